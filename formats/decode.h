@@ -1,0 +1,10 @@
+/* Layers that undo compression and UTF-16, each chosen by its magic number. */
+#ifndef FORMATS_DECODE_H
+#define FORMATS_DECODE_H
+
+#include "formats/input.h"
+
+/* Returns the input itself or a layer that owns it, positioned after any byte-order mark. */
+struct input *decode_input(struct input *raw);
+
+#endif

@@ -1,0 +1,68 @@
+/* What a format provides, and what its reader and writer are given. */
+#ifndef FORMATS_FORMAT_H
+#define FORMATS_FORMAT_H
+
+#include "base/output.h"
+#include "formats/input.h"
+#include "model/document.h"
+
+struct load_options {
+    const char *executable; /* for gmon.out; may be NULL */
+    const char *format;     /* skips detection; may be NULL */
+    bool strict;            /* a warning is a failure */
+};
+
+/* One file being read. A reader fills in the document, and never prints or exits. */
+struct load {
+    const char *name; /* for messages */
+    const char *path; /* NULL unless this is a regular file that can be opened again */
+    const struct load_options *options;
+    struct input *input;
+    struct functions *functions;
+    struct document *document; /* the registry frees it if the reader fails */
+    struct error *error;
+};
+
+/* One profile being written: always a call tree, and never a comparison. */
+struct export
+{
+    const struct profile *profile;
+    metric_id metric;                /* the chosen one, for a format that holds only one */
+    const struct document *document; /* where it came from, for the header facts */
+    const char *title;               /* the name of the file that it came from */
+    struct output *output;           /* a writer may stop when draining fails, and still succeed */
+    struct error *error;             /* for a profile that the format cannot hold */
+};
+
+struct format {
+    const char *name;
+    const char *description; /* a few words, such as "GHC JSON report" */
+    const char *kind;        /* files of one kind can be added up; the name if NULL */
+    /* `head` is the first DETECTION_BYTES or more of the input, so its last line may be cut. */
+    bool (*detect)(struct text head);
+    bool (*read)(struct load *load);
+    const char *refusal; /* in place of `read`: what the file is, and what to do instead */
+    bool (*write)(const struct export *export);
+    const char *endings[4]; /* of a written file's name; the first is the one suggested */
+};
+
+enum { DETECTION_BYTES = 128 << 10 };
+
+/* The place is the input's current line, or its byte offset if no line has been counted. */
+void load_warn(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
+bool load_fail(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* The same with the place given: a line, a byte offset, or the file as a whole. */
+struct place {
+    enum { PLACE_FILE, PLACE_LINE, PLACE_BYTE } kind;
+    uint64_t number;
+};
+
+#define WHOLE_FILE ((struct place){PLACE_FILE, 0})
+#define AT_LINE(number) ((struct place){PLACE_LINE, (number)})
+#define AT_BYTE(offset) ((struct place){PLACE_BYTE, (offset)})
+
+void load_warn_at(struct load *load, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
+bool load_fail_at(struct load *load, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
+
+#endif

@@ -1,0 +1,43 @@
+#include "formats/registry.h"
+
+/* A format with a magic number comes before any that is known by its shape. */
+#define FORMATS(ROW) \
+    ROW(folded_format)
+
+#define DECLARE(name) extern const struct format name;
+#define LIST(name) &(name),
+
+FORMATS(DECLARE)
+const struct format *const all_formats[] = {FORMATS(LIST) NULL};
+
+const struct format *format_named(const char *name)
+{
+    for (const struct format *const *format = all_formats; *format; format++)
+        if (strcmp((*format)->name, name) == 0)
+            return *format;
+    return NULL;
+}
+
+const struct format *format_for_file_name(const char *path)
+{
+    const struct format *best = NULL;
+    size_t longest = 0;
+    for (const struct format *const *format = all_formats; *format; format++) {
+        for (size_t i = 0; i < LENGTH((*format)->endings) && (*format)->endings[i]; i++) {
+            const char *ending = (*format)->endings[i];
+            if (text_ends(text_of(path), ending) && strlen(ending) > longest) {
+                best = *format;
+                longest = strlen(ending);
+            }
+        }
+    }
+    return best;
+}
+
+const struct format *format_detected(struct text head)
+{
+    for (const struct format *const *format = all_formats; *format; format++)
+        if ((*format)->detect && (*format)->detect(head))
+            return *format;
+    return NULL;
+}

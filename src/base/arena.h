@@ -1,0 +1,18 @@
+/* Strings that never move and are freed together. A zeroed arena is empty. */
+#ifndef BASE_ARENA_H
+#define BASE_ARENA_H
+
+#include "base/text.h"
+#include "base/vec.h"
+
+struct arena {
+    VEC(char *) blocks;
+    char *next;
+    size_t room;
+};
+
+/* The copy has a NUL after it. */
+struct text arena_keep(struct arena *arena, struct text text);
+void arena_free(struct arena *arena);
+
+#endif

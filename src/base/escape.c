@@ -1,0 +1,146 @@
+#include "base/escape.h"
+
+#include <cJSON.h>
+#include <langinfo.h>
+#include <unistd.h>
+
+int32_t utf8_take(struct text *text)
+{
+    static const int32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text->at;
+    const size_t length = bytes[0] < 0xc2 || bytes[0] > 0xf4 ? 1
+                          : bytes[0] < 0xe0                  ? 2
+                          : bytes[0] < 0xf0                  ? 3
+                                                             : 4;
+    int32_t character = length == 1 ? bytes[0] : bytes[0] & (0x7f >> length);
+    size_t read = 1;
+    for (; read < length && read < text->length && (bytes[read] & 0xc0) == 0x80; read++)
+        character = character << 6 | (bytes[read] & 0x3f);
+    const bool valid = length == 1 ? character < 0x80
+                                   : read == length && character >= least[length] &&
+                                         character <= 0x10ffff && character >> 11 != 0xd800 >> 11;
+    *text = text_after(*text, valid ? length : 1);
+    return valid ? character : -(int32_t)bytes[0];
+}
+
+bool character_is_unsafe(int32_t c)
+{
+    return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||
+           (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069) || c == 0xfffe ||
+           c == 0xffff;
+}
+
+void escape_character(struct buffer *out, int32_t character)
+{
+    if (character == '\n' || character == '\t' || character == '\r')
+        buffer_add_string(out, character == '\n' ? "\\n" : character == '\t' ? "\\t" : "\\r");
+    else if (character < 0x80)
+        buffer_printf(out, "\\x%02x", (unsigned)abs(character));
+    else
+        buffer_printf(out, character > 0xffff ? "\\U%08x" : "\\u%04x", (unsigned)character);
+}
+
+/* Copies `text`, handing `replace` each character that is unsafe or at least `limit`. */
+static void copy_replacing(struct buffer *out, struct text text, int32_t limit,
+                           void (*replace)(struct buffer *, int32_t))
+{
+    while (text.length) {
+        size_t run = 0;
+        while (run < text.length && text.at[run] >= ' ' && text.at[run] <= '~')
+            run++;
+        buffer_add(out, (struct text){text.at, run});
+        text = text_after(text, run);
+        if (text.length == 0)
+            break;
+        const char *start = text.at;
+        const int32_t character = utf8_take(&text);
+        if (character >= limit || character_is_unsafe(character))
+            replace(out, character);
+        else
+            buffer_add(out, text_between(start, text.at));
+    }
+}
+
+void escape_plain(struct buffer *out, struct text text)
+{
+    copy_replacing(out, text, INT32_MAX, escape_character);
+}
+
+void escape_ascii(struct buffer *out, struct text text)
+{
+    copy_replacing(out, text, 0x80, escape_character);
+}
+
+static void json_character(struct buffer *out, int32_t character)
+{
+    buffer_printf(out, "\\u%04x", character < 0 ? 0xfffdU : (unsigned)character);
+}
+
+/* cJSON passes on what is unsafe above ASCII, and ends a string at a NUL. */
+void escape_json(struct buffer *out, struct text text)
+{
+    buffer_add_byte(out, '"');
+    do {
+        const char *start = text.at;
+        const struct text piece = text.length ? text_take_until(&text, '\0') : text;
+        cJSON string = {.type = cJSON_String, .valuestring = text_copy(piece)};
+        char *quoted = memory_checked(cJSON_PrintUnformatted(&string));
+        copy_replacing(out, (struct text){quoted + 1, strlen(quoted) - 2}, INT32_MAX,
+                       json_character);
+        cJSON_free(quoted);
+        free(string.valuestring);
+        if (text.at != start && text.at != text_end(piece))
+            json_character(out, 0);
+    } while (text.length);
+    buffer_add_byte(out, '"');
+}
+
+void escape_tsv(struct buffer *out, struct text text)
+{
+    /* A leading quote would open a quoted cell, which can run on over tabs and rows. */
+    const struct text start = text_trim_left(text);
+    if (start.length && *start.at && strchr("=+-@\"", *start.at))
+        buffer_add_byte(out, '\'');
+    escape_plain(out, text);
+}
+
+void escape_xml(struct buffer *out, struct text text)
+{
+    size_t start = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        if (text.at[i] == '\0' || !strchr("<>&\"'", text.at[i]))
+            continue;
+        escape_plain(out, (struct text){text.at + start, i - start});
+        buffer_printf(out, "&#%d;", text.at[i]);
+        start = i + 1;
+    }
+    if (start < text.length)
+        escape_plain(out, text_after(text, start));
+}
+
+void escape_shell(struct buffer *out, struct text text)
+{
+    static const char harmless[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_+-./:,@%";
+    bool bare = text.length > 0;
+    for (size_t i = 0; i < text.length; i++)
+        bare = bare && memchr(harmless, text.at[i], sizeof harmless - 1);
+    if (bare) {
+        buffer_add(out, text);
+        return;
+    }
+    buffer_add_byte(out, '\'');
+    for (size_t i = 0; i < text.length; i++)
+        buffer_add(out, text.at[i] == '\'' ? TEXT("'\\''") : (struct text){text.at + i, 1});
+    buffer_add_byte(out, '\'');
+}
+
+bool locale_is_utf8(void)
+{
+    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+}
+
+escaper *escaper_for(int descriptor)
+{
+    return isatty(descriptor) && !locale_is_utf8() ? escape_ascii : escape_plain;
+}

@@ -1,0 +1,26 @@
+/* Numbers distinct strings from 0, in order of first appearance. A zeroed interner is empty. */
+#ifndef BASE_INTERNER_H
+#define BASE_INTERNER_H
+
+#include "base/arena.h"
+#include "base/map.h"
+
+struct interner_slot {
+    uint32_t hash;
+    uint32_t id;
+};
+
+struct interner {
+    VEC(struct text) texts; /* by id; each is NUL-terminated and never moves */
+    struct interner_slot *slots;
+    size_t capacity;
+    struct arena arena;
+};
+
+/* A new string gets the id `texts.count` had before the call. */
+uint32_t interner_add(struct interner *interner, struct text text);
+/* NO_ID if the string is absent. */
+uint32_t interner_find(const struct interner *interner, struct text text);
+void interner_free(struct interner *interner);
+
+#endif

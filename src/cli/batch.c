@@ -1,0 +1,121 @@
+#include "cli/batch.h"
+
+#include "session/export.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+/* An outline of every row is too long to read, but a program gets all of it. */
+#define TEXT_OUTLINE_MIN 0.1
+
+static enum exit_status write_view(const struct settings *settings, const struct plan *plan,
+                                   enum view view, struct report *report, struct error *error)
+{
+    struct profile *shown = plan->analysis.shown;
+    if (!shown) {
+        fail(error, "%s has no costs by function; try --report lifetimes", report->title);
+        return EXIT_FAILED;
+    }
+    struct rows *rows = view == VIEW_CALLERS || view == VIEW_CALLEES
+                            ? rows_open_neighbours(shown, view, text_of(settings->function))
+                            : rows_open(shown, view);
+    if (!rows) {
+        fail(error, "there is no function '%s'; --report flat lists the full names",
+             settings->function);
+        return EXIT_USAGE;
+    }
+    if (settings->min < 0 && report->format == REPORT_TEXT && view <= VIEW_INVERTED)
+        report->min = TEXT_OUTLINE_MIN;
+    struct order order = order_default(rows, plan->metric);
+    if (plan_order(settings, shown, &order, error))
+        report_rows(report, rows, plan->metric, &order);
+    rows_close(rows);
+    return error->message ? EXIT_USAGE : EXIT_DONE;
+}
+
+static enum exit_status write_heap(const struct settings *settings, const struct report *report,
+                                   struct error *error)
+{
+    static const char *const keys[BAND_KEY_COUNT] = {"live", "change", "at_peak", "max", "name"};
+    const struct recipe *recipe = &settings->recipe;
+    const char *sort = settings->sort;
+    enum band_key key = !sort && recipe->base_census != NO_CENSUS ? BAND_CHANGE : BAND_SIZE;
+    if (sort && strcmp(sort, "total") != 0 && strcmp(sort, "self") != 0)
+        while (key < BAND_KEY_COUNT && strcmp(sort, keys[key]) != 0)
+            key++;
+    if (key == BAND_KEY_COUNT) {
+        fail(error, "--sort takes live, change, at_peak, max or name in this report; not '%s'",
+             sort);
+        return EXIT_USAGE;
+    }
+    report_heap(report, recipe_census(recipe, &report->document->heap), recipe->base_census, key,
+                settings->reversed);
+    return EXIT_DONE;
+}
+
+/* The reports that show a file's own tables, which filters and comparisons do not reach. */
+static enum exit_status write_own_table(const struct settings *settings, enum report_kind kind,
+                                        const struct report *report, struct error *error)
+{
+    const struct document *document = report->document;
+    if (settings->recipe.filters.count || settings->baseline_inputs.paths.count) {
+        fail(error,
+             "this report shows the file's own table; for filters and --diff use --report flat");
+        return EXIT_USAGE;
+    }
+    if (kind == KIND_HEAP && document->heap.breakdown)
+        return write_heap(settings, report, error);
+    if (kind == KIND_LIFETIMES && document->lifetimes.groups.count) {
+        report_lifetimes(report);
+        return EXIT_DONE;
+    }
+    fail(error, "%s holds no %s", report->title,
+         kind == KIND_HEAP  ? "heap profile; GHC's +RTS -hc makes one"
+         : kind == KIND_HOT ? "LLVM sample profile, which the hot list needs"
+                            : "closure lifetimes");
+    return EXIT_FAILED;
+}
+
+static enum exit_status write_report(const struct settings *settings, const struct session *session,
+                                     const struct plan *plan, struct error *error)
+{
+    struct output output = {.descriptor = STDOUT_FILENO};
+    struct report report = {.output = &output,
+                            .format = settings->format,
+                            .title = session_title(session),
+                            .document = &session->document,
+                            .escape = escaper_for(STDOUT_FILENO),
+                            .limit = settings->limit,
+                            .min = MAX(settings->min, 0)};
+    const enum report_kind usual = plan->analysis.shown ? KIND_FLAT : KIND_LIFETIMES;
+    const enum report_kind kind = settings->report == KIND_NONE ? usual : settings->report;
+    enum exit_status status = EXIT_DONE;
+    if (kind == KIND_INFO)
+        report_info(&report, plan->analysis.shown, plan->metric);
+    else if (kind < KIND_INFO)
+        status = write_view(settings, plan, (enum view)kind, &report, error);
+    else
+        status = write_own_table(settings, kind, &report, error);
+    /* A reader that has had enough, such as head, is not a failure. */
+    if (output_finish(&output) || output.failure == EPIPE)
+        return status;
+    fail(error, "standard output: %s", strerror(output.failure));
+    return EXIT_FAILED;
+}
+
+enum exit_status batch_run(const struct settings *settings, const struct session *session,
+                           const struct plan *plan, struct error *error)
+{
+    if (settings->export_path) {
+        const struct format *format = settings->export_format
+                                          ? settings->export_format
+                                          : export_format_for(settings->export_path);
+        format = format ? format : export_format_default(session, &plan->analysis);
+        if (!export_analysis(session, &plan->analysis, plan->metric, format, settings->export_path,
+                             error))
+            return EXIT_FAILED;
+        if (!settings->wants_report)
+            return EXIT_DONE;
+    }
+    return write_report(settings, session, plan, error);
+}

@@ -1,0 +1,10 @@
+/* A run with no screen: a report, an export or both. */
+#ifndef CLI_BATCH_H
+#define CLI_BATCH_H
+
+#include "cli/plan.h"
+
+enum exit_status batch_run(const struct settings *settings, const struct session *session,
+                           const struct plan *plan, struct error *error);
+
+#endif

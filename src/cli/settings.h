@@ -1,0 +1,45 @@
+/* The command line, checked as far as it can be without a profile. */
+#ifndef CLI_SETTINGS_H
+#define CLI_SETTINGS_H
+
+#include "report/report.h"
+#include "session/analysis.h"
+
+enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+
+enum report_kind {
+    KIND_TREE = VIEW_TREE,
+    KIND_INVERTED = VIEW_INVERTED,
+    KIND_FLAT = VIEW_FLAT,
+    KIND_CALLERS = VIEW_CALLERS,
+    KIND_CALLEES = VIEW_CALLEES,
+    KIND_INFO,
+    KIND_HOT,
+    KIND_HEAP,
+    KIND_LIFETIMES,
+    KIND_NONE
+};
+
+/* The strings are the program's arguments. */
+struct settings {
+    struct inputs inputs, baseline_inputs;
+    struct recipe recipe; /* `live` and `compare` depend on the files, and are not yet set */
+    enum report_kind report;
+    enum report_format format;
+    bool wants_report; /* an option that only a report can honour was given */
+    const char *metric, *sort, *function, *source;
+    bool reversed;
+    size_t limit;
+    double min; /* negative if it was not given */
+    double cutoff;
+    const char *export_path;
+    const struct format *export_format;
+    bool help, version;
+};
+
+bool settings_parse(struct settings *settings, int count, char **arguments, struct error *error);
+void settings_free(struct settings *settings);
+
+void settings_add_help(struct buffer *out);
+
+#endif

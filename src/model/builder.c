@@ -1,0 +1,330 @@
+#include "model/builder.h"
+
+#include "base/progress.h"
+
+/* A parent with more children than this has them in the hash table, and WIDE as its first. */
+enum { LONGEST_LIST = 8 };
+#define WIDE (NO_ID - 1)
+
+static void start_metric(struct builder *builder, const struct metric *metric)
+{
+    const metric_id id = builder->metrics.count++;
+    builder->metrics.at[id] = *metric;
+    builder->cost[id] = memory_zeroed((size_t)builder->capacity + 1, sizeof(int64_t));
+}
+
+void builder_start(struct builder *builder, struct functions *functions,
+                   const struct metrics *metrics)
+{
+    *builder = (struct builder){.functions = functions};
+    if (!metrics)
+        return;
+    builder->metrics.preferred = metrics->preferred;
+    builder->metrics.estimate = metrics->estimate;
+    for (metric_id metric = 0; metric < metrics->count; metric++)
+        start_metric(builder, &metrics->at[metric]);
+}
+
+metric_id builder_add_metric(struct builder *builder, const struct metric *metric)
+{
+    if (builder->metrics.count >= METRIC_LIMIT)
+        return NO_ID;
+    start_metric(builder, metric);
+    return builder->metrics.count - 1;
+}
+
+void builder_rescale(struct builder *builder, metric_id metric, int64_t factor)
+{
+    uint64_t *magnitude = &builder->magnitude[metric];
+    if (__builtin_mul_overflow(*magnitude, (uint64_t)factor, magnitude))
+        builder->magnitude_bits = UINT64_MAX;
+    builder->magnitude_bits |= *magnitude;
+    if (builder->magnitude_bits > INT64_MAX)
+        return;
+    for (size_t i = 0; i <= builder->count; i++)
+        builder->cost[metric][i] *= factor;
+    for (size_t i = 0; i < builder->threads.costs.count; i++)
+        if (builder->threads.costs.at[i].metric == metric)
+            builder->threads.costs.at[i].value *= factor;
+}
+
+void builder_expect(struct builder *builder, size_t count)
+{
+    const size_t capacity = MIN(count, NODE_LIMIT);
+    if (capacity <= builder->capacity)
+        return;
+    builder->capacity = (node_id)capacity;
+    builder->function = memory_resize(builder->function, capacity, sizeof *builder->function);
+    builder->parent = memory_resize(builder->parent, capacity, sizeof *builder->parent);
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        builder->cost[metric] = memory_resize(builder->cost[metric], capacity + 1, sizeof(int64_t));
+    if (builder->siblings)
+        builder->siblings = memory_resize(builder->siblings, capacity + 1, sizeof(struct sibling));
+}
+
+static bool grow(struct builder *builder)
+{
+    builder->full = builder->capacity == NODE_LIMIT;
+    builder_expect(builder, MAX((size_t)builder->capacity * 2, 1024));
+    return !builder->full;
+}
+
+node_id builder_append(struct builder *builder, node_id parent, function_id function)
+{
+    if (builder->count == builder->capacity && !grow(builder))
+        return builder->count - 1;
+    const node_id node = builder->count++;
+    builder->function[node] = function;
+    builder->parent[node] = parent;
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        builder->cost[metric][node + 1] = 0;
+    return node;
+}
+
+static struct sibling *sibling_at(const struct builder *builder, node_id node)
+{
+    return &builder->siblings[(node_id)(node + 1)];
+}
+
+static node_id append_sibling(struct builder *builder, node_id parent, function_id function,
+                              node_id next)
+{
+    const node_id node = builder_append(builder, parent, function);
+    *sibling_at(builder, node) = (struct sibling){function, NO_ID, next};
+    return node;
+}
+
+static node_id wide_child(struct builder *builder, node_id parent, function_id function)
+{
+    const node_id node = map_intern(&builder->wide, map_pair(parent, function), builder->count);
+    return node < builder->count ? node : append_sibling(builder, parent, function, NO_ID);
+}
+
+static void widen(struct builder *builder, node_id parent)
+{
+    node_id child = sibling_at(builder, parent)->first_child;
+    for (; child != NO_ID; child = sibling_at(builder, child)->next)
+        map_set(&builder->wide, map_pair(parent, sibling_at(builder, child)->function), child);
+    sibling_at(builder, parent)->first_child = WIDE;
+}
+
+node_id builder_child(struct builder *builder, node_id parent, function_id function)
+{
+    if (!builder->siblings) {
+        builder->siblings = memory_alloc((size_t)builder->capacity + 1, sizeof(struct sibling));
+        sibling_at(builder, TREE_ROOT)->first_child = NO_ID;
+    }
+    if (builder->full)
+        return TREE_ROOT;
+    const node_id first = sibling_at(builder, parent)->first_child;
+    if (first == WIDE)
+        return wide_child(builder, parent, function);
+    unsigned length = 0;
+    for (node_id child = first; child != NO_ID; child = sibling_at(builder, child)->next, length++)
+        if (sibling_at(builder, child)->function == function)
+            return child;
+    if (length == LONGEST_LIST) {
+        widen(builder, parent);
+        return wide_child(builder, parent, function);
+    }
+    const node_id node = append_sibling(builder, parent, function, first);
+    sibling_at(builder, parent)->first_child = node;
+    return node;
+}
+
+node_id builder_stack(struct builder *builder, const function_id *frames, size_t depth)
+{
+    id_vec *path = &builder->last_stack;
+    if (builder->full)
+        return TREE_ROOT;
+    size_t level = 0;
+    while (level < MIN(depth, path->count) &&
+           sibling_at(builder, path->at[level])->function == frames[level])
+        level++;
+    vec_reserve(path, depth);
+    node_id node = level ? path->at[level - 1] : TREE_ROOT;
+    for (; level < depth; level++)
+        node = path->at[level] = builder_child(builder, node, frames[level]);
+    path->count = depth;
+    return node;
+}
+
+uint32_t builder_thread(struct builder *builder, struct text name)
+{
+    const uint32_t thread = interner_add(&builder->threads.names, name);
+    return MIN(thread, THREAD_LIMIT - 1);
+}
+
+void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id node, metric_id metric,
+                           int64_t value)
+{
+    builder_add(builder, node, metric, value);
+    struct thread_cost *last =
+        builder->threads.costs.count ? vec_last(&builder->threads.costs) : NULL;
+    if (last && last->node == node && last->thread == thread && last->metric == metric)
+        last->value = saturating_add(last->value, value);
+    else
+        vec_push(&builder->threads.costs,
+                 (struct thread_cost){node, thread % THREAD_LIMIT, (uint8_t)metric, value});
+}
+
+static void free_indexes(struct builder *builder)
+{
+    free(builder->siblings);
+    builder->siblings = NULL;
+    map_free(&builder->wide);
+    vec_free(&builder->last_stack);
+}
+
+void builder_discard(struct builder *builder)
+{
+    free_indexes(builder);
+    free(builder->function);
+    free(builder->parent);
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        free(builder->cost[metric]);
+    interner_free(&builder->threads.names);
+    vec_free(&builder->threads.costs);
+    *builder = (struct builder){0};
+}
+
+/* The number of nodes in each subtree. */
+static node_id *measure_subtrees(const struct builder *builder)
+{
+    node_id *size = memory_zeroed(builder->count, sizeof *size);
+    for (node_id node = builder->count; node-- > 0;) {
+        size[node]++;
+        if (builder->parent[node] != TREE_ROOT)
+            size[builder->parent[node]] += size[node];
+    }
+    return size;
+}
+
+/* The order is preorder exactly if every subtree fits inside its parent's range. */
+static bool is_preorder(const struct builder *builder, const node_id *size)
+{
+    for (node_id node = 0; node < builder->count; node++) {
+        const node_id parent = builder->parent[node];
+        if (parent != TREE_ROOT && node + size[node] > parent + size[parent])
+            return false;
+    }
+    return true;
+}
+
+/* Each node's place in preorder. Siblings keep the order in which they were made. */
+static node_id *place_nodes(const struct builder *builder, const node_id *size)
+{
+    node_id *place = memory_alloc(builder->count, sizeof *place);
+    node_id *next_place = memory_alloc((size_t)builder->count + 1, sizeof *next_place);
+    next_place[0] = 0;
+    for (node_id node = 0; node < builder->count; node++) {
+        node_id *next = &next_place[(node_id)(builder->parent[node] + 1)];
+        place[node] = *next;
+        *next += size[node];
+        next_place[node + 1] = place[node] + 1;
+    }
+    free(next_place);
+    return place;
+}
+
+/* Moves a column into `*spare`, and leaves the old array there for the next one. */
+static void permute_ids(uint32_t **column, uint32_t **spare, const node_id *place, node_id count)
+{
+    uint32_t *from = *column, *to = *spare;
+    for (node_id node = 0; node < count; node++)
+        to[place[node]] = from[node];
+    *column = to;
+    *spare = from;
+}
+
+static void permute_costs(struct builder *builder, const node_id *place)
+{
+    int64_t *to = memory_alloc((size_t)builder->count + 1, sizeof *to);
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
+        int64_t *from = builder->cost[metric];
+        to[0] = from[0];
+        for (node_id node = 0; node < builder->count; node++)
+            to[place[node] + 1] = from[node + 1];
+        builder->cost[metric] = to;
+        to = from;
+    }
+    free(to);
+}
+
+static void reorder(struct builder *builder, node_id **size)
+{
+    node_id *place = place_nodes(builder, *size);
+    for (node_id node = 0; node < builder->count; node++)
+        if (builder->parent[node] != TREE_ROOT)
+            builder->parent[node] = place[builder->parent[node]];
+    for (size_t i = 0; i < builder->threads.costs.count; i++) {
+        node_id *node = &builder->threads.costs.at[i].node;
+        *node = *node == TREE_ROOT ? TREE_ROOT : place[*node];
+    }
+    uint32_t *spare = memory_alloc(builder->count, sizeof *spare);
+    permute_ids(&builder->function, &spare, place, builder->count);
+    permute_ids(&builder->parent, &spare, place, builder->count);
+    permute_ids(size, &spare, place, builder->count);
+    free(spare);
+    permute_costs(builder, place);
+    free(place);
+}
+
+static bool is_too_deep(const struct tree *tree)
+{
+    /* A subtree too small to reach the limit is passed over whole. */
+    id_vec path = {0};
+    size_t deepest = 0;
+    for (node_id node = 0; node < tree->limit && deepest < DEPTH_LIMIT;) {
+        const size_t depth = tree_advance_path(tree, &path, node);
+        deepest = MAX(deepest, depth);
+        node = depth + (tree->end[node] - node) <= DEPTH_LIMIT ? tree->end[node] : node + 1;
+    }
+    vec_free(&path);
+    return deepest >= DEPTH_LIMIT;
+}
+
+/* Turns the builder's arrays into the profile's, in place. */
+static struct profile *hand_over(struct builder *builder, node_id *size)
+{
+    struct profile *profile = profile_create(builder->functions, &builder->metrics);
+    struct tree *tree = &profile->tree;
+    *tree = (struct tree){.limit = builder->count,
+                          .function = builder->function,
+                          .parent = builder->parent,
+                          .end = size};
+    for (node_id node = 0; node < builder->count; node++)
+        size[node] += node;
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
+        int64_t *running = tree->running_cost[metric] = builder->cost[metric];
+        tree->root_cost[metric] = running[0];
+        int64_t sum = running[0] = 0;
+        for (size_t i = 1; i <= builder->count; i++)
+            running[i] = sum += running[i];
+    }
+    profile->negative = builder->negative;
+    profile->threads = builder->threads;
+    *builder = (struct builder){0};
+    return profile;
+}
+
+struct profile *builder_finish(struct builder *builder, struct error *error)
+{
+    if (builder->full || builder->magnitude_bits > INT64_MAX || progress_cancelled()) {
+        fail(error, builder->full          ? "the call tree has more than 500 million nodes"
+                    : progress_cancelled() ? "cancelled"
+                                           : "the costs overflow 64 bits when they are added up");
+        builder_discard(builder);
+        return NULL;
+    }
+    free_indexes(builder);
+    node_id *size = measure_subtrees(builder);
+    if (!is_preorder(builder, size))
+        reorder(builder, &size);
+    struct profile *profile = hand_over(builder, size);
+    if (!is_too_deep(&profile->tree))
+        return profile;
+    fail(error, "a stack is more than 1,000,000 frames deep");
+    profile_release(profile);
+    return NULL;
+}

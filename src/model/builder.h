@@ -1,0 +1,78 @@
+/* Builds a call tree, for loaders and filters alike. Nodes may be added in any order, each after
+ * its parent. Going past a limit is noted on the way and reported by builder_finish(). */
+#ifndef MODEL_BUILDER_H
+#define MODEL_BUILDER_H
+
+#include "base/arithmetic.h"
+#include "base/error.h"
+#include "model/profile.h"
+
+/* One of a list of siblings. The function is repeated here to keep a search in one cache line. */
+struct sibling {
+    function_id function;
+    node_id first_child, next;
+};
+
+struct builder {
+    struct functions *functions;
+    struct metrics metrics;
+    node_id count, capacity;
+    function_id *function; /* a reader may fill this in late, at any time before the finish */
+    node_id *parent;
+    int64_t *cost[COLUMN_LIMIT];      /* at node + 1, which makes TREE_ROOT wrap round to 0 */
+    uint64_t magnitude[COLUMN_LIMIT]; /* while this fits, so does every sum of costs */
+    uint64_t magnitude_bits;          /* every value that any magnitude has had, or-ed together */
+    uint64_t negative;
+    bool full;
+    struct sibling *siblings; /* at node + 1; made by the first builder_child() */
+    struct map wide;          /* (parent, function) to child, for parents of many children */
+    id_vec last_stack;        /* the nodes of the last builder_stack() */
+    struct threads threads;
+};
+
+/* `metrics` may be NULL, for a reader that meets them as it goes. */
+void builder_start(struct builder *builder, struct functions *functions,
+                   const struct metrics *metrics);
+
+/* Makes room for `count` nodes at once, which spares the copying as the arrays grow. */
+void builder_expect(struct builder *builder, size_t count);
+
+/* Nodes that exist get 0 in the new metric. NO_ID past METRIC_LIMIT. */
+metric_id builder_add_metric(struct builder *builder, const struct metric *metric);
+
+/* Multiplies what a metric holds so far, when a finer unit turns out to be needed. */
+void builder_rescale(struct builder *builder, metric_id metric, int64_t factor);
+
+/* Finds or makes the child of `parent` (or of TREE_ROOT) that is `function`. */
+node_id builder_child(struct builder *builder, node_id parent, function_id function);
+
+/* Makes a child without looking for one: for input that is a tree already. One builder takes
+ * either this or builder_child() and builder_stack(), never both. */
+node_id builder_append(struct builder *builder, node_id parent, function_id function);
+
+/* Finds or makes the node of a whole stack, outermost frame first. It is quickest when the stack
+ * begins as the one before did. */
+node_id builder_stack(struct builder *builder, const function_id *frames, size_t depth);
+
+/* Adds to the self cost of a node, or of TREE_ROOT for a stack with no frames. */
+static inline void builder_add(struct builder *builder, node_id node, metric_id metric,
+                               int64_t value)
+{
+    int64_t *cost = &builder->cost[metric][(node_id)(node + 1)];
+    *cost = (int64_t)((uint64_t)*cost + (uint64_t)value);
+    builder->magnitude[metric] += magnitude_of(value);
+    builder->magnitude_bits |= builder->magnitude[metric];
+    builder->negative |= (uint64_t)(value < 0) << metric;
+}
+
+/* For a profile with threads: their ids, and builder_add() that also notes whose cost it is. */
+uint32_t builder_thread(struct builder *builder, struct text name);
+void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id node, metric_id metric,
+                           int64_t value);
+
+/* Checks the limits and puts the nodes in preorder. Either way the builder is spent. */
+struct profile *builder_finish(struct builder *builder, struct error *error);
+/* Harmless on a builder that is spent or zeroed. */
+void builder_discard(struct builder *builder);
+
+#endif

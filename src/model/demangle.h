@@ -1,0 +1,13 @@
+/* C++ and Rust symbols, spelled as gprof and perf spell them. */
+#ifndef MODEL_DEMANGLE_H
+#define MODEL_DEMANGLE_H
+
+#include "base/buffer.h"
+
+/* A quick test that spares most names the demangler. */
+bool looks_mangled(struct text symbol);
+
+/* Writes the readable name to an empty buffer. False if the symbol is not a mangled one. */
+bool demangle(struct buffer *name, struct text symbol);
+
+#endif

@@ -1,0 +1,70 @@
+/* Every function of a session, interned once. All its profiles share one table. */
+#ifndef MODEL_FUNCTIONS_H
+#define MODEL_FUNCTIONS_H
+
+#include "base/buffer.h"
+#include "base/interner.h"
+
+typedef uint32_t function_id;
+
+enum function_flag {
+    FUNCTION_COST_CENTRE = 1, /* the name is Module.label */
+    FUNCTION_BUILTIN = 2,     /* the runtime's own bookkeeping, such as GC or idle time */
+};
+
+/* Two functions are the same if their symbol, module and location are. */
+struct function {
+    struct text symbol;   /* the full name as the file spells it */
+    struct text module;   /* a Haskell module, a library or a package; may be empty */
+    struct text location; /* file, file:line or a GHC span; never a sampled line; may be empty */
+    unsigned flags;
+};
+
+struct functions {
+    VEC(struct function) all;
+    struct interner keys;    /* the three parts of each function, joined */
+    VEC(struct text) names;  /* demangled on demand */
+    struct interner strings; /* see functions_keep() */
+    struct buffer scratch;
+};
+
+/* Copies the strings. A zeroed table is empty. */
+function_id functions_add(struct functions *functions, const struct function *function);
+/* For a function that has only a name. */
+function_id functions_add_named(struct functions *functions, struct text symbol);
+function_id functions_add_cost_centre(struct functions *functions, struct text label,
+                                      struct text module, struct text span);
+
+/* A copy that lasts as long as the table; equal strings give equal pointers. */
+const char *functions_keep(struct functions *functions, struct text text);
+void functions_free(struct functions *functions);
+
+static inline uint32_t functions_count(const struct functions *functions)
+{
+    return (uint32_t)functions->all.count;
+}
+
+/* Valid until the next function is added; the strings in it never move. */
+static inline const struct function *function_at(const struct functions *functions, function_id id)
+{
+    return &functions->all.at[id];
+}
+
+/* The full name: the symbol, demangled if it is a C++ or Rust one. */
+struct text function_name(struct functions *functions, function_id id);
+/* Whether `name` is its full name or its symbol. */
+bool function_is_called(struct functions *functions, function_id id, struct text name);
+/* The name without a cost centre's module. */
+struct text function_label(struct functions *functions, function_id id);
+/* For a cost centre that -fprof-callers put on a call, the callee's full name; otherwise empty. */
+struct text function_callee(const struct function *function);
+
+/* A location taken apart. Lines count from 1; what the location does not give is 0 or empty. */
+struct span {
+    struct text file;
+    uint32_t first_line, last_line;
+};
+
+struct span span_of(struct text location);
+
+#endif

@@ -1,0 +1,63 @@
+/* A call graph: costs per function and per caller-callee pair, with no stacks. */
+#ifndef MODEL_GRAPH_H
+#define MODEL_GRAPH_H
+
+#include "model/functions.h"
+#include "model/metric.h"
+
+typedef uint32_t vertex_id;
+typedef uint32_t arc_id;
+
+/* Where the costs of calls come from. */
+enum graph_kind {
+    GRAPH_MEASURED,   /* each arc states its cost */
+    GRAPH_APPORTIONED /* gprof's rule: a callee's cost is shared among its callers by call count */
+};
+
+struct vertex {
+    function_id function;
+    uint32_t component;
+    bool is_root; /* it was entered other than through an arc; one at most per component */
+    int64_t recursive_calls; /* calls made while it was already running, where they are known */
+};
+
+struct arc {
+    vertex_id caller, callee;
+};
+
+/* A strongly connected component: one function, or the members of a cycle. */
+struct component {
+    uint32_t first_member, size; /* a range of graph.members */
+    uint32_t cycle;              /* its number among the cycles, from 1; 0 for one function */
+};
+
+/* In a metric of kind METRIC_COUNT, self and total are a function's calls, and an arc's cost is
+ * the number of calls along it. */
+struct graph {
+    enum graph_kind kind;
+    bool calls_include_recursion; /* whether a function's calls count its recursive_calls */
+    uint32_t vertex_count, arc_count, component_count;
+    struct vertex *vertices;
+    struct map vertex_of;  /* by function */
+    struct arc *arcs;      /* sorted by caller */
+    arc_id *first_out;     /* the calls that v makes are arcs [first_out[v], first_out[v+1]) */
+    arc_id *in, *first_in; /* those it gets are in[first_in[v]] up to in[first_in[v+1]] */
+    struct component *components; /* callees before their callers */
+    vertex_id *members;
+    int64_t *self[COLUMN_LIMIT], *total[COLUMN_LIMIT]; /* by vertex */
+    int64_t *arc_cost[COLUMN_LIMIT];
+    int64_t *component_total[COLUMN_LIMIT]; /* self costs plus the calls that leave it */
+    int64_t grand_total[COLUMN_LIMIT];      /* the sum of the self costs */
+};
+
+static inline bool graph_arc_is_internal(const struct graph *graph, arc_id arc)
+{
+    return graph->vertices[graph->arcs[arc].caller].component ==
+           graph->vertices[graph->arcs[arc].callee].component;
+}
+
+/* Given the vertices and the arcs, sorted by caller, fills in the indexes and the components. */
+void graph_index(struct graph *graph);
+void graph_free(struct graph *graph);
+
+#endif

@@ -1,0 +1,156 @@
+#include "model/graph_builder.h"
+
+#include "base/arithmetic.h"
+#include "base/progress.h"
+#include "base/sort.h"
+#include "model/graph_totals.h"
+
+void graph_builder_start(struct graph_builder *builder, struct functions *functions,
+                         const struct metrics *metrics, enum graph_kind kind)
+{
+    *builder = (struct graph_builder){.functions = functions, .metrics = *metrics, .kind = kind};
+}
+
+void graph_builder_derive(struct graph_builder *builder, const struct profile *original,
+                          const char *estimate)
+{
+    graph_builder_start(builder, original->functions, &original->metrics, GRAPH_MEASURED);
+    builder->calls_include_recursion = original->graph->calls_include_recursion;
+    if (estimate)
+        metrics_mark_all_estimated(&builder->metrics, estimate);
+}
+
+vertex_id graph_builder_vertex(struct graph_builder *builder, function_id function)
+{
+    const vertex_id vertex =
+        map_intern(&builder->vertex_of, function, (vertex_id)builder->vertices.count);
+    if (vertex == builder->vertices.count) {
+        vec_push(&builder->vertices, (struct vertex){.function = function});
+        vec_push(&builder->stated, 0);
+        vec_extend(&builder->self, builder->vertices.count * builder->metrics.count);
+        vec_extend(&builder->total, builder->vertices.count * builder->metrics.count);
+    }
+    return vertex;
+}
+
+arc_id graph_builder_arc(struct graph_builder *builder, vertex_id caller, vertex_id callee)
+{
+    const arc_id arc =
+        map_intern(&builder->arc_of, map_pair(caller, callee), (arc_id)builder->arcs.count);
+    if (arc == builder->arcs.count) {
+        vec_push(&builder->arcs, (struct arc){caller, callee});
+        vec_extend(&builder->arc_cost, builder->arcs.count * builder->metrics.count);
+    }
+    return arc;
+}
+
+static void add_checked(struct graph_builder *builder, int64_t *sum, int64_t value)
+{
+    builder->overflowed |= __builtin_add_overflow(*sum, value, sum) || *sum == INT64_MIN;
+}
+
+static int64_t *cell(const struct graph_builder *builder, const cost_vec *costs, uint32_t row,
+                     metric_id metric)
+{
+    return &costs->at[(size_t)row * builder->metrics.count + metric];
+}
+
+void graph_builder_add_self(struct graph_builder *builder, vertex_id vertex, metric_id metric,
+                            int64_t value)
+{
+    add_checked(builder, cell(builder, &builder->self, vertex, metric), value);
+}
+
+void graph_builder_add_to_arc(struct graph_builder *builder, arc_id arc, metric_id metric,
+                              int64_t value)
+{
+    add_checked(builder, cell(builder, &builder->arc_cost, arc, metric), value);
+}
+
+void graph_builder_add_recursive_calls(struct graph_builder *builder, vertex_id vertex,
+                                       int64_t calls)
+{
+    add_checked(builder, &builder->vertices.at[vertex].recursive_calls, calls);
+}
+
+void graph_builder_add_total(struct graph_builder *builder, vertex_id vertex, metric_id metric,
+                             int64_t value)
+{
+    add_checked(builder, cell(builder, &builder->total, vertex, metric), value);
+    builder->stated.at[vertex] |= UINT64_C(1) << metric;
+}
+
+void graph_builder_discard(struct graph_builder *builder)
+{
+    vec_free(&builder->vertices);
+    vec_free(&builder->arcs);
+    vec_free(&builder->self);
+    vec_free(&builder->total);
+    vec_free(&builder->arc_cost);
+    vec_free(&builder->stated);
+    map_free(&builder->vertex_of);
+    map_free(&builder->arc_of);
+}
+
+static void copy_vertices(struct graph_builder *builder, struct profile *profile)
+{
+    struct graph *graph = profile->graph;
+    graph->vertex_count = (uint32_t)builder->vertices.count;
+    graph->vertices = memory_copy(builder->vertices.at, graph->vertex_count, sizeof(struct vertex));
+    graph->vertex_of = builder->vertex_of;
+    builder->vertex_of = (struct map){0};
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
+        graph->self[metric] = memory_alloc(graph->vertex_count, sizeof(int64_t));
+        graph->total[metric] = memory_alloc(graph->vertex_count, sizeof(int64_t));
+        int64_t magnitude = 0;
+        for (vertex_id vertex = 0; vertex < graph->vertex_count && !builder->overflowed; vertex++) {
+            const int64_t self = *cell(builder, &builder->self, vertex, metric);
+            graph->self[metric][vertex] = self;
+            graph->total[metric][vertex] = *cell(builder, &builder->total, vertex, metric);
+            add_checked(builder, &magnitude, self < 0 ? -self : self);
+            add_checked(builder, &graph->grand_total[metric], self);
+            profile->negative |= (uint64_t)(self < 0) << metric;
+        }
+    }
+}
+
+static void copy_arcs(struct graph_builder *builder, struct graph *graph)
+{
+    map_free(&builder->arc_of);
+    graph->arc_count = (uint32_t)builder->arcs.count;
+    struct keyed *order = memory_alloc(graph->arc_count, sizeof *order);
+    for (arc_id arc = 0; arc < graph->arc_count; arc++)
+        order[arc] = (struct keyed){builder->arcs.at[arc].caller, arc};
+    sort_keyed(order, graph->arc_count);
+    graph->arcs = memory_alloc(graph->arc_count, sizeof *graph->arcs);
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        graph->arc_cost[metric] = memory_alloc(graph->arc_count, sizeof(int64_t));
+    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+        graph->arcs[arc] = builder->arcs.at[order[arc].id];
+        for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+            graph->arc_cost[metric][arc] =
+                *cell(builder, &builder->arc_cost, order[arc].id, metric);
+    }
+    free(order);
+}
+
+struct profile *graph_builder_finish(struct graph_builder *builder, struct error *error)
+{
+    struct profile *profile = profile_create(builder->functions, &builder->metrics);
+    struct graph *graph = profile->graph = memory_zeroed(1, sizeof *graph);
+    graph->kind = builder->kind;
+    graph->calls_include_recursion = builder->calls_include_recursion;
+    copy_vertices(builder, profile);
+    if (builder->overflowed || progress_cancelled()) {
+        fail(error, builder->overflowed ? "the costs overflow 64 bits when they are added up"
+                                        : "cancelled");
+        profile_release(profile);
+        profile = NULL;
+    } else {
+        copy_arcs(builder, graph);
+        graph_index(graph);
+        graph_compute_totals(graph, &profile->metrics, builder->stated.at);
+    }
+    graph_builder_discard(builder);
+    return profile;
+}

@@ -1,0 +1,53 @@
+/* Builds a call graph. Everything given twice is added up. */
+#ifndef MODEL_GRAPH_BUILDER_H
+#define MODEL_GRAPH_BUILDER_H
+
+#include "base/error.h"
+#include "model/profile.h"
+
+typedef VEC(int64_t) cost_vec;
+
+struct graph_builder {
+    struct functions *functions;
+    struct metrics metrics;
+    enum graph_kind kind;
+    bool calls_include_recursion;
+    bool overflowed;
+    VEC(struct vertex) vertices;
+    VEC(struct arc) arcs;
+    struct map vertex_of, arc_of;
+    cost_vec self, total, arc_cost; /* one value per metric for each vertex or arc */
+    VEC(uint64_t) stated;           /* by vertex: one bit for each metric whose total was stated */
+};
+
+/* A GRAPH_APPORTIONED graph needs a metric of kind METRIC_COUNT, and its arcs only counts. */
+void graph_builder_start(struct graph_builder *builder, struct functions *functions,
+                         const struct metrics *metrics, enum graph_kind kind);
+
+/* Starts a measured graph with the metrics of another. With a reason, they are all estimates. */
+void graph_builder_derive(struct graph_builder *builder, const struct profile *original,
+                          const char *estimate);
+
+/* A builder may set a vertex's `is_root` itself, where it knows. */
+vertex_id graph_builder_vertex(struct graph_builder *builder, function_id function);
+arc_id graph_builder_arc(struct graph_builder *builder, vertex_id caller, vertex_id callee);
+
+/* A function's calls are its self cost in the count metric; they are not derived from the arcs. */
+void graph_builder_add_self(struct graph_builder *builder, vertex_id vertex, metric_id metric,
+                            int64_t value);
+void graph_builder_add_to_arc(struct graph_builder *builder, arc_id arc, metric_id metric,
+                              int64_t value);
+void graph_builder_add_recursive_calls(struct graph_builder *builder, vertex_id vertex,
+                                       int64_t calls);
+
+/* Where the file gives a total. Any other is the self cost plus the calls to other functions, and
+ * for a member of a cycle at most the cycle's total. */
+void graph_builder_add_total(struct graph_builder *builder, vertex_id vertex, metric_id metric,
+                             int64_t value);
+
+/* Finds the cycles, totals and roots. Either way the builder is spent. */
+struct profile *graph_builder_finish(struct graph_builder *builder, struct error *error);
+/* Harmless on a builder that is spent or zeroed. */
+void graph_builder_discard(struct graph_builder *builder);
+
+#endif

@@ -1,0 +1,56 @@
+/* What a profile measures. Every value is a 64-bit integer. */
+#ifndef MODEL_METRIC_H
+#define MODEL_METRIC_H
+
+#include "base/map.h"
+#include "base/text.h"
+
+typedef uint32_t metric_id;
+
+/* A file may bring METRIC_LIMIT metrics; a comparison holds each of them twice. */
+enum { METRIC_LIMIT = 32, COLUMN_LIMIT = 2 * METRIC_LIMIT };
+
+enum metric_kind {
+    METRIC_COST, /* adds up the tree */
+    METRIC_COUNT /* entries or calls: belongs to its function alone */
+};
+
+enum accuracy {
+    ACCURACY_EXACT,
+    ACCURACY_TOTALS_ESTIMATED, /* self costs are exact */
+    ACCURACY_ESTIMATED
+};
+
+/* The strings are literals or come from functions_keep(). */
+struct metric {
+    const char *name;
+    const char *unit; /* "ticks", "nanoseconds", "bytes", "samples", "count"... */
+    enum metric_kind kind;
+    enum accuracy accuracy;
+    int64_t nanoseconds; /* the length of one unit of time; 0 for anything else */
+    unsigned decimals;   /* a stored value counts units of 10^-decimals */
+    int64_t per_sample;  /* the stored value that one random sample stands for; 0 if not sampled */
+};
+
+struct metrics {
+    struct metric at[COLUMN_LIMIT];
+    metric_id count;
+    metric_id preferred;  /* the one to show first */
+    const char *estimate; /* why some are not exact, as a sentence for the user */
+};
+
+/* NO_ID if there is no such metric. */
+metric_id metrics_find(const struct metrics *metrics, struct text name);
+/* The metric that counts entries or calls, or NO_ID. */
+metric_id metrics_find_count(const struct metrics *metrics);
+
+/* Marks every cost as at best `accuracy`. The first reason given is kept. */
+void metrics_mark_estimated(struct metrics *metrics, enum accuracy accuracy, const char *reason);
+
+/* Marks counts too, and replaces any earlier reason. */
+void metrics_mark_all_estimated(struct metrics *metrics, const char *reason);
+
+/* The length of "seconds", "milliseconds" and so on; 0 for any other unit. */
+int64_t unit_nanoseconds(struct text unit);
+
+#endif

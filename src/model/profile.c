@@ -1,0 +1,89 @@
+#include "model/profile.h"
+
+#include "base/arithmetic.h"
+
+struct profile *profile_create(struct functions *functions, const struct metrics *metrics)
+{
+    struct profile *profile = memory_zeroed(1, sizeof *profile);
+    profile->functions = functions;
+    profile->metrics = *metrics;
+    profile->references = 1;
+    return profile;
+}
+
+struct profile *profile_retain(struct profile *profile)
+{
+    profile->references++;
+    return profile;
+}
+
+static void free_arrays(struct profile *profile)
+{
+    graph_free(profile->graph);
+    free(profile->tree.function);
+    free(profile->tree.parent);
+    free(profile->tree.end);
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+        free(profile->tree.running_cost[metric]);
+    interner_free(&profile->threads.names);
+    vec_free(&profile->threads.costs);
+}
+
+void profile_release(struct profile *profile)
+{
+    while (profile && --profile->references == 0) {
+        struct profile *storage = profile->storage;
+        if (!storage)
+            free_arrays(profile);
+        free(profile);
+        profile = storage;
+    }
+}
+
+struct profile *profile_zoom(struct profile *profile, node_id node)
+{
+    struct profile *zoomed = memory_copy(profile, 1, sizeof *profile);
+    zoomed->references = 1;
+    zoomed->storage = profile_retain(profile);
+    zoomed->threads = (struct threads){0};
+    zoomed->tree.first = node;
+    zoomed->tree.limit = profile->tree.end[node];
+    memset(zoomed->tree.root_cost, 0, sizeof zoomed->tree.root_cost);
+    return zoomed;
+}
+
+int64_t profile_total(const struct profile *profile, metric_id metric)
+{
+    return profile->graph ? profile->graph->grand_total[metric]
+                          : tree_grand_total(&profile->tree, metric);
+}
+
+int64_t profile_magnitude(const struct profile *profile, metric_id metric)
+{
+    if (!(profile->negative >> metric & 1))
+        return profile_total(profile, metric);
+    const struct tree *tree = &profile->tree;
+    uint64_t sum = magnitude_of(tree->root_cost[metric]);
+    for (node_id node = tree->first; node < tree->limit; node++)
+        sum += magnitude_of(tree_self(tree, metric, node));
+    for (vertex_id vertex = 0; profile->graph && vertex < profile->graph->vertex_count; vertex++)
+        sum += magnitude_of(profile->graph->self[metric][vertex]);
+    return (int64_t)sum;
+}
+
+bool *profile_functions_used(const struct profile *profile)
+{
+    bool *used = memory_zeroed(functions_count(profile->functions), sizeof *used);
+    for (node_id node = profile->tree.first; node < profile->tree.limit; node++)
+        used[profile->tree.function[node]] = true;
+    for (vertex_id vertex = 0; profile->graph && vertex < profile->graph->vertex_count; vertex++)
+        used[profile->graph->vertices[vertex].function] = true;
+    return used;
+}
+
+uint32_t profile_cycle_of(const struct profile *profile, function_id function)
+{
+    const struct graph *graph = profile->graph;
+    const vertex_id vertex = graph ? map_get(&graph->vertex_of, function) : NO_ID;
+    return vertex == NO_ID ? 0 : graph->components[graph->vertices[vertex].component].cycle;
+}

@@ -1,0 +1,70 @@
+/* A call tree as parallel arrays in preorder. */
+#ifndef MODEL_TREE_H
+#define MODEL_TREE_H
+
+#include "model/functions.h"
+#include "model/metric.h"
+
+typedef uint32_t node_id;
+
+/* The parent of a top row. It can bear cost, from stacks with no frame, but it is not a node. */
+#define TREE_ROOT NO_ID
+
+enum { DEPTH_LIMIT = 1000000, NODE_LIMIT = 500000000 };
+
+/* The tree is the nodes [first, limit). A zoom narrows that range and shares the arrays. */
+struct tree {
+    node_id first, limit;
+    function_id *function;
+    node_id *parent; /* read it through tree_parent() */
+    node_id *end;
+    int64_t *running_cost[COLUMN_LIMIT]; /* the sum of the self costs of all earlier nodes */
+    int64_t root_cost[COLUMN_LIMIT];
+};
+
+static inline int64_t tree_self(const struct tree *tree, metric_id metric, node_id node)
+{
+    const int64_t *running = tree->running_cost[metric];
+    return running[node + 1] - running[node];
+}
+
+/* Nodes are in preorder, so a subtree is the range [node, end[node]). */
+static inline int64_t tree_total(const struct tree *tree, metric_id metric, node_id node)
+{
+    const int64_t *running = tree->running_cost[metric];
+    return running[tree->end[node]] - running[node];
+}
+
+static inline int64_t tree_grand_total(const struct tree *tree, metric_id metric)
+{
+    const int64_t *running = tree->running_cost[metric];
+    return running[tree->limit] - running[tree->first] + tree->root_cost[metric];
+}
+
+static inline node_id tree_parent(const struct tree *tree, node_id node)
+{
+    return tree->parent[node] < tree->first ? TREE_ROOT : tree->parent[node];
+}
+
+/* The children of `parent`, which may be TREE_ROOT, are:
+ *     for (c = tree_first_child(t, parent); c < tree_children_end(t, parent); c = t->end[c]) */
+static inline node_id tree_first_child(const struct tree *tree, node_id parent)
+{
+    return parent == TREE_ROOT ? tree->first : parent + 1;
+}
+
+static inline node_id tree_children_end(const struct tree *tree, node_id parent)
+{
+    return parent == TREE_ROOT ? tree->limit : tree->end[parent];
+}
+
+/* For a loop over the nodes in order: turns the path to the node before into the path to `node`,
+ * top row first. Returns how many leading steps stayed, which is the node's depth. */
+static inline size_t tree_advance_path(const struct tree *tree, id_vec *path, node_id node)
+{
+    while (path->count && tree->end[*vec_last(path)] <= node)
+        path->count--;
+    return vec_push(path, node);
+}
+
+#endif

@@ -1,0 +1,57 @@
+/* Which children of a row are listed, and in what order. */
+#ifndef QUERY_ORDER_H
+#define QUERY_ORDER_H
+
+#include "query/rows.h"
+
+enum field { FIELD_TOTAL, FIELD_SELF, FIELD_NAME, FIELD_MODULE };
+
+/* Which figure of a comparison. Outside one there is only SIDE_AFTER. */
+enum side { SIDE_AFTER, SIDE_BEFORE, SIDE_CHANGE, SIDE_RATIO };
+
+/* Costs go largest first, whatever their sign, and names from A to Z. */
+struct order {
+    enum field field;
+    enum side side;
+    metric_id metric;
+    bool reversed;
+};
+
+/* A row is listed if it weighs `least` in this metric, or the same share in the order's. */
+struct threshold {
+    metric_id metric;
+    uint64_t least, least_in_order;
+};
+
+struct order order_default(const struct rows *rows, metric_id metric);
+
+/* Shares are of `whole`, which has the same metrics as the rows' profile. */
+struct threshold threshold_at(const struct profile *whole, metric_id metric,
+                              const struct order *order, double percent);
+
+/* What shares are shares of: in a comparison, the larger side. */
+int64_t comparison_magnitude(const struct profile *profile, metric_id metric);
+
+/* Appends the children of `parent` to `out`: first those that reach the threshold, sorted, then
+ * the rest. Returns how many reach it. Ties keep the source's own order. */
+size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
+                 const struct threshold *threshold, id_vec *out);
+
+/* A row's self or total cost on both sides; `before` is 0 outside a comparison. */
+struct change {
+    int64_t before, after;
+};
+
+struct change rows_change(struct rows *rows, row_id row, metric_id metric, enum field field);
+int64_t change_amount(struct change change);
+
+/* Whether sampling alone could well explain the difference (two standard deviations). */
+bool change_is_noise(const struct profile *profile, metric_id metric, struct change change);
+
+/* Writes "new", "gone", "=" or a ratio such as "1.25x". */
+void change_add_ratio(struct buffer *out, struct change change);
+
+/* Writes the difference with its sign. */
+void change_add_amount(struct buffer *out, const struct metric *metric, struct change change);
+
+#endif

@@ -1,0 +1,43 @@
+/* Reports: the views of a profile as text, TSV or JSON. */
+#ifndef REPORT_REPORT_H
+#define REPORT_REPORT_H
+
+#include "base/escape.h"
+#include "base/output.h"
+#include "model/document.h"
+#include "query/bands.h"
+#include "query/order.h"
+
+enum report_format { REPORT_TEXT, REPORT_TSV, REPORT_JSON };
+
+struct report {
+    struct output *output;
+    enum report_format format;
+    const char *title; /* the name of the file */
+    const struct document *document;
+    escaper *escape; /* for names in text */
+    size_t limit;    /* the most rows; 0 for all */
+    double min;      /* the least share of a row, in percent */
+};
+
+static inline bool report_has_room(const struct report *report, size_t rows_written)
+{
+    return (!report->limit || rows_written < report->limit) && output_drain(report->output);
+}
+
+/* Any view of a profile. The rows are used up. */
+void report_rows(const struct report *report, struct rows *rows, metric_id metric,
+                 const struct order *order);
+
+/* `shown` is NULL for a file that has no costs by function. */
+void report_info(const struct report *report, const struct profile *shown, metric_id metric);
+
+void report_heap(const struct report *report, size_t census, size_t base_census, enum band_key key,
+                 bool reversed);
+void report_lifetimes(const struct report *report);
+
+/* A header fact for people: its label, and its value with a unit. Neither is escaped. */
+void fact_add_label(struct buffer *out, const struct fact *fact);
+void fact_add_value(struct buffer *out, const struct fact *fact);
+
+#endif

@@ -1,0 +1,49 @@
+/* From a session's documents to the profile on show: a census, filters, a comparison. */
+#ifndef SESSION_ANALYSIS_H
+#define SESSION_ANALYSIS_H
+
+#include "query/filter.h"
+#include "session/session.h"
+
+#define NO_CENSUS SIZE_MAX
+
+struct recipe {
+    bool live;          /* show a heap census, and not the document's own profile */
+    size_t census;      /* from 0; NO_CENSUS is the peak */
+    size_t base_census; /* of the same heap, to compare with; or NO_CENSUS */
+    bool compare;       /* with the session's baseline */
+    filter_vec filters;
+};
+
+/* A choice of threads goes first and replaces any other; everything else goes last. */
+void recipe_add_filter(struct recipe *recipe, struct filter filter);
+struct recipe recipe_copy(const struct recipe *recipe);
+
+/* The profile after some of the filters, and its baseline if there is one. */
+struct stage {
+    struct profile *after, *before;
+    bool matched;
+    const char *note;
+};
+
+/* A zeroed analysis is empty. */
+struct analysis {
+    struct recipe recipe;
+    VEC(struct stage) stages; /* one more than the filters; those in the middle may be let go */
+    struct profile *shown;    /* NULL if the document has no costs by function */
+    struct profile *whole;    /* has the metrics of `shown`, and the totals before any filter */
+};
+
+/* Works out `recipe` into a zeroed `analysis`. It goes on from the latest stage that `earlier`,
+ * which may be NULL and must be of the same documents, has in common with it. */
+bool analysis_run(struct analysis *analysis, struct session *session, const struct recipe *recipe,
+                  const struct analysis *earlier, struct error *error);
+void analysis_free(struct analysis *analysis);
+
+/* The index of the census that a recipe shows. */
+size_t recipe_census(const struct recipe *recipe, const struct heap *heap);
+
+/* The document's metrics, and then `live` if it has a heap profile. */
+struct metrics document_metrics(const struct document *document);
+
+#endif

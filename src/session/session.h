@@ -1,0 +1,36 @@
+/* The files that the user named, loaded and added up. */
+#ifndef SESSION_SESSION_H
+#define SESSION_SESSION_H
+
+#include "formats/format.h"
+
+struct inputs {
+    VEC(const char *) paths; /* "-" is standard input */
+    struct load_options options;
+};
+
+struct session {
+    struct functions functions;
+    struct inputs inputs, baseline_inputs; /* borrowed */
+    struct document document;
+    struct document baseline; /* zeroed unless there is one to compare with */
+};
+
+/* Given the inputs in an otherwise zeroed session. */
+bool session_load(struct session *session, struct error *error);
+
+/* Reads the inputs again, leaving the session as it is. */
+bool session_load_again(struct session *session, struct document *document, struct error *error);
+
+void session_free(struct session *session);
+
+/* Every warning about the inputs and about comparing them, added to `warnings`. */
+void session_warnings(const struct session *session, bool comparing, struct warnings *warnings);
+
+/* Whether `path` is one of the files that the session reads. */
+bool session_reads(const struct session *session, const char *path);
+
+/* The first input's name without its folder. */
+const char *session_title(const struct session *session);
+
+#endif
