@@ -130,6 +130,14 @@ static void sort_by_name(struct rows *rows, const struct order *order, row_id *l
     free(items);
 }
 
+void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_t count)
+{
+    if (count > 1 && (order->field == FIELD_NAME || order->field == FIELD_MODULE))
+        sort_by_name(rows, order, list, count);
+    else if (count > 1)
+        sort_by_cost(rows, order, list, count);
+}
+
 static bool reaches(struct rows *rows, row_id row, const struct order *order,
                     const struct threshold *threshold)
 {
@@ -151,10 +159,7 @@ size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
             out->at[listed++] = row;
         }
     }
-    const size_t count = listed - first;
-    if (count > 1 && (order->field == FIELD_NAME || order->field == FIELD_MODULE))
-        sort_by_name(rows, order, out->at + first, count);
-    else if (count > 1)
-        sort_by_cost(rows, order, out->at + first, count);
-    return count;
+    if (listed > first)
+        rows_sort(rows, order, out->at + first, listed - first);
+    return listed - first;
 }

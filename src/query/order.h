@@ -32,6 +32,8 @@ struct threshold threshold_at(const struct profile *whole, metric_id metric,
 /* What shares are shares of: in a comparison, the larger side. */
 int64_t comparison_magnitude(const struct profile *profile, metric_id metric);
 
+void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_t count);
+
 /* Appends the children of `parent` to `out`: first those that reach the threshold, sorted, then
  * the rest. Returns how many reach it. Ties keep the source's own order. */
 size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
