@@ -53,6 +53,22 @@ static enum exit_status write_heap(const struct settings *settings, const struct
     return EXIT_DONE;
 }
 
+static enum exit_status write_hot(const struct settings *settings, const struct report *report,
+                                  struct error *error)
+{
+    static const char *const keys[HOT_KEY_COUNT] = {"total", "max", "entry", "name"};
+    enum hot_key key = HOT_TOTAL;
+    while (settings->sort && key < HOT_KEY_COUNT && strcmp(settings->sort, keys[key]) != 0)
+        key++;
+    if (key == HOT_KEY_COUNT) {
+        fail(error, "--sort takes total, max, entry or name in this report; not '%s'",
+             settings->sort);
+        return EXIT_USAGE;
+    }
+    report_hot(report, settings->cutoff, key, settings->reversed);
+    return EXIT_DONE;
+}
+
 /* The reports that show a file's own tables, which filters and comparisons do not reach. */
 static enum exit_status write_own_table(const struct settings *settings, enum report_kind kind,
                                         const struct report *report, struct error *error)
@@ -65,6 +81,8 @@ static enum exit_status write_own_table(const struct settings *settings, enum re
     }
     if (kind == KIND_HEAP && document->heap.breakdown)
         return write_heap(settings, report, error);
+    if (kind == KIND_HOT && document->records)
+        return write_hot(settings, report, error);
     if (kind == KIND_LIFETIMES && document->lifetimes.groups.count) {
         report_lifetimes(report);
         return EXIT_DONE;

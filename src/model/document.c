@@ -47,6 +47,7 @@ void document_free(struct document *document)
     warnings_free(&document->warnings);
     profile_release(document->profile);
     profile_release(document->baseline);
+    records_free(document->records);
     line_costs_free(&document->lines);
     heap_free(&document->heap);
     vec_free(&document->lifetimes.groups);

@@ -6,6 +6,7 @@
 #include "model/lifetimes.h"
 #include "model/line_costs.h"
 #include "model/profile.h"
+#include "model/records.h"
 
 /* A header fact, such as the command line. */
 struct fact {
@@ -29,6 +30,7 @@ struct document {
     struct warnings warnings;
     struct profile *profile;  /* NULL if there is only a heap profile or lifetimes */
     struct profile *baseline; /* for a file that is itself a comparison */
+    struct records *records;  /* NULL except for an LLVM sample profile */
     struct line_costs lines;
     struct heap heap; /* present if it has a `breakdown` */
     struct lifetimes lifetimes;

@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "model/document.h"
 #include "query/bands.h"
+#include "query/hot_list.h"
 #include "query/order.h"
 
 enum report_format { REPORT_TEXT, REPORT_TSV, REPORT_JSON };
@@ -34,6 +35,8 @@ void report_info(const struct report *report, const struct profile *shown, metri
 
 void report_heap(const struct report *report, size_t census, size_t base_census, enum band_key key,
                  bool reversed);
+void report_hot(const struct report *report, double cutoff_percent, enum hot_key key,
+                bool reversed);
 void report_lifetimes(const struct report *report);
 
 /* A header fact for people: its label, and its value with a unit. Neither is escaped. */

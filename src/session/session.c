@@ -27,6 +27,14 @@ static bool add_profile(struct profile **sum, const struct profile *more, struct
     return true;
 }
 
+static bool add_records(struct document *sum, const struct records *more, struct error *error)
+{
+    if (sum->records->has_hashed_names != more->has_hashed_names)
+        warnings_add(&sum->warnings, "only some of the files name functions by their MD5 hashes, "
+                                     "so one function may appear under two names");
+    return records_add(sum->records, more, error);
+}
+
 static bool check_addable(const struct document *sum, const struct document *more,
                           struct error *error)
 {
@@ -43,7 +51,8 @@ static bool check_addable(const struct document *sum, const struct document *mor
 static bool add_document(struct document *sum, const struct document *more, struct error *error)
 {
     if (!check_addable(sum, more, error) || !add_profile(&sum->profile, more->profile, error) ||
-        (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)))
+        (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)) ||
+        (sum->records && !add_records(sum, more->records, error)))
         return false;
     line_costs_append(&sum->lines, &sum->profile->metrics, &more->lines, &more->profile->metrics);
     warnings_append(&sum->warnings, &more->warnings);
