@@ -47,7 +47,7 @@ struct graph {
     int64_t *self[COLUMN_LIMIT], *total[COLUMN_LIMIT]; /* by vertex */
     int64_t *arc_cost[COLUMN_LIMIT];
     int64_t *component_total[COLUMN_LIMIT]; /* self costs plus the calls that leave it */
-    int64_t grand_total[COLUMN_LIMIT];      /* the sum of the self costs */
+    int64_t grand_total[COLUMN_LIMIT];      /* the self costs, and any that no function has */
 };
 
 static inline bool graph_arc_is_internal(const struct graph *graph, arc_id arc)

@@ -111,6 +111,8 @@ static void copy_vertices(struct graph_builder *builder, struct profile *profile
             add_checked(builder, &graph->grand_total[metric], self);
             profile->negative |= (uint64_t)(self < 0) << metric;
         }
+        if (builder->least_grand_total[metric] > MAX(graph->grand_total[metric], 0))
+            graph->grand_total[metric] = builder->least_grand_total[metric];
     }
 }
 
@@ -152,5 +154,15 @@ struct profile *graph_builder_finish(struct graph_builder *builder, struct error
         graph_compute_totals(graph, &profile->metrics, builder->stated.at);
     }
     graph_builder_discard(builder);
+    return profile;
+}
+
+struct profile *graph_builder_finish_timed(struct graph_builder *builder, struct error *error)
+{
+    const metric_id calls = metrics_find_count(&builder->metrics);
+    struct profile *profile = graph_builder_finish(builder, error);
+    if (profile && !profile_total(profile, profile->metrics.preferred) &&
+        profile_total(profile, calls))
+        profile->metrics.preferred = calls;
     return profile;
 }

@@ -18,6 +18,8 @@ struct graph_builder {
     struct map vertex_of, arc_of;
     cost_vec self, total, arc_cost; /* one value per metric for each vertex or arc */
     VEC(uint64_t) stated;           /* by vertex: one bit for each metric whose total was stated */
+    /* May be set where the whole is known to be more than the sum of the self costs. */
+    int64_t least_grand_total[COLUMN_LIMIT];
 };
 
 /* A GRAPH_APPORTIONED graph needs a metric of kind METRIC_COUNT, and its arcs only counts. */
@@ -41,12 +43,14 @@ void graph_builder_add_recursive_calls(struct graph_builder *builder, vertex_id 
                                        int64_t calls);
 
 /* Where the file gives a total. Any other is the self cost plus the calls to other functions, and
- * for a member of a cycle at most the cycle's total. */
+ * for a member of a cycle at most the cycle's total. None exceeds the whole profile's. */
 void graph_builder_add_total(struct graph_builder *builder, vertex_id vertex, metric_id metric,
                              int64_t value);
 
 /* Finds the cycles, totals and roots. Either way the builder is spent. */
 struct profile *graph_builder_finish(struct graph_builder *builder, struct error *error);
+/* The same for a reader of time and calls: a run too short to be timed opens on its calls. */
+struct profile *graph_builder_finish_timed(struct graph_builder *builder, struct error *error);
 /* Harmless on a builder that is spent or zeroed. */
 void graph_builder_discard(struct graph_builder *builder);
 

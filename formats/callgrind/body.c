@@ -1,0 +1,224 @@
+/* The lines that name a place ("fn=", "cfn=", "calls=") and those that give its costs. */
+#include "formats/callgrind/reader.h"
+
+/* These scanners need no end: a line is followed by a line break or by the input's padding. */
+static inline const char *skip_blanks(const char *at)
+{
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
+static inline int hex_value(char c)
+{
+    const unsigned letter = (unsigned)(c | 0x20) - 'a';
+    return is_digit(c) ? c - '0' : letter < 6 ? (int)letter + 10 : -1;
+}
+
+/* Returns what follows the number, or NULL. Too many digits wrap around. */
+static inline const char *scan_number(const char *at, uint64_t *number)
+{
+    if (!is_digit(*at))
+        return NULL;
+    uint64_t value = (uint64_t)(*at++ - '0');
+    if (*at == 'x' && value == 0)
+        for (at++; hex_value(*at) >= 0; at++)
+            value = value << 4 | (uint64_t)hex_value(*at);
+    for (; is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    *number = value;
+    return at;
+}
+
+/* "12", "0x4f0", "+3", "-3" or "*"; the last three start from `position`. */
+static inline const char *scan_position(const char *at, uint64_t *position)
+{
+    const char sign = *at;
+    if (sign == '*')
+        return at + 1;
+    uint64_t number = 0;
+    at = scan_number(at + (sign == '+' || sign == '-'), &number);
+    *position = sign == '+' ? *position + number : sign == '-' ? *position - number : number;
+    return at;
+}
+
+/* The rare costs: negative, very long, hexadecimal, or cachegrind's "." for 0. */
+static const char *scan_odd_cost(const char *at, const char *end, int64_t *cost)
+{
+    struct text text = text_between(at, end);
+    uint64_t number = 0;
+    *cost = 0;
+    if (text_starts(text, "0x")) {
+        const char *after = scan_number(at, &number);
+        *cost = (int64_t)number;
+        return after - at <= 18 && *cost >= 0 ? after : NULL;
+    }
+    return text_take(&text, ".") || text_take_integer(&text, cost) ? text.at : NULL;
+}
+
+static inline const char *scan_cost(const char *at, const char *end, int64_t *cost)
+{
+    const char *next = at;
+    uint64_t value = 0;
+    for (; is_digit(*next); next++)
+        value = value * 10 + (uint64_t)(*next - '0');
+    *cost = (int64_t)value;
+    if (next != at && next - at <= 18 && (*next == ' ' || next == end))
+        return next;
+    next = scan_odd_cost(at, end, cost);
+    return next && (next == end || is_blank(*next)) ? next : NULL;
+}
+
+static void reorder(const struct header *header, struct costs *costs)
+{
+    struct costs by_event = {0};
+    for (metric_id column = 0; column < costs->count; column++) {
+        by_event.at[header->event_of[column]] = costs->at[column];
+        by_event.count = MAX(by_event.count, header->event_of[column] + 1);
+    }
+    *costs = by_event;
+}
+
+bool callgrind_read_costs(const struct header *header, struct text text, struct costs *costs)
+{
+    const char *end = text_end(text);
+    metric_id count = 0;
+    for (const char *at = skip_blanks(text.at); at < end; at = skip_blanks(at)) {
+        /* Nearly every cost of one instruction is a single digit. */
+        for (; count < header->column_count && is_digit(at[0]) && at[1] == ' '; at += 2)
+            costs->at[count++] = at[0] - '0';
+        if (at >= end || is_blank(*at))
+            continue;
+        if (count == header->column_count || !(at = scan_cost(at, end, &costs->at[count++])))
+            return false;
+    }
+    costs->count = count;
+    if (header->is_reordered)
+        reorder(header, costs);
+    return true;
+}
+
+static struct text base_name(struct text path)
+{
+    const char *slash = text_find_last(path, '/');
+    return slash ? text_between(slash + 1, text_end(path)) : path;
+}
+
+static struct level resolve(struct callgrind_reader *reader, struct naming naming)
+{
+    vec_extend(&reader->resolutions, (size_t)naming.function + 1);
+    struct resolution *last = &reader->resolutions.at[naming.function];
+    if (!last->is_known || last->object != naming.object || last->file != naming.file) {
+        const struct function function = {
+            .symbol = reader->functions.names.texts.at[naming.function],
+            .module = base_name(name_table_known(&reader->objects, naming.object)),
+            .location = name_table_known(&reader->files, naming.file)};
+        *last = (struct resolution){true, naming.object, naming.file,
+                                    ledger_level(&reader->ledger, function)};
+    }
+    return last->level;
+}
+
+/* cob= and cfi= hold for one call. Old Xdebug writes neither, but it has just listed the callee. */
+static struct level take_callee(struct callgrind_reader *reader)
+{
+    struct naming callee = reader->callee;
+    reader->callee.object = reader->callee.file = NO_ID;
+    if (callee.file == NO_ID && reader->header.creator == BY_XDEBUG &&
+        callee.function < reader->resolutions.count &&
+        reader->resolutions.at[callee.function].is_known)
+        return reader->resolutions.at[callee.function].level;
+    callee.object = callee.object == NO_ID ? reader->object : callee.object;
+    callee.file = callee.file == NO_ID ? reader->position.file : callee.file;
+    return resolve(reader, callee);
+}
+
+static const char *read_positions(struct callgrind_reader *reader, const char *at)
+{
+    const struct header *header = &reader->header;
+    for (unsigned column = 0; column < header->position_count; column++) {
+        uint64_t other = 0;
+        at = scan_position(skip_blanks(at),
+                           column == header->line_column ? &reader->last_line : &other);
+        if (!at || (unsigned char)*at > ' ')
+            return NULL;
+    }
+    const bool is_known = reader->position.path && reader->last_line <= UINT32_MAX;
+    reader->position.line = is_known ? (uint32_t)reader->last_line : 0;
+    return at;
+}
+
+bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
+{
+    const int64_t calls = reader->pending_calls;
+    reader->pending_calls = -1;
+    const char *after = read_positions(reader, line.at);
+    struct costs costs;
+    if (!after || reader->ledger.block.vertex == NO_ID ||
+        !callgrind_read_costs(&reader->header, text_between(after, text_end(line)), &costs))
+        return false;
+    if (calls < 0)
+        ledger_add_self(&reader->ledger, &reader->position, &costs);
+    else if (reader->callee.function == NO_ID)
+        return false;
+    else
+        ledger_add_call(&reader->ledger, &reader->position, take_callee(reader), calls, &costs);
+    return true;
+}
+
+static void enter_file(struct callgrind_reader *reader, uint32_t file)
+{
+    if (file == reader->position.file)
+        return;
+    const struct text path = name_table_known(&reader->files, file);
+    reader->position.file = file;
+    reader->position.path = path.length ? functions_keep(reader->load->functions, path) : NULL;
+}
+
+/* A converter for Python's lsprof writes fi= where it means fl=. */
+static void enter_function(struct callgrind_reader *reader, uint32_t name)
+{
+    if (reader->function_file != NO_ID)
+        enter_file(reader, reader->function_file);
+    const struct naming naming = {reader->object, reader->position.file, name};
+    ledger_begin_block(&reader->ledger, resolve(reader, naming));
+    reader->pending_calls = -1;
+    reader->header.has_body = reader->header.has_unchecked_body = true;
+    reader->has_main |= text_is(reader->functions.names.texts.at[name], "{main}");
+}
+
+/* Even after a damaged count, the next line is a call's cost and must not pass for a self cost. */
+static bool expect_call(struct callgrind_reader *reader, struct text value)
+{
+    int64_t count;
+    const bool sound = text_to_integer(text_take_word(&value), &count) && count >= 0;
+    reader->pending_calls = sound ? count : 0;
+    return sound;
+}
+
+bool callgrind_read_setting(struct callgrind_reader *reader, struct text key, struct text value)
+{
+    if (text_is(key, "calls") || text_is(key, "rcalls"))
+        return expect_call(reader, value);
+    if (text_is(key, "cfn"))
+        reader->callee.function = name_table_read(&reader->functions, value);
+    else if (text_is(key, "cfi") || text_is(key, "cfl"))
+        reader->callee.file = name_table_read(&reader->files, value);
+    else if (text_is(key, "cob"))
+        reader->callee.object = name_table_read(&reader->objects, value);
+    else if (text_is(key, "fn"))
+        enter_function(reader, name_table_read(&reader->functions, value));
+    else if (text_is(key, "fl"))
+        enter_file(reader, reader->function_file = name_table_read(&reader->files, value));
+    else if (text_is(key, "fi") || text_is(key, "fe"))
+        enter_file(reader, name_table_read(&reader->files, value));
+    else if (text_is(key, "ob"))
+        reader->object = name_table_read(&reader->objects, value);
+    else if (text_is(key, "jfi"))
+        name_table_read(&reader->files, value);
+    else if (text_is(key, "jfn") || text_is(key, "frfn"))
+        name_table_read(&reader->functions, value);
+    else
+        return text_is(key, "jump") || text_is(key, "jcnd");
+    return true;
+}

@@ -1,0 +1,65 @@
+/* The state that the parts of the callgrind reader share. */
+#ifndef FORMATS_CALLGRIND_READER_H
+#define FORMATS_CALLGRIND_READER_H
+
+#include "formats/callgrind/ledger.h"
+#include "formats/callgrind/names.h"
+#include "formats/format.h"
+
+enum { POSITION_LIMIT = 4 };
+
+/* What the "key: value" lines have said so far. */
+struct header {
+    enum { BY_UNKNOWN, BY_CALLGRIND, BY_XDEBUG } creator;
+    bool has_version, has_command;
+    unsigned position_count, line_column; /* the latter is POSITION_LIMIT if there is none */
+    bool has_events;
+    metric_id column_count;
+    metric_id event_of[METRIC_LIMIT]; /* by column: a later part may order its events otherwise */
+    bool is_reordered;
+    int64_t summary;                 /* of the first event, in the part being read */
+    int64_t checked[METRIC_LIMIT];   /* the self costs up to the last line of totals */
+    bool has_body, has_unchecked_body;
+};
+
+/* A function's names, as numbers in the three tables. */
+struct naming {
+    uint32_t object, file, function;
+};
+
+/* What a function's name stood for when it was last used. */
+struct resolution {
+    bool is_known;
+    uint32_t object, file;
+    struct level level;
+};
+
+struct callgrind_reader {
+    struct load *load;
+    struct header header;
+    struct ledger ledger;
+    struct name_table objects, files, functions;
+    VEC(struct resolution) resolutions; /* by function name */
+    uint32_t object, function_file;     /* for the next fn= */
+    struct position position;
+    uint64_t last_line; /* what a relative position starts from */
+    struct naming callee;
+    int64_t pending_calls; /* negative unless the next cost line is a call's */
+    uint64_t damaged_lines, first_damaged;
+    bool has_main; /* Xdebug's {main} block, which it writes when the script ends */
+};
+
+/* Reads blank-separated integers into the events' columns. False if there is anything else. */
+bool callgrind_read_costs(const struct header *header, struct text text, struct costs *costs);
+
+/* False, with the error set, if the file cannot be read on. */
+bool callgrind_read_header(struct callgrind_reader *reader, struct text key, struct text value);
+/* Warns if the file lacks the line or block that its writer ends with. */
+void callgrind_check_end(const struct callgrind_reader *reader);
+bool callgrind_has_footer(const struct header *header);
+
+/* False if the line is damaged. */
+bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line);
+bool callgrind_read_setting(struct callgrind_reader *reader, struct text key, struct text value);
+
+#endif
