@@ -129,9 +129,7 @@ void hot_row_add_name(struct buffer *out, const struct records *records,
 
 void hot_list_add_share(struct buffer *out, uint64_t part, uint64_t whole)
 {
-    /* Halves must round as printf() rounds them, but its decimal point follows the locale. */
     buffer_printf(out, "%.2f%%", whole ? (double)part * 100 / (double)whole : 0);
-    out->at[out->count - strlen(".00%")] = '.';
 }
 
 void hot_list_add_summary(struct buffer *out, const struct hot_list *list)

@@ -32,7 +32,7 @@ void hot_list_free(struct hot_list *list);
 void hot_row_add_name(struct buffer *out, const struct records *records,
                       struct functions *functions, const struct hot_row *row);
 
-/* A part of the list's total with two decimals, as LLVM prints it: "71.43%". */
+/* A percentage with two decimals, as LLVM prints it: "71.43%". */
 void hot_list_add_share(struct buffer *out, uint64_t part, uint64_t whole);
 
 /* LLVM's two summary lines, each with its line break. */

@@ -1,0 +1,124 @@
+#include "formats/llvm/text_line.h"
+
+static inline bool take_site(struct text *text, code_site *site)
+{
+    uint64_t offset, discriminator = 0;
+    if (!text_take_unsigned(text, &offset) ||
+        (text_take(text, ".") && !text_take_unsigned(text, &discriminator)))
+        return false;
+    *site = code_site_of((uint32_t)offset, (uint32_t)discriminator);
+    return (offset | discriminator) <= UINT32_MAX;
+}
+
+/* Removes ":COUNT" from the end, if a name is left before it. */
+static bool take_last_count(struct text *text, uint64_t *count)
+{
+    size_t length = text->length;
+    while (length && is_digit(text->at[length - 1]))
+        length--;
+    struct text digits = text_after(*text, length);
+    if (length < 2 || text->at[length - 1] != ':' || !text_take_unsigned(&digits, count))
+        return false;
+    text->length = length - 1;
+    return true;
+}
+
+/* A name may hold colons and spaces, so it ends at the first colon that a whole number follows. */
+static bool take_target(struct text *text, struct named_target *target)
+{
+    for (struct text rest = *text; rest.length;) {
+        const char *colon = memchr(rest.at, ':', rest.length);
+        if (!colon)
+            break;
+        rest = text_between(colon + 1, text_end(rest));
+        if (text_take_unsigned(&rest, &target->count) && (!rest.length || is_blank(*rest.at))) {
+            target->name = text_between(text->at, colon);
+            *text = text_trim_left(rest);
+            return target->name.length > 0;
+        }
+    }
+    return false;
+}
+
+static enum line_kind parse_targets(struct sample_line *line, struct text text)
+{
+    line->targets.count = 0;
+    for (text = text_trim_left(text); text.length;) {
+        struct named_target target;
+        if (!take_target(&text, &target))
+            return LINE_DAMAGED;
+        vec_push(&line->targets, target);
+    }
+    return LINE_SAMPLES;
+}
+
+static enum line_kind parse_body(struct sample_line *line, struct text text)
+{
+    if (!take_site(&text, &line->site) || !text_take(&text, ": "))
+        return LINE_DAMAGED;
+    text = line->name = text_trim_left(text);
+    const bool is_number = text_take_unsigned(&text, &line->count);
+    if (is_number && (!text.length || is_blank(*text.at)))
+        return parse_targets(line, text);
+    if (text_starts(text, "vtables "))
+        return LINE_IGNORED;
+    /* Only an MD5 hash is a name that begins with a digit. */
+    if (!take_last_count(&line->name, &line->count) ||
+        (is_digit(*line->name.at) && text_end(line->name) != text.at))
+        return LINE_DAMAGED;
+    return LINE_INLINED;
+}
+
+static enum line_kind parse_metadata(struct sample_line *line, struct text text)
+{
+    if (text_is(text, "!Flat"))
+        return LINE_IGNORED;
+    const bool is_attributes = text_take(&text, "!Attributes:");
+    if (!is_attributes && !text_take(&text, "!CFGChecksum:"))
+        return LINE_DAMAGED;
+    text = text_trim_left(text);
+    if (!text_take_unsigned(&text, &line->count) || text.length)
+        return LINE_DAMAGED;
+    return is_attributes ? LINE_ATTRIBUTES : LINE_IGNORED;
+}
+
+static enum line_kind parse_header(struct sample_line *line, struct text text)
+{
+    line->name = text;
+    return take_last_count(&line->name, &line->head) && take_last_count(&line->name, &line->count)
+               ? LINE_HEADER
+               : LINE_DAMAGED;
+}
+
+enum line_kind sample_line_parse(struct sample_line *line, struct text text)
+{
+    text = text_trim_right(text);
+    size_t depth = 0;
+    while (depth < text.length && text.at[depth] == ' ')
+        depth++;
+    line->depth = depth;
+    text = text_after(text, depth);
+    if (!text.length || *text.at == '#')
+        return LINE_IGNORED;
+    if (*text.at == '\t')
+        return LINE_DAMAGED;
+    if (depth == 0)
+        return parse_header(line, text);
+    return *text.at == '!' ? parse_metadata(line, text) : parse_body(line, text);
+}
+
+bool context_take_caller(struct text *context, struct text *name, code_site *site)
+{
+    const char *separator = text_find(*context, " @ ");
+    if (!separator)
+        return false;
+    *name = text_between(context->at, separator);
+    *context = text_between(separator + strlen(" @ "), text_end(*context));
+    const char *colon = text_find_last(*name, ':');
+    struct text digits = text_between(colon ? colon + 1 : separator, separator);
+    if (take_site(&digits, site) && !digits.length)
+        *name = text_between(name->at, colon);
+    else
+        *site = 0;
+    return true;
+}
