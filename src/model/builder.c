@@ -48,6 +48,16 @@ void builder_rescale(struct builder *builder, metric_id metric, int64_t factor)
             builder->threads.costs.at[i].value *= factor;
 }
 
+void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor)
+{
+    builder->magnitude[metric] = 0;
+    for (size_t i = 0; i <= builder->count; i++) {
+        int64_t *cost = &builder->cost[metric][i];
+        *cost = *cost / divisor + *cost % divisor * 2 / divisor;
+        builder->magnitude[metric] += magnitude_of(*cost);
+    }
+}
+
 void builder_expect(struct builder *builder, size_t count)
 {
     const size_t capacity = MIN(count, NODE_LIMIT);
@@ -147,6 +157,16 @@ node_id builder_stack(struct builder *builder, const function_id *frames, size_t
         node = path->at[level] = builder_child(builder, node, frames[level]);
     path->count = depth;
     return node;
+}
+
+node_id builder_stack_from_leaf(struct builder *builder, function_id *frames, size_t depth)
+{
+    for (size_t inner = 0; inner < depth / 2; inner++) {
+        const function_id outer = frames[depth - 1 - inner];
+        frames[depth - 1 - inner] = frames[inner];
+        frames[inner] = outer;
+    }
+    return builder_stack(builder, frames, depth);
 }
 
 uint32_t builder_thread(struct builder *builder, struct text name)

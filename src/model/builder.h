@@ -42,6 +42,8 @@ metric_id builder_add_metric(struct builder *builder, const struct metric *metri
 
 /* Multiplies what a metric holds so far, when a finer unit turns out to be needed. */
 void builder_rescale(struct builder *builder, metric_id metric, int64_t factor);
+/* Divides and rounds instead, to make room for more. Not for a profile with threads. */
+void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor);
 
 /* Finds or makes the child of `parent` (or of TREE_ROOT) that is `function`. */
 node_id builder_child(struct builder *builder, node_id parent, function_id function);
@@ -53,6 +55,8 @@ node_id builder_append(struct builder *builder, node_id parent, function_id func
 /* Finds or makes the node of a whole stack, outermost frame first. It is quickest when the stack
  * begins as the one before did. */
 node_id builder_stack(struct builder *builder, const function_id *frames, size_t depth);
+/* The same with the innermost frame first. It leaves `frames` reversed. */
+node_id builder_stack_from_leaf(struct builder *builder, function_id *frames, size_t depth);
 
 /* Adds to the self cost of a node, or of TREE_ROOT for a stack with no frames. */
 static inline void builder_add(struct builder *builder, node_id node, metric_id metric,

@@ -1,0 +1,42 @@
+/* Everything in a pprof file but its samples. It borrows the file's bytes. */
+#ifndef FORMATS_PPROF_TABLES_H
+#define FORMATS_PPROF_TABLES_H
+
+#include "formats/pprof/pprof.h"
+#include "formats/pprof/wire.h"
+
+/* Messages whose first field is an id, which need not be their position. */
+struct table {
+    VEC(struct text) messages;
+    size_t dense;      /* the first so many have the ids 1, 2, 3... */
+    struct map others; /* id to position */
+};
+
+struct tables {
+    struct text sound; /* the start of the file, up to any damage */
+    VEC(struct text) strings;
+    VEC(struct record) types;
+    struct record period_type;
+    struct table mappings, locations, functions;
+    VEC(uint64_t) comments;
+    uint64_t number[PROFILE_FIELDS]; /* the profile's own varints */
+};
+
+void tables_read(struct tables *tables, struct text file);
+void tables_free(struct tables *tables);
+
+/* The position of the message with this id, or NO_ID. */
+static inline uint32_t table_find(const struct table *table, uint64_t id)
+{
+    return id - 1 < table->dense ? (uint32_t)(id - 1) : map_get(&table->others, id);
+}
+
+struct record table_record(const struct table *table, uint32_t position);
+
+/* Empty if there is no such string. */
+static inline struct text tables_string(const struct tables *tables, uint64_t index)
+{
+    return index < tables->strings.count ? tables->strings.at[index] : TEXT("");
+}
+
+#endif
