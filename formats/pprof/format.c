@@ -5,7 +5,7 @@
 /* Text can pass for a run of fields, but not for one that holds these control bytes. */
 static bool is_telling(const struct field *field)
 {
-    struct record record;
+    struct wire_record record;
     if (field->type != WIRE_BYTES || field->number > PROFILE_FUNCTION || field->payload.length < 2)
         return false;
     const unsigned char key = (unsigned char)*field->payload.at;

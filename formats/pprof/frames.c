@@ -39,12 +39,12 @@ static struct text string_of(struct frames *frames, uint64_t index)
     return tables_string(frames->tables, index);
 }
 
-static struct record mapping_of(const struct frames *frames, uint64_t id)
+static struct wire_record mapping_of(const struct frames *frames, uint64_t id)
 {
     return table_record(&frames->tables->mappings, table_find(&frames->tables->mappings, id));
 }
 
-static struct text module_of_mapping(struct frames *frames, const struct record *mapping)
+static struct text module_of_mapping(struct frames *frames, const struct wire_record *mapping)
 {
     const struct text path = string_of(frames, mapping->at[MAPPING_FILE]);
     const char *slash = frames->own_export ? NULL : text_find_last(path, '/');
@@ -92,8 +92,8 @@ static struct text location_of(struct frames *frames, struct text file, uint64_t
 static void resolve_routine(struct frames *frames, uint32_t position, uint64_t mapping_id)
 {
     struct routine *routine = &frames->routines[position];
-    const struct record record = table_record(&frames->tables->functions, position);
-    const struct record mapping = mapping_of(frames, mapping_id);
+    const struct wire_record record = table_record(&frames->tables->functions, position);
+    const struct wire_record mapping = mapping_of(frames, mapping_id);
     const struct text name = string_of(frames, record.at[ROUTINE_NAME]);
     const struct text symbol = string_of(frames, record.at[ROUTINE_SYMBOL]);
     const struct text file = string_of(frames, record.at[ROUTINE_FILE]);
@@ -134,7 +134,7 @@ static struct frame missing_frame(struct frames *frames)
 
 static struct frame frame_of_line(struct frames *frames, struct text message, uint64_t mapping)
 {
-    struct record line;
+    struct wire_record line;
     const uint32_t position = wire_read_record(message, &line)
                                   ? table_find(&frames->tables->functions, line.at[LINE_FUNCTION])
                                   : NO_ID;
@@ -148,9 +148,9 @@ static struct frame frame_of_line(struct frames *frames, struct text message, ui
 }
 
 /* "libc.so.6+0x2724a": an offset in the file, which is the same in every run. */
-static struct frame unsymbolised_frame(struct frames *frames, const struct record *location)
+static struct frame unsymbolised_frame(struct frames *frames, const struct wire_record *location)
 {
-    const struct record mapping = mapping_of(frames, location->at[LOCATION_MAPPING]);
+    const struct wire_record mapping = mapping_of(frames, location->at[LOCATION_MAPPING]);
     const struct text module = module_of_mapping(frames, &mapping);
     uint64_t address = location->at[LOCATION_ADDRESS];
     struct buffer *name = &frames->scratch;
@@ -168,7 +168,7 @@ static struct frame unsymbolised_frame(struct frames *frames, const struct recor
 static void add_location(struct frames *frames, uint32_t position)
 {
     const struct table *locations = &frames->tables->locations;
-    const struct record location = table_record(locations, position);
+    const struct wire_record location = table_record(locations, position);
     const size_t before = frames->all.count;
     struct bytes message = bytes_of(locations->messages.at[position]);
     for (struct field field; wire_next(&message, &field);)

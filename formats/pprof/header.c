@@ -43,7 +43,7 @@ static int64_t per_sample(const struct tables *tables, struct text name, struct 
     return period > 1 && text_equal(unit, usual_unit(period_unit)) ? period : 0;
 }
 
-static void add_metric(const struct tables *tables, const struct record *type,
+static void add_metric(const struct tables *tables, const struct wire_record *type,
                        struct functions *functions, struct metrics *metrics)
 {
     const struct text name = tables_string(tables, type->at[TYPE_NAME]);
@@ -113,7 +113,7 @@ static void state_comments(const struct tables *tables, struct document *documen
 void pprof_state_facts(const struct tables *tables, struct document *document)
 {
     if (tables->mappings.messages.count) {
-        const struct record first = table_record(&tables->mappings, 0);
+        const struct wire_record first = table_record(&tables->mappings, 0);
         const struct text program = tables_string(tables, first.at[MAPPING_FILE]);
         if (program.length)
             document_state(document, "program", program);

@@ -2,7 +2,7 @@
 
 static bool table_add(struct table *table, struct text message)
 {
-    struct record record;
+    struct wire_record record;
     if (!wire_read_record(message, &record))
         return false;
     const uint64_t id = record.at[1];
@@ -14,9 +14,9 @@ static bool table_add(struct table *table, struct text message)
     return true;
 }
 
-struct record table_record(const struct table *table, uint32_t position)
+struct wire_record table_record(const struct table *table, uint32_t position)
 {
-    struct record record = {0};
+    struct wire_record record = {0};
     if (position != NO_ID)
         wire_read_record(table->messages.at[position], &record);
     return record;

@@ -15,8 +15,8 @@ struct table {
 struct tables {
     struct text sound; /* the start of the file, up to any damage */
     VEC(struct text) strings;
-    VEC(struct record) types;
-    struct record period_type;
+    VEC(struct wire_record) types;
+    struct wire_record period_type;
     struct table mappings, locations, functions;
     VEC(uint64_t) comments;
     uint64_t number[PROFILE_FIELDS]; /* the profile's own varints */
@@ -31,7 +31,7 @@ static inline uint32_t table_find(const struct table *table, uint64_t id)
     return id - 1 < table->dense ? (uint32_t)(id - 1) : map_get(&table->others, id);
 }
 
-struct record table_record(const struct table *table, uint32_t position);
+struct wire_record table_record(const struct table *table, uint32_t position);
 
 /* Empty if there is no such string. */
 static inline struct text tables_string(const struct tables *tables, uint64_t index)

@@ -39,14 +39,14 @@ static inline bool wire_next(struct bytes *message, struct field *field)
 }
 
 /* A message's varints by field number. An absent field is 0. */
-struct record {
+struct wire_record {
     uint64_t at[RECORD_FIELDS];
 };
 
-static inline bool wire_read_record(struct text payload, struct record *record)
+static inline bool wire_read_record(struct text payload, struct wire_record *record)
 {
     struct bytes message = bytes_of(payload);
-    *record = (struct record){0};
+    *record = (struct wire_record){0};
     for (struct field field; wire_next(&message, &field);)
         if (field.number < RECORD_FIELDS)
             record->at[field.number] = field.value;
