@@ -1,0 +1,196 @@
+/* GHC heap profiles (.hp): a header, then censuses of "label<TAB>bytes" lines. */
+#include "base/arithmetic.h"
+#include "formats/ghc/heap_labels.h"
+#include "formats/tally.h"
+
+struct reader {
+    struct load *load;
+    struct censuses censuses;
+    struct tally bad_lines, unfinished;
+    uint64_t census_line;
+};
+
+static bool has_line_starting(struct text head, const char *start)
+{
+    const char *const first = head.at;
+    for (const char *found; (found = text_find(head, start));) {
+        if (found == first || found[-1] == '\n')
+            return true;
+        head = text_between(found + 1, text_end(head));
+    }
+    return false;
+}
+
+static bool detect(struct text head)
+{
+    return has_line_starting(head, "JOB \"") && has_line_starting(head, "SAMPLE_UNIT \"");
+}
+
+/* Takes a header's string from after its opening quote. A quote inside it is doubled, and a line
+ * break is written as it is. */
+static void read_quoted(struct input *input, struct text line, struct buffer *string)
+{
+    string->count = 0;
+    do {
+        while (line.length) {
+            const char byte = *line.at;
+            line = text_after(line, 1);
+            if (byte == '"' && !text_take(&line, "\""))
+                return;
+            buffer_add_byte(string, byte);
+        }
+        buffer_add_byte(string, '\n');
+        input_need(input, strlen("DATE \""));
+    } while (!text_starts(input_unread(input), "DATE \"") && input_line(input, &line));
+}
+
+static void state_command(struct document *document, struct text command)
+{
+    document_state(document, "program", text_take_word(&(struct text){command.at, command.length}));
+    document_state(document, "command", command);
+}
+
+/* Reads up to VALUE_UNIT, the header's last line. Whatever is above JOB is passed over. */
+static bool read_header(struct load *load)
+{
+    struct buffer string = {0};
+    struct text line;
+    bool in_seconds = true, ended = false;
+    while (!ended && input_line(load->input, &line)) {
+        if (text_take(&line, "JOB \"")) {
+            read_quoted(load->input, line, &string);
+            state_command(load->document, buffer_text(&string));
+        } else if (text_take(&line, "DATE \"")) {
+            document_state(load->document, "date", text_take_until(&line, '"'));
+        } else if (text_take(&line, "SAMPLE_UNIT ")) {
+            in_seconds = text_is(text_trim(line), "\"seconds\"");
+        } else {
+            ended = text_take(&line, "VALUE_UNIT ");
+        }
+    }
+    vec_free(&string);
+    if (!ended)
+        return load_fail(load, "the header is cut off before VALUE_UNIT");
+    return (in_seconds && text_is(text_trim(line), "\"bytes\"")) ||
+           load_fail(load, "the units in the header are not GHC's seconds and bytes");
+}
+
+/* Under some locales GHC 8 wrote a decimal comma. */
+static bool read_time(struct text seconds, int64_t *nanoseconds)
+{
+    char *copy = text_copy(text_trim(seconds));
+    char *comma = strchr(copy, ',');
+    if (comma)
+        *comma = '.';
+    double value;
+    const bool valid = text_to_double(text_of(copy), &value) && value >= 0 &&
+                       round_to_integer(value * 1e9, nanoseconds);
+    free(copy);
+    return valid;
+}
+
+static void drop_unfinished(struct reader *reader)
+{
+    if (reader->censuses.open)
+        tally_add(&reader->unfinished, AT_LINE(reader->census_line));
+    censuses_drop(&reader->censuses);
+}
+
+static bool begin_census(struct reader *reader, struct text time)
+{
+    int64_t nanoseconds;
+    drop_unfinished(reader);
+    reader->census_line = reader->load->input->line;
+    if (!read_time(time, &nanoseconds))
+        return false;
+    censuses_begin(&reader->censuses, nanoseconds);
+    return true;
+}
+
+/* The bytes are the last word, since a label may hold blanks and tabs. */
+static bool read_band(struct censuses *censuses, struct text line)
+{
+    size_t start = line.length;
+    while (start > 0 && is_digit(line.at[start - 1]))
+        start--;
+    const struct text label = text_trim_right((struct text){line.at, start});
+    int64_t bytes;
+    if (label.length == start || !text_to_integer(text_after(line, start), &bytes))
+        return false;
+    censuses_add(censuses, label, bytes);
+    return true;
+}
+
+static bool read_line(struct reader *reader, struct text line)
+{
+    const bool in_census = reader->censuses.open;
+    if (text_take(&line, "BEGIN_SAMPLE "))
+        return begin_census(reader, line);
+    if (text_starts(line, "END_SAMPLE ")) {
+        censuses_end(&reader->censuses);
+        return in_census;
+    }
+    if (!in_census)
+        return text_starts(line, "MARK ");
+    /* A band on an unfinished line is dropped with its census, and that is warned of. */
+    return read_band(&reader->censuses, line) || reader->load->input->line_unfinished;
+}
+
+static void read_censuses(struct reader *reader)
+{
+    struct input *input = reader->load->input;
+    for (struct text line; input_line(input, &line);) {
+        line = text_trim_right(line);
+        if (line.length && !read_line(reader, line))
+            tally_add(&reader->bad_lines, AT_LINE(input->line));
+    }
+    drop_unfinished(reader);
+    tally_warn(&reader->bad_lines, reader->load, "left out", "line", "that cannot be read");
+    tally_warn(&reader->unfinished, reader->load, "left out", "heap sample",
+               "cut off before END_SAMPLE");
+}
+
+static enum breakdown find_breakdown(const struct reader *reader)
+{
+    const struct fact *command = document_fact(reader->load->document, "command");
+    const enum breakdown stated =
+        command ? breakdown_of_command(text_of(command->text)) : BY_UNKNOWN;
+    return stated != BY_UNKNOWN
+               ? stated
+               : breakdown_of_labels(reader->censuses.keys.texts.at, reader->censuses.band_count);
+}
+
+static void add_bands(struct censuses *censuses, struct functions *functions,
+                      enum breakdown breakdown)
+{
+    id_vec frames = {0};
+    for (band_id band = 0; band < censuses->band_count; band++) {
+        const struct text label = censuses->keys.texts.at[band];
+        if (breakdown == BY_STACK) {
+            stack_of_label(label, functions, &frames);
+            heap_add_band(censuses->heap, label, frames.at, frames.count);
+        } else {
+            censuses_name_band(censuses, functions, label, breakdown);
+        }
+    }
+    vec_free(&frames);
+}
+
+static bool read_heap(struct load *load)
+{
+    if (!read_header(load))
+        return false;
+    struct reader reader = {.load = load, .censuses.heap = &load->document->heap};
+    read_censuses(&reader);
+    const enum breakdown breakdown = find_breakdown(&reader);
+    add_bands(&reader.censuses, load->functions, breakdown);
+    const bool finished = censuses_finish(&reader.censuses, breakdown, load);
+    censuses_free(&reader.censuses);
+    if (load->document->heap.censuses.count == 0)
+        load_warn_at(load, WHOLE_FILE,
+                     "the run ended before its first census; +RTS -i0.01 takes them more often");
+    return finished;
+}
+
+const struct format ghc_heap_format = {
+    .name = "ghc-heap", .description = "GHC heap profile", .detect = detect, .read = read_heap};

@@ -1,0 +1,57 @@
+/* Gathers censuses for the .hp reader and the eventlog reader alike. A band is only a key until the
+ * end of the file, because what it stands for may not be known before then. */
+#ifndef FORMATS_GHC_HEAP_CENSUSES_H
+#define FORMATS_GHC_HEAP_CENSUSES_H
+
+#include "formats/format.h"
+
+/* Numbered as in an eventlog. */
+enum breakdown {
+    BY_UNKNOWN,
+    BY_STACK,
+    BY_MODULE,
+    BY_DESCRIPTION,
+    BY_TYPE,
+    BY_RETAINER,
+    BY_BIOGRAPHY,
+    BY_CLOSURE_TYPE,
+    BY_INFO_TABLE,
+    BY_ERA,
+    BREAKDOWN_COUNT
+};
+
+struct censuses {
+    struct heap *heap;
+    struct interner keys; /* by band */
+    size_t band_count;    /* of those keys, the ones that whole censuses have brought */
+    size_t sample_count;  /* the samples of whole censuses */
+    int64_t nanoseconds;  /* when the open census was taken */
+    bool open;
+    bool overflowed;
+};
+
+/* A census that is still open is dropped. */
+void censuses_begin(struct censuses *censuses, int64_t nanoseconds);
+
+/* Adds to the open census. */
+static inline void censuses_add(struct censuses *censuses, struct text key, int64_t bytes)
+{
+    heap_add_sample(censuses->heap, interner_add(&censuses->keys, key), bytes);
+}
+
+/* These two do nothing unless a census is open. */
+void censuses_end(struct censuses *censuses);
+void censuses_drop(struct censuses *censuses);
+
+/* The next band, as one function named after it. */
+void censuses_name_band(struct censuses *censuses, struct functions *functions, struct text label,
+                        enum breakdown breakdown);
+
+/* Completes the heap, once the reader has added a band for each of the first `band_count` keys. */
+bool censuses_finish(struct censuses *censuses, enum breakdown breakdown, struct load *load);
+void censuses_free(struct censuses *censuses);
+
+/* MAIN.MAIN, which every cost-centre stack begins with and neither format writes. */
+function_id main_cost_centre(struct functions *functions);
+
+#endif
