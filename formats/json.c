@@ -148,6 +148,34 @@ bool json_integer(struct json *json, int64_t *value)
            json_require(json, round_to_integer(real, value) && (double)*value == real);
 }
 
+bool json_decimal(struct json *json, struct decimal *value)
+{
+    struct text rest = number_window(json);
+    const bool taken = decimal_take(&rest, value);
+    /* Digits at the very end may be the start of a longer number. */
+    if (rest.length == 0)
+        return json->failed ? false : cut_off(json);
+    if (!json_require(json, taken && ends_token(*rest.at)))
+        return false;
+    json->input->at = rest.at;
+    return true;
+}
+
+bool json_take_null(struct json *json)
+{
+    return json_peek(json) == 'n' && json_skip(json);
+}
+
+bool json_string_into(struct json *json, struct buffer *buffer)
+{
+    struct text string = TEXT("");
+    buffer->count = 0;
+    if (!json_take_null(json) && !json_string(json, &string))
+        return false;
+    buffer_add(buffer, string);
+    return true;
+}
+
 /* Finds the end of the next value. Unless it is `kept`, what has been passed is let go. */
 static bool measure_value(struct json *json, bool kept, size_t *length)
 {
@@ -211,6 +239,61 @@ const char *json_trouble(const struct json *json)
                                                                      : "the JSON is malformed";
 }
 
+void json_warn_at_end(struct json *json, struct load *load)
+{
+    if (json->failed)
+        load_warn(load, "%s here; only what comes before is kept", json_trouble(json));
+    else if (json_peek(json) == '{')
+        load_warn(load, "a second JSON document begins here, and is left out");
+}
+
+static struct text after_spaces(struct text text)
+{
+    while (text.length && is_space(*text.at))
+        text = text_after(text, 1);
+    return text;
+}
+
+struct text json_find_document(struct text head)
+{
+    while ((head = after_spaces(head)).length) {
+        struct text inside = head;
+        if (text_take(&inside, "["))
+            inside = after_spaces(inside);
+        if (text_take(&inside, "{") && text_starts(after_spaces(inside), "\""))
+            break;
+        text_take_until(&head, '\n');
+    }
+    return head;
+}
+
+/* Takes the rest of a string whose opening quote has gone, and gives it as it is written. */
+static struct text take_quoted(struct text *text)
+{
+    size_t length = 0;
+    while (length < text->length && text->at[length] != '"')
+        length += text->at[length] == '\\' ? 2 : 1;
+    const struct text quoted = {text->at, MIN(length, text->length)};
+    *text = text_after(*text, MIN(length + 1, text->length));
+    return quoted;
+}
+
+bool json_has_top_key(struct text document, const char *key)
+{
+    if (!json_has_key(document, key) || !text_take(&document, "{"))
+        return false;
+    for (size_t depth = 1; depth > 0 && document.length;) {
+        const char c = *document.at;
+        document = text_after(document, 1);
+        depth += c == '{' || c == '[';
+        depth -= c == '}' || c == ']';
+        if (c == '"' && text_is(take_quoted(&document), key) && depth == 1 &&
+            text_starts(after_spaces(document), ":"))
+            return true;
+    }
+    return false;
+}
+
 bool json_has_key(struct text head, const char *key)
 {
     const char *const start = head.at;
@@ -219,9 +302,7 @@ bool json_has_key(struct text head, const char *key)
         struct text after = head;
         if (found == start || found[-1] != '"' || !text_take(&after, "\""))
             continue;
-        while (after.length && is_space(*after.at))
-            after = text_after(after, 1);
-        if (text_starts(after, ":"))
+        if (text_starts(after_spaces(after), ":"))
             return true;
     }
     return false;

@@ -6,6 +6,7 @@
 #define FORMATS_JSON_H
 
 #include "base/buffer.h"
+#include "formats/decimal.h"
 #include "formats/format.h"
 
 #include <cJSON.h>
@@ -68,6 +69,11 @@ bool json_string(struct json *json, struct text *string);
 /* Exact over all 64 bits. A fraction or exponent is taken if the value is whole. */
 bool json_integer(struct json *json, int64_t *value);
 bool json_double(struct json *json, double *value);
+bool json_decimal(struct json *json, struct decimal *value);
+/* Takes a null if one comes next. */
+bool json_take_null(struct json *json);
+/* Replaces the buffer's contents with a string, or with nothing for a null. */
+bool json_string_into(struct json *json, struct buffer *buffer);
 bool json_skip(struct json *json);
 
 /* The text of the next value, which is left unread. */
@@ -78,6 +84,13 @@ cJSON *json_value(struct json *json);
 /* What went wrong, for a message: "the JSON is cut off" or "the JSON is malformed". */
 const char *json_trouble(const struct json *json);
 
+/* Warns if the JSON went wrong, or if a second document follows it. */
+void json_warn_at_end(struct json *json, struct load *load);
+
+/* `head` from where its JSON begins, which may be below other text; empty if it has none. */
+struct text json_find_document(struct text head);
+/* For detection: whether the object that `document` begins with has the key as one of its own. */
+bool json_has_top_key(struct text document, const char *key);
 /* For detection: whether `head` holds the quoted key followed by a colon. */
 bool json_has_key(struct text head, const char *key);
 
