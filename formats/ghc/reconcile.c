@@ -260,8 +260,10 @@ static bool solve(struct solver *solver, struct builder *builder, const int64_t 
         solver->ledger.metric = metric;
         solver->ledger.total = total[metric];
         solver->ledger.self = builder->cost[metric] + 1;
+        solver->inherited = memory_alloc(builder->count, sizeof *solver->inherited);
         consistent &= bound_rows(solver, TIES_AVOIDED) || bound_rows(solver, TIES_ALLOWED);
         share_costs(solver);
+        free(solver->inherited);
         if (!is_incomplete(solver, 0))
             consistent &= reconcile_summary(&solver->ledger);
     }
@@ -307,8 +309,7 @@ bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct b
     struct solver solver = {
         .ledger = {.figures = figures, .builder = builder, .end = end},
         .entries = builder->cost[GHC_ENTRIES] + 1,
-        .rate = memory_alloc(functions_count(builder->functions), sizeof *solver.rate),
-        .inherited = memory_alloc(builder->count, sizeof *solver.inherited)};
+        .rate = memory_alloc(functions_count(builder->functions), sizeof *solver.rate)};
     const bool consistent = root_holds_all(figures, total) && solve(&solver, builder, total);
     if (!consistent) {
         /* The likeliest cause is a file that was cut between two lines. */
@@ -317,7 +318,6 @@ bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct b
     }
     book_costs(builder);
     vec_free(&solver.parts);
-    free(solver.inherited);
     free(solver.rate);
     free(end);
     return consistent;

@@ -42,9 +42,9 @@ static bool read_summary(struct reader *reader)
     while (input_line(reader->load->input, &line)) {
         reader->run.includes_builtins |= table->lists_collector;
         if (ghc_table_start(table, line, reader->load->functions)) {
-            if (table->is_tree)
+            if (table->columns.is_tree)
                 return true;
-            reader->figures.summary_is_exhaustive = table->has_spans;
+            reader->figures.summary_is_exhaustive = table->columns.has_spans;
         } else if (table->functions && ghc_table_read(table, line, &row) != LINE_OTHER) {
             vec_push(
                 &reader->figures.summary,
@@ -76,7 +76,7 @@ static void note_stray_line(struct reader *reader, struct text line)
 /* Only the totals can show that the last number of an unfinished line has all its digits. */
 static bool may_be_cut(const struct reader *reader, const struct ghc_row *row)
 {
-    return reader->load->input->line_unfinished && reader->table.has_counts &&
+    return reader->load->input->line_unfinished && reader->table.columns.has_counts &&
            reader->builder.magnitude[GHC_ALLOC] + (uint64_t)row->cost[GHC_ALLOC] !=
                (uint64_t)reader->run.total[GHC_ALLOC];
 }
@@ -141,7 +141,7 @@ static void warn_of_faults(struct reader *reader, bool consistent)
                       "the report is cut off");
     else if (reader->first_damage)
         ghc_run_check(&reader->run, &reader->builder, load, AT_LINE(reader->first_damage), damage);
-    else if (reader->table.has_counts || !consistent)
+    else if (reader->table.columns.has_counts || !consistent)
         ghc_run_check(&reader->run, &reader->builder, load, AT_LINE(load->input->line),
                       consistent ? NULL : "the report is cut off or rows are missing or changed");
     free(damage);
@@ -153,13 +153,13 @@ static bool read_report(struct reader *reader)
     if (!ghc_read_header(load, &reader->run))
         return false;
     if (read_summary(reader)) {
-        reader->tree.figures = reader->table.has_counts ? NULL : &reader->figures;
+        reader->tree.figures = reader->table.columns.has_counts ? NULL : &reader->figures;
         read_rows(reader);
     }
     if (!reader->builder.count)
         return load_fail(load, "the report is cut off or damaged: it has no call tree");
     judge_ending(reader);
-    const bool exact = reader->table.has_counts;
+    const bool exact = reader->table.columns.has_counts;
     warn_of_faults(reader,
                    exact || reconcile(&reader->figures, reader->run.total, &reader->builder));
     reader->run.includes_builtins |= reader->table.lists_collector;

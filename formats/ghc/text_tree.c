@@ -16,6 +16,11 @@ static int32_t least_of(figure share)
     return 2 * share - (share > 0);
 }
 
+static int32_t room_in(const struct printed_row *row, metric_id metric)
+{
+    return 2 * row->inherited[metric] + 1 - least_of(row->self[metric]);
+}
+
 static bool has_room(const struct open_row *parent, const struct printed_row *child)
 {
     return least_of(child->inherited[GHC_TIME]) <= parent->room[GHC_TIME] &&
@@ -34,19 +39,19 @@ static inline node_id open_row(struct ghc_tree *tree, function_id function,
                                const struct printed_row *printed)
 {
     const node_id parent = tree->path.count ? vec_last(&tree->path)->node : TREE_ROOT;
-    struct open_row row = {.node = builder_append(tree->builder, parent, function)};
-    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
-        row.room[metric] = 2 * printed->inherited[metric] + 1 - least_of(printed->self[metric]);
-    vec_push(&tree->path, row);
+    const node_id node = builder_append(tree->builder, parent, function);
+    vec_push(&tree->path,
+             (struct open_row){node, {room_in(printed, GHC_TIME), room_in(printed, GHC_ALLOC)}});
     if (tree->figures)
         vec_push(&tree->figures->rows, *printed);
-    return row.node;
+    return node;
 }
 
 static inline void spend_room(struct open_row *parent, const struct printed_row *child)
 {
     for (metric_id metric = 0; metric < GHC_COSTS; metric++)
-        parent->room[metric] = MAX(parent->room[metric] - least_of(child->inherited[metric]), 0);
+        if (child->inherited[metric])
+            parent->room[metric] = MAX(parent->room[metric] - least_of(child->inherited[metric]), 0);
 }
 
 static void mark_path_incomplete(struct ghc_tree *tree)
@@ -90,7 +95,8 @@ void ghc_tree_add(struct ghc_tree *tree, const struct ghc_row *row)
         spend_room(vec_last(&tree->path), &row->printed);
     const node_id node = open_row(tree, row->function, &row->printed);
     for (metric_id metric = 0; metric < GHC_METRICS; metric++)
-        builder_add(tree->builder, node, metric, row->cost[metric]);
+        if (row->cost[metric])
+            builder_add(tree->builder, node, metric, row->cost[metric]);
 }
 
 void ghc_tree_lose_rows(struct ghc_tree *tree)

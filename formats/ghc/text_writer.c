@@ -194,7 +194,7 @@ static void write_row(struct writer *writer, node_id node, size_t depth)
 
 static void write_tree(struct writer *writer)
 {
-    static const char counts[] = "       no.     entries";
+    static const char counts[] = "no.            entries";
     memcpy(writer->width, headings.width, sizeof writer->width);
     visit_rows(writer, measure_row);
     buffer_add_string(writer->out, "\n\n");
