@@ -48,8 +48,8 @@ static bool detect(struct text head)
 static void note_damage(struct binary_reader *reader, uint64_t offset, const char *part,
                         uint64_t lost)
 {
-    load_warn_at(reader->load, AT_BYTE(offset),
-                 "damaged or cut-off %s: skipped %" PRIu64 " bytes", part, lost);
+    load_warn_at(reader->load, AT_BYTE(offset), "damaged or cut-off %s: skipped %" PRIu64 " bytes",
+                 part, lost);
     if (!reader->first_damage)
         reader->first_damage = offset;
 }
@@ -66,7 +66,8 @@ static void read_plain(struct binary_reader *reader, struct bytes *bytes)
 }
 
 /* What a cut-off stream yields is kept, but nothing of a damaged one can be trusted. */
-static bool inflate_section(struct binary_reader *reader, struct bytes *packed, struct buffer *plain)
+static bool inflate_section(struct binary_reader *reader, struct bytes *packed,
+                            struct buffer *plain)
 {
     const uint64_t size = bytes_varint(packed);
     const bool is_cut_off = bytes_varint(packed) > bytes_left(packed);
@@ -210,7 +211,8 @@ static void check_summary(const struct binary_reader *reader)
                      records->all.count, stated->records);
     else if (stated->lines > lines || (stated->lines == lines && stated->samples != samples))
         load_warn_at(reader->load, WHOLE_FILE,
-                     "the lines add up to %" PRIu64 " samples, but the file's summary says %" PRIu64,
+                     "the lines add up to %" PRIu64
+                     " samples, but the file's summary says %" PRIu64,
                      samples, stated->samples);
 }
 
@@ -230,10 +232,11 @@ static bool read_file(struct binary_reader *reader)
         read_plain(reader, &bytes);
     else if (!read_extended(reader, &bytes))
         return false;
-    if (!reader->sections.recorder.records->all.count && (reader->first_damage || reader->is_cut_off))
-        return load_fail_at(reader->load,
-                            AT_BYTE(reader->is_cut_off ? reader->file.length : reader->first_damage),
-                            "the file is damaged or cut off before its first whole record");
+    if (!reader->sections.recorder.records->all.count &&
+        (reader->first_damage || reader->is_cut_off))
+        return load_fail_at(
+            reader->load, AT_BYTE(reader->is_cut_off ? reader->file.length : reader->first_damage),
+            "the file is damaged or cut off before its first whole record");
     check_summary(reader);
     return recorder_finish(&reader->sections.recorder);
 }

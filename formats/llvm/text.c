@@ -6,6 +6,7 @@
 
 enum {
     DETECTION_LINES = 200,
+    BATCH_LINES = 128,
     /* After this many records whose lines add up to their totals, the next is expected to. */
     CONVINCING_RECORDS = 10
 };
@@ -13,10 +14,11 @@ enum {
 struct text_reader {
     struct load *load;
     struct recorder recorder;
-    struct sample_line line;
-    id_vec last_target; /* by function: where it was last a call target, plus 1 */
-    bool in_data;       /* past whatever prose precedes the first indented line */
-    size_t max_depth;   /* deeper lines may belong to one that was damaged */
+    callee_vec callees; /* of the batch of lines being read */
+    uint64_t line_number;
+    id_vec last_mention; /* by function: an index into the callees */
+    bool in_data;        /* past whatever prose precedes the first indented line */
+    size_t max_depth;    /* deeper lines may belong to one that was damaged */
     uint64_t skipped, first_skipped;
     uint64_t stated, counted; /* the open record's total, and the sum of its lines */
     bool all_added_up;        /* those two were equal in every earlier record */
@@ -26,7 +28,6 @@ struct text_reader {
 static bool ends_in_time_of_day(struct text text)
 {
     static const char pattern[] = "0:00:00";
-    text = text_trim_right(text);
     if (text.length < strlen(pattern))
         return false;
     size_t start = text.length - strlen(pattern);
@@ -41,19 +42,20 @@ static bool ends_in_time_of_day(struct text text)
 /* A header and then a line of its body, or nothing but headers. */
 static bool detect(struct text head)
 {
-    struct sample_line line = {0};
+    callee_vec callees = {0};
     bool after_header = false, only_headers = true, found = false;
     struct text text;
     for (size_t seen = 0; !found && seen < DETECTION_LINES && text_take_line(&head, &text);) {
-        const enum line_kind kind = sample_line_parse(&line, text);
-        if (kind == LINE_IGNORED)
+        struct sample_line line;
+        sample_line_parse(&line, text, &callees);
+        if (line.kind == LINE_IGNORED)
             continue;
-        found = after_header && kind != LINE_HEADER && kind != LINE_DAMAGED;
-        after_header = kind == LINE_HEADER && !ends_in_time_of_day(text);
+        found = after_header && line.kind != LINE_HEADER && line.kind != LINE_DAMAGED;
+        after_header = line.kind == LINE_HEADER && !ends_in_time_of_day(line.text);
         only_headers &= after_header;
         seen++;
     }
-    vec_free(&line.targets);
+    vec_free(&callees);
     return found || (after_header && only_headers);
 }
 
@@ -74,9 +76,8 @@ static context_id read_context(struct text_reader *reader, struct text name)
     return records_context(records, context);
 }
 
-static void read_header(struct text_reader *reader)
+static void read_header(struct text_reader *reader, const struct sample_line *line)
 {
-    const struct sample_line *line = &reader->line;
     recorder_close_record(&reader->recorder);
     recorder_open_record(&reader->recorder, read_context(reader, line->name), line->head,
                          line->count);
@@ -86,71 +87,100 @@ static void read_header(struct text_reader *reader)
 }
 
 /* A target that one line names twice keeps its last count. */
-static void read_target(struct text_reader *reader, const struct named_target *target,
-                        size_t first_of_line)
+static void drop_repeated_targets(struct text_reader *reader, struct sample_line *line)
 {
-    struct bodies *bodies = &reader->recorder.records->bodies;
-    const function_id function = functions_add_named(reader->load->functions, target->name);
-    if (reader->line.targets.count > 1) {
-        vec_extend(&reader->last_target, (size_t)function + 1);
-        uint32_t *last = &reader->last_target.at[function];
-        if (*last > first_of_line && *last <= bodies->targets.count &&
-            bodies->targets.at[*last - 1].function == function) {
-            bodies->targets.at[*last - 1].count = target->count;
-            return;
-        }
-        *last = (uint32_t)bodies->targets.count + 1;
-    }
-    recorder_add_target(&reader->recorder, function, target->count);
+    struct callee *callees = reader->callees.at;
+    vec_extend(&reader->last_mention, functions_count(reader->load->functions));
+    for (size_t i = line->first_callee; i < line->end_callee; i++)
+        reader->last_mention.at[callees[i].function] = (uint32_t)i;
+    size_t kept = line->first_callee;
+    for (size_t i = line->first_callee; i < line->end_callee; i++)
+        if (reader->last_mention.at[callees[i].function] == i)
+            callees[kept++] = callees[i];
+    line->end_callee = kept;
 }
 
-static void read_indented(struct text_reader *reader, enum line_kind kind)
+static void read_samples(struct text_reader *reader, struct sample_line *line)
 {
-    const struct sample_line *line = &reader->line;
+    recorder_add_line(&reader->recorder, line->site, line->count);
+    reader->counted += line->count;
+    if (line->end_callee - line->first_callee > 1)
+        drop_repeated_targets(reader, line);
+    for (size_t i = line->first_callee; i < line->end_callee; i++)
+        recorder_add_target(&reader->recorder, reader->callees.at[i].function,
+                            reader->callees.at[i].count);
+}
+
+static void read_indented(struct text_reader *reader, struct sample_line *line)
+{
     struct recorder *recorder = &reader->recorder;
-    const size_t first_target = recorder->records->bodies.targets.count;
     recorder_return_to(recorder, line->depth);
-    if (kind == LINE_SAMPLES) {
-        recorder_add_line(recorder, line->site, line->count);
-        reader->counted += line->count;
-        for (size_t i = 0; i < line->targets.count; i++)
-            read_target(reader, &line->targets.at[i], first_target);
-    } else if (kind == LINE_INLINED) {
-        recorder_open_call(recorder, line->site,
-                           functions_add_named(reader->load->functions, line->name), line->count);
+    if (line->kind == LINE_SAMPLES) {
+        read_samples(reader, line);
+    } else if (line->kind == LINE_INLINED) {
+        const struct callee *callee = &reader->callees.at[line->first_callee];
+        recorder_open_call(recorder, line->site, callee->function, callee->count);
     } else if (recorder->path.count > 1) {
         recorder->records->bodies.all.at[vec_last(&recorder->path)->first_piece].duplicated =
             (line->count & ATTRIBUTE_DUPLICATED) != 0;
     }
 }
 
-static void skip_line(struct text_reader *reader)
+static void skip_line(struct text_reader *reader, const struct sample_line *line)
 {
-    reader->max_depth = MIN(reader->max_depth, reader->line.depth);
+    reader->max_depth = MIN(reader->max_depth, line->depth);
     if (reader->skipped++ == 0)
-        reader->first_skipped = reader->load->input->line;
+        reader->first_skipped = reader->line_number;
 }
 
-static bool is_prose(const struct text_reader *reader, enum line_kind kind, struct text text)
+static bool is_prose(const struct text_reader *reader, const struct sample_line *line)
 {
-    return kind == LINE_HEADER ? ends_in_time_of_day(text)
-                               : kind == LINE_DAMAGED && !reader->recorder.path.count;
+    return line->kind == LINE_HEADER ? ends_in_time_of_day(line->text)
+                                     : line->kind == LINE_DAMAGED && !reader->recorder.path.count;
 }
 
-static void read_line(struct text_reader *reader, struct text text)
+static void read_line(struct text_reader *reader, struct sample_line *line)
 {
-    const enum line_kind kind = sample_line_parse(&reader->line, text);
-    if (kind == LINE_IGNORED || (!reader->in_data && is_prose(reader, kind, text)))
+    reader->line_number++;
+    if (line->kind == LINE_IGNORED || (!reader->in_data && is_prose(reader, line)))
         return;
-    reader->in_data |= kind != LINE_HEADER;
-    if (reader->line.depth <= reader->max_depth)
+    reader->in_data |= line->kind != LINE_HEADER;
+    if (line->depth <= reader->max_depth)
         reader->max_depth = SIZE_MAX;
-    if (kind == LINE_HEADER)
-        read_header(reader);
-    else if (kind == LINE_DAMAGED || reader->max_depth != SIZE_MAX || !reader->recorder.path.count)
-        skip_line(reader);
+    if (line->kind == LINE_HEADER)
+        read_header(reader, line);
+    else if (line->kind == LINE_DAMAGED || reader->max_depth != SIZE_MAX ||
+             !reader->recorder.path.count)
+        skip_line(reader, line);
     else
-        read_indented(reader, kind);
+        read_indented(reader, line);
+}
+
+/* Looking up a name is mostly waiting for memory, and in a loop of their own those waits overlap.
+ */
+static void look_up(struct functions *functions, struct callee *callees, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        callees[i].function = functions_add_named(functions, callees[i].name);
+}
+
+/* A batch ends with the last whole line of the input's window, which the next read moves. */
+static bool read_batch(struct text_reader *reader)
+{
+    struct input *input = reader->load->input;
+    struct sample_line lines[BATCH_LINES];
+    size_t count = 0;
+    reader->callees.count = 0;
+    const char *last_break = text_find_last(input_unread(input), '\n');
+    for (struct text text; input_line(input, &text);) {
+        sample_line_parse(&lines[count++], text, &reader->callees);
+        if (count == BATCH_LINES || !last_break || input->at > last_break)
+            break;
+    }
+    look_up(reader->load->functions, reader->callees.at, reader->callees.count);
+    for (size_t i = 0; i < count; i++)
+        read_line(reader, &lines[i]);
+    return count > 0;
 }
 
 /* The format has no end mark, and a total need not be the sum of its lines. */
@@ -180,15 +210,15 @@ static bool read_text(struct load *load)
                                  .recorder = recorder_start(load),
                                  .max_depth = SIZE_MAX,
                                  .all_added_up = true};
-    for (struct text text; input_line(load->input, &text);)
-        read_line(&reader, text);
+    while (read_batch(&reader))
+        continue;
     warn_of_losses(&reader);
     const bool read = reader.recorder.path.count
                           ? recorder_finish(&reader.recorder)
                           : load_fail_at(load, WHOLE_FILE, "there is no line NAME:TOTAL:HEAD");
     recorder_free(&reader.recorder);
-    vec_free(&reader.line.targets);
-    vec_free(&reader.last_target);
+    vec_free(&reader.callees);
+    vec_free(&reader.last_mention);
     return read;
 }
 

@@ -24,7 +24,7 @@ static bool take_last_count(struct text *text, uint64_t *count)
 }
 
 /* A name may hold colons and spaces, so it ends at the first colon that a whole number follows. */
-static bool take_target(struct text *text, struct named_target *target)
+static bool take_target(struct text *text, struct callee *target)
 {
     for (struct text rest = *text; rest.length;) {
         const char *colon = memchr(rest.at, ':', rest.length);
@@ -40,32 +40,33 @@ static bool take_target(struct text *text, struct named_target *target)
     return false;
 }
 
-static enum line_kind parse_targets(struct sample_line *line, struct text text)
+static enum line_kind parse_targets(struct text text, callee_vec *callees)
 {
-    line->targets.count = 0;
     for (text = text_trim_left(text); text.length;) {
-        struct named_target target;
+        struct callee target = {0};
         if (!take_target(&text, &target))
             return LINE_DAMAGED;
-        vec_push(&line->targets, target);
+        vec_push(callees, target);
     }
     return LINE_SAMPLES;
 }
 
-static enum line_kind parse_body(struct sample_line *line, struct text text)
+static enum line_kind parse_body(struct sample_line *line, struct text text, callee_vec *callees)
 {
     if (!take_site(&text, &line->site) || !text_take(&text, ": "))
         return LINE_DAMAGED;
-    text = line->name = text_trim_left(text);
+    text = text_trim_left(text);
+    struct callee inlined = {.name = text};
     const bool is_number = text_take_unsigned(&text, &line->count);
     if (is_number && (!text.length || is_blank(*text.at)))
-        return parse_targets(line, text);
+        return parse_targets(text, callees);
     if (text_starts(text, "vtables "))
         return LINE_IGNORED;
     /* Only an MD5 hash is a name that begins with a digit. */
-    if (!take_last_count(&line->name, &line->count) ||
-        (is_digit(*line->name.at) && text_end(line->name) != text.at))
+    if (!take_last_count(&inlined.name, &inlined.count) ||
+        (is_digit(*inlined.name.at) && text_end(inlined.name) != text.at))
         return LINE_DAMAGED;
+    vec_push(callees, inlined);
     return LINE_INLINED;
 }
 
@@ -90,21 +91,28 @@ static enum line_kind parse_header(struct sample_line *line, struct text text)
                : LINE_DAMAGED;
 }
 
-enum line_kind sample_line_parse(struct sample_line *line, struct text text)
+static enum line_kind parse_unindented(struct sample_line *line, struct text text,
+                                       callee_vec *callees)
 {
-    text = text_trim_right(text);
-    size_t depth = 0;
-    while (depth < text.length && text.at[depth] == ' ')
-        depth++;
-    line->depth = depth;
-    text = text_after(text, depth);
     if (!text.length || *text.at == '#')
         return LINE_IGNORED;
     if (*text.at == '\t')
         return LINE_DAMAGED;
-    if (depth == 0)
+    if (line->depth == 0)
         return parse_header(line, text);
-    return *text.at == '!' ? parse_metadata(line, text) : parse_body(line, text);
+    return *text.at == '!' ? parse_metadata(line, text) : parse_body(line, text, callees);
+}
+
+void sample_line_parse(struct sample_line *line, struct text text, callee_vec *callees)
+{
+    line->text = text = text_trim_right(text);
+    size_t depth = 0;
+    while (depth < text.length && text.at[depth] == ' ')
+        depth++;
+    line->depth = depth;
+    line->first_callee = callees->count;
+    line->kind = parse_unindented(line, text_after(text, depth), callees);
+    line->end_callee = callees->count;
 }
 
 bool context_take_caller(struct text *context, struct text *name, code_site *site)
