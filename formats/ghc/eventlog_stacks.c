@@ -13,7 +13,7 @@ void cost_centres_start(struct cost_centres *centres, struct functions *function
 
 void cost_centres_free(struct cost_centres *centres)
 {
-    map_free(&centres->by_id);
+    id_table_free(&centres->by_id);
 }
 
 void cost_centres_define(struct cost_centres *centres, struct bytes *payload)
@@ -23,8 +23,8 @@ void cost_centres_define(struct cost_centres *centres, struct bytes *payload)
     const struct text module = bytes_string(payload);
     const struct text span = bytes_string(payload);
     if (!payload->failed)
-        map_set(&centres->by_id, id,
-                functions_add_cost_centre(centres->functions, label, module, span));
+        id_table_set(&centres->by_id, id,
+                     functions_add_cost_centre(centres->functions, label, module, span));
 }
 
 struct text take_logged_ids(struct bytes *payload)
@@ -37,7 +37,7 @@ static function_id define_stand_in(struct cost_centres *centres, uint32_t id)
     char *name = string_printf("(cost centre %" PRIu32 ")", id);
     const function_id function = functions_add_named(centres->functions, text_of(name));
     free(name);
-    map_set(&centres->by_id, id, function);
+    id_table_set(&centres->by_id, id, function);
     centres->undefined++;
     return function;
 }
@@ -54,7 +54,7 @@ void cost_centres_resolve(struct cost_centres *centres, struct text ids, struct 
         const unsigned char *byte = (const unsigned char *)ids.at + end - ID_BYTES;
         const uint32_t id = (uint32_t)byte[0] << 24 | (uint32_t)byte[1] << 16 |
                             (uint32_t)byte[2] << 8 | (uint32_t)byte[3];
-        const function_id function = map_get(&centres->by_id, id);
+        const function_id function = id_table_get(&centres->by_id, id);
         *frame++ = function != NO_ID ? function : define_stand_in(centres, id);
     }
     stack->depth = (size_t)(frame - stack->frames);

@@ -4,6 +4,7 @@
 
 #include "formats/bytes.h"
 #include "formats/format.h"
+#include "formats/id_table.h"
 
 /* The runtime writes no more frames than this, and it is the outer ones that it loses. */
 enum { LOGGED_DEPTH_LIMIT = 255 };
@@ -11,7 +12,7 @@ enum { LOGGED_DEPTH_LIMIT = 255 };
 struct cost_centres {
     struct functions *functions;
     function_id main;
-    struct map by_id;
+    struct id_table by_id;
     size_t undefined; /* how many have been used with no definition */
 };
 

@@ -20,6 +20,13 @@ void censuses_begin(struct censuses *censuses, int64_t nanoseconds)
     censuses->nanoseconds = nanoseconds;
 }
 
+band_id censuses_find_band(struct censuses *censuses, struct text key)
+{
+    const band_id band = interner_add(&censuses->keys, key);
+    vec_extend(&censuses->successor, censuses->keys.texts.count);
+    return censuses->successor.at[censuses->last] = band;
+}
+
 void censuses_end(struct censuses *censuses)
 {
     if (censuses->open && heap_end_census(censuses->heap, censuses->nanoseconds)) {
@@ -59,6 +66,7 @@ bool censuses_finish(struct censuses *censuses, enum breakdown breakdown, struct
 void censuses_free(struct censuses *censuses)
 {
     interner_free(&censuses->keys);
+    vec_free(&censuses->successor);
 }
 
 function_id main_cost_centre(struct functions *functions)

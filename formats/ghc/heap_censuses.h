@@ -23,9 +23,11 @@ enum breakdown {
 struct censuses {
     struct heap *heap;
     struct interner keys; /* by band */
-    size_t band_count;    /* of those keys, the ones that whole censuses have brought */
-    size_t sample_count;  /* the samples of whole censuses */
-    int64_t nanoseconds;  /* when the open census was taken */
+    id_vec successor;     /* by band: the one that last followed it */
+    band_id last;
+    size_t band_count;   /* of the keys, the ones that whole censuses have brought */
+    size_t sample_count; /* the samples of whole censuses */
+    int64_t nanoseconds; /* when the open census was taken */
     bool open;
     bool overflowed;
 };
@@ -33,10 +35,17 @@ struct censuses {
 /* A census that is still open is dropped. */
 void censuses_begin(struct censuses *censuses, int64_t nanoseconds);
 
-/* Adds to the open census. */
+band_id censuses_find_band(struct censuses *censuses, struct text key);
+
+/* Adds to the open census. Censuses list their bands in much the same order, so the band that came
+ * next last time is tried before the hash table. */
 static inline void censuses_add(struct censuses *censuses, struct text key, int64_t bytes)
 {
-    heap_add_sample(censuses->heap, interner_add(&censuses->keys, key), bytes);
+    band_id band = censuses->successor.count ? censuses->successor.at[censuses->last] : NO_ID;
+    if (band == NO_ID || !text_equal(censuses->keys.texts.at[band], key))
+        band = censuses_find_band(censuses, key);
+    heap_add_sample(censuses->heap, band, bytes);
+    censuses->last = band;
 }
 
 /* These two do nothing unless a census is open. */

@@ -256,8 +256,8 @@ static bool convert(struct conversion *conversion)
     build_tree(conversion);
     if (!add_costs(conversion))
         return false;
-    tally_warn(&conversion->unnamed, load, "the list of frames lacks the last frame of", "stack",
-               "shown by number");
+    tally_warn(&conversion->unnamed, load, "gave only a number to", "call",
+               "whose frame is not in the file");
     tally_warn(&conversion->backwards, load, "gave no time to", "event",
                "earlier than the one before");
     state_facts(contents, load);

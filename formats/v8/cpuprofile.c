@@ -1,5 +1,6 @@
 /* V8's CPU profiles: from the recorded nodes and samples to a call tree. */
 #include "base/sort.h"
+#include "formats/id_table.h"
 #include "formats/json.h"
 #include "formats/tally.h"
 #include "formats/v8/recording.h"
@@ -13,31 +14,25 @@ struct conversion {
     struct load *load;
     struct v8_recording recording;
     struct builder builder;
-    bool ids_consecutive; /* as V8 writes them; otherwise they are looked up in `index_by_id` */
-    struct map index_by_id;
+    struct id_table index_by_id;
     node_id *place; /* by recorded node */
-    struct tally misplaced, strays;
+    struct tally misplaced, missing, strays;
 };
-
-static void index_nodes(struct conversion *conversion)
-{
-    const struct recorded_node *nodes = conversion->recording.nodes.at;
-    const size_t count = conversion->recording.nodes.count;
-    conversion->ids_consecutive = true;
-    for (size_t i = 1; i < count; i++)
-        conversion->ids_consecutive &= (uint64_t)nodes[i].id - (uint64_t)nodes[0].id == i;
-    for (uint32_t i = 0; i < count && !conversion->ids_consecutive; i++)
-        if (nodes[i].id != UNSTATED &&
-            map_intern(&conversion->index_by_id, (uint64_t)nodes[i].id, i) != i)
-            tally_add(&conversion->misplaced, WHOLE_FILE);
-}
 
 static uint32_t find_node(const struct conversion *conversion, int64_t id)
 {
-    if (!conversion->ids_consecutive)
-        return map_get(&conversion->index_by_id, (uint64_t)id);
-    const uint64_t index = (uint64_t)id - (uint64_t)conversion->recording.nodes.at[0].id;
-    return index < conversion->recording.nodes.count ? (uint32_t)index : NO_ID;
+    return id_table_get(&conversion->index_by_id, (uint64_t)id);
+}
+
+static void index_nodes(struct conversion *conversion)
+{
+    for (uint32_t index = 0; index < conversion->recording.nodes.count; index++) {
+        const int64_t id = conversion->recording.nodes.at[index].id;
+        if (find_node(conversion, id) != NO_ID)
+            tally_add(&conversion->misplaced, WHOLE_FILE);
+        else if (id != UNSTATED)
+            id_table_set(&conversion->index_by_id, (uint64_t)id, index);
+    }
 }
 
 static void link_nodes(struct conversion *conversion)
@@ -46,8 +41,10 @@ static void link_nodes(struct conversion *conversion)
     for (size_t i = 0; i < recording->links.count; i++) {
         const struct link *link = &recording->links.at[i];
         const uint32_t named = find_node(conversion, link->id);
-        if (named == NO_ID)
+        if (named == NO_ID) {
+            tally_add(&conversion->missing, WHOLE_FILE);
             continue;
+        }
         const uint32_t parent = link->names_parent ? named : link->node;
         struct recorded_node *child = &recording->nodes.at[link->names_parent ? link->node : named];
         if (child->parent == NO_ID || child->parent == parent)
@@ -179,9 +176,10 @@ static bool convert(struct conversion *conversion)
                                    : "the CPU profile has no nodes");
     build_tree(conversion);
     add_costs(conversion);
-    tally_warn(&conversion->misplaced, load, "found", "node",
+    tally_warn(&conversion->misplaced, load, "could not place", "node",
                "with a repeated id, a second caller or a cycle of callers");
-    tally_warn(&conversion->strays, load, "no function bears", "sample", "of an unknown node");
+    tally_warn(&conversion->missing, load, "left out", "call", "whose other node is missing");
+    tally_warn(&conversion->strays, load, "gave no stack to", "sample", "whose node is missing");
     if (elapsed(recording))
         document_state_number(load->document, "elapsed_nanoseconds", elapsed(recording));
     load->document->profile = builder_finish(&conversion->builder, load->error);
@@ -196,7 +194,7 @@ static bool read_cpuprofile(struct load *load)
     const bool converted = convert(&conversion);
     builder_discard(&conversion.builder);
     v8_recording_free(&conversion.recording);
-    map_free(&conversion.index_by_id);
+    id_table_free(&conversion.index_by_id);
     free(conversion.place);
     return converted;
 }
