@@ -18,6 +18,7 @@ struct reader {
     struct builder builder;
     struct map function_of; /* by the id of a cost centre */
     struct buffer program, arguments, rts_arguments, date;
+    bool has_arguments, has_rts_arguments;
 };
 
 static bool opens_report(struct text text)
@@ -123,10 +124,10 @@ static void read_field(struct reader *reader, struct text key)
     struct json *json = &reader->json;
     if (text_is(key, "program"))
         ghc_json_string(json, STRING_PATH, &reader->program);
-    else if (text_is(key, "arguments"))
-        ghc_json_arguments(json, "rts_arguments", 1, &reader->arguments);
-    else if (text_is(key, "rts_arguments"))
-        ghc_json_arguments(json, "end_time", 0, &reader->rts_arguments);
+    else if (text_is(key, "arguments") && !reader->has_arguments)
+        reader->has_arguments = ghc_json_arguments(json, "rts_arguments", 1, &reader->arguments);
+    else if (text_is(key, "rts_arguments") && !reader->has_rts_arguments)
+        reader->has_rts_arguments = ghc_json_arguments(json, "end_time", 0, &reader->rts_arguments);
     else if (text_is(key, "end_time"))
         ghc_json_string(json, STRING_NAME, &reader->date);
     else if (text_is(key, "initial_capabilities"))
@@ -193,8 +194,7 @@ static void check_for_second_report(struct load *load)
     const uint64_t end = input_offset(load->input);
     input_need(load->input, DETECTION_BYTES);
     if (detect(input_unread(load->input)))
-        load_warn_at(load, AT_BYTE(end),
-                     "a second report follows and is left out; to add them, give each as a file");
+        load_warn_at(load, AT_BYTE(end), SECOND_REPORT);
 }
 
 static bool read_report(struct reader *reader)

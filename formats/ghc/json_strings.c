@@ -104,15 +104,15 @@ bool ghc_json_string(struct json *json, enum string_kind kind, struct buffer *ou
 /* In the runtime's own layout, the `"]` that ends the array; otherwise NULL. */
 static const char *find_array_end(struct input *input, const char *next_key)
 {
-    size_t searched = 2;
-    if (!input_need(input, searched) || !text_starts(input_unread(input), "[\""))
+    if (!input_need(input, 2) || !text_starts(input_unread(input), "[\""))
         return NULL;
-    while (searched < LONGEST_COMMAND && input_need(input, searched + 1)) {
+    for (size_t searched = 2; searched < LONGEST_COMMAND && input_need(input, searched + 1);) {
         input_need(input, searched + LOOK_AHEAD_BYTES);
-        struct text rest = text_after(input_unread(input), searched++);
-        const char *found = rest.at;
+        struct text rest = text_after(input_unread(input), searched);
+        const char *const start = rest.at;
         if (text_take(&rest, "\"],") && (text_take(&rest, "\n\"") || text_take(&rest, "\r\n\"")))
-            return text_starts(rest, next_key) ? found : NULL;
+            return text_starts(rest, next_key) ? start : NULL;
+        searched += 1 + strcspn(start + 1, "\"");
     }
     return NULL;
 }

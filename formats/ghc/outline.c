@@ -8,9 +8,7 @@ static metric_id column_for(const struct profile *profile, metric_id id)
         return NO_ID;
     if (metric->kind == METRIC_COUNT)
         return GHC_ENTRIES;
-    if (metric->nanoseconds)
-        return GHC_TIME;
-    if (strcmp(metric->unit, "ticks") == 0 && strcmp(metric->name, "time") == 0)
+    if (metric->nanoseconds || strcmp(metric->unit, "ticks") == 0)
         return GHC_TIME;
     const bool is_allocation = text_starts(text_of(metric->name), "alloc") &&
                                strcmp(metric->unit, "bytes") == 0 && !metric->decimals;

@@ -202,7 +202,7 @@ static void settle_parts(struct estimate *parts, size_t count, int64_t cost)
         }
 }
 
-/* From here on, the `guess` of a child is spent and its `range.high` is its inherited cost. */
+/* Leaves each child's inherited cost in its `range.high`. */
 static void share_among_parts(struct solver *solver, node_id node, int64_t cost)
 {
     const node_id *end = solver->ledger.end;

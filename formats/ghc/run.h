@@ -20,6 +20,8 @@ struct ghc_run {
     cJSON *notes; /* NULL unless proftui wrote the report; see notes.h */
 };
 
+#define SECOND_REPORT "a second report follows and is left out; to add them, give each as a file"
+
 extern const struct format ghc_text_format, ghc_json_format;
 
 void ghc_run_start(struct ghc_run *run, struct builder *builder, struct functions *functions);

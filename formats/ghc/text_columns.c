@@ -109,6 +109,7 @@ static bool take_id_and_entries(const struct ghc_columns *columns, struct text *
 static struct text read_any_numbers(const struct ghc_columns *columns, struct text line,
                                     struct ghc_row *row)
 {
+    line = text_trim_right(line);
     if (columns->has_counts && !(take_last_count(&line, &row->cost[GHC_ALLOC]) &&
                                  take_last_count(&line, &row->cost[GHC_TIME])))
         return TEXT("");

@@ -4,6 +4,8 @@
 #include "formats/ghc/text_header.h"
 #include "formats/ghc/text_tree.h"
 
+#include <inttypes.h>
+
 /* Lines that are not rows. They are damage if rows follow, and otherwise may be any other text. */
 struct stray_lines {
     uint64_t first, count;
@@ -104,8 +106,7 @@ static void read_rows(struct reader *reader)
         if (kind != LINE_OTHER && ghc_tree_fits(&reader->tree, &row) && !may_be_cut(reader, &row)) {
             add_row(reader, &row);
         } else if (ghc_is_title(line)) {
-            load_warn(reader->load,
-                      "a second report follows and is left out; to add them, give each as a file");
+            load_warn(reader->load, SECOND_REPORT);
             return;
         } else {
             note_stray_line(reader, line);
@@ -132,8 +133,8 @@ static void warn_of_faults(struct reader *reader, bool consistent)
     char *damage = reader->damaged_lines == 0 ? string_printf("rows are missing before this one")
                    : reader->damaged_lines == 1
                        ? string_printf("skipped a damaged row")
-                       : string_printf("skipped %llu damaged rows, the first here",
-                                       (unsigned long long)reader->damaged_lines);
+                       : string_printf("skipped %" PRIu64 " damaged rows, the first here",
+                                       reader->damaged_lines);
     if (reader->first_damage && reader->cut_off)
         load_warn_at(load, AT_LINE(reader->first_damage), "%s", damage);
     if (reader->cut_off)

@@ -5,11 +5,13 @@
 bool ghc_table_start(struct ghc_table *table, struct text heading, struct functions *functions)
 {
     struct ghc_columns columns;
-    if (!ghc_read_heading(heading, &columns))
+    const struct text words = text_trim_left(heading);
+    if (!ghc_read_heading(words, &columns))
         return false;
     ghc_table_free(table);
     table->functions = functions;
     table->columns = columns;
+    table->margin = heading.length - words.length;
     return true;
 }
 
@@ -154,6 +156,8 @@ enum line_kind ghc_table_read(struct ghc_table *table, struct text line, struct 
 {
     enum { LONGEST_PENDING = 4096 };
     struct buffer *pending = &table->pending;
+    for (size_t i = 0; i < table->margin && line.length && is_blank(*line.at); i++)
+        line = text_after(line, 1);
     if (pending->count) {
         buffer_add_byte(pending, '\n');
         buffer_add(pending, line);

@@ -17,13 +17,14 @@ struct labelled {
 struct ghc_table {
     struct functions *functions;
     struct ghc_columns columns;
+    size_t margin; /* of a report that was indented as a whole, to be quoted */
     size_t rows;
-    bool is_aligned;       /* the first row kept to the heading's columns */
-    bool lists_collector;  /* a row is GC's own */
-    struct buffer pending; /* lines that may be the start of a label with a line break */
+    bool is_aligned;                /* the first row kept to the heading's columns */
+    bool lists_collector;           /* a row is GC's own */
+    struct buffer pending;          /* lines that may be the start of a label with a line break */
     struct interner labels, places; /* a place is a module and a span, with their padding */
-    struct map function_of; /* by place and label */
-    VEC(struct labelled) latest; /* by place, which seldom has a second label */
+    struct map function_of;         /* by place and label */
+    VEC(struct labelled) latest;    /* by place, which seldom has a second label */
 };
 
 /* False if the line is not a table's heading. */

@@ -51,7 +51,8 @@ static inline void spend_room(struct open_row *parent, const struct printed_row 
 {
     for (metric_id metric = 0; metric < GHC_COSTS; metric++)
         if (child->inherited[metric])
-            parent->room[metric] = MAX(parent->room[metric] - least_of(child->inherited[metric]), 0);
+            parent->room[metric] =
+                MAX(parent->room[metric] - least_of(child->inherited[metric]), 0);
 }
 
 static void mark_path_incomplete(struct ghc_tree *tree)

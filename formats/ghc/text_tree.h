@@ -17,7 +17,7 @@ struct ghc_tree {
     size_t doubtful_depth;     /* down to here, a row's parent may be among the lost ones */
 };
 
-/* False, and the row is left out, if it cannot be part of the tree. */
+/* False for a second top row, which can only be one that has lost its left part. */
 bool ghc_tree_fits(const struct ghc_tree *tree, const struct ghc_row *row);
 /* Whether the row is indented too far to be a child of any row before it. */
 bool ghc_tree_skips_level(const struct ghc_tree *tree, const struct ghc_row *row);
