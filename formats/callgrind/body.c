@@ -84,11 +84,6 @@ bool callgrind_read_costs(const struct header *header, struct text text, struct 
     const char *end = text_end(text);
     metric_id count = 0;
     for (const char *at = skip_blanks(text.at); at < end; at = skip_blanks(at)) {
-        /* Nearly every cost of one instruction is a single digit. */
-        for (; count < header->column_count && is_digit(at[0]) && at[1] == ' '; at += 2)
-            costs->at[count++] = at[0] - '0';
-        if (at >= end || is_blank(*at))
-            continue;
         if (count == header->column_count || !(at = scan_cost(at, end, &costs->at[count++])))
             return false;
     }

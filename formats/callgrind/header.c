@@ -93,7 +93,8 @@ static void check_totals(struct callgrind_reader *reader, struct text value)
     if (!agree)
         load_warn(reader->load, "the line of totals is damaged, so the costs cannot be checked");
     for (metric_id event = 0; event < ledger->events; event++) {
-        const int64_t sum = (int64_t)((uint64_t)ledger->sum[event] - (uint64_t)header->checked[event]);
+        const int64_t sum =
+            (int64_t)((uint64_t)ledger->sum[event] - (uint64_t)header->checked[event]);
         header->checked[event] = ledger->sum[event];
         if (agree && event < stated.count && sum != stated.at[event]) {
             load_warn(reader->load,
@@ -130,7 +131,7 @@ static void read_origin(struct callgrind_reader *reader, struct text key, struct
     struct header *header = &reader->header;
     struct document *document = reader->load->document;
     if (text_is(key, "creator")) {
-        header->creator = text_starts(value, "xdebug")      ? BY_XDEBUG
+        header->creator = text_starts(value, "xdebug")       ? BY_XDEBUG
                           : text_starts(value, "callgrind-") ? BY_CALLGRIND
                                                              : BY_UNKNOWN;
         document_state(document, "creator", value);
@@ -169,7 +170,8 @@ void callgrind_check_end(const struct callgrind_reader *reader)
     const double read = (double)ledger->sum[0] - (double)header->checked[0];
     if (callgrind_has_footer(header) && (header->has_unchecked_body || !header->has_body)) {
         if (header->summary > 0)
-            load_warn(reader->load, "the file is cut off: %.1f%% of the %s in its summary is missing",
+            load_warn(reader->load,
+                      "the file is cut off: %.1f%% of the %s in its summary is missing",
                       MAX(0, 100 - 100 * read / (double)header->summary),
                       ledger->builder.metrics.at[0].name);
         else if (header->has_body)

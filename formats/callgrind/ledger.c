@@ -78,14 +78,28 @@ void ledger_begin_block(struct ledger *ledger, struct level level)
     memset(ledger->block_calls, 0, ledger->events * sizeof(int64_t));
 }
 
-static void add_to_line(struct ledger *ledger, const struct position *position, bool is_call,
-                        const struct costs *costs)
+/* Neighbouring lines are listed together, so they are found by page. */
+static inline size_t find_line(struct ledger *ledger, const struct position *position)
 {
-    struct line_costs *lines = ledger->lines;
-    const size_t line = map_intern(&ledger->line_of, map_pair(position->file, position->line),
-                                   (uint32_t)lines->lines.count);
-    if (line == lines->lines.count)
-        line_costs_add(lines, position->path, position->line);
+    const uint64_t key = map_pair(position->file, position->line / PAGE_LINES) + 1;
+    if (key != ledger->last_page_key) {
+        ledger->last_page_key = key;
+        ledger->last_page = map_intern(&ledger->page_of, key, (uint32_t)ledger->pages.count);
+        vec_extend(&ledger->pages, (size_t)ledger->last_page + 1);
+    }
+    uint32_t *entry = &ledger->pages.at[ledger->last_page].entries[position->line % PAGE_LINES];
+    if (*entry == 0) {
+        line_costs_add(ledger->lines, position->path, position->line);
+        *entry = (uint32_t)ledger->lines->lines.count;
+    }
+    return *entry - 1;
+}
+
+static inline void add_to_line(struct ledger *ledger, const struct position *position, bool is_call,
+                               const struct costs *costs)
+{
+    const size_t line = find_line(ledger, position);
+    const struct line_costs *lines = ledger->lines;
     int64_t *sums = is_call ? lines->calls.at : lines->self.at;
     add_all(ledger, &sums[line * ledger->events], costs->at, costs->count);
 }
@@ -152,6 +166,7 @@ struct profile *ledger_finish(struct ledger *ledger, struct error *error)
         return invocations_tree(&ledger->invocations, ledger->builder.functions, &metrics,
                                 ledger->events, error);
     state_recursive_totals(ledger);
+    vec_free(&ledger->outermost);
     struct profile *profile = graph_builder_finish(&ledger->builder, error);
     if (profile)
         profile->metrics.count = metrics.count;
@@ -164,6 +179,7 @@ void ledger_free(struct ledger *ledger)
     vec_free(&ledger->block_callees);
     vec_free(&ledger->outermost);
     vec_free(&ledger->recurses);
-    map_free(&ledger->line_of);
+    map_free(&ledger->page_of);
+    vec_free(&ledger->pages);
     invocations_free(&ledger->invocations);
 }

@@ -17,6 +17,12 @@ struct costs {
     metric_id count;
 };
 
+enum { PAGE_LINES = 16 };
+
+struct line_page {
+    uint32_t entries[PAGE_LINES]; /* places in the line costs, counted from 1 */
+};
+
 struct ledger {
     struct graph_builder builder; /* its metrics are the events, and then the calls */
     metric_id events;
@@ -31,7 +37,10 @@ struct ledger {
     VEC(bool) recurses; /* by vertex: it has deeper levels */
 
     struct line_costs *lines;
-    struct map line_of; /* by file and number */
+    VEC(struct line_page) pages;
+    struct map page_of; /* by file and first line */
+    uint64_t last_page_key;
+    uint32_t last_page;
 
     bool may_be_tree;
     struct invocations invocations;

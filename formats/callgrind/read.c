@@ -63,8 +63,7 @@ static bool read_lines(struct callgrind_reader *reader)
         if (!is_cost_line(line) || !reader->header.has_events) {
             if (!read_other_line(reader, line))
                 return false;
-        } else if (!is_cut_off(reader) &&
-                   !callgrind_read_cost_line(reader, line)) {
+        } else if (!is_cut_off(reader) && !callgrind_read_cost_line(reader, line)) {
             note_damage(reader);
         }
     }

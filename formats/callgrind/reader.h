@@ -17,8 +17,8 @@ struct header {
     metric_id column_count;
     metric_id event_of[METRIC_LIMIT]; /* by column: a later part may order its events otherwise */
     bool is_reordered;
-    int64_t summary;                 /* of the first event, in the part being read */
-    int64_t checked[METRIC_LIMIT];   /* the self costs up to the last line of totals */
+    int64_t summary;               /* of the first event, in the part being read */
+    int64_t checked[METRIC_LIMIT]; /* the self costs up to the last line of totals */
     bool has_body, has_unchecked_body;
 };
 

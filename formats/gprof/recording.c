@@ -182,7 +182,8 @@ static bool read_record(struct reader *reader)
         return skip_block_counts(reader);
     default:
         load_warn_at(reader->load, place,
-                     "unknown record type %" PRIu64 "; the rest of the file is lost, after %zu arcs",
+                     "unknown record type %" PRIu64
+                     "; the rest of the file is lost, after %zu arcs",
                      tag, reader->arcs);
         return false;
     }

@@ -29,8 +29,8 @@ static struct listing listing_of(struct gprof_report *report, const struct gprof
 {
     return (struct listing){.name = interner_add(&report->names, row->name),
                             .index = row->index,
-                            .location = row->location.length ? keep(report, row->location)
-                                                             : TEXT("")};
+                            .location =
+                                row->location.length ? keep(report, row->location) : TEXT("")};
 }
 
 static uint32_t function_of(struct gprof_report *report, const struct gprof_row *row)

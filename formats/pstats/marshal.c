@@ -3,7 +3,7 @@
 #include "base/map.h"
 #include "base/progress.h"
 
-enum { REMEMBER = 0x80 };
+enum { REMEMBER = 0x80, ITEMS_BEFORE_FIRST_LINE = 8 };
 
 /* A tuple or dictionary whose end has not been reached. */
 struct container {
@@ -16,6 +16,7 @@ struct decoder {
     id_vec remembered; /* for 'r' */
     id_vec interned;   /* for Python 2's 'R' */
     VEC(struct container) open;
+    size_t code_header; /* the bytes before the items of a code object, once they are known */
 };
 
 static bool stop(struct decoder *decoder, const char *fault)
@@ -70,8 +71,9 @@ static bool take_long(struct decoder *decoder, struct marshal_value *value)
         if (!take_number(decoder, 2, &digit))
             return false;
         if (i > 4 || digit >> (i < 4 ? 15 : 3))
-            return stop(decoder, "damaged");
-        magnitude |= digit << 15 * i;
+            value->kind = MARSHAL_OTHER;
+        else
+            magnitude |= digit << 15 * i;
     }
     value->integer = count < 0 ? -(int64_t)magnitude : (int64_t)magnitude;
     return true;
@@ -108,12 +110,49 @@ static bool take_tuple(struct decoder *decoder, size_t length_size, struct marsh
     return taken;
 }
 
+static bool skip(struct decoder *decoder, size_t length)
+{
+    struct text skipped;
+    return take_bytes(decoder, length, &skipped);
+}
+
+/* Five integers precede its bytecode, or six in Python 3.8 to 3.10. */
+static bool take_code(struct decoder *decoder, struct marshal_value *value)
+{
+    if (!decoder->code_header)
+        decoder->code_header =
+            decoder->rest.length > 20 && (unsigned char)decoder->rest.at[20] % REMEMBER == 's' ? 20
+                                                                                               : 24;
+    value->kind = MARSHAL_CODE;
+    value->length = ITEMS_BEFORE_FIRST_LINE + 1;
+    return skip(decoder, decoder->code_header);
+}
+
+/* From Python 3.11 on, the fifth item is bytes and not a tuple, and there is one more table. */
+static bool skip_first_line(struct decoder *decoder, uint32_t code)
+{
+    struct marshal_value *values = decoder->result.values.at;
+    uint32_t item = code + 1;
+    for (int i = 0; i < 4; i++)
+        item = values[item].end;
+    values[code].length += values[marshal_follow(&decoder->result, item)].kind == MARSHAL_TEXT;
+    return skip(decoder, 4);
+}
+
 static bool take_payload(struct decoder *decoder, char type, struct marshal_value *value)
 {
     switch (type) {
     case 'N':
     case 'T':
     case 'F':
+    case '.':
+        return true;
+    case 'y':
+        return skip(decoder, 2 * sizeof(double));
+    case 'c':
+        return take_code(decoder, value);
+    case ':':
+        *value = (struct marshal_value){.kind = MARSHAL_TUPLE, .length = 3};
         return true;
     case '{':
         value->kind = MARSHAL_DICT;
@@ -121,6 +160,7 @@ static bool take_payload(struct decoder *decoder, char type, struct marshal_valu
     case ')':
     case '(':
     case '[':
+    case '>':
         return take_tuple(decoder, type == ')' ? 1 : 4, value);
     case 'i':
     case 'I':
@@ -147,15 +187,19 @@ static void close_container(struct decoder *decoder)
     decoder->result.values.at[value].end = (uint32_t)decoder->result.values.count;
 }
 
-static void close_full_tuples(struct decoder *decoder)
+/* Follows each value and each end of a dictionary. False when there is no more to read. */
+static bool close_full_containers(struct decoder *decoder)
 {
     while (decoder->open.count) {
         const struct container *innermost = vec_last(&decoder->open);
         const struct marshal_value *value = &decoder->result.values.at[innermost->value];
-        if (value->kind != MARSHAL_TUPLE || innermost->items < value->length)
-            return;
+        if (value->kind == MARSHAL_CODE && innermost->items == ITEMS_BEFORE_FIRST_LINE)
+            return skip_first_line(decoder, innermost->value);
+        if (value->kind == MARSHAL_DICT || innermost->items < value->length)
+            return true;
         close_container(decoder);
     }
+    return false;
 }
 
 static bool end_dict(struct decoder *decoder)
@@ -170,7 +214,6 @@ static bool end_dict(struct decoder *decoder)
 /* A value is remembered before its items are. */
 static bool take_value(struct decoder *decoder)
 {
-    enum { DEEPEST = 8 };
     uint64_t code;
     if (!take_number(decoder, 1, &code))
         return false;
@@ -179,7 +222,7 @@ static bool take_value(struct decoder *decoder)
         return end_dict(decoder);
     const uint32_t index = (uint32_t)decoder->result.values.count;
     struct marshal_value value = {.kind = MARSHAL_OTHER};
-    if (decoder->open.count > DEEPEST || index == NO_ID - 1)
+    if (index == NO_ID - 1)
         return stop(decoder, "damaged");
     if (!take_payload(decoder, type, &value))
         return false;
@@ -189,7 +232,7 @@ static bool take_value(struct decoder *decoder)
         vec_push(&decoder->interned, index);
     if (decoder->open.count)
         vec_last(&decoder->open)->items++;
-    if (value.kind == MARSHAL_TUPLE || value.kind == MARSHAL_DICT)
+    if (value.kind == MARSHAL_TUPLE || value.kind == MARSHAL_DICT || value.kind == MARSHAL_CODE)
         vec_push(&decoder->open, (struct container){index, 0});
     else
         value.end = index + 1;
@@ -200,11 +243,8 @@ static bool take_value(struct decoder *decoder)
 struct marshal marshal_read(struct text bytes)
 {
     struct decoder decoder = {.rest = bytes};
-    while (take_value(&decoder) && progress_step(decoder.result.values.count, 0)) {
-        close_full_tuples(&decoder);
-        if (decoder.open.count == 0)
-            break;
-    }
+    for (bool more = true; more && progress_step(decoder.result.values.count, 0);)
+        more = take_value(&decoder) && close_full_containers(&decoder);
     decoder.result.offset = bytes.length - decoder.rest.length;
     vec_free(&decoder.remembered);
     vec_free(&decoder.interned);

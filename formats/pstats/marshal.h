@@ -6,12 +6,13 @@
 #include "base/vec.h"
 
 enum marshal_kind {
-    MARSHAL_OTHER, /* None, True or False */
+    MARSHAL_OTHER, /* a constant that a profile has no use for */
     MARSHAL_INTEGER,
     MARSHAL_REAL,
     MARSHAL_TEXT,
     MARSHAL_TUPLE,
     MARSHAL_DICT, /* its items are keys and values in turn */
+    MARSHAL_CODE, /* `python -m profile` names its root by the whole compiled script */
     MARSHAL_REFERENCE
 };
 
@@ -24,7 +25,7 @@ struct marshal_value {
         double real;
         struct text text; /* borrowed from the input */
         uint32_t target;
-        uint32_t length; /* of a tuple */
+        uint32_t length; /* of a tuple or a code object */
     };
 };
 

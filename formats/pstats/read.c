@@ -80,7 +80,7 @@ static vertex_id vertex_of(struct reader *reader, uint32_t key)
     const struct marshal_value *parts[3];
     if (reader->vertex_of[key] != NO_ID || !marshal_unpack(&reader->marshal, key, parts, 3) ||
         parts[0]->kind != MARSHAL_TEXT || parts[1]->kind != MARSHAL_INTEGER ||
-        parts[2]->kind != MARSHAL_TEXT)
+        (parts[2]->kind != MARSHAL_TEXT && parts[2]->kind != MARSHAL_CODE))
         return reader->vertex_of[key];
     struct buffer *location = &reader->location;
     location->count = 0;
@@ -88,9 +88,9 @@ static vertex_id vertex_of(struct reader *reader, uint32_t key)
         buffer_add(location, parts[0]->text);
     if (parts[1]->integer)
         buffer_printf(location, ":%" PRId64, parts[1]->integer);
-    const struct function function = {.symbol = parts[2]->text,
-                                      .module = module_of(parts[0]->text),
-                                      .location = buffer_text(location)};
+    const struct text name = parts[2]->kind == MARSHAL_CODE ? TEXT("<script>") : parts[2]->text;
+    const struct function function = {
+        .symbol = name, .module = module_of(parts[0]->text), .location = buffer_text(location)};
     return reader->vertex_of[key] = graph_builder_vertex(
                &reader->builder, functions_add(reader->builder.functions, &function));
 }
@@ -191,7 +191,8 @@ static bool report_losses(struct load *load, const struct reader *reader, size_t
     const struct marshal *marshal = &reader->marshal;
     const struct place place = AT_BYTE(marshal->offset);
     if (marshal->fault && reader->functions == 0)
-        return load_fail_at(load, place, "the file is %s before its first function", marshal->fault);
+        return load_fail_at(load, place, "the file is %s before its first function",
+                            marshal->fault);
     if (reader->skipped && reader->skipped == reader->functions)
         return load_fail_at(load, WHOLE_FILE, "this marshalled dictionary is not a profile");
     if (marshal->fault)

@@ -50,6 +50,18 @@ struct graph {
     int64_t grand_total[COLUMN_LIMIT];      /* the self costs, and any that no function has */
 };
 
+static inline const vertex_id *graph_members(const struct graph *graph,
+                                             const struct component *component)
+{
+    return &graph->members[component->first_member];
+}
+
+static inline const struct component *graph_component_of(const struct graph *graph,
+                                                         vertex_id vertex)
+{
+    return &graph->components[graph->vertices[vertex].component];
+}
+
 static inline bool graph_arc_is_internal(const struct graph *graph, arc_id arc)
 {
     return graph->vertices[graph->arcs[arc].caller].component ==

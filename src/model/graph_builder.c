@@ -37,10 +37,8 @@ arc_id graph_builder_arc(struct graph_builder *builder, vertex_id caller, vertex
 {
     const arc_id arc =
         map_intern(&builder->arc_of, map_pair(caller, callee), (arc_id)builder->arcs.count);
-    if (arc == builder->arcs.count) {
+    if (arc == builder->arcs.count)
         vec_push(&builder->arcs, (struct arc){caller, callee});
-        vec_extend(&builder->arc_cost, builder->arcs.count * builder->metrics.count);
-    }
     return arc;
 }
 
@@ -64,7 +62,10 @@ void graph_builder_add_self(struct graph_builder *builder, vertex_id vertex, met
 void graph_builder_add_to_arc(struct graph_builder *builder, arc_id arc, metric_id metric,
                               int64_t value)
 {
-    add_checked(builder, cell(builder, &builder->arc_cost, arc, metric), value);
+    cost_vec *costs = &builder->arc_cost[metric];
+    while (costs->count <= arc)
+        vec_push(costs, 0);
+    add_checked(builder, &costs->at[arc], value);
 }
 
 void graph_builder_add_recursive_calls(struct graph_builder *builder, vertex_id vertex,
@@ -86,7 +87,8 @@ void graph_builder_discard(struct graph_builder *builder)
     vec_free(&builder->arcs);
     vec_free(&builder->self);
     vec_free(&builder->total);
-    vec_free(&builder->arc_cost);
+    for (metric_id metric = 0; metric < COLUMN_LIMIT; metric++)
+        vec_free(&builder->arc_cost[metric]);
     vec_free(&builder->stated);
     map_free(&builder->vertex_of);
     map_free(&builder->arc_of);
@@ -118,20 +120,21 @@ static void copy_vertices(struct graph_builder *builder, struct profile *profile
 
 static void copy_arcs(struct graph_builder *builder, struct graph *graph)
 {
-    map_free(&builder->arc_of);
     graph->arc_count = (uint32_t)builder->arcs.count;
     struct keyed *order = memory_alloc(graph->arc_count, sizeof *order);
     for (arc_id arc = 0; arc < graph->arc_count; arc++)
         order[arc] = (struct keyed){builder->arcs.at[arc].caller, arc};
     sort_keyed(order, graph->arc_count);
     graph->arcs = memory_alloc(graph->arc_count, sizeof *graph->arcs);
-    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
-        graph->arc_cost[metric] = memory_alloc(graph->arc_count, sizeof(int64_t));
-    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+    for (arc_id arc = 0; arc < graph->arc_count; arc++)
         graph->arcs[arc] = builder->arcs.at[order[arc].id];
-        for (metric_id metric = 0; metric < builder->metrics.count; metric++)
-            graph->arc_cost[metric][arc] =
-                *cell(builder, &builder->arc_cost, order[arc].id, metric);
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
+        cost_vec *costs = &builder->arc_cost[metric];
+        vec_extend(costs, graph->arc_count);
+        graph->arc_cost[metric] = memory_alloc(graph->arc_count, sizeof(int64_t));
+        for (arc_id arc = 0; arc < graph->arc_count; arc++)
+            graph->arc_cost[metric][arc] = costs->at[order[arc].id];
+        vec_free(costs);
     }
     free(order);
 }
@@ -142,7 +145,10 @@ struct profile *graph_builder_finish(struct graph_builder *builder, struct error
     struct graph *graph = profile->graph = memory_zeroed(1, sizeof *graph);
     graph->kind = builder->kind;
     graph->calls_include_recursion = builder->calls_include_recursion;
+    map_free(&builder->arc_of);
     copy_vertices(builder, profile);
+    vec_free(&builder->self);
+    vec_free(&builder->total);
     if (builder->overflowed || progress_cancelled()) {
         fail(error, builder->overflowed ? "the costs overflow 64 bits when they are added up"
                                         : "cancelled");
@@ -151,7 +157,7 @@ struct profile *graph_builder_finish(struct graph_builder *builder, struct error
     } else {
         copy_arcs(builder, graph);
         graph_index(graph);
-        graph_compute_totals(graph, &profile->metrics, builder->stated.at);
+        graph_compute_totals(profile, builder->stated.at);
     }
     graph_builder_discard(builder);
     return profile;

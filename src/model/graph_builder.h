@@ -16,8 +16,9 @@ struct graph_builder {
     VEC(struct vertex) vertices;
     VEC(struct arc) arcs;
     struct map vertex_of, arc_of;
-    cost_vec self, total, arc_cost; /* one value per metric for each vertex or arc */
-    VEC(uint64_t) stated;           /* by vertex: one bit for each metric whose total was stated */
+    cost_vec self, total;            /* one value per metric for each vertex */
+    cost_vec arc_cost[COLUMN_LIMIT]; /* by arc; those past the end are 0 */
+    VEC(uint64_t) stated;            /* by vertex: one bit for each metric whose total was stated */
     /* May be set where the whole is known to be more than the sum of the self costs. */
     int64_t least_grand_total[COLUMN_LIMIT];
 };

@@ -2,14 +2,12 @@
 
 #include "base/arithmetic.h"
 
-#define MEMBERS(graph, component) (&(graph)->members[(component)->first_member])
-
 int64_t graph_entering(const struct graph *graph, const struct component *component,
                        metric_id metric)
 {
     int64_t sum = 0;
     for (uint32_t i = 0; i < component->size; i++) {
-        const vertex_id vertex = MEMBERS(graph, component)[i];
+        const vertex_id vertex = graph_members(graph, component)[i];
         for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++)
             if (!graph_arc_is_internal(graph, graph->in[in]))
                 sum = saturating_add(sum, graph->arc_cost[metric][graph->in[in]]);
@@ -25,7 +23,7 @@ static void apportion(struct graph *graph, const struct component *component, me
     const int64_t all_calls = graph_entering(graph, component, calls);
     int64_t calls_so_far = 0, given = 0;
     for (uint32_t i = 0; i < component->size; i++) {
-        const vertex_id vertex = MEMBERS(graph, component)[i];
+        const vertex_id vertex = graph_members(graph, component)[i];
         for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++) {
             const arc_id arc = graph->in[in];
             if (!graph_arc_is_internal(graph, arc))
@@ -53,7 +51,7 @@ static void total_costs(struct graph *graph, metric_id metric, metric_id calls,
 {
     for (uint32_t id = 0; id < graph->component_count; id++) {
         const struct component *component = &graph->components[id];
-        const vertex_id *members = MEMBERS(graph, component);
+        const vertex_id *members = graph_members(graph, component);
         int64_t whole = 0;
         for (uint32_t i = 0; i < component->size; i++)
             whole = saturating_add(whole, own_cost(graph, members[i], metric, false));
@@ -70,6 +68,18 @@ static void total_costs(struct graph *graph, metric_id metric, metric_id calls,
     }
 }
 
+/* Rounding, in the file or in an estimate, must not put a total outside these bounds. */
+static void bound_totals(struct graph *graph, metric_id metric)
+{
+    const int64_t most = graph->grand_total[metric];
+    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
+        int64_t *total = &graph->total[metric][vertex];
+        *total = MAX(graph->self[metric][vertex], MIN(*total, most));
+    }
+    for (uint32_t id = 0; id < graph->component_count; id++)
+        graph->component_total[metric][id] = MIN(graph->component_total[metric][id], most);
+}
+
 static void total_counts(struct graph *graph, metric_id metric)
 {
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
@@ -79,14 +89,13 @@ static void total_counts(struct graph *graph, metric_id metric)
     }
 }
 
-/* Whether a function was called more often than its arcs say. */
-static bool has_unseen_caller(const struct graph *graph, vertex_id vertex, metric_id calls)
+int64_t graph_unseen_calls(const struct graph *graph, vertex_id vertex, metric_id calls)
 {
-    int64_t seen = 0;
+    int64_t unseen = graph->self[calls][vertex];
     for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++)
         if (graph->calls_include_recursion || graph->arcs[graph->in[in]].caller != vertex)
-            seen = saturating_add(seen, graph->arc_cost[calls][graph->in[in]]);
-    return graph->self[calls][vertex] > seen;
+            unseen = saturating_add(unseen, -graph->arc_cost[calls][graph->in[in]]);
+    return MAX(unseen, 0);
 }
 
 static bool has_outside_caller(const struct graph *graph, vertex_id vertex)
@@ -115,14 +124,14 @@ static void find_root(struct graph *graph, const struct metrics *metrics, uint32
     const metric_id calls = metrics_find_count(metrics);
     const int64_t *total = graph->total[metrics->preferred];
     const struct component *component = &graph->components[id];
-    vertex_id root = MEMBERS(graph, component)[0];
+    vertex_id root = graph_members(graph, component)[0];
     bool called = false, unseen = false;
     for (uint32_t i = 0; i < component->size; i++) {
-        const vertex_id member = MEMBERS(graph, component)[i];
+        const vertex_id member = graph_members(graph, component)[i];
         const bool member_unseen =
             graph->vertices[member].is_root ||
             (calls != NO_ID && metrics->at[calls].accuracy == ACCURACY_EXACT &&
-             has_unseen_caller(graph, member, calls));
+             graph_unseen_calls(graph, member, calls) > 0);
         graph->vertices[member].is_root = false;
         if (member_unseen == unseen ? total[member] >= total[root] : member_unseen)
             root = member;
@@ -132,9 +141,10 @@ static void find_root(struct graph *graph, const struct metrics *metrics, uint32
     graph->vertices[root].is_root = !called || unseen || has_unseen_cost(graph, metrics, id);
 }
 
-void graph_compute_totals(struct graph *graph, const struct metrics *metrics,
-                          const uint64_t *stated)
+void graph_compute_totals(struct profile *profile, const uint64_t *stated)
 {
+    struct graph *graph = profile->graph;
+    const struct metrics *metrics = &profile->metrics;
     const metric_id calls = metrics_find_count(metrics);
     for (metric_id metric = 0; metric < metrics->count; metric++) {
         graph->component_total[metric] = memory_zeroed(graph->component_count, sizeof(int64_t));
@@ -142,6 +152,8 @@ void graph_compute_totals(struct graph *graph, const struct metrics *metrics,
             total_counts(graph, metric);
         else
             total_costs(graph, metric, calls, stated);
+        if (!(profile->negative >> metric & 1))
+            bound_totals(graph, metric);
     }
     for (uint32_t id = 0; id < graph->component_count; id++)
         find_root(graph, metrics, id);

@@ -15,7 +15,7 @@ struct profile *graph_subtrees(struct rows *rows, const id_vec *tops, struct err
 struct profile *graph_group(const struct profile *profile, const function_id *group_of,
                             struct error *error);
 
-/* A match that shares a cycle with visible functions stays, and `note` then says so. */
+/* `note` says so if a match shares a cycle with visible functions, which makes it rougher. */
 struct profile *graph_hide(const struct profile *profile, const bool *matches, const char **note,
                            struct error *error);
 

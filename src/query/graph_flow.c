@@ -3,9 +3,10 @@
 #include "base/arithmetic.h"
 #include "model/graph_totals.h"
 
-/* The self cost and the calls that leave the component. */
-static int64_t spent_at(const struct graph *graph, const struct flow *flow, metric_id metric,
-                        vertex_id vertex)
+#include <math.h>
+
+int64_t flow_spent_at(const struct flow *flow, const struct graph *graph, metric_id metric,
+                      vertex_id vertex)
 {
     int64_t sum = graph->self[metric][vertex];
     for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++)
@@ -13,68 +14,123 @@ static int64_t spent_at(const struct graph *graph, const struct flow *flow, metr
     return sum;
 }
 
+/* How many calls of a component came from nowhere. Nothing counts the call of a program's start. */
+static int64_t calls_from_outside(const struct graph *graph, const struct component *component,
+                                  metric_id calls, int64_t entering)
+{
+    int64_t unseen = 0;
+    for (uint32_t i = 0; i < component->size; i++)
+        unseen = saturating_add(
+            unseen, graph_unseen_calls(graph, graph_members(graph, component)[i], calls));
+    return unseen || entering ? unseen : 1;
+}
+
+static void list_entrances(const struct graph *graph, const struct component *component,
+                           id_vec *arcs)
+{
+    arcs->count = 0;
+    for (uint32_t i = 0; i < component->size; i++) {
+        const vertex_id member = graph_members(graph, component)[i];
+        for (arc_id in = graph->first_in[member]; in < graph->first_in[member + 1]; in++)
+            if (!graph_arc_is_internal(graph, graph->in[in]))
+                vec_push(arcs, graph->in[in]);
+    }
+}
+
+/* In proportion to what the arcs state, or evenly if they state nothing. */
+static void share_among_entrances(struct flow *flow, const int64_t *stated, const id_vec *arcs,
+                                  int64_t amount)
+{
+    double sum = 0, so_far = 0;
+    int64_t exact_sum = 0, given = 0;
+    for (size_t i = 0; i < arcs->count; i++) {
+        sum += fabs((double)stated[arcs->at[i]]);
+        exact_sum = saturating_add(exact_sum, stated[arcs->at[i]]);
+    }
+    for (size_t i = 0; i < arcs->count; i++) {
+        const arc_id arc = arcs->at[i];
+        so_far += sum > 0 ? fabs((double)stated[arc]) : 1;
+        const int64_t due = share_of(amount, so_far / (sum > 0 ? sum : (double)arcs->count));
+        flow->through_arc[arc] = exact_sum == amount ? stated[arc] : due - given;
+        given = due;
+    }
+}
+
+/* What enters a component is exactly what it spends, even where the file's figures disagree. */
 static void fill_component(const struct profile *profile, struct flow *flow, metric_id metric,
-                           uint32_t id)
+                           uint32_t id, id_vec *entrances)
 {
     const struct graph *graph = profile->graph;
     const struct component *component = &graph->components[id];
-    const vertex_id *members = &graph->members[component->first_member];
-    const bool is_count = profile->metrics.at[metric].kind == METRIC_COUNT;
-    int64_t whole = 0, brought = 0, calls = graph_entering(graph, component, metric);
+    const int64_t entering = graph_entering(graph, component, metric);
+    int64_t whole = 0;
     bool is_root = false;
     for (uint32_t i = 0; i < component->size; i++) {
-        whole = saturating_add(whole, spent_at(graph, flow, metric, members[i]));
-        is_root |= graph->vertices[members[i]].is_root;
+        const vertex_id member = graph_members(graph, component)[i];
+        whole = saturating_add(whole, flow_spent_at(flow, graph, metric, member));
+        is_root |= graph->vertices[member].is_root;
     }
-    calls = saturating_add(calls, is_root);
-    for (uint32_t i = 0; i < component->size; i++) {
-        for (arc_id in = graph->first_in[members[i]]; in < graph->first_in[members[i] + 1]; in++) {
-            const arc_id arc = graph->in[in];
-            const int64_t cost = graph->arc_cost[metric][arc];
-            if (!graph_arc_is_internal(graph, arc))
-                flow->through_arc[arc] = is_count ? share_of(whole, ratio_of(cost, calls)) : cost;
-            brought = saturating_add(brought, flow->through_arc[arc]);
-        }
+    list_entrances(graph, component, entrances);
+    int64_t outside = 0;
+    if (entrances->count == 0) {
+        outside = whole;
+    } else if (is_root && profile->metrics.at[metric].kind == METRIC_COUNT) {
+        const int64_t calls = calls_from_outside(graph, component, metric, entering);
+        outside = share_of(whole, ratio_of(calls, saturating_add(calls, entering)));
+    } else if (is_root && entering >= 0 && whole > entering) {
+        /* In an estimate, each arc may have lost a unit to rounding. */
+        const bool is_rounding = profile->metrics.at[metric].accuracy == ACCURACY_ESTIMATED &&
+                                 entering > 0 && (uint64_t)(whole - entering) <= entrances->count;
+        outside = is_rounding ? 0 : whole - entering;
     }
     flow->in_component[id] = whole;
-    flow->from_outside[id] = is_root && whole > brought ? saturating_add(whole, -brought) : 0;
+    flow->from_outside[id] = outside;
+    share_among_entrances(flow, graph->arc_cost[metric], entrances, whole - outside);
 }
 
-/* The sum over a function's callers, apart from itself; `internal` gets the part from its cycle. */
 static double sum_callers(const struct graph *graph, const int64_t *weight, vertex_id vertex,
-                          double *internal)
+                          bool only_internal)
 {
-    double sum = *internal = 0;
+    double sum = 0;
     for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++) {
         const arc_id arc = graph->in[in];
-        const double part = graph->arcs[arc].caller == vertex ? 0 : (double)MAX(weight[arc], 0);
-        sum += part;
-        *internal += graph_arc_is_internal(graph, arc) ? part : 0;
+        if (graph->arcs[arc].caller != vertex &&
+            (!only_internal || graph_arc_is_internal(graph, arc)))
+            sum += fabs((double)weight[arc]);
     }
     return sum;
 }
 
+/* The count that goes with a metric: in a comparison, that of the same side. */
+static metric_id count_beside(const struct profile *profile, metric_id metric)
+{
+    const metric_id calls = metrics_find_count(&profile->metrics);
+    return calls != NO_ID && metric >= profile_metric_count(profile)
+               ? profile_baseline(profile, calls)
+               : calls;
+}
+
+/* gprof gives the calls inside a cycle no cost, so there the call counts decide. */
 static void share_among_callers(const struct profile *profile, struct flow *flow, metric_id metric,
                                 vertex_id vertex)
 {
     const struct graph *graph = profile->graph;
-    const uint32_t component = graph->vertices[vertex].component;
-    const metric_id calls = metrics_find_count(&profile->metrics);
-    const int64_t *weight = graph->arc_cost[metric];
-    double internal, sum = sum_callers(graph, weight, vertex, &internal);
-    /* gprof gives the calls inside a cycle no cost, so there the call counts decide. */
-    if (graph->components[component].cycle && internal == 0 && calls != NO_ID) {
-        weight = graph->arc_cost[calls];
-        sum = sum_callers(graph, weight, vertex, &internal);
-    }
-    const double called =
-        graph->vertices[vertex].is_root
-            ? 1 - ratio_of(flow->from_outside[component], flow->in_component[component])
-            : 1;
+    const bool in_cycle = graph_component_of(graph, vertex)->cycle;
+    const metric_id calls = count_beside(profile, metric);
+    const bool by_calls =
+        in_cycle && calls != NO_ID &&
+        (metric == calls || sum_callers(graph, graph->arc_cost[metric], vertex, true) == 0);
+    const int64_t *weight =
+        in_cycle ? graph->arc_cost[by_calls ? calls : metric] : flow->through_arc;
+    double sum = sum_callers(graph, weight, vertex, false);
+    const int64_t outside = flow->from_outside[graph->vertices[vertex].component];
+    if (graph->vertices[vertex].is_root && outside)
+        sum += by_calls ? (double)MAX(graph_unseen_calls(graph, vertex, calls), 1)
+                        : fabs((double)outside);
     for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++) {
         const arc_id arc = graph->in[in];
-        if (graph->arcs[arc].caller != vertex && weight[arc] > 0)
-            flow->caller_share[arc] = called * (double)weight[arc] / sum;
+        if (graph->arcs[arc].caller != vertex && weight[arc])
+            flow->caller_share[arc] = fabs((double)weight[arc]) / sum;
     }
 }
 
@@ -82,6 +138,7 @@ struct flow *flows_create(const struct profile *profile)
 {
     const struct graph *graph = profile->graph;
     struct flow *flows = memory_alloc(profile->metrics.count, sizeof *flows);
+    id_vec entrances = {0};
     for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
         struct flow *flow = &flows[metric];
         *flow = (struct flow){memory_zeroed(graph->arc_count, sizeof(int64_t)),
@@ -89,10 +146,11 @@ struct flow *flows_create(const struct profile *profile)
                               memory_zeroed(graph->component_count, sizeof(int64_t)),
                               memory_zeroed(graph->arc_count, sizeof(double))};
         for (uint32_t id = 0; id < graph->component_count; id++)
-            fill_component(profile, flow, metric, id);
+            fill_component(profile, flow, metric, id, &entrances);
         for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
             share_among_callers(profile, flow, metric, vertex);
     }
+    vec_free(&entrances);
     return flows;
 }
 
@@ -105,92 +163,4 @@ void flows_free(struct flow *flows, const struct profile *profile)
         free(flows[metric].caller_share);
     }
     free(flows);
-}
-
-/* Prim's algorithm, with the candidate arcs queued by the power of two of their weight. */
-struct frontier {
-    struct queue {
-        VEC(struct arc) arcs; /* `caller` is a place in the unfolding */
-        size_t taken;
-    } queues[64];
-    struct map placed;
-};
-
-static void offer_calls(struct frontier *frontier, const struct profile *profile, vertex_id vertex,
-                        uint32_t place)
-{
-    const struct graph *graph = profile->graph;
-    const metric_id calls = metrics_find_count(&profile->metrics);
-    for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++) {
-        const vertex_id callee = graph->arcs[arc].callee;
-        if (!graph_arc_is_internal(graph, arc) || map_get(&frontier->placed, callee) != NO_ID)
-            continue;
-        int64_t weight = graph->arc_cost[profile->metrics.preferred][arc];
-        if (weight == 0 && calls != NO_ID)
-            weight = graph->arc_cost[calls][arc];
-        struct queue *queue = &frontier->queues[__builtin_clzll(magnitude_of(weight) | 1)];
-        vec_push(&queue->arcs, (struct arc){place, callee});
-    }
-}
-
-static struct arc take_heaviest(struct frontier *frontier)
-{
-    for (struct queue *queue = frontier->queues;; queue++)
-        while (queue->taken < queue->arcs.count)
-            if (map_get(&frontier->placed, queue->arcs.at[queue->taken++].callee) == NO_ID)
-                return queue->arcs.at[queue->taken - 1];
-}
-
-/* Fills in the members and returns the place of each one's parent. */
-static uint32_t *span_cycle(const struct profile *profile, struct unfolding *unfolding)
-{
-    uint32_t *parent = ids_unset(unfolding->count);
-    struct frontier frontier = {0};
-    for (uint32_t place = 1; place < unfolding->count; place++) {
-        map_set(&frontier.placed, unfolding->vertex[place - 1], place - 1);
-        offer_calls(&frontier, profile, unfolding->vertex[place - 1], place - 1);
-        const struct arc arc = take_heaviest(&frontier);
-        unfolding->vertex[place] = arc.callee;
-        parent[place] = arc.caller;
-    }
-    for (size_t i = 0; i < LENGTH(frontier.queues); i++)
-        vec_free(&frontier.queues[i].arcs);
-    map_free(&frontier.placed);
-    return parent;
-}
-
-struct unfolding unfolding_create(const struct profile *profile, const struct flow *flows,
-                                  vertex_id entry)
-{
-    const struct graph *graph = profile->graph;
-    const size_t metrics = profile->metrics.count;
-    const uint32_t count = graph->components[graph->vertices[entry].component].size;
-    struct unfolding unfolding = {count, memory_alloc(count, sizeof(vertex_id)), ids_unset(count),
-                                  ids_unset(count),
-                                  memory_zeroed(count * metrics, sizeof(int64_t))};
-    unfolding.vertex[0] = entry;
-    uint32_t *parent = span_cycle(profile, &unfolding);
-    for (uint32_t place = count; place-- > 0;) {
-        int64_t *below = &unfolding.below[place * metrics];
-        for (metric_id metric = 0; metric < metrics; metric++)
-            below[metric] = saturating_add(
-                below[metric], spent_at(graph, &flows[metric], metric, unfolding.vertex[place]));
-        if (place == 0)
-            break;
-        int64_t *above = &unfolding.below[parent[place] * metrics];
-        for (metric_id metric = 0; metric < metrics; metric++)
-            above[metric] = saturating_add(above[metric], below[metric]);
-        unfolding.next_sibling[place] = unfolding.first_child[parent[place]];
-        unfolding.first_child[parent[place]] = place;
-    }
-    free(parent);
-    return unfolding;
-}
-
-void unfolding_free(struct unfolding *unfolding)
-{
-    free(unfolding->vertex);
-    free(unfolding->first_child);
-    free(unfolding->next_sibling);
-    free(unfolding->below);
 }

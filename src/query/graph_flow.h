@@ -3,6 +3,7 @@
 #ifndef QUERY_GRAPH_FLOW_H
 #define QUERY_GRAPH_FLOW_H
 
+#include "base/arithmetic.h"
 #include "model/profile.h"
 
 /* One metric's flow. A count is treated as a cost that is spent by being called. */
@@ -17,17 +18,17 @@ struct flow {
 struct flow *flows_create(const struct profile *profile);
 void flows_free(struct flow *flows, const struct profile *profile);
 
-/* A cycle is unfolded from the member that a call enters, into a tree of its heaviest arcs that
- * has each member once. That keeps every self cost whole and every path finite. */
-struct unfolding {
-    uint32_t count;
-    vertex_id *vertex; /* each after its parent; the entry is first */
-    uint32_t *first_child, *next_sibling;
-    int64_t *below; /* for each place, one value per metric: what is spent at and below it */
-};
+/* A function's self cost and its calls that leave its component. */
+int64_t flow_spent_at(const struct flow *flow, const struct graph *graph, metric_id metric,
+                      vertex_id vertex);
 
-struct unfolding unfolding_create(const struct profile *profile, const struct flow *flows,
-                                  vertex_id entry);
-void unfolding_free(struct unfolding *unfolding);
+/* Rounds one of a series of parts, carrying the remainder in `owed`, so that none of it is lost. */
+static inline int64_t take_whole_units(double *owed, double part)
+{
+    int64_t units = 0;
+    round_to_integer(*owed + part, &units);
+    *owed += part - (double)units;
+    return units;
+}
 
 #endif

@@ -1,8 +1,10 @@
 #include "query/graph_rows.h"
 
 #include "base/arithmetic.h"
-#include "query/graph_flow.h"
+#include "query/graph_unfolding.h"
 #include "query/made_rows.h"
+
+#include <math.h>
 
 const char graph_estimate_reason[] =
     "This profile has call counts and costs between pairs of functions, but no stacks. Anything "
@@ -21,7 +23,9 @@ struct graph_rows {
     const struct graph *graph;
     struct flow *flows;
     struct unfolding *unfoldings; /* by entry vertex; made when first needed */
+    bool *too_costly;             /* by entry vertex: it gets none */
     uint64_t smallest[COLUMN_LIMIT];
+    bool *on_path;    /* by vertex, while an inverted row is being opened */
     bool *near_match; /* by component: a match is in it, or further along this view's direction */
 };
 
@@ -75,17 +79,34 @@ static void make_top_rows(struct graph_rows *rows)
     const struct graph *graph = rows->graph;
     const bool inverted = rows->made.rows.view == VIEW_INVERTED;
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
-        int64_t amounts[COLUMN_LIMIT], any = 0;
+        if (!inverted && !graph->vertices[vertex].is_root)
+            continue;
+        int64_t *amounts = add_row(rows, ROW_ROOT, vertex);
         for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            any |= amounts[metric] =
+            amounts[metric] =
                 inverted ? graph->self[metric][vertex]
                          : rows->flows[metric].from_outside[graph->vertices[vertex].component];
-        if (any && (inverted || graph->vertices[vertex].is_root))
-            memcpy(add_row(rows, ROW_ROOT, vertex), amounts, metric_count(rows) * sizeof *amounts);
     }
 }
 
-static void make_fellow_members(struct graph_rows *rows, row_id parent, const double *share)
+/* Takes one share of several figures. They are cut from a running sum, so that the parts add up to
+ * the share of the whole. */
+struct cutter {
+    double share, sum;
+    int64_t given;
+};
+
+static int64_t cut(struct cutter *cutter, int64_t figure)
+{
+    const int64_t before = cutter->given;
+    cutter->sum += (double)figure;
+    if (cutter->share == 1)
+        return figure;
+    round_to_integer(cutter->sum * cutter->share, &cutter->given);
+    return saturating_add(cutter->given, -before);
+}
+
+static void make_fellow_members(struct graph_rows *rows, row_id parent, struct cutter *cutters)
 {
     const struct made_row opened = rows->made.all.at[parent];
     const struct unfolding *unfolding = unfolding_of(rows, opened.detail[ENTRY]);
@@ -95,8 +116,8 @@ static void make_fellow_members(struct graph_rows *rows, row_id parent, const do
         vec_last(&rows->made.all)->detail[ENTRY] = opened.detail[ENTRY];
         vec_last(&rows->made.all)->detail[PLACE] = place;
         for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            amounts[metric] = share_of(
-                unfolding->below[(size_t)place * metric_count(rows) + metric], share[metric]);
+            amounts[metric] = cut(&cutters[metric],
+                                  unfolding->below[(size_t)place * metric_count(rows) + metric]);
     }
 }
 
@@ -104,57 +125,102 @@ static void make_callees(struct graph_rows *rows, row_id parent)
 {
     const struct graph *graph = rows->graph;
     const vertex_id vertex = vertex_of(rows, parent);
-    double share[COLUMN_LIMIT] = {0};
-    for (metric_id metric = 0; metric < metric_count(rows); metric++)
-        share[metric] = share_in_row(rows, parent, metric);
-    if (graph->components[graph->vertices[vertex].component].cycle)
-        make_fellow_members(rows, parent, share);
+    struct cutter cutters[COLUMN_LIMIT] = {{0}};
+    for (metric_id metric = 0; metric < metric_count(rows); metric++) {
+        cutters[metric].share = share_in_row(rows, parent, metric);
+        cut(&cutters[metric], graph->self[metric][vertex]);
+    }
+    if (graph_component_of(graph, vertex)->cycle)
+        make_fellow_members(rows, parent, cutters);
     for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++) {
         if (graph_arc_is_internal(graph, arc))
             continue;
         int64_t *amounts = add_row(rows, parent, graph->arcs[arc].callee);
         for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            amounts[metric] = share_of(rows->flows[metric].through_arc[arc], share[metric]);
+            amounts[metric] = cut(&cutters[metric], rows->flows[metric].through_arc[arc]);
     }
 }
 
 /* Only a member of the same cycle can be on the path already, and those are its last rows. */
-static bool is_on_path(struct graph_rows *rows, row_id row, vertex_id vertex)
+static void mark_path(struct graph_rows *rows, row_id row, bool mark)
 {
-    const struct vertex *vertices = rows->graph->vertices;
-    for (; row != ROW_ROOT; row = rows->made.all.at[row].parent) {
-        const vertex_id step = vertex_of(rows, row);
-        if (step == vertex || vertices[step].component != vertices[vertex].component)
-            return step == vertex;
+    const struct component *cycle = graph_component_of(rows->graph, vertex_of(rows, row));
+    for (; row != ROW_ROOT && graph_component_of(rows->graph, vertex_of(rows, row)) == cycle;
+         row = rows->made.all.at[row].parent)
+        rows->on_path[vertex_of(rows, row)] = mark;
+}
+
+/* What would go round a cycle again came in by one of the other calls in the end. */
+static void share_among_callers(struct graph_rows *rows, row_id parent, row_id first_child,
+                                metric_id metric)
+{
+    const struct graph *graph = rows->graph;
+    const vertex_id vertex = vertex_of(rows, parent);
+    const double *shares = rows->flows[metric].caller_share;
+    const int64_t amount = made_rows_amounts(&rows->made, parent)[metric];
+    double open = 1, so_far = 0;
+    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++)
+        open -= rows->on_path[graph->arcs[graph->in[in]].caller] ? shares[graph->in[in]] : 0;
+    int64_t given = 0;
+    row_id child = first_child;
+    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++) {
+        if (rows->on_path[graph->arcs[graph->in[in]].caller])
+            continue;
+        so_far += shares[graph->in[in]];
+        const int64_t due = so_far > 0 ? share_of(amount, so_far / fmax(open, so_far)) : 0;
+        made_rows_amounts(&rows->made, child++)[metric] = due - given;
+        given = due;
     }
-    return false;
 }
 
 static void make_callers(struct graph_rows *rows, row_id parent)
 {
     const struct graph *graph = rows->graph;
     const vertex_id vertex = vertex_of(rows, parent);
-    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++) {
-        const arc_id arc = graph->in[in];
-        if (is_on_path(rows, parent, graph->arcs[arc].caller))
+    const row_id first_child = (row_id)rows->made.all.count;
+    mark_path(rows, parent, true);
+    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++)
+        if (!rows->on_path[graph->arcs[graph->in[in]].caller])
+            add_row(rows, parent, graph->arcs[graph->in[in]].caller);
+    for (metric_id metric = 0; metric < metric_count(rows); metric++)
+        share_among_callers(rows, parent, first_child, metric);
+    mark_path(rows, parent, false);
+}
+
+/* Most of a dense graph's paths get nothing at all. */
+static void drop_empty_rows(struct graph_rows *rows, row_id first)
+{
+    static const int64_t nothing[COLUMN_LIMIT];
+    struct made_rows *made = &rows->made;
+    const size_t size = metric_count(rows) * sizeof(int64_t);
+    row_id kept = first;
+    for (row_id row = first; row < made->all.count; row++) {
+        if (memcmp(made_rows_amounts(made, row), nothing, size) == 0)
             continue;
-        int64_t *amounts = add_row(rows, parent, graph->arcs[arc].caller);
-        for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            amounts[metric] = share_of(made_rows_amounts(&rows->made, parent)[metric],
-                                       rows->flows[metric].caller_share[arc]);
+        memmove(made_rows_amounts(made, kept), made_rows_amounts(made, row), size);
+        made->all.at[kept++] = made->all.at[row];
     }
+    made->all.count = kept;
+    made->amounts.count = (size_t)kept * metric_count(rows);
+}
+
+static bool can_unfold(const struct graph_rows *rows, row_id row)
+{
+    const struct made_row *made = &rows->made.all.at[row];
+    if (rows->made.rows.view == VIEW_INVERTED)
+        return made->parent == ROW_ROOT || is_worth_unfolding(rows, row);
+    return is_worth_unfolding(rows, row) && !rows->too_costly[made->detail[ENTRY]];
 }
 
 static void make_children(struct made_rows *made, row_id parent)
 {
     struct graph_rows *rows = (struct graph_rows *)made;
+    const row_id first = (row_id)made->all.count;
     if (parent == ROW_ROOT)
         make_top_rows(rows);
-    else if (made->rows.view == VIEW_INVERTED &&
-             (is_worth_unfolding(rows, parent) || made->all.at[parent].parent == ROW_ROOT))
-        make_callers(rows, parent);
-    else if (made->rows.view == VIEW_TREE && is_worth_unfolding(rows, parent))
-        make_callees(rows, parent);
+    else if (can_unfold(rows, parent))
+        (made->rows.view == VIEW_INVERTED ? make_callers : make_callees)(rows, parent);
+    drop_empty_rows(rows, first);
 }
 
 static bool has_children(struct rows *rows, row_id row)
@@ -172,8 +238,8 @@ static struct cost cost(struct rows *base, row_id row, metric_id metric)
     if (base->view == VIEW_INVERTED)
         return made_rows_inverted_cost(base, row, metric);
     const int64_t amount = made_rows_amounts(&rows->made, row)[metric];
-    const int64_t self =
-        share_of(rows->graph->self[metric][vertex_of(rows, row)], share_in_row(rows, row, metric));
+    const int64_t self = cut(&(struct cutter){.share = share_in_row(rows, row, metric)},
+                             rows->graph->self[metric][vertex_of(rows, row)]);
     const bool is_count = base->profile->metrics.at[metric].kind == METRIC_COUNT;
     return (struct cost){self, is_count ? self : amount, amount};
 }
@@ -211,6 +277,8 @@ static void destroy(struct rows *base)
     for (vertex_id vertex = 0; vertex < rows->graph->vertex_count; vertex++)
         unfolding_free(&rows->unfoldings[vertex]);
     free(rows->unfoldings);
+    free(rows->on_path);
+    free(rows->too_costly);
     free(rows->near_match);
     flows_free(rows->flows, base->profile);
     made_rows_destroy(base);
@@ -231,6 +299,8 @@ struct rows *graph_rows_open(struct profile *profile, enum view view)
     rows->graph = profile->graph;
     rows->flows = flows_create(profile);
     rows->unfoldings = memory_zeroed(rows->graph->vertex_count, sizeof *rows->unfoldings);
+    rows->too_costly = unfoldings_too_costly(profile, rows->flows);
+    rows->on_path = memory_zeroed(rows->graph->vertex_count, sizeof *rows->on_path);
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         rows->smallest[metric] = (uint64_t)profile_magnitude(profile, metric) / SMALLEST_PART;
     return &rows->made.rows;

@@ -9,6 +9,6 @@ extern const char graph_estimate_reason[];
 struct rows *graph_rows_open(struct profile *profile, enum view view);
 
 /* For a row of the tree: the share of each vertex's cost that lies at or below it. To be freed. */
-double *graph_rows_shares(struct rows *rows, row_id row, metric_id metric);
+double *graph_rows_shares(struct rows *base, row_id row, metric_id metric);
 
 #endif
