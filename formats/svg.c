@@ -11,7 +11,7 @@ enum { HEADING_HEIGHT = 72, FOOTER_HEIGHT = 40, ROW_HEIGHT = 18, LABEL_INSET = 4
 #define NARROWEST_BOX 0.5
 #define LETTER_WIDTH 6.7
 
-enum { ROW_LIMIT = 1000, SHORTEST_LABEL = 3 };
+enum { ROW_LIMIT = 1000, SHORTEST_LABEL = 3, REMARK_BYTES = 170 };
 
 struct box {
     node_id node;
@@ -194,8 +194,9 @@ static void add_page(struct buffer *out, unsigned height)
 {
     buffer_printf(out,
                   "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-                  "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %u\" "
-                  "style=\"background:#fdfbf7\">\n"
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
+                  "viewBox=\"0 0 %d %u\" "
+                  "style=\"margin:auto;background:#fdfbf7\">\n"
                   "<style>\n"
                   "text { font: 11px ui-monospace, Menlo, Consolas, monospace; fill: #2b1d12 }\n"
                   ".heading { font: 600 18px system-ui, sans-serif }\n"
@@ -203,34 +204,67 @@ static void add_page(struct buffer *out, unsigned height)
                   "g:hover rect { stroke: #2b1d12 }\n"
                   "</style>\n"
                   "<rect width=\"100%%\" height=\"100%%\" fill=\"#fdfbf7\"/>\n",
-                  PAGE_WIDTH, height);
+                  PAGE_WIDTH, height, PAGE_WIDTH, height);
+}
+
+/* Removes as many words as fit across the page. */
+static struct text take_remark(struct text *words)
+{
+    struct text remark = {words->at, MIN(words->length, REMARK_BYTES)};
+    const char *blank = remark.length < words->length ? text_find_last(remark, ' ') : NULL;
+    if (blank)
+        remark = text_between(remark.at, blank + 1);
+    *words = text_after(*words, remark.length);
+    return remark;
+}
+
+static struct text estimate_of(const struct flame *flame)
+{
+    const char *reason = flame->export->profile->metrics.estimate;
+    return text_of(is_estimate(flame) && reason ? reason : "");
+}
+
+static unsigned heading_height(const struct flame *flame)
+{
+    unsigned height = HEADING_HEIGHT;
+    for (struct text reason = estimate_of(flame); take_remark(&reason).length;)
+        height += ROW_HEIGHT;
+    return height;
+}
+
+static void start_text(struct buffer *out, const char *style, unsigned baseline)
+{
+    buffer_printf(out, "<text class=\"%s\" x=\"%d\" y=\"%u\">", style, MARGIN, baseline);
 }
 
 static void add_heading(const struct flame *flame)
 {
     struct buffer *out = flame->out;
-    const char *reason = flame->export->profile->metrics.estimate;
-    buffer_printf(out, "<text class=\"heading\" x=\"%d\" y=\"32\">", MARGIN);
+    unsigned baseline = HEADING_HEIGHT - MARGIN;
+    start_text(out, "heading", baseline - MARGIN);
     escape_xml(out, text_of(flame->export->title));
-    buffer_printf(out, "</text>\n<text class=\"remark\" x=\"%d\" y=\"52\">", MARGIN);
+    buffer_add_string(out, "</text>\n");
+    start_text(out, "remark", baseline);
     escape_xml(out, text_of(flame->metric->name));
     buffer_add_string(out, ": ");
     add_amount(flame, total_of(flame, TREE_ROOT));
-    buffer_add_string(out, " in all.");
-    if (is_estimate(flame)) {
-        buffer_add_string(out, " Figures marked ~ are estimated. ");
-        escape_xml(out, text_of(reason ? reason : ""));
+    buffer_printf(out, " in all.%s</text>\n",
+                  is_estimate(flame) ? " Figures marked ~ are estimated." : "");
+    for (struct text reason = estimate_of(flame); reason.length;) {
+        start_text(out, "remark", baseline += ROW_HEIGHT);
+        escape_xml(out, take_remark(&reason));
+        buffer_add_string(out, "</text>\n");
     }
-    buffer_add_string(out, "</text>\n");
 }
 
 static void add_footer(const struct flame *flame, unsigned height)
 {
     struct buffer *out = flame->out;
+    start_text(out, "remark", height - FOOTER_HEIGHT + ROW_HEIGHT);
     buffer_printf(out,
-                  "<text class=\"remark\" x=\"%d\" y=\"%u\">Each frame stands on its caller. "
-                  "Point at one for its figures. Frames under %.2f%% are left out.",
-                  MARGIN, height - FOOTER_HEIGHT / 2 + 4, 100 * NARROWEST_BOX / GRAPH_WIDTH);
+                  "Each frame stands on its caller. Point at one for its figures. "
+                  "Frames under %.2f%% are left out.",
+                  100 * NARROWEST_BOX / GRAPH_WIDTH);
     if (flame->too_tall)
         buffer_printf(out, " So are those more than %d deep.", ROW_LIMIT);
     if (flame->export->profile->negative >> flame->export->metric & 1)
@@ -247,13 +281,12 @@ static bool write_svg(const struct export *export)
                           .metric = &export->profile->metrics.at[export->metric],
                           .out = &export->output->buffer};
     lay_out(&flame);
-    const uint32_t top_row = vec_last(&flame.boxes)->row;
-    const unsigned height = HEADING_HEIGHT + (top_row + 1) * ROW_HEIGHT + FOOTER_HEIGHT;
+    const unsigned root_top = heading_height(&flame) + vec_last(&flame.boxes)->row * ROW_HEIGHT;
+    const unsigned height = root_top + ROW_HEIGHT + FOOTER_HEIGHT;
     add_page(flame.out, height);
     add_heading(&flame);
     for (size_t i = 0; i < flame.boxes.count && output_drain(export->output); i++)
-        add_box(&flame, &flame.boxes.at[i],
-                HEADING_HEIGHT + (top_row - flame.boxes.at[i].row) * ROW_HEIGHT);
+        add_box(&flame, &flame.boxes.at[i], root_top - flame.boxes.at[i].row * ROW_HEIGHT);
     add_footer(&flame, height);
     free(flame.running_size);
     vec_free(&flame.boxes);

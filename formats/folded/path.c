@@ -12,33 +12,30 @@ static size_t shared_length(struct text a, struct text b)
     return length;
 }
 
-node_id folded_path_follow(struct folded_path *path, struct builder *builder, struct text stack)
+void folded_path_set(struct folded_path *path, struct functions *functions, struct text stack)
 {
     const size_t shared = shared_length(buffer_text(&path->text), stack);
-    while (path->steps.count && vec_last(&path->steps)->end > shared)
-        path->steps.count--;
+    while (path->ends.count && *vec_last(&path->ends) > shared)
+        path->ends.count--;
+    path->frames.count = path->ends.count;
     path->text.count = shared;
     buffer_add(&path->text, text_after(stack, shared));
     buffer_add_byte(&path->text, ';');
 
-    struct folded_step step =
-        path->steps.count ? *vec_last(&path->steps) : (struct folded_step){0, TREE_ROOT};
-    while (step.end < stack.length) {
-        const char *start = path->text.at + step.end;
-        const struct text name =
-            text_between(start, memchr(start, ';', path->text.count - step.end));
-        step.end += (uint32_t)name.length + 1;
+    for (size_t next = path->ends.count ? *vec_last(&path->ends) : 0; next < stack.length;) {
+        const char *start = path->text.at + next;
+        const struct text name = text_between(start, memchr(start, ';', path->text.count - next));
+        next += name.length + 1;
         if (name.length == 0)
             continue;
-        step.node =
-            builder_child(builder, step.node, functions_add_named(builder->functions, name));
-        vec_push(&path->steps, step);
+        vec_push(&path->frames, functions_add_named(functions, name));
+        vec_push(&path->ends, (uint32_t)next);
     }
-    return step.node;
 }
 
 void folded_path_free(struct folded_path *path)
 {
     vec_free(&path->text);
-    vec_free(&path->steps);
+    vec_free(&path->frames);
+    vec_free(&path->ends);
 }

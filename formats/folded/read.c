@@ -3,6 +3,7 @@
 #include "formats/folded/weight.h"
 #include "formats/metric_note.h"
 #include "formats/tally.h"
+#include "model/stack_batch.h"
 
 static const struct metric plain_weight = {.name = "weight", .unit = "count"};
 
@@ -17,6 +18,8 @@ struct reader {
     struct load *load;
     struct builder builder, baseline;
     struct folded_path path;
+    struct stack_batch batch;
+    struct weight weights[BATCH_STACKS]; /* of the stacks in the batch */
     struct undecided undecided;
     bool one_column; /* for certain */
     bool overflowed;
@@ -29,6 +32,22 @@ static void add_weight(struct reader *reader, struct builder *builder, node_id n
                        struct weight weight)
 {
     reader->overflowed |= !weight_add(builder, node, weight);
+}
+
+static void build_batch(struct reader *reader)
+{
+    const size_t count = stack_batch_build(&reader->batch, &reader->builder);
+    for (size_t i = 0; i < count; i++)
+        add_weight(reader, &reader->builder, reader->batch.leaf[i], reader->weights[i]);
+}
+
+static void add_stack(struct reader *reader, struct text stack, struct weight weight)
+{
+    const id_vec *frames = &reader->path.frames;
+    folded_path_set(&reader->path, reader->load->functions, stack);
+    reader->weights[stack_batch_add(&reader->batch, frames->at, frames->count)] = weight;
+    if (stack_batch_is_full(&reader->batch))
+        build_batch(reader);
 }
 
 /* The baseline's nodes are copies, so that one id serves both trees. */
@@ -66,7 +85,9 @@ static void postpone(struct reader *reader, struct text line)
 {
     const char *separator = text_find_last(line, ';');
     const struct text callers = text_between(line.at, separator ? separator + 1 : line.at);
-    const node_id parent = folded_path_follow(&reader->path, &reader->builder, callers);
+    folded_path_set(&reader->path, reader->load->functions, callers);
+    const node_id parent =
+        builder_stack(&reader->builder, reader->path.frames.at, reader->path.frames.count);
     vec_push(&reader->undecided.parents, parent);
     buffer_add(&reader->undecided.leaves, text_after(line, callers.length));
     buffer_add_byte(&reader->undecided.leaves, '\n');
@@ -126,8 +147,7 @@ static void read_stack(struct reader *reader, struct text line)
     }
     if (!reader->one_column)
         decide(reader, false);
-    add_weight(reader, &reader->builder, folded_path_follow(&reader->path, &reader->builder, stack),
-               weight);
+    add_stack(reader, stack, weight);
 }
 
 static void check_total(const struct reader *reader, const struct profile *profile)
@@ -156,8 +176,10 @@ static bool finish(struct reader *reader)
                             "not in the format of folded stacks: no line ends in a weight");
     if (!reader->one_column)
         decide(reader, true);
+    build_batch(reader);
     if (reader->overflowed)
-        return load_fail(load, "the weights overflow 64 bits when they are added up");
+        return load_fail_at(load, WHOLE_FILE,
+                            "the weights overflow 64 bits when they are added up");
     tally_warn(&reader->weightless, load, "skipped", "line", "with no weight");
     load->document->profile = builder_finish(&reader->builder, load->error);
     if (!load->document->profile)
@@ -185,6 +207,7 @@ bool folded_read(struct load *load)
     builder_discard(&reader.builder);
     builder_discard(&reader.baseline);
     folded_path_free(&reader.path);
+    stack_batch_free(&reader.batch);
     vec_free(&reader.undecided.parents);
     vec_free(&reader.undecided.leaves);
     vec_free(&reader.stated_totals);

@@ -54,19 +54,21 @@ static void write_stacks(const struct export *export, struct writer *writer)
     const struct tree *tree = &export->profile->tree;
     struct buffer stack = {0};
     id_vec path = {0};
-    VEC(size_t) ends = {0}; /* of each frame of the path, in `stack` */
+    /* For each depth, the length of the stack above it. */
+    size_t *above =
+        memory_zeroed((size_t)MIN(tree->limit - tree->first, DEPTH_LIMIT) + 1, sizeof *above);
     for (node_id node = tree->first; node < tree->limit; node++) {
-        ends.count = tree_advance_path(tree, &path, node);
-        stack.count = ends.count ? *vec_last(&ends) : 0;
+        const size_t depth = tree_advance_path(tree, &path, node);
+        stack.count = above[depth];
         buffer_add(&stack, frame_of(writer, tree->function[node]));
-        vec_push(&ends, stack.count);
+        above[depth + 1] = stack.count;
         const int64_t self = tree_self(tree, export->metric, node);
         if (self && !write_line(export, (struct text){stack.at, stack.count - 1}, self))
             break;
     }
     vec_free(&stack);
     vec_free(&path);
-    vec_free(&ends);
+    free(above);
 }
 
 static void write_comments(const struct export *export)

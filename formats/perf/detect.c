@@ -30,7 +30,7 @@ static bool detect(struct text head)
     struct text line;
     for (int tried = 0; tried < LINES_TRIED && text_take_line(&head, &line);) {
         line = text_trim_right(line);
-        if (line.length == 0 || *line.at == '#')
+        if (line.length == 0 || text_starts(line, "# "))
             continue;
         if (starts_sample(line, head))
             return true;

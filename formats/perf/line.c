@@ -170,21 +170,33 @@ static struct text without_offset(struct text symbol)
     return text_ends(start, "+0x") ? (struct text){start.at, start.length - 3} : symbol;
 }
 
-/* Most of a short address is padding, which is passed over four bytes at a time. */
-static struct text without_indent(struct text line)
+/* A tab and a padded address, as perf prints it. The loop has no branch, so it is vectorised. */
+static bool has_usual_address(struct text line)
 {
-    text_take(&line, "\t");
-    while (text_take(&line, "    "))
-        continue;
-    return text_trim_left(line);
+    if (line.length <= ADDRESS_WIDTH || *line.at != '\t' || line.at[ADDRESS_WIDTH] != ' ')
+        return false;
+    const char *field = line.at + 1;
+    unsigned char others = 0;
+    for (size_t i = 0; i < ADDRESS_WIDTH - 1; i++)
+        others |= !(is_hex_digit(field[i]) | (field[i] == ' '));
+    return !others && line.at[ADDRESS_WIDTH - 1] != ' ';
+}
+
+static bool take_address(struct text *line, struct text *address)
+{
+    if (has_usual_address(*line)) {
+        *address = (struct text){line->at, ADDRESS_WIDTH};
+        *line = text_after(*line, ADDRESS_WIDTH);
+        return true;
+    }
+    *address = text_take_word(line);
+    return address->length && hex_length(*address) == address->length;
 }
 
 bool perf_parse_frame(struct text line, struct text likely_library, struct perf_frame *frame)
 {
-    line = without_indent(line);
-    *frame = (struct perf_frame){.address = {line.at, hex_length(line)}};
-    line = text_after(line, frame->address.length);
-    if (frame->address.length == 0 || (line.length && !is_blank(*line.at)))
+    *frame = (struct perf_frame){0};
+    if (!take_address(&line, &frame->address))
         return false;
     if (text_ends(line, ")")) {
         const size_t likely = likely_library.length;

@@ -15,7 +15,7 @@ struct perf_header {
     int64_t period; /* 1 if there is none */
 };
 
-/* "address symbol+0x1f (library)". What is absent is empty. */
+/* "address symbol+0x1f (library)". What is absent is empty; the address may be padded. */
 struct perf_frame {
     struct text address, symbol, library;
 };

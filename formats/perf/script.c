@@ -17,11 +17,19 @@ struct sample {
     uint64_t line;
 };
 
+struct charge {
+    uint32_t thread;
+    metric_id metric;
+    int64_t period;
+};
+
 struct reader {
     struct load *load;
     struct builder builder;
     struct perf_stack stack;
     struct sample sample;
+    struct stack_batch batch;
+    struct charge charges[BATCH_STACKS]; /* for the stacks in the batch */
     enum line_kind previous;
     enum perf_form form; /* of the samples so far; anything less is not a header */
     bool has_chains;
@@ -58,6 +66,16 @@ static bool has_samples(const struct reader *reader)
     return reader->builder.metrics.count > 0;
 }
 
+static void build_batch(struct reader *reader)
+{
+    const size_t count = stack_batch_build(&reader->batch, &reader->builder);
+    for (size_t i = 0; i < count; i++) {
+        const struct charge *charge = &reader->charges[i];
+        builder_add_in_thread(&reader->builder, charge->thread, reader->batch.leaf[i],
+                              charge->metric, charge->period);
+    }
+}
+
 static void add_sample(struct reader *reader)
 {
     const struct sample *sample = &reader->sample;
@@ -66,19 +84,27 @@ static void add_sample(struct reader *reader)
         tally_add(&reader->unlisted, AT_LINE(sample->line));
         return;
     }
-    struct builder *builder = &reader->builder;
-    builder_add_in_thread(builder, builder_thread(builder, buffer_text(&sample->thread)),
-                          perf_stack_take(&reader->stack, builder), metric, sample->period);
+    const uint32_t thread = builder_thread(&reader->builder, buffer_text(&sample->thread));
+    reader->charges[perf_stack_move(&reader->stack, &reader->batch)] =
+        (struct charge){thread, metric, sample->period};
+    if (stack_batch_is_full(&reader->batch))
+        build_batch(reader);
     reader->samples[metric]++;
     reader->form = MAX(reader->form, sample->form);
     reader->has_chains |= sample->has_chain;
 }
 
-static void end_sample(struct reader *reader)
+/* Text above the data may end in a number, as a bare header does. */
+static bool data_has_begun(const struct reader *reader)
 {
     const struct sample *sample = &reader->sample;
-    /* Text above the data may end in a number, as a bare header does. */
-    if (sample->open && (sample->form != PERF_BARE || sample->has_chain || has_samples(reader)))
+    return has_samples(reader) ||
+           (sample->open && (sample->form != PERF_BARE || sample->has_chain));
+}
+
+static void end_sample(struct reader *reader)
+{
+    if (reader->sample.open && data_has_begun(reader))
         add_sample(reader);
     reader->sample.open = false;
     perf_stack_clear(&reader->stack);
@@ -119,9 +145,17 @@ static bool read_header(struct reader *reader, struct text line)
     const enum perf_form so_far = MAX(reader->form, reader->sample.form);
     if (!perf_parse_header(line, text_starts(line, "#") ? PERF_WITH_TIME : so_far, &header))
         return false;
+    if (header.event.length == 0 && reader->sample.event.count > 0)
+        return false;
     end_sample(reader);
     start_sample(reader, &header);
     return true;
+}
+
+static bool header_is_due(const struct reader *reader)
+{
+    return reader->previous == LINE_BLANK ||
+           (!reader->sample.has_chain && reader->stack.frames.count > 0);
 }
 
 static bool read_frame(struct reader *reader, struct text line)
@@ -130,12 +164,16 @@ static bool read_frame(struct reader *reader, struct text line)
     if (!reader->sample.open ||
         !perf_parse_frame(line, buffer_text(&reader->stack.library), &frame))
         return false;
+    /* What is left of a damaged header reads as a frame if its comm is "dd" or "cc1". */
+    if (header_is_due(reader) && frame.library.length == 0 && *line.at != '\t')
+        return false;
     if (!reader->sample.has_chain)
         perf_stack_clear(&reader->stack);
     else if (reader->previous == LINE_BLANK)
         tally_add(&reader->split, AT_LINE(reader->load->input->line));
     reader->sample.has_chain = true;
     push_frame(reader, &frame);
+
     return true;
 }
 
@@ -155,12 +193,11 @@ static void read_comment(struct reader *reader, struct text comment)
 
 static void skip_line(struct reader *reader, struct text line)
 {
-    /* Between samples this was a header, and the frames under it are nobody's. */
-    if (reader->previous == LINE_BLANK ||
-        (!reader->has_chains && !reader->sample.has_chain && has_samples(reader)))
+    /* If this was a header, the frames under it are nobody's. */
+    if (header_is_due(reader))
         end_sample(reader);
     struct perf_frame frame;
-    if (has_samples(reader) || reader->sample.has_chain ||
+    if (data_has_begun(reader) ||
         (perf_parse_frame(line, TEXT(""), &frame) && frame.library.length))
         tally_add(&reader->unreadable, AT_LINE(reader->load->input->line));
 }
@@ -227,6 +264,7 @@ static bool finish(struct reader *reader)
     tally_warn(&reader->split, load, "ignored", "blank line",
                "inside a stack, where a sample's header may be missing");
     tally_warn(&reader->unlisted, load, "left out", "sample", "of events beyond the first 32");
+    build_batch(reader);
     describe_metrics(reader);
     perf_stack_name_nodes(&reader->stack, &reader->builder);
     load->document->profile = builder_finish(&reader->builder, load->error);
@@ -243,6 +281,7 @@ bool perf_script_read(struct load *load)
     const bool read = finish(&reader);
     builder_discard(&reader.builder);
     perf_stack_free(&reader.stack);
+    stack_batch_free(&reader.batch);
     vec_free(&reader.sample.event);
     vec_free(&reader.sample.thread);
     return read;

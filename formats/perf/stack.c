@@ -76,12 +76,12 @@ void perf_stack_clear(struct perf_stack *stack)
     stack->frames.count = stack->inlined.count = 0;
 }
 
-node_id perf_stack_take(struct perf_stack *stack, struct builder *builder)
+size_t perf_stack_move(struct perf_stack *stack, struct stack_batch *batch)
 {
     place_inlined(stack, NO_ID);
     const size_t depth = stack->frames.count;
     perf_stack_clear(stack);
-    return builder_stack_from_leaf(builder, stack->frames.at, depth);
+    return stack_batch_add_from_leaf(batch, stack->frames.at, depth);
 }
 
 /* Unknown code is named after its library, so that it stays apart wherever names are compared. */

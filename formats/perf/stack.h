@@ -7,7 +7,7 @@
 #define FORMATS_PERF_STACK_H
 
 #include "formats/perf/line.h"
-#include "model/builder.h"
+#include "model/stack_batch.h"
 
 struct perf_function {
     uint32_t symbol;
@@ -30,8 +30,8 @@ struct perf_stack {
 /* Adds the caller of the frames so far. */
 void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame);
 void perf_stack_clear(struct perf_stack *stack);
-/* Finds or makes the stack's node, and clears the stack. */
-node_id perf_stack_take(struct perf_stack *stack, struct builder *builder);
+/* Moves the stack into a batch, and returns its place there. */
+size_t perf_stack_move(struct perf_stack *stack, struct stack_batch *batch);
 
 /* Replaces the provisional ids of the builder's nodes with functions. */
 void perf_stack_name_nodes(const struct perf_stack *stack, struct builder *builder);

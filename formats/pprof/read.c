@@ -4,7 +4,7 @@
 #include "formats/pprof/header.h"
 #include "formats/pprof/prune.h"
 #include "formats/tally.h"
-#include "model/builder.h"
+#include "model/stack_batch.h"
 
 struct sample {
     id_vec functions, lines; /* leaf first */
@@ -19,6 +19,8 @@ struct reader {
     struct pruner pruner;
     struct builder builder;
     struct sample sample;
+    struct stack_batch batch;
+    int64_t batched_values[BATCH_STACKS][METRIC_LIMIT];
     uint32_t samples_added;
     id_vec last_charged; /* by source line: the number of the last sample that was charged to it */
     struct tally malformed;
@@ -82,6 +84,15 @@ static void charge_lines(struct reader *reader, size_t leaf)
     }
 }
 
+static void build_batch(struct reader *reader)
+{
+    struct builder *builder = &reader->builder;
+    const size_t count = stack_batch_build(&reader->batch, builder);
+    for (size_t i = 0; i < count; i++)
+        for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+            builder_add(builder, reader->batch.leaf[i], metric, reader->batched_values[i][metric]);
+}
+
 static void add_sample(struct reader *reader)
 {
     struct sample *sample = &reader->sample;
@@ -89,11 +100,11 @@ static void add_sample(struct reader *reader)
     reader->samples_added++;
     charge_lines(reader, leaf);
     const size_t depth = sample->functions.count - leaf;
-    const node_id node =
-        depth ? builder_stack_from_leaf(&reader->builder, sample->functions.at + leaf, depth)
-              : TREE_ROOT;
-    for (metric_id metric = 0; metric < reader->builder.metrics.count; metric++)
-        builder_add(&reader->builder, node, metric, sample->values[metric]);
+    const size_t place = stack_batch_add_from_leaf(
+        &reader->batch, depth ? sample->functions.at + leaf : NULL, depth);
+    memcpy(reader->batched_values[place], sample->values, sizeof sample->values);
+    if (stack_batch_is_full(&reader->batch))
+        build_batch(reader);
 }
 
 static void read_samples(struct reader *reader)
@@ -160,7 +171,9 @@ static void build_profile(struct reader *reader)
     pruner_start(&reader->pruner, tables_string(tables, tables->number[PROFILE_DROP_FRAMES]),
                  tables_string(tables, tables->number[PROFILE_KEEP_FRAMES]));
     read_samples(reader);
+    build_batch(reader);
     warn_of_faults(reader);
+    stack_batch_free(&reader->batch);
     pruner_free(&reader->pruner);
     frames_free(&reader->frames);
     vec_free(&reader->sample.functions);

@@ -217,17 +217,17 @@ static void write_samples(struct writer *writer)
     const size_t deepest = MIN(tree->limit - tree->first, DEPTH_LIMIT);
     char *packed = memory_alloc(deepest, LONGEST_ID), *const end = packed + deepest * LONGEST_ID;
     id_vec path = {0};
-    VEC(char *) starts = {0}; /* of the stack of each node of the path */
+    size_t *above = memory_zeroed(deepest + 1, sizeof *above); /* bytes, for each depth */
     bool going = write_sample(writer, TREE_ROOT, TEXT(""));
     for (node_id node = tree->first; going && node < tree->limit; node++) {
-        starts.count = tree_advance_path(tree, &path, node);
+        const size_t depth = tree_advance_path(tree, &path, node);
         char id[LONGEST_VARINT];
         const size_t length = wire_put_varint(id, tree->function[node] + 1);
-        char *start = memcpy((starts.count ? *vec_last(&starts) : end) - length, id, length);
-        vec_push(&starts, start);
+        above[depth + 1] = above[depth] + length;
+        const char *start = memcpy(end - above[depth + 1], id, length);
         going = write_sample(writer, node, text_between(start, end));
     }
-    vec_free(&starts);
+    free(above);
     vec_free(&path);
     free(packed);
 }

@@ -2,9 +2,8 @@
 
 #include "base/progress.h"
 
-/* A parent with more children than this has them in the hash table, and WIDE as its first. */
+/* A parent with more children than this is wide. */
 enum { LONGEST_LIST = 8 };
-#define WIDE (NO_ID - 1)
 
 static void start_metric(struct builder *builder, const struct metric *metric)
 {
@@ -91,16 +90,11 @@ node_id builder_append(struct builder *builder, node_id parent, function_id func
     return node;
 }
 
-static struct sibling *sibling_at(const struct builder *builder, node_id node)
-{
-    return &builder->siblings[(node_id)(node + 1)];
-}
-
 static node_id append_sibling(struct builder *builder, node_id parent, function_id function,
                               node_id next)
 {
     const node_id node = builder_append(builder, parent, function);
-    *sibling_at(builder, node) = (struct sibling){function, NO_ID, next};
+    *builder_sibling(builder, node) = (struct sibling){function, NO_ID, next};
     return node;
 }
 
@@ -112,33 +106,34 @@ static node_id wide_child(struct builder *builder, node_id parent, function_id f
 
 static void widen(struct builder *builder, node_id parent)
 {
-    node_id child = sibling_at(builder, parent)->first_child;
-    for (; child != NO_ID; child = sibling_at(builder, child)->next)
-        map_set(&builder->wide, map_pair(parent, sibling_at(builder, child)->function), child);
-    sibling_at(builder, parent)->first_child = WIDE;
+    node_id child = builder_sibling(builder, parent)->first_child;
+    for (; child != NO_ID; child = builder_sibling(builder, child)->next)
+        map_set(&builder->wide, map_pair(parent, builder_sibling(builder, child)->function), child);
+    builder_sibling(builder, parent)->first_child = WIDE_PARENT;
 }
 
 node_id builder_child(struct builder *builder, node_id parent, function_id function)
 {
     if (!builder->siblings) {
         builder->siblings = memory_alloc((size_t)builder->capacity + 1, sizeof(struct sibling));
-        sibling_at(builder, TREE_ROOT)->first_child = NO_ID;
+        builder_sibling(builder, TREE_ROOT)->first_child = NO_ID;
     }
     if (builder->full)
         return TREE_ROOT;
-    const node_id first = sibling_at(builder, parent)->first_child;
-    if (first == WIDE)
+    const node_id first = builder_sibling(builder, parent)->first_child;
+    if (first == WIDE_PARENT)
         return wide_child(builder, parent, function);
     unsigned length = 0;
-    for (node_id child = first; child != NO_ID; child = sibling_at(builder, child)->next, length++)
-        if (sibling_at(builder, child)->function == function)
+    for (node_id child = first; child != NO_ID;
+         child = builder_sibling(builder, child)->next, length++)
+        if (builder_sibling(builder, child)->function == function)
             return child;
     if (length == LONGEST_LIST) {
         widen(builder, parent);
         return wide_child(builder, parent, function);
     }
     const node_id node = append_sibling(builder, parent, function, first);
-    sibling_at(builder, parent)->first_child = node;
+    builder_sibling(builder, parent)->first_child = node;
     return node;
 }
 
@@ -149,24 +144,14 @@ node_id builder_stack(struct builder *builder, const function_id *frames, size_t
         return TREE_ROOT;
     size_t level = 0;
     while (level < MIN(depth, path->count) &&
-           sibling_at(builder, path->at[level])->function == frames[level])
+           builder_sibling(builder, path->at[level])->function == frames[level])
         level++;
-    vec_reserve(path, depth);
     node_id node = level ? path->at[level - 1] : TREE_ROOT;
-    for (; level < depth; level++)
-        node = path->at[level] = builder_child(builder, node, frames[level]);
-    path->count = depth;
-    return node;
-}
-
-node_id builder_stack_from_leaf(struct builder *builder, function_id *frames, size_t depth)
-{
-    for (size_t inner = 0; inner < depth / 2; inner++) {
-        const function_id outer = frames[depth - 1 - inner];
-        frames[depth - 1 - inner] = frames[inner];
-        frames[inner] = outer;
+    for (path->count = level; level < depth; level++) {
+        node = builder_child(builder, node, frames[level]);
+        vec_push(path, node);
     }
-    return builder_stack(builder, frames, depth);
+    return node;
 }
 
 uint32_t builder_thread(struct builder *builder, struct text name)

@@ -13,6 +13,9 @@ struct sibling {
     node_id first_child, next;
 };
 
+/* The first child of a parent that has so many that they are in a hash table instead. */
+#define WIDE_PARENT (NO_ID - 1)
+
 struct builder {
     struct functions *functions;
     struct metrics metrics;
@@ -29,6 +32,11 @@ struct builder {
     id_vec last_stack;        /* the nodes of the last builder_stack() */
     struct threads threads;
 };
+
+static inline struct sibling *builder_sibling(const struct builder *builder, node_id node)
+{
+    return &builder->siblings[(node_id)(node + 1)];
+}
 
 /* `metrics` may be NULL, for a reader that meets them as it goes. */
 void builder_start(struct builder *builder, struct functions *functions,
@@ -55,8 +63,6 @@ node_id builder_append(struct builder *builder, node_id parent, function_id func
 /* Finds or makes the node of a whole stack, outermost frame first. It is quickest when the stack
  * begins as the one before did. */
 node_id builder_stack(struct builder *builder, const function_id *frames, size_t depth);
-/* The same with the innermost frame first. It leaves `frames` reversed. */
-node_id builder_stack_from_leaf(struct builder *builder, function_id *frames, size_t depth);
 
 /* Adds to the self cost of a node, or of TREE_ROOT for a stack with no frames. */
 static inline void builder_add(struct builder *builder, node_id node, metric_id metric,

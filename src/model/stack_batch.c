@@ -1,0 +1,148 @@
+#include "model/stack_batch.h"
+
+#include <string.h>
+
+/* A search down the tree as it was before the batch. */
+struct search {
+    uint32_t frame, end; /* in the batch's frames */
+    node_id candidate;   /* for that frame */
+    uint32_t stack;
+};
+
+static function_id *add_stack(struct stack_batch *batch, size_t depth)
+{
+    const size_t start = batch->frames.count;
+    vec_reserve(&batch->frames, start + depth + 1);
+    batch->frames.count += depth;
+    batch->start[++batch->count + 1] = (uint32_t)batch->frames.count;
+    return batch->frames.at + start;
+}
+
+size_t stack_batch_add(struct stack_batch *batch, const function_id *frames, size_t depth)
+{
+    function_id *to = add_stack(batch, depth);
+    if (depth)
+        memcpy(to, frames, depth * sizeof *to);
+    return batch->count - 1;
+}
+
+size_t stack_batch_add_from_leaf(struct stack_batch *batch, const function_id *frames, size_t depth)
+{
+    function_id *to = add_stack(batch, depth);
+    for (size_t level = 0; level < depth; level++)
+        to[level] = frames[depth - 1 - level];
+    return batch->count - 1;
+}
+
+static uint32_t shared_with_previous(const struct stack_batch *batch, size_t stack)
+{
+    const uint32_t *start = &batch->start[stack];
+    const function_id *before = batch->frames.at + start[-1], *frames = batch->frames.at + start[0];
+    const uint32_t most = MIN(start[0] - start[-1], start[1] - start[0]);
+    uint32_t shared = 0;
+    while (shared < most && before[shared] == frames[shared])
+        shared++;
+    return shared;
+}
+
+/* Looks at one candidate, with no branch on whether it is the right one. False at the end. */
+static inline bool step(struct stack_batch *batch, const struct builder *builder,
+                        struct search *search)
+{
+    const node_id node = search->candidate;
+    const struct sibling sibling = *builder_sibling(builder, node);
+    const bool found = sibling.function == batch->frames.at[search->frame];
+    batch->nodes.at[search->frame] = node;
+    search->frame += found;
+    search->candidate = sibling.next ^ ((sibling.next ^ sibling.first_child) & (0U - found));
+    if (search->frame == search->end)
+        return false;
+    if (search->candidate == WIDE_PARENT)
+        search->candidate =
+            map_get(&builder->wide, map_pair(node, batch->frames.at[search->frame]));
+    __builtin_prefetch(builder_sibling(builder, search->candidate));
+    return search->candidate != NO_ID;
+}
+
+/* Notes in `known` how many frames of each stack have their nodes after that. */
+static void search_together(struct stack_batch *batch, const struct builder *builder,
+                            struct search *searches, size_t count, uint32_t *known)
+{
+    while (count) {
+        for (size_t i = 0; i < count;) {
+            if (step(batch, builder, &searches[i])) {
+                i++;
+                continue;
+            }
+            known[searches[i].stack] = searches[i].frame - batch->start[searches[i].stack];
+            searches[i] = searches[--count];
+        }
+    }
+}
+
+/* A stack that mostly repeats the one before, as in sorted input, needs no search. */
+static void find_known_nodes(struct stack_batch *batch, const struct builder *builder,
+                             const uint32_t *shared, uint32_t *known)
+{
+    struct search searches[BATCH_STACKS];
+    size_t count = 0;
+    for (uint32_t stack = 1; builder->count && stack <= batch->count; stack++) {
+        struct search search = {batch->start[stack], batch->start[stack + 1],
+                                builder_sibling(builder, TREE_ROOT)->first_child, stack};
+        if (shared[stack] * 2 >= search.end - search.frame)
+            continue;
+        if (search.candidate == WIDE_PARENT)
+            search.candidate =
+                map_get(&builder->wide, map_pair(TREE_ROOT, batch->frames.at[search.frame]));
+        if (search.candidate != NO_ID)
+            searches[count++] = search;
+    }
+    search_together(batch, builder, searches, count, known);
+}
+
+static node_id complete(struct stack_batch *batch, struct builder *builder, size_t stack,
+                        uint32_t shared, uint32_t known)
+{
+    const uint32_t *start = &batch->start[stack];
+    const function_id *frames = batch->frames.at + start[0];
+    node_id *nodes = batch->nodes.at + start[0];
+    if (shared > known)
+        memcpy(nodes, batch->nodes.at + start[-1], shared * sizeof *nodes);
+    uint32_t level = MAX(shared, known);
+    node_id node = level ? nodes[level - 1] : TREE_ROOT;
+    for (; level < start[1] - start[0]; level++)
+        node = nodes[level] = builder_child(builder, node, frames[level]);
+    return node;
+}
+
+static void keep_only_last(struct stack_batch *batch)
+{
+    const uint32_t start = batch->start[batch->count];
+    const size_t depth = batch->frames.count - start;
+    memmove(batch->frames.at, batch->frames.at + start, depth * sizeof *batch->frames.at);
+    memmove(batch->nodes.at, batch->nodes.at + start, depth * sizeof *batch->nodes.at);
+    batch->frames.count = batch->start[1] = (uint32_t)depth;
+    batch->count = 0;
+}
+
+size_t stack_batch_build(struct stack_batch *batch, struct builder *builder)
+{
+    const size_t count = batch->count;
+    if (count == 0)
+        return 0;
+    uint32_t shared[BATCH_STACKS + 1] = {0}, known[BATCH_STACKS + 1] = {0};
+    vec_reserve(&batch->nodes, batch->frames.capacity);
+    for (size_t stack = 1; stack <= count; stack++)
+        shared[stack] = shared_with_previous(batch, stack);
+    find_known_nodes(batch, builder, shared, known);
+    for (size_t stack = 1; stack <= count; stack++)
+        batch->leaf[stack - 1] = complete(batch, builder, stack, shared[stack], known[stack]);
+    keep_only_last(batch);
+    return count;
+}
+
+void stack_batch_free(struct stack_batch *batch)
+{
+    vec_free(&batch->frames);
+    vec_free(&batch->nodes);
+}

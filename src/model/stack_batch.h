@@ -1,0 +1,36 @@
+/* Finds the nodes of many stacks at once. In a large tree nearly every step of a search waits for
+ * memory; searches that go side by side wait together. The tree comes out just as it would from
+ * builder_stack(). */
+#ifndef MODEL_STACK_BATCH_H
+#define MODEL_STACK_BATCH_H
+
+#include "model/builder.h"
+
+enum { BATCH_STACKS = 64 };
+
+/* A zeroed batch is empty. It serves one builder. The last stack of each batch stays on as the
+ * first of the next, for its nodes. */
+struct stack_batch {
+    size_t count;                     /* without the one that stayed */
+    uint32_t start[BATCH_STACKS + 2]; /* of each stack in `frames`, and the end of the last */
+    id_vec frames;                    /* outermost first */
+    id_vec nodes;                     /* one for each frame */
+    node_id leaf[BATCH_STACKS];       /* the results */
+};
+
+/* Each returns the stack's place in the batch, which must not be full. */
+size_t stack_batch_add(struct stack_batch *batch, const function_id *frames, size_t depth);
+size_t stack_batch_add_from_leaf(struct stack_batch *batch, const function_id *frames,
+                                 size_t depth);
+
+/* Deep stacks fill it early, which bounds its memory. */
+static inline bool stack_batch_is_full(const struct stack_batch *batch)
+{
+    return batch->count == BATCH_STACKS || batch->frames.count > DEPTH_LIMIT;
+}
+
+/* Finds or makes the nodes, fills in `leaf` and empties the batch. Returns how many there were. */
+size_t stack_batch_build(struct stack_batch *batch, struct builder *builder);
+void stack_batch_free(struct stack_batch *batch);
+
+#endif
