@@ -1,0 +1,189 @@
+"""The output of perf script, and perf.data read through it."""
+import gzip
+import os
+import re
+import shutil
+import subprocess
+import sys
+import unittest
+from collections import Counter
+
+from support import DATA, TestCase, report, run
+
+EVERYTHING = ("--limit", 0, "--min", 0)
+SHOP = (DATA / "perf-script" / "shop.txt").read_text()
+
+
+def sample(header, *frames):
+    """Each frame is its text, or an address and its text."""
+    pairs = [f if isinstance(f, tuple) else (0x100 + i, f) for i, f in enumerate(frames)]
+    return header + " \n" + "".join(f"\t{address:16x} {text}\n" for address, text in pairs) + "\n"
+
+
+def flat(text, *args):
+    return report("flat", *EVERYTHING, *args, stdin=text.encode())
+
+
+class Script(TestCase):
+    def test_header_layouts(self):
+        for header, metric, unit, weight in (
+                ("app 7 [001] 1.000001:        500 cycles:u:", "cycles:u", "count", 1000),
+                ("io worker 1 7/8 1.5: 500 cpu-clock/freq=9/:", "cpu-clock/freq=9/",
+                 "nanoseconds", 1000),
+                ("pool: #2 [x] -1 [000] 1.5: task-clock:", "task-clock", "samples", 2),
+                ("#1 v 2.0: x 7 1.5: 3 cycles:", "cycles", "count", 6),
+                ("worker 1 21969 cycles:", "cycles", "samples", 2),
+                ("worker 21969        500 cycles:", "cycles", "count", 1000),
+                ("app 7 1.5:        500", "period", "count", 1000),
+                ("app 7 [0] 1.5: sched:sched_switch: prev_comm=a prev_pid=7",
+                 "sched:sched_switch", "samples", 2),
+                ("app 21976", "samples", "samples", 2)):
+            with self.subTest(header):
+                found = flat(sample(header, "f+0x1 (/a)", "main (/a)") * 2, "--strict")
+                self.assertEqual((found["format"], found["metric"], found["unit"], found.costs()),
+                                 ("perf-script", metric, unit,
+                                  {"f": (weight, weight), "main": (0, weight)}))
+
+    def test_symbols_and_libraries(self):
+        found = flat(sample("app 1 1.0: 1 cycles:", "(anonymous namespace)::f(int)+0x1f (/l/a.so)",
+                            "g (/opt/x (deleted))", "_Z5alphav ([JIT heap])", "[unknown] (/l/a.so)",
+                            "[unknown] (/l/b.so)", "[unknown] ([unknown])", "g (/l/b.so)"))
+        self.assertCountEqual(
+            [(row["name"], row["module"]) for row in found["rows"]],
+            [("(anonymous namespace)::f(int)", "a.so"), ("g", "x"), ("alpha()", "[JIT heap]"),
+             ("[unknown] in a.so", "a.so"), ("[unknown] in b.so", "b.so"),
+             ("[unknown]", "[unknown]"), ("g", "b.so")])
+
+    def test_events_stay_apart_and_the_commonest_is_first(self):
+        text = sample("a 1 1.0: 900 faults:", "f (/a)") + sample("a 1 1.1: 2 cycles:", "g (/a)") * 2
+        self.assertEqual((flat(text)["metric"], flat(text)["total"]), ("cycles", 4))
+        self.assertEqual(flat(text, "--metric", "faults")["total"], 900)
+
+    def test_an_inlined_function_is_one_row_in_its_library(self):
+        header = "app 1 1.0: 1 cycles:"
+        found = flat(sample(header, (1, "late (inlined)"), (2, "start (/libc)")) +
+                     sample(header, (3, "mix (inlined)"), (3, "late (/app)")) +
+                     sample(header, (4, "mix (inlined)"), (5, "start (/libc)")))
+        self.assertEqual([(found.row(name)["module"], found.row(name)["total"])
+                          for name in ("late", "mix")], [("app", 2), ("app", 2)])
+
+    def test_without_call_chains(self):
+        found = flat("              dd 12 1.0:         30 cycles:            401136 add+0x1 (/a)\n"
+                     "              dd 12 1.1:          4 cycles:  ffffffff81434a30 irq ([k])\n"
+                     "              dd 12 1.2:          1 cycles: \n", "--strict")
+        self.assertEqual((found["total"], found.costs()), (35, {"add": (30, 30), "irq": (4, 4)}))
+
+    def test_threads(self):
+        self.assertEqual(flat(SHOP, "--thread", "^Page Loader 2 4113$")["total"], 4100)
+
+    def test_side_records_source_lines_and_the_header(self):
+        found = flat("# cmdline : perf record ./a\n#\napp 1 0.5: PERF_RECORD_COMM exec: app:1/1\n" +
+                     sample("app 1 1.0: 2 cycles:", "f\n  a.h:3 (inlined)", "g (/a)\n  a[1f]") +
+                     "app 1 1.5: PERF_RECORD_EXIT(1:1):(0:0)\n", "--strict")
+        self.assertEqual(found.costs(), {"f": (2, 2), "g": (0, 2)})
+
+    def test_resaved_forms(self):
+        for form in (SHOP.replace("\n", "\r\n"), SHOP.rstrip(), SHOP.expandtabs(),
+                     re.sub(r"(?m)^[ \t]+", "", SHOP), re.sub(r"[ \t]+", " ", SHOP),
+                     "$ perf script -i 3\n" + SHOP, SHOP.replace("\n\n", "\n")):
+            with self.subTest(form[:80]):
+                self.assertEqual(flat(form, "--strict").costs(), flat(SHOP).costs())
+
+    def test_a_cut_sample_is_left_out(self):
+        whole = sample("app 1 1.0: 5 cycles:", "f (/a)", "main (/a)")
+        last = sample("app 1 2.0: 70 cycles:", "leaf+0x1 (/a)", "main (/a)")
+        for end in range(1, len(last) - 2):
+            if last[:end].rstrip("\n").endswith(")"):
+                continue
+            with self.subTest(last[:end]):
+                found = flat(whole + last[:end])
+                self.assertEqual(found["total"], 5)
+                self.assertRegex(found.messages, "cut off|skipped")
+
+    def test_a_damaged_header_loses_only_its_sample(self):
+        found = flat(SHOP.replace("shop 4104 [002] 812.003506:", "sh\0\0"))
+        self.assertEqual(found["total"], 12900 - 7000)
+        self.assertRegex(found.messages, ":9: skipped 3 lines")
+
+    def test_a_damaged_header_is_not_a_frame(self):
+        line = "              dd 12 1.0:         30 cycles:            401136 add+0x1 (/a)\n"
+        for stump in ("              dd 12 1.", "              dd 12 1.0:         30 cyc"):
+            found = flat(line + stump + "\n" + line)
+            self.assertEqual(found.costs(), {"add": (60, 60)})
+            self.assertIn(":2: skipped 1 line", found.messages)
+
+    def test_folded_stacks_that_look_like_samples(self):
+        self.assertEqual(flat("app 21976\nadd 5\nface;x 6\n")["format"], "folded")
+
+
+class Recording(TestCase):
+    def open_with(self, program, name="perf.data"):
+        """Opens a recording with a Python program in the place of perf."""
+        if program:
+            self.write("bin/perf", f"#!{sys.executable}\nimport os, sys\n{program}\n").chmod(0o755)
+        path = self.write(name, b"PERFILE2" + bytes(96))
+        return run("--report", "flat", path, env={**os.environ, "PATH": str(self.folder / "bin")})
+
+    def test_perf_gets_the_name_as_one_argument_and_no_input(self):
+        result = self.open_with(
+            "assert sys.argv[1:3] == ['script', '-i'] and os.path.isfile(sys.argv[3])\n"
+            "assert os.path.samestat(os.fstat(0), os.stat(os.devnull))\n"
+            f"sys.stderr.write('chatter\\n' * 50000); print({SHOP!r})", name="my $run; 1.data")
+        self.assertEqual((result.returncode, result.stderr), (0, b""))
+        self.assertIn(b"decode_png", result.stdout)
+
+    def test_missing_failing_and_silent_perf(self):
+        for program, message in ((None, "needs perf.*PATH"),
+                                 ("sys.exit('bad \\x1b[2J file\\nsorry')",
+                                  r"failed with status 1: bad \\x1b\[2J file sorry"),
+                                 ("os.kill(os.getpid(), 9)", "killed by signal 9"),
+                                 ("pass", "no samples")):
+            with self.subTest(program):
+                result = self.open_with(program)
+                self.assertEqual((result.returncode, result.stdout), (1, b""))
+                self.assertRegex(result.stderr.decode(), rf"\Aproftui: .*{message}.*\n\Z")
+
+    def test_a_late_failure_or_lost_events_are_warnings(self):
+        for ending, message in (("sys.exit('broken')", b"later samples are missing"),
+                                ("sys.stderr.write('Processed 9 events and lost 2 chunks!')",
+                                 b"lost 2 chunks")):
+            result = self.open_with(f"print({SHOP!r}); {ending}")
+            self.assertEqual(result.returncode, 0)
+            self.assertIn(message, result.stderr)
+
+    def test_piped_or_compressed(self):
+        recording = b"PERFILE2" + bytes(96)
+        self.assert_refused("plain file", stdin=recording)
+        self.assert_refused("plain file", self.write("perf.data.gz", gzip.compress(recording)))
+
+
+PROGRAM = """
+volatile long sink;
+void heavy(void) { for (long i = 0; i < 60000000; i++) sink += i; }
+void light(void) { for (long i = 0; i < 20000000; i++) sink += i; }
+int main(void) { heavy(); light(); return 0; }
+"""
+
+
+@unittest.skipUnless(shutil.which("perf") and shutil.which("cc"), "needs perf and a compiler")
+class LivePerf(TestCase):
+    def call(self, command):
+        return subprocess.run(command.split(), cwd=self.folder, capture_output=True, text=True,
+                              stdin=subprocess.DEVNULL, timeout=120, check=False)
+
+    def test_agrees_with_perf_report(self):
+        self.write("spin.c", PROGRAM)
+        self.assertEqual(self.call("cc -O0 -fno-omit-frame-pointer -o spin spin.c").returncode, 0)
+        if self.call("perf record -N -g -e cpu-clock:u -o perf.data ./spin").returncode != 0:
+            self.skipTest("perf cannot record here")
+        table = self.call("perf report -i perf.data --stdio --children -g none --sort sym "
+                          "--show-total-period").stdout
+        found = report("flat", *EVERYTHING, self.folder / "perf.data")
+        self.assertEqual(found["total"], int(re.search(r"\(approx\.\): (\d+)", table)[1]))
+        periods, shares = Counter(), {}
+        for share, period, name in re.findall(r"([\d.]+)% +[\d.]+% +(\d+) +\[\.\] (\w+)", table):
+            periods[name], shares[name] = int(period), float(share)
+        for name in ("heavy", "light", "main"):
+            row = found.row(name)
+            self.assertEqual((row["self"], row["module"]), (periods[name], "spin"))
+            self.assertAlmostEqual(100 * row["total"] / found["total"], shares[name], delta=0.011)
