@@ -8,13 +8,96 @@ ARFLAGS = cr
 # Everything but the terminal, which the tests link too.
 noinst_LIBRARIES = libproftui.a
 libproftui_a_SOURCES = \
+	formats/bytes.h \
+	formats/callgrind/body.c \
+	formats/callgrind/header.c \
+	formats/callgrind/invocations.c formats/callgrind/invocations.h \
+	formats/callgrind/ledger.c formats/callgrind/ledger.h \
+	formats/callgrind/names.c formats/callgrind/names.h \
+	formats/callgrind/read.c \
+	formats/callgrind/reader.h \
+	formats/decimal.c formats/decimal.h \
 	formats/decode.c formats/decode.h \
-	formats/folded.c \
+	formats/folded/folded.h \
+	formats/folded/format.c \
+	formats/folded/path.c formats/folded/path.h \
+	formats/folded/read.c \
+	formats/folded/weight.c formats/folded/weight.h \
+	formats/folded/write.c \
 	formats/format.c formats/format.h \
+	formats/ghc/eventlog.c \
+	formats/ghc/eventlog_heap.c formats/ghc/eventlog_heap.h \
+	formats/ghc/eventlog_stacks.c formats/ghc/eventlog_stacks.h \
+	formats/ghc/eventlog_stream.c formats/ghc/eventlog_stream.h \
+	formats/ghc/figures.c formats/ghc/figures.h \
+	formats/ghc/heap.c \
+	formats/ghc/heap_censuses.c formats/ghc/heap_censuses.h \
+	formats/ghc/heap_labels.c formats/ghc/heap_labels.h \
+	formats/ghc/json_reader.c \
+	formats/ghc/json_strings.c formats/ghc/json_strings.h \
+	formats/ghc/json_tree.c formats/ghc/json_tree.h \
+	formats/ghc/json_writer.c \
+	formats/ghc/lifetimes.c \
+	formats/ghc/notes.c formats/ghc/notes.h \
+	formats/ghc/outline.c formats/ghc/outline.h \
+	formats/ghc/reconcile.c formats/ghc/reconcile.h \
+	formats/ghc/reconcile_summary.c formats/ghc/reconcile_summary.h \
+	formats/ghc/refusals.c \
+	formats/ghc/run.c formats/ghc/run.h \
+	formats/ghc/text_columns.c formats/ghc/text_columns.h \
+	formats/ghc/text_header.c formats/ghc/text_header.h \
+	formats/ghc/text_reader.c \
+	formats/ghc/text_scan.h \
+	formats/ghc/text_table.c formats/ghc/text_table.h \
+	formats/ghc/text_tree.c formats/ghc/text_tree.h \
+	formats/ghc/text_writer.c \
+	formats/gprof/gmon.c \
+	formats/gprof/metrics.c formats/gprof/metrics.h \
+	formats/gprof/program.c formats/gprof/program.h \
+	formats/gprof/program_lines.c \
+	formats/gprof/recording.c formats/gprof/recording.h \
+	formats/gprof/text.c \
+	formats/gprof/text_report.c formats/gprof/text_report.h \
+	formats/gprof/text_rows.c formats/gprof/text_rows.h \
 	formats/input.c formats/input.h \
 	formats/json.c formats/json.h \
+	formats/llvm/binary.c \
+	formats/llvm/inline_tree.c formats/llvm/inline_tree.h \
+	formats/llvm/recorder.c formats/llvm/recorder.h \
+	formats/llvm/refused.c \
+	formats/llvm/sections.c formats/llvm/sections.h \
+	formats/llvm/text.c \
+	formats/llvm/text_line.c formats/llvm/text_line.h \
 	formats/load.c \
+	formats/metric_note.c formats/metric_note.h \
+	formats/perf/data.c \
+	formats/perf/detect.c \
+	formats/perf/line.c formats/perf/line.h \
+	formats/perf/script.c formats/perf/script.h \
+	formats/perf/stack.c formats/perf/stack.h \
+	formats/pprof/format.c \
+	formats/pprof/frames.c formats/pprof/frames.h \
+	formats/pprof/header.c formats/pprof/header.h \
+	formats/pprof/pprof.h \
+	formats/pprof/prune.c formats/pprof/prune.h \
+	formats/pprof/read.c \
+	formats/pprof/tables.c formats/pprof/tables.h \
+	formats/pprof/wire.h \
+	formats/pprof/write.c \
+	formats/pstats/marshal.c formats/pstats/marshal.h \
+	formats/pstats/read.c \
 	formats/registry.c formats/registry.h \
+	formats/speedscope/contents.c formats/speedscope/contents.h \
+	formats/speedscope/frames.c formats/speedscope/frames.h \
+	formats/speedscope/read.c \
+	formats/speedscope/speedscope.h \
+	formats/speedscope/write.c \
+	formats/svg.c \
+	formats/tally.h \
+	formats/v8/call_frame.c formats/v8/call_frame.h \
+	formats/v8/cpuprofile.c \
+	formats/v8/recording.c formats/v8/recording.h \
+	formats/v8/refusals.c \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
 	src/base/buffer.c src/base/buffer.h \
@@ -32,6 +115,7 @@ libproftui_a_SOURCES = \
 	src/cli/plan.c src/cli/plan.h \
 	src/cli/settings.c src/cli/settings.h \
 	src/model/amount.c src/model/amount.h \
+	src/model/bodies.c src/model/bodies.h \
 	src/model/builder.c src/model/builder.h \
 	src/model/demangle.c src/model/demangle.h \
 	src/model/document.c src/model/document.h \
@@ -44,6 +128,8 @@ libproftui_a_SOURCES = \
 	src/model/line_costs.c src/model/line_costs.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/profile.c src/model/profile.h \
+	src/model/records.c src/model/records.h \
+	src/model/records_describe.c \
 	src/model/tree.h \
 	src/query/bands.c src/query/bands.h \
 	src/query/call_sites.c src/query/call_sites.h \
@@ -55,7 +141,9 @@ libproftui_a_SOURCES = \
 	src/query/graph_hide.c \
 	src/query/graph_rows.c src/query/graph_rows.h \
 	src/query/groups.c src/query/groups.h \
+	src/query/hot_list.c src/query/hot_list.h \
 	src/query/inverted_rows.c src/query/inverted_rows.h \
+	src/query/locate.c src/query/locate.h \
 	src/query/made_rows.c src/query/made_rows.h \
 	src/query/order.c src/query/order.h \
 	src/query/pattern.c src/query/pattern.h \
@@ -65,6 +153,7 @@ libproftui_a_SOURCES = \
 	src/query/tree_rows.c src/query/tree_rows.h \
 	src/query/walk.c src/query/walk.h \
 	src/report/heap.c \
+	src/report/hot.c \
 	src/report/info.c \
 	src/report/lifetimes.c \
 	src/report/report.h \
@@ -74,14 +163,62 @@ libproftui_a_SOURCES = \
 	src/report/sheet.c src/report/sheet.h \
 	src/report/text_table.c src/report/text_table.h \
 	src/session/analysis.c src/session/analysis.h \
+	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
+	src/session/fatal.c src/session/fatal.h \
 	src/session/safe_file.c src/session/safe_file.h \
-	src/session/session.c src/session/session.h
+	src/session/session.c src/session/session.h \
+	src/session/source_file.c src/session/source_file.h
 
 bin_PROGRAMS = proftui
+proftui_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS) -DNCURSES_WIDECHAR=1
 proftui_LDADD = $(LDADD) $(CURSES_LIBS)
 proftui_SOURCES = \
-	src/main.c
+	src/main.c \
+	ui/actions.c ui/actions.h \
+	ui/browser.c ui/browser.h \
+	ui/commands/commands.h \
+	ui/commands/export_commands.c \
+	ui/commands/file_commands.c \
+	ui/commands/filter_commands.c \
+	ui/commands/search_commands.c \
+	ui/commands/view_commands.c \
+	ui/outline/bookmark.c ui/outline/bookmark.h \
+	ui/outline/outline.c ui/outline/outline.h \
+	ui/panes/callers_pane.c \
+	ui/panes/details_pane.c \
+	ui/panes/help_pane.c \
+	ui/panes/source_pane.c ui/panes/source_pane.h \
+	ui/panes/threads_pane.c \
+	ui/screen.c \
+	ui/search.c ui/search.h \
+	ui/state.c ui/state.h \
+	ui/tabs/columns.c ui/tabs/columns.h \
+	ui/tabs/flame_tab.c \
+	ui/tabs/heap_chart.c ui/tabs/heap_chart.h \
+	ui/tabs/heap_tab.c \
+	ui/tabs/hot_tab.c \
+	ui/tabs/lifetimes_tab.c \
+	ui/tabs/outline_common.c ui/tabs/outline_common.h \
+	ui/tabs/outline_tab.c \
+	ui/terminal/busy.c ui/terminal/busy.h \
+	ui/terminal/keys.c ui/terminal/keys.h \
+	ui/terminal/pen.c ui/terminal/pen.h \
+	ui/terminal/style.c ui/terminal/style.h \
+	ui/terminal/terminal.c ui/terminal/terminal.h \
+	ui/ui.h \
+	ui/widget.h \
+	ui/widgets/figures.c ui/widgets/figures.h \
+	ui/widgets/list.c ui/widgets/list.h \
+	ui/widgets/page.c ui/widgets/page.h \
+	ui/widgets/prompt.c ui/widgets/prompt.h \
+	ui/widgets/short_name.c ui/widgets/short_name.h
+
+BUILT_SOURCES = fallback_terminfo.h
+CLEANFILES = fallback_terminfo.h
+fallback_terminfo.h: ui/terminal/fallback.terminfo
+	$(AM_V_GEN)compiled=`$(TIC) -I -0 -q -Q2 $(srcdir)/ui/terminal/fallback.terminfo | grep b64:` && \
+	echo "#define FALLBACK_TERMINFO \"$$compiled\"" | tr -d '\t' > $@
 
 # Built by scripts/fuzz.
 EXTRA_PROGRAMS = fuzz_load

@@ -12,6 +12,8 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 AC_PROG_RANLIB
 PKG_PROG_PKG_CONFIG
+AC_PATH_PROG([TIC], [tic])
+AS_IF([test -z "$TIC"], [AC_MSG_ERROR([tic, which comes with ncurses, is missing])])
 
 AC_SEARCH_LIBS([rint], [m])
 AC_SEARCH_LIBS([iconv_open], [iconv])

@@ -1,8 +1,33 @@
 #include "formats/registry.h"
 
 /* A format with a magic number comes before any that is known by its shape. */
-#define FORMATS(ROW) \
-    ROW(folded_format)
+#define FORMATS(ROW)              \
+    ROW(ghc_eventlog_format)      \
+    ROW(gmon_format)              \
+    ROW(llvm_binary_format)       \
+    ROW(llvm_compact_format)      \
+    ROW(llvm_instrumented_format) \
+    ROW(perf_data_format)         \
+    ROW(gperftools_format)        \
+    ROW(pstats_format)            \
+    ROW(ghc_heap_format)          \
+    ROW(ghc_json_format)          \
+    ROW(ghc_text_format)          \
+    ROW(ghc_lifetimes_format)     \
+    ROW(ghc_retainer_format)      \
+    ROW(ghc_ticky_format)         \
+    ROW(speedscope_format)        \
+    ROW(cpuprofile_format)        \
+    ROW(v8_heap_format)           \
+    ROW(chrome_trace_format)      \
+    ROW(go_heap_text_format)      \
+    ROW(callgrind_format)         \
+    ROW(gprof_text_format)        \
+    ROW(llvm_text_format)         \
+    ROW(perf_script_format)       \
+    ROW(pprof_format)             \
+    ROW(folded_format)            \
+    ROW(svg_format)
 
 #define DECLARE(name) extern const struct format name;
 #define LIST(name) &(name),

@@ -1,5 +1,6 @@
 #include "cli/batch.h"
-#include "session/safe_file.h"
+#include "session/fatal.h"
+#include "ui/ui.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -26,25 +27,61 @@ static void say_warnings(const struct warnings *warnings)
     }
 }
 
-static enum exit_status run_batch(const struct settings *settings, struct session *session,
-                                  struct error *error)
+/* The screen lists the warnings itself. */
+static enum exit_status check_warnings(const struct settings *settings,
+                                       const struct session *session, const struct plan *plan,
+                                       bool on_screen, struct error *error)
 {
-    if (!session_load(session, error))
-        return EXIT_FAILED;
-    struct plan plan;
     struct warnings warnings = {0};
-    enum exit_status status = plan_make(&plan, settings, session, error);
     session_warnings(session, true, &warnings);
-    warnings_append(&warnings, &plan.warnings);
-    if (status == EXIT_DONE && warnings.count && settings->inputs.options.strict) {
+    warnings_append(&warnings, &plan->warnings);
+    if (warnings.count && settings->inputs.options.strict)
         fail(error, "%s (fatal because of --strict)", warnings.listed.at[0]);
-        status = EXIT_FAILED;
-    } else {
+    else if (!on_screen)
         say_warnings(&warnings);
-    }
-    if (status == EXIT_DONE)
-        status = batch_run(settings, session, &plan, error);
     warnings_free(&warnings);
+    return error->message ? EXIT_FAILED : EXIT_DONE;
+}
+
+static enum exit_status run_browser(const struct settings *settings, struct session *session,
+                                    struct plan *plan, struct error *error)
+{
+    const struct profile *shown = plan->analysis.shown;
+    const bool has_order = shown && (settings->sort || settings->reversed);
+    struct order order =
+        has_order ? order_for_view(shown, VIEW_TREE, plan->metric) : (struct order){0};
+    if (has_order && !plan_order(settings, shown, &order, error))
+        return EXIT_USAGE;
+    browse(session, &(struct opening_state){.analysis = &plan->analysis,
+                                            .metric = plan->metric,
+                                            .order = has_order ? &order : NULL,
+                                            .min = settings->min,
+                                            .cutoff = settings->cutoff,
+                                            .function = settings->function,
+                                            .source_folder = settings->source,
+                                            .warnings = &plan->warnings});
+    return EXIT_DONE;
+}
+
+static enum exit_status run_session(const struct settings *settings, struct session *session,
+                                    struct error *error)
+{
+    const bool on_screen =
+        !settings->wants_report && !settings->export_path && terminal_is_usable();
+    char *label = string_printf("Loading %s", session_title(session));
+    struct plan plan = {0};
+    if (on_screen)
+        busy_begin(label, UNTIL_CANCELLED);
+    enum exit_status status =
+        session_load(session, error) ? plan_make(&plan, settings, session, error) : EXIT_FAILED;
+    busy_end();
+    free(label);
+    if (status == EXIT_DONE)
+        status = check_warnings(settings, session, &plan, on_screen, error);
+    if (status == EXIT_DONE)
+        status = on_screen ? run_browser(settings, session, &plan, error)
+                           : batch_run(settings, session, &plan, error);
+    terminal_stop();
     plan_free(&plan);
     return status;
 }
@@ -65,7 +102,7 @@ static enum exit_status run(const struct settings *settings, struct error *error
         return describe_program(settings);
     struct session session = {.inputs = settings->inputs,
                               .baseline_inputs = settings->baseline_inputs};
-    const enum exit_status status = run_batch(settings, &session, error);
+    const enum exit_status status = run_session(settings, &session, error);
     session_free(&session);
     return status;
 }
@@ -74,9 +111,7 @@ int main(int count, char **arguments)
 {
     /* Only the character set: numbers are read and written the same in every locale. */
     setlocale(LC_CTYPE, "");
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    atexit(safe_file_abandon);
+    fatal_prepare();
     struct settings settings;
     struct error error = {0};
     const enum exit_status status =

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "query/call_sites.h"
+#include "query/locate.h"
 
 struct tally {
     int64_t self, total;
@@ -20,6 +21,7 @@ struct flat_rows {
     struct tally *tallies[COLUMN_LIMIT]; /* by function; each metric is tallied when first read */
     VEC(struct booking) bookings;        /* for neighbours in a tree, in preorder */
     bool *chosen;                        /* the functions whose neighbours these are */
+    function_id *callee_of;              /* see call_site_callees() */
 };
 
 /* A stack counts once: a node inside the last one booked to its row adds nothing to the total. */
@@ -134,6 +136,7 @@ static void destroy(struct rows *rows)
         free(flat->tallies[metric]);
     free(flat->listed);
     free(flat->chosen);
+    free(flat->callee_of);
     vec_free(&flat->bookings);
 }
 
@@ -159,9 +162,9 @@ struct rows *flat_rows_open(struct profile *profile)
 
 /* The row that a node counts toward, or NO_ID. A call-site cost centre stands between a function
  * and its caller: it is listed as the caller of its callee, and has that callee below it. */
-static function_id row_of_node(const struct flat_rows *flat, const function_id *callee_of,
-                               node_id node)
+static function_id row_of_node(const struct flat_rows *flat, node_id node)
 {
+    const function_id *callee_of = flat->callee_of;
     const struct tree *tree = &flat->rows.profile->tree;
     const function_id own = tree->function[node], callee = callee_of[own];
     const node_id parent_node = tree_parent(tree, node);
@@ -180,12 +183,12 @@ static function_id row_of_node(const struct flat_rows *flat, const function_id *
     return flat->chosen[stands_for] ? own : NO_ID;
 }
 
-static void list_neighbours(struct flat_rows *flat, const function_id *callee_of)
+static void list_neighbours(struct flat_rows *flat)
 {
     const struct profile *profile = flat->rows.profile;
     flat->listed = memory_zeroed(flat->function_count, sizeof *flat->listed);
     for (node_id node = profile->tree.first; node < profile->tree.limit; node++) {
-        const function_id row = row_of_node(flat, callee_of, node);
+        const function_id row = row_of_node(flat, node);
         if (row != NO_ID) {
             vec_push(&flat->bookings, (struct booking){node, row});
             flat->listed[row] = true;
@@ -200,6 +203,7 @@ struct rows *rows_open_neighbours(struct profile *profile, enum view view, struc
 {
     function_id *callee_of = call_site_callees(profile->functions);
     struct flat_rows *flat = create(profile, view);
+    flat->callee_of = callee_of;
     bool *known = profile_functions_used(profile), found = false;
     flat->chosen = memory_zeroed(flat->function_count, sizeof *flat->chosen);
     for (function_id id = 0; id < flat->function_count; id++)
@@ -207,11 +211,29 @@ struct rows *rows_open_neighbours(struct profile *profile, enum view view, struc
             known[callee_of[id]] = true;
     for (function_id id = 0; id < flat->function_count; id++)
         found |= flat->chosen[id] = known[id] && function_is_called(profile->functions, id, name);
-    list_neighbours(flat, callee_of);
+    list_neighbours(flat);
     free(known);
-    free(callee_of);
     if (found)
         return &flat->rows;
     rows_close(&flat->rows);
     return NULL;
+}
+
+int64_t rows_neighbourhood_total(const struct rows *rows, metric_id metric)
+{
+    const struct flat_rows *flat = (const struct flat_rows *)rows;
+    const struct graph *graph = rows->profile->graph;
+    int64_t total = 0;
+    for (vertex_id vertex = 0; graph && vertex < graph->vertex_count; vertex++)
+        if (flat->chosen[graph->vertices[vertex].function])
+            total = saturating_add(total, graph->total[metric][vertex]);
+    if (graph)
+        return total;
+    bool *counted = memory_alloc(flat->function_count, sizeof *counted);
+    for (function_id id = 0; id < flat->function_count; id++)
+        counted[id] =
+            flat->chosen[id] || (flat->callee_of[id] != NO_ID && flat->chosen[flat->callee_of[id]]);
+    total = coverage_of(rows->profile, counted, flat->function_count, metric).cost;
+    free(counted);
+    return total;
 }

@@ -6,10 +6,10 @@
 
 #include <math.h>
 
-struct order order_default(const struct rows *rows, metric_id metric)
+struct order order_for_view(const struct profile *profile, enum view view, metric_id metric)
 {
-    return (struct order){.field = rows->view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL,
-                          .side = rows->profile->compared ? SIDE_CHANGE : SIDE_AFTER,
+    return (struct order){.field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL,
+                          .side = profile->compared ? SIDE_CHANGE : SIDE_AFTER,
                           .metric = metric};
 }
 
@@ -40,8 +40,7 @@ struct change rows_change(struct rows *rows, row_id row, metric_id metric, enum 
     const struct cost before = rows->profile->compared
                                    ? rows_cost(rows, row, profile_baseline(rows->profile, metric))
                                    : (struct cost){0};
-    return field == FIELD_SELF ? (struct change){before.self, after.self}
-                               : (struct change){before.total, after.total};
+    return change_between(before, after, field);
 }
 
 int64_t change_amount(struct change change)

@@ -23,7 +23,12 @@ struct threshold {
     uint64_t least, least_in_order;
 };
 
-struct order order_default(const struct rows *rows, metric_id metric);
+struct order order_for_view(const struct profile *profile, enum view view, metric_id metric);
+
+static inline struct order order_default(const struct rows *rows, metric_id metric)
+{
+    return order_for_view(rows->profile, rows->view, metric);
+}
 
 /* Shares are of `whole`, which has the same metrics as the rows' profile. */
 struct threshold threshold_at(const struct profile *whole, metric_id metric,
@@ -43,6 +48,12 @@ size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
 struct change {
     int64_t before, after;
 };
+
+static inline struct change change_between(struct cost before, struct cost after, enum field field)
+{
+    return field == FIELD_SELF ? (struct change){before.self, after.self}
+                               : (struct change){before.total, after.total};
+}
 
 struct change rows_change(struct rows *rows, row_id row, metric_id metric, enum field field);
 int64_t change_amount(struct change change);

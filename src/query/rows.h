@@ -46,6 +46,8 @@ struct rows {
 struct rows *rows_open(struct profile *profile, enum view view);
 /* VIEW_CALLERS or VIEW_CALLEES, of every function called `name`; NULL if there is none. */
 struct rows *rows_open_neighbours(struct profile *profile, enum view view, struct text name);
+/* For such rows: the total of the functions whose neighbours they are. */
+int64_t rows_neighbourhood_total(const struct rows *rows, metric_id metric);
 void rows_close(struct rows *rows);
 
 /* For a source: `size` zeroed bytes that begin with a `struct rows`. */

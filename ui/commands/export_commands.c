@@ -1,0 +1,183 @@
+/* Taking the selection out of the program: to a file, or to the clipboard. */
+#include "base/escape.h"
+#include "model/amount.h"
+#include "query/row_path.h"
+#include "session/export.h"
+#include "ui/commands/commands.h"
+#include "ui/terminal/terminal.h"
+
+#include <ctype.h>
+#include <sys/stat.h>
+
+enum { LONGEST_NAME_PART = 40, LONGEST_COPY = 74000 /* xterm takes 100,000 bytes of base64 */ };
+
+static const struct format *chosen_format(struct browser *browser)
+{
+    const struct format *format = export_format_for(buffer_string(&browser->prompt.text));
+    return format ? format : export_format_default(browser->session, &browser->analysis);
+}
+
+/* The prompt is not a shell, but ~/ is too familiar not to work. */
+static char *chosen_path(struct browser *browser)
+{
+    const char *typed = buffer_string(&browser->prompt.text), *home = getenv("HOME");
+    if (strncmp(typed, "~/", 2) == 0 && home)
+        return string_printf("%s%s", home, typed + 1);
+    return string_printf("%s%s", strcmp(typed, "-") == 0 ? "./" : "", typed);
+}
+
+static void say_exported(struct browser *browser, const struct analysis *analysis, const char *path)
+{
+    struct buffer total = {0};
+    amount_add(&total, browser_metric(browser), profile_total(analysis->shown, browser->metric));
+    browser_say(browser, "Wrote %s (%s, %s %s)", path, chosen_format(browser)->name,
+                buffer_string(&total), browser_metric(browser)->name);
+    vec_free(&total);
+}
+
+static void write_selection(struct browser *browser)
+{
+    struct recipe recipe = recipe_copy(&browser->analysis.recipe);
+    struct analysis analysis = {0};
+    struct error error = {0};
+    struct filter filter;
+    char *path = chosen_path(browser);
+    if (filter_for_selection(browser, &filter))
+        recipe_add_filter(&recipe, filter);
+    if (analysis_run(&analysis, browser->session, &recipe, &browser->analysis, &error) &&
+        export_analysis(browser->session, &analysis, browser->metric, chosen_format(browser), path,
+                        &error))
+        say_exported(browser, &analysis, path);
+    else
+        browser_complain(browser, &error);
+    analysis_free(&analysis);
+    vec_free(&recipe.filters);
+    free(path);
+}
+
+static void ask_for_name(struct browser *browser, struct text name);
+
+static bool answer_replace(struct browser *browser, key_code key)
+{
+    browser->prompt.class = NULL;
+    if (key == 'y' || key == 'Y')
+        write_selection(browser);
+    else if (key != ESCAPE_KEY && key != CONTROL('C'))
+        ask_for_name(browser, buffer_text(&browser->prompt.text));
+    return true;
+}
+
+static void accept_name(struct browser *browser)
+{
+    static const struct prompt_class confirming = {.key = answer_replace};
+    char *path = chosen_path(browser);
+    struct stat status;
+    const bool exists = lstat(path, &status) == 0;
+    /* Writing to a pipe or a device could hang the screen, or be the screen. */
+    if (exists && stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        browser_say(browser, "%s is not a regular file", path);
+    else if (exists && !session_reads(browser->session, path))
+        prompt_open(&browser->prompt, &confirming, "It exists. Replace it? (y/n) ",
+                    buffer_text(&browser->prompt.text));
+    else if (*path)
+        write_selection(browser);
+    free(path);
+}
+
+static bool note_format(struct browser *browser)
+{
+    browser->prompt.note.count = 0;
+    buffer_printf(&browser->prompt.note, "%s; Tab changes", chosen_format(browser)->name);
+    return true;
+}
+
+static bool cycle_format(struct browser *browser, key_code key)
+{
+    if (key != '\t')
+        return false;
+    const struct format *current = chosen_format(browser);
+    struct buffer *name = &browser->prompt.text;
+    size_t index = 0;
+    while (export_format_at(index) != current)
+        index++;
+    for (size_t i = 0; i < LENGTH(current->endings) && current->endings[i]; i++)
+        name->count -=
+            text_ends(buffer_text(name), current->endings[i]) ? strlen(current->endings[i]) : 0;
+    buffer_add_string(name,
+                      export_format_at(export_format_at(index + 1) ? index + 1 : 0)->endings[0]);
+    browser->prompt.caret = name->count;
+    return note_format(browser);
+}
+
+static void ask_for_name(struct browser *browser, struct text name)
+{
+    static const struct prompt_class naming = {cycle_format, note_format, accept_name, NULL};
+    prompt_open(&browser->prompt, &naming, "Export to: ", name);
+    note_format(browser);
+}
+
+/* Letters and digits only, so that no name from a profile becomes a path or an option. */
+static void add_name_part(struct buffer *name, struct text part)
+{
+    const size_t start = name->count;
+    for (size_t i = 0; i < part.length && name->count - start < LONGEST_NAME_PART; i++) {
+        const bool is_plain =
+            (part.at[i] & 0x80) == 0 && (isalnum((unsigned char)part.at[i]) || part.at[i] == '_');
+        if (is_plain || (name->count && *vec_last(name) != '-'))
+            buffer_add_byte(name, (char)(is_plain ? part.at[i] : '-'));
+    }
+    if (name->count && *vec_last(name) != '-')
+        buffer_add_byte(name, '-');
+}
+
+void start_export(struct browser *browser, int unused)
+{
+    (void)unused;
+    if (!require_profile(browser))
+        return;
+    const function_id function = browser_selection(browser);
+    struct text title = text_of(session_title(browser->session));
+    struct buffer name = {0};
+    add_name_part(&name, text_take_until(&title, '.'));
+    const size_t stem = name.count;
+    if (function != NO_ID)
+        add_name_part(&name, function_label(browser_functions(browser), function));
+    if (name.count == stem)
+        add_name_part(&name, TEXT("subtree"));
+    name.count--;
+    buffer_add_string(&name,
+                      export_format_default(browser->session, &browser->analysis)->endings[0]);
+    ask_for_name(browser, buffer_text(&name));
+    vec_free(&name);
+}
+
+void copy_stack(struct browser *browser, int unused)
+{
+    (void)unused;
+    const function_id function = browser_selection(browser);
+    struct outline *outline = state_current_outline(browser);
+    if (function == NO_ID) {
+        browser_say(browser, "Select a function first");
+        return;
+    }
+    struct buffer stack = {0}, plain = {0};
+    const size_t depth =
+        outline && function == browser_tab_selection(browser) ? outline->cursor.count : 0;
+    for (size_t i = 0; i < MAX(depth, 1); i++) {
+        const size_t step = outline && outline->rows->view == VIEW_INVERTED ? depth - 1 - i : i;
+        buffer_add_string(&stack, i ? " > " : "");
+        buffer_add(&stack,
+                   function_name(browser_functions(browser),
+                                 depth ? rows_function(outline->rows, outline->cursor.at[step].row)
+                                       : function));
+    }
+    escape_plain(&plain, buffer_text(&stack));
+    if (plain.count <= LONGEST_COPY)
+        terminal_copy(buffer_text(&plain));
+    browser_say(browser, plain.count > LONGEST_COPY
+                             ? "This stack is too long for a terminal's clipboard; x exports it"
+                         : depth > 1 ? "Copied the stack, if the terminal allows it (OSC 52)"
+                                     : "Copied the name, if the terminal allows it (OSC 52)");
+    vec_free(&stack);
+    vec_free(&plain);
+}

@@ -1,0 +1,27 @@
+/* What was open and where the cursor stood, by functions: row numbers do not survive a filter. */
+#ifndef UI_OUTLINE_BOOKMARK_H
+#define UI_OUTLINE_BOOKMARK_H
+
+#include "ui/outline/outline.h"
+
+struct landmark {
+    function_id function;
+    uint32_t depth;
+};
+
+/* A zeroed bookmark is nowhere. */
+struct bookmark {
+    VEC(struct landmark) open; /* in preorder */
+    id_vec cursor;             /* functions, from a top row down */
+    uint32_t top_index;        /* of the top row that the cursor was under */
+    int line;
+};
+
+struct bookmark bookmark_of(struct outline *outline);
+struct bookmark bookmark_copy(const struct bookmark *bookmark);
+void bookmark_free(struct bookmark *bookmark);
+
+/* Frames that are gone are passed over. False if no part of the cursor's path is left. */
+bool bookmark_restore(const struct bookmark *bookmark, struct outline *outline);
+
+#endif

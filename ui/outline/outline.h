@@ -1,0 +1,106 @@
+/* A collapsible outline over any row source. It is never flattened: the cursor is a path, what is
+ * open is a default plus exceptions, and children are sorted when they are first shown. */
+#ifndef UI_OUTLINE_OUTLINE_H
+#define UI_OUTLINE_OUTLINE_H
+
+#include "query/order.h"
+
+/* The made-up row that sums the children under the threshold. */
+#define ROW_REST (NO_ID - 1)
+
+/* The cursor has come from afar, and the view may put it on any line. */
+enum { LINE_UNPLACED = INT32_MIN };
+
+struct branch {
+    row_id parent;
+    id_vec rows; /* those listed, in order, and then the rest */
+    size_t listed;
+    uint32_t searched;     /* the search whose matches have been moved among the listed */
+    struct cost *rest_sum; /* one per metric, worked out when first drawn */
+};
+
+/* An order to open or close: twice the time it was given, plus 1 for open. The latest wins. */
+typedef uint32_t opening;
+
+struct step {
+    row_id row;
+    uint32_t branch, index;
+    opening inherited; /* the latest order for a whole subtree that holds this row */
+};
+
+/* From a top row down; empty only if there are no rows. */
+typedef VEC(struct step) position;
+
+struct opening_change {
+    row_id row;
+    opening before;
+};
+
+struct outline {
+    struct rows *rows;
+    struct order order;
+    struct threshold threshold;
+    position cursor;
+    int line, height; /* the cursor's line in the view, and the lines that the view has */
+    VEC(struct branch) branches;
+    struct map branch_of;
+    struct map opening_of, subtree_opening_of;
+    VEC(struct opening_change) journal;
+    uint32_t clock, search;
+};
+
+/* The outline owns the rows. Everything starts closed, with the cursor on the first row. */
+struct outline *outline_create(struct rows *rows, const struct order *order,
+                               const struct threshold *threshold);
+void outline_free(struct outline *outline);
+
+/* Lists the rows anew, keeping the cursor on its row. */
+void outline_arrange(struct outline *outline, const struct order *order,
+                     const struct threshold *threshold);
+
+/* The cursor's row: ROW_REST on that row, and ROW_ROOT in an empty outline. */
+row_id outline_row(const struct outline *outline);
+/* The same, but the parent in place of ROW_REST. */
+row_id outline_real_row(const struct outline *outline);
+
+/* Valid until another branch is made. */
+struct branch *outline_branch(struct outline *outline, row_id parent);
+struct cost outline_rest_cost(struct outline *outline, const struct step *step, metric_id metric);
+
+bool outline_is_open(struct outline *outline, const struct step *step);
+void outline_set_open(struct outline *outline, row_id row, bool open);
+/* For the cursor's row and everything below it. */
+void outline_open_all(struct outline *outline);
+void outline_close_all(struct outline *outline);
+/* Lists the rows that the cursor's ROW_REST stands for. */
+void outline_list_rest(struct outline *outline);
+
+/* Takes back every outline_set_open() since the journal had `length` entries. */
+void outline_roll_back(struct outline *outline, size_t length);
+
+/* Puts the cursor on any row, opening what is above it and listing it whatever its size. */
+void outline_go_to(struct outline *outline, row_id row);
+
+/* The same, and the view stays still if the row is in it. */
+void outline_jump_to(struct outline *outline, row_id row);
+/* To the cursor's parent or child that is `function`. False if neither is. */
+bool outline_jump_to_neighbour(struct outline *outline, function_id function);
+
+/* One visible row on. At the end they return false and leave the position alone. */
+bool position_step(struct outline *outline, position *at, int direction);
+void position_copy(position *to, const position *from);
+
+/* These move the cursor, and return whether it moved. */
+bool outline_move(struct outline *outline, int rows);
+bool outline_move_to_end(struct outline *outline, int direction);
+bool outline_move_to_parent(struct outline *outline);
+bool outline_move_to_sibling(struct outline *outline, int direction);
+/* To the next row of the same depth, whoever its parent is. */
+bool outline_move_along_level(struct outline *outline, int direction);
+
+/* As rows_set_matches(). */
+void outline_set_matches(struct outline *outline, const bool *matches);
+/* In the order shown, reaching into what is closed or under the threshold, and wrapping round. */
+bool outline_move_to_match(struct outline *outline, int direction);
+
+#endif

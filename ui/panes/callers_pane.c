@@ -1,0 +1,227 @@
+/* Both sides of a function: who calls it, and what it calls. */
+#include "base/arithmetic.h"
+#include "model/amount.h"
+#include "ui/state.h"
+#include "ui/widgets/figures.h"
+#include "ui/widgets/list.h"
+
+enum { CALLERS, CALLEES, SIDES };
+
+struct neighbours {
+    struct rows *rows;
+    id_vec listed;
+    struct list list;
+};
+
+struct callers_pane {
+    function_id function;
+    function_id followed; /* what the tab had selected when this was last looked at */
+    uint32_t generation;
+    int64_t total;
+    struct neighbours sides[SIDES];
+    size_t side; /* the one with the cursor */
+    id_vec trail;
+};
+
+static void close_sides(struct callers_pane *pane)
+{
+    for (size_t side = 0; side < SIDES; side++) {
+        rows_close(pane->sides[side].rows);
+        vec_free(&pane->sides[side].listed);
+        pane->sides[side] = (struct neighbours){0};
+    }
+}
+
+static void close_pane(void *state)
+{
+    close_sides(state);
+    vec_free(&((struct callers_pane *)state)->trail);
+}
+
+static void centre_on(struct browser *browser, struct callers_pane *pane, function_id function)
+{
+    close_sides(pane);
+    pane->function = function;
+    pane->followed = browser_tab_selection(browser);
+    pane->generation = browser->generation;
+    for (size_t index = 0; function != NO_ID && index < SIDES; index++) {
+        struct neighbours *side = &pane->sides[index];
+        const enum view view = index == CALLERS ? VIEW_CALLERS : VIEW_CALLEES;
+        const struct order order = order_for_view(browser->analysis.shown, view, browser->metric);
+        side->rows = rows_open_neighbours(browser->analysis.shown, view,
+                                          function_name(browser_functions(browser), function));
+        if (side->rows)
+            side->list.count =
+                rows_list(side->rows, ROW_ROOT, &order, &(struct threshold){0}, &side->listed);
+    }
+    pane->total = pane->sides[CALLERS].rows
+                      ? rows_neighbourhood_total(pane->sides[CALLERS].rows, browser->metric)
+                      : 0;
+    if (pane->sides[pane->side].list.count == 0)
+        pane->side = !pane->side;
+}
+
+static struct callers_pane *refreshed(struct browser *browser, void *state)
+{
+    struct callers_pane *pane = state;
+    const function_id selected = browser_tab_selection(browser);
+    if (selected != pane->followed || pane->generation != browser->generation)
+        centre_on(browser, pane, selected != pane->followed ? selected : pane->function);
+    return pane;
+}
+
+static bool open_pane(struct browser *browser, void *state)
+{
+    const function_id function = browser_selection(browser);
+    if (function == NO_ID)
+        browser_say(browser, "Select a function first");
+    else
+        centre_on(browser, state, function);
+    return function != NO_ID;
+}
+
+static function_id at_cursor(const struct callers_pane *pane)
+{
+    const struct neighbours *side = &pane->sides[pane->side];
+    return side->list.count ? rows_function(side->rows, side->listed.at[side->list.cursor])
+                            : pane->function;
+}
+
+static function_id selected(struct browser *browser, void *state)
+{
+    return at_cursor(refreshed(browser, state));
+}
+
+static void draw_row(struct browser *browser, const struct neighbours *side, row_id row,
+                     int64_t whole, struct pen *pen)
+{
+    const struct profile *shown = browser->analysis.shown;
+    const metric_id calls = metrics_find_count(&shown->metrics);
+    const struct change cost = rows_change(side->rows, row, browser->metric, FIELD_TOTAL);
+    pen_amount(pen, STYLE_PLAIN, browser_metric(browser), cost.after, AMOUNT_CELLS);
+    if (shown->compared) {
+        pen_change(pen, browser_metric(browser), cost,
+                   change_is_noise(shown, browser->metric, cost));
+    } else {
+        pen_share(pen, STYLE_PLAIN, cost.after, whole, SHARE_CELLS);
+        pen_repeat(pen, STYLE_PLAIN, " ", 1);
+        pen_bar(pen, STYLE_BAR, ratio_of(cost.after, whole), 5);
+    }
+    if (calls != NO_ID)
+        pen_amount(pen, STYLE_PLAIN, &plain_count, rows_cost(side->rows, row, calls).self,
+                   COUNT_CELLS);
+    pen_repeat(pen, STYLE_PLAIN, " ", 2);
+    pen_function(pen, browser, rows_function(side->rows, row));
+    pen_end_row(pen);
+}
+
+static void draw_headings(const struct browser *browser, const struct neighbours *side,
+                          const char *title, struct pen pen)
+{
+    const struct profile *shown = browser->analysis.shown;
+    const bool estimated =
+        side->rows && rows_accuracy(side->rows, browser->metric) != ACCURACY_EXACT;
+    pen_heading(&pen, estimated ? "~Total" : "Total", AMOUNT_CELLS + 1, 0);
+    pen_heading(&pen, shown->compared ? "Change " : "Share      ",
+                shown->compared ? AMOUNT_CELLS + 1 : SHARE_CELLS + 6, 0);
+    if (metrics_find_count(&shown->metrics) != NO_ID)
+        pen_heading(&pen, "Calls", COUNT_CELLS, 0);
+    pen_repeat(&pen, STYLE_HEADING, " ", 2);
+    pen_string(&pen, STYLE_SORTED, title);
+    pen_printf(&pen, STYLE_HEADING, side->listed.count ? " (%zu)" : " (none)", side->listed.count);
+    pen_fill(&pen, STYLE_HEADING);
+}
+
+static void draw(struct browser *browser, void *state, struct area area, bool focused)
+{
+    struct callers_pane *pane = refreshed(browser, state);
+    pane_heading(&area,
+                 pane->function == NO_ID
+                     ? TEXT("Callers")
+                     : function_name(browser_functions(browser), pane->function),
+                 focused);
+
+    const int lines = area.height - SIDES,
+              callees = (int)MIN(pane->sides[CALLEES].listed.count, INT32_MAX);
+    const int for_callers = (int)MIN(pane->sides[CALLERS].listed.count,
+                                     (size_t)MAX(MAX(lines - callees, lines / 2), 0));
+    for (size_t index = 0; index < SIDES; index++) {
+        struct neighbours *side = &pane->sides[index];
+        draw_headings(browser, side, index == CALLERS ? "Callers" : "Callees",
+                      pen_on(area_take_top(&area, 1), 0));
+        const struct area part = area_take_top(&area, index == CALLERS ? for_callers : area.height);
+        list_fit(&side->list, side->listed.count, part.height);
+        for (size_t i = side->list.top;
+             i < MIN(side->list.count, side->list.top + (size_t)part.height); i++) {
+            struct pen pen =
+                pen_begin_row(part, (int)(i - side->list.top),
+                              focused && index == pane->side && i == side->list.cursor, focused);
+            draw_row(browser, side, side->listed.at[i], pane->total, &pen);
+        }
+    }
+}
+
+static void walk_to(struct browser *browser, struct callers_pane *pane, function_id function)
+{
+    struct outline *outline = state_current_outline(browser);
+    if (!outline || !outline_jump_to_neighbour(outline, function))
+        browser_select(browser, function);
+    centre_on(browser, pane, function);
+}
+
+/* The cursor goes to the function that the walk came from. */
+static void walk_back(struct browser *browser, struct callers_pane *pane)
+{
+    const function_id left = pane->function;
+    pane->side = pane->trail.at[--pane->trail.count];
+    walk_to(browser, pane, pane->trail.at[--pane->trail.count]);
+    struct neighbours *side = &pane->sides[pane->side];
+    for (size_t i = 0; i < side->listed.count; i++)
+        side->list.cursor =
+            rows_function(side->rows, side->listed.at[i]) == left ? i : side->list.cursor;
+}
+
+/* The two lists move as one. */
+static bool move(struct callers_pane *pane, enum action action)
+{
+    const size_t callers = pane->sides[CALLERS].list.count;
+    struct list both = pane->sides[pane->side].list;
+    both.cursor += pane->side == CALLEES ? callers : 0;
+    both.count = callers + pane->sides[CALLEES].list.count;
+    if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING)
+        both.cursor = action == ACTION_NEXT_SIBLING && both.count > callers ? callers : 0;
+    else if (!list_act(&both, action))
+        return false;
+    pane->side = both.cursor >= callers;
+    pane->sides[pane->side].list.cursor = both.cursor - (pane->side == CALLEES ? callers : 0);
+    return true;
+}
+
+static bool act(struct browser *browser, void *state, enum action action)
+{
+    struct callers_pane *pane = refreshed(browser, state);
+    if (action == ACTION_ENTER || action == ACTION_RIGHT) {
+        if (at_cursor(pane) == pane->function)
+            return true;
+        vec_push(&pane->trail, pane->function);
+        vec_push(&pane->trail, (uint32_t)pane->side);
+        walk_to(browser, pane, at_cursor(pane));
+        return true;
+    }
+    if ((action == ACTION_LEFT || action == ACTION_UNDO) && pane->trail.count) {
+        walk_back(browser, pane);
+        return true;
+    }
+    return action == ACTION_LEFT || move(pane, action);
+}
+
+const struct widget callers_pane = {
+    .name = "Callers",
+    .hints = "Enter walk there,h back,J callees,K callers,v source,Tab view,q close",
+    .state_size = sizeof(struct callers_pane),
+    .takes_focus = true,
+    .open = open_pane,
+    .close = close_pane,
+    .draw = draw,
+    .act = act,
+    .selected = selected};

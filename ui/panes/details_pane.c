@@ -1,0 +1,164 @@
+/* Everything known about the selected row and the profile, unrounded. */
+#include "base/arithmetic.h"
+#include "model/amount.h"
+#include "query/hot_list.h"
+#include "report/report.h"
+#include "session/command_line.h"
+#include "ui/state.h"
+#include "ui/widgets/page.h"
+
+struct details_pane {
+    struct page page;
+    bool described;
+    function_id function; /* whose records are described */
+    uint32_t generation;
+    struct buffer records;
+};
+
+struct writer {
+    struct browser *browser;
+    struct page *page;
+    struct buffer line;
+};
+
+/* The rounded amount, and then every digit where that says more. */
+static void add_exact(struct buffer *out, const struct metric *metric, int64_t value, int64_t whole)
+{
+    const bool is_tick = metric->nanoseconds && !unit_nanoseconds(text_of(metric->unit));
+    amount_add(out, metric, value);
+    if (is_tick || magnitude_of(value) >= 1000) {
+        buffer_add_string(out, value < 0 && !metric->decimals ? " = -" : " = ");
+        if (metric->decimals)
+            buffer_add_fixed(out, value, metric->decimals);
+        else
+            amount_add_grouped(out, magnitude_of(value));
+        if (metric->nanoseconds)
+            buffer_printf(out, " %s", metric->nanoseconds == 1 ? "ns" : metric->unit);
+    }
+    if (whole) {
+        buffer_add_string(out, " (");
+        amount_add_share(out, value, whole);
+        buffer_add_string(out, "%)");
+    }
+}
+
+static void write_costs(struct writer *writer, struct rows *rows, row_id row)
+{
+    const struct profile *shown = rows->profile;
+    for (metric_id id = 0; id < shown->metrics.count; id++) {
+        const struct metric *metric = &shown->metrics.at[id];
+        const struct cost cost = rows_cost(rows, row, id);
+        const int64_t whole = profile_magnitude(writer->browser->analysis.whole, id);
+        buffer_add_string(&writer->line, id >= profile_metric_count(shown) ? "before: " : "");
+        buffer_add_string(
+            &writer->line,
+            rows_accuracy(rows, id % profile_metric_count(shown)) == ACCURACY_EXACT ? "" : "~");
+        add_exact(&writer->line, metric, cost.total, whole);
+        if (metric->kind == METRIC_COST && rows->view != VIEW_INVERTED) {
+            buffer_add_string(&writer->line, ", self ");
+            add_exact(&writer->line, metric, cost.self, whole);
+        }
+        page_take(writer->page, metric->name, &writer->line);
+    }
+}
+
+static void write_cycle(struct writer *writer, function_id function)
+{
+    const struct profile *shown = writer->browser->analysis.shown;
+    if (!profile_cycle_of(shown, function))
+        return;
+    const uint32_t component =
+        shown->graph->vertices[map_get(&shown->graph->vertex_of, function)].component;
+    buffer_printf(&writer->line, "number %u, of %u functions; as a whole ",
+                  profile_cycle_of(shown, function), shown->graph->components[component].size);
+    add_exact(&writer->line, browser_metric(writer->browser),
+              shown->graph->component_total[writer->browser->metric][component],
+              profile_magnitude(writer->browser->analysis.whole, writer->browser->metric));
+    page_take(writer->page, "cycle", &writer->line);
+}
+
+static void write_function(struct writer *writer, function_id id)
+{
+    struct functions *functions = browser_functions(writer->browser);
+    const struct function *function = function_at(functions, id);
+    struct outline *outline = state_current_outline(writer->browser);
+    page_add(writer->page, "name", function_name(functions, id));
+    if (!text_equal(function->symbol, function_name(functions, id)))
+        page_add(writer->page, "symbol", function->symbol);
+    if (function->module.length && !(function->flags & FUNCTION_COST_CENTRE))
+        page_add(writer->page, "module", function->module);
+    if (function->location.length)
+        page_add(writer->page, "location", function->location);
+    if (outline)
+        write_costs(writer, outline->rows, outline_row(outline));
+    write_cycle(writer, id);
+    if (outline && rows_estimate_reason(outline->rows))
+        page_add(writer->page, "why ~", text_of(rows_estimate_reason(outline->rows)));
+}
+
+static void write_records(struct writer *writer, struct details_pane *pane, function_id function)
+{
+    struct browser *browser = writer->browser;
+    if (!pane->described || pane->function != function || pane->generation != browser->generation) {
+        pane->records.count = 0;
+        records_describe(&pane->records, browser->session->document.records,
+                         browser_functions(browser), function);
+        pane->described = true;
+        pane->function = function;
+        pane->generation = browser->generation;
+    }
+    for (struct text rest = buffer_text(&pane->records), line; text_take_line(&rest, &line);)
+        page_add(writer->page, "", line);
+}
+
+static void write_profile(struct writer *writer)
+{
+    const struct browser *browser = writer->browser;
+    const struct document *document = &browser->session->document;
+    const struct profile *whole = browser->analysis.whole;
+    command_line_add(&writer->line, browser->session, &browser->analysis, browser->metric);
+    page_take(writer->page, "reproduce", &writer->line);
+    page_heading(writer->page, "The profile");
+    page_add(writer->page, "format", text_of(document->title));
+    for (metric_id id = 0; whole && id < profile_metric_count(whole); id++) {
+        add_exact(&writer->line, &whole->metrics.at[id], profile_total(whole, id), 0);
+        page_take(writer->page, whole->metrics.at[id].name, &writer->line);
+    }
+    if (document->covers)
+        page_add(writer->page, "the total", text_of(document->covers));
+    struct buffer label = {0};
+    for (size_t i = 0; i < document->facts.count; i++, label.count = 0) {
+        fact_add_label(&label, &document->facts.at[i]);
+        fact_add_value(&writer->line, &document->facts.at[i]);
+        page_take(writer->page, buffer_string(&label), &writer->line);
+    }
+    vec_free(&label);
+}
+
+static void draw(struct browser *browser, void *state, struct area area, bool focused)
+{
+    struct details_pane *pane = state;
+    struct writer writer = {browser, &pane->page, {0}};
+    const function_id function = browser_tab_selection(browser);
+    page_clear(&pane->page);
+    if (function != NO_ID)
+        write_function(&writer, function);
+    if (function != NO_ID && browser->session->document.records)
+        write_records(&writer, pane, function);
+    write_profile(&writer);
+    vec_free(&writer.line);
+    page_draw(&pane->page, area, "Details", focused);
+}
+
+static void close_pane(void *state)
+{
+    page_free(state);
+    vec_free(&((struct details_pane *)state)->records);
+}
+
+const struct widget details_pane = {.name = "Details",
+                                    .hints = "? help,jk scroll,Tab view,q close",
+                                    .state_size = sizeof(struct details_pane),
+                                    .close = close_pane,
+                                    .draw = draw,
+                                    .act = page_act};

@@ -1,0 +1,146 @@
+/* The profile's threads by weight, to pick some. */
+#include "base/arithmetic.h"
+#include "base/sort.h"
+#include "ui/state.h"
+#include "ui/widgets/figures.h"
+#include "ui/widgets/list.h"
+
+struct threads_pane {
+    const struct profile *profile; /* as loaded */
+    metric_id metric;
+    int64_t *weight;     /* by thread */
+    bool *marked;        /* by thread */
+    struct keyed *order; /* heaviest first */
+    struct list list;    /* its first row is all the threads */
+};
+
+static void mark_chosen(const struct browser *browser, struct threads_pane *pane)
+{
+    const filter_vec *filters = &browser->analysis.recipe.filters;
+    struct error error = {0};
+    if (filters->count == 0 || filters->at[0].kind != FILTER_THREAD)
+        return;
+    struct pattern *pattern = pattern_compile(filters->at[0].argument, &error, NULL);
+    struct text found;
+    for (size_t i = 0; pattern && i < pane->profile->threads.names.texts.count; i++)
+        pane->marked[i] =
+            pattern_find(pattern, pane->profile->threads.names.texts.at[i], &found, &error) > 0;
+    pattern_free(pattern);
+    error_clear(&error);
+}
+
+static bool open_pane(struct browser *browser, void *state)
+{
+    struct threads_pane *pane = state;
+    pane->profile = browser->analysis.stages.at[0].after;
+    const size_t count = pane->profile ? pane->profile->threads.names.texts.count : 0;
+    if (count == 0) {
+        browser_say(browser, "This profile does not record threads");
+        return false;
+    }
+    const struct threads *threads = &pane->profile->threads;
+    pane->metric = metrics_find(&pane->profile->metrics, text_of(browser_metric(browser)->name));
+    pane->weight = memory_zeroed(count, sizeof *pane->weight);
+    pane->marked = memory_zeroed(count, sizeof *pane->marked);
+    pane->order = memory_alloc(count, sizeof *pane->order);
+    for (size_t i = 0; i < threads->costs.count; i++)
+        if (threads->costs.at[i].metric == pane->metric)
+            pane->weight[threads->costs.at[i].thread] += threads->costs.at[i].value;
+    for (uint32_t thread = 0; thread < count; thread++)
+        pane->order[thread] = (struct keyed){key_descending(pane->weight[thread]), thread};
+    sort_keyed(pane->order, count);
+    pane->list = (struct list){.count = count + 1, .cursor = 1};
+    mark_chosen(browser, pane);
+    return true;
+}
+
+static void close_pane(void *state)
+{
+    struct threads_pane *pane = state;
+    free(pane->weight);
+    free(pane->marked);
+    free(pane->order);
+}
+
+static void draw(struct browser *browser, void *state, struct area area, bool focused)
+{
+    (void)browser;
+    struct threads_pane *pane = state;
+    const int64_t whole = profile_magnitude(pane->profile, pane->metric);
+    pane_heading(&area, TEXT("Threads"), focused);
+    list_fit(&pane->list, pane->list.count, area.height);
+    for (size_t row = pane->list.top;
+         row < MIN(pane->list.count, pane->list.top + (size_t)area.height); row++) {
+        const uint32_t thread = row ? pane->order[row - 1].id : NO_ID;
+        const int64_t weight =
+            row ? pane->weight[thread] : profile_total(pane->profile, pane->metric);
+        struct pen pen =
+            pen_begin_row(area, (int)(row - pane->list.top), row == pane->list.cursor, focused);
+        pen_string(&pen, STYLE_KEY, row == 0 ? "    " : pane->marked[thread] ? " [x]" : " [ ]");
+        pen_amount(&pen, STYLE_PLAIN, &pane->profile->metrics.at[pane->metric], weight,
+                   AMOUNT_CELLS);
+        pen_share(&pen, STYLE_PLAIN, weight, whole, SHARE_CELLS);
+        pen_repeat(&pen, STYLE_PLAIN, " ", 1);
+        pen_bar(&pen, STYLE_BAR, ratio_of(weight, whole), 10);
+        pen_repeat(&pen, STYLE_PLAIN, " ", 2);
+        pen_text(&pen, STYLE_PLAIN,
+                 row ? pane->profile->threads.names.texts.at[thread] : TEXT("All threads"));
+        pen_end_row(&pen);
+    }
+}
+
+static void choose_all(struct browser *browser)
+{
+    filter_vec filters = browser->analysis.recipe.filters;
+    if (filters.count == 0 || filters.at[0].kind != FILTER_THREAD)
+        return;
+    filters.at++;
+    filters.count--;
+    state_change_filters(browser, &filters, SIZE_MAX);
+}
+
+/* With none marked, the one under the cursor is meant. */
+static void choose_marked(struct browser *browser, const struct threads_pane *pane)
+{
+    const size_t count = pane->list.count - 1;
+    const bool any = memchr(pane->marked, true, count) != NULL;
+    struct buffer regex = {0};
+    for (size_t row = 1; row <= count; row++) {
+        const uint32_t thread = pane->order[row - 1].id;
+        if (any ? !pane->marked[thread] : row != pane->list.cursor)
+            continue;
+        buffer_add_string(&regex, regex.count ? "|" : "");
+        pattern_add_exact(&regex, pane->profile->threads.names.texts.at[thread]);
+    }
+    state_add_filter(browser, FILTER_THREAD, buffer_text(&regex), false);
+    vec_free(&regex);
+}
+
+static bool act(struct browser *browser, void *state, enum action action)
+{
+    struct threads_pane *pane = state;
+    if (action == ACTION_MARK) {
+        if (pane->list.cursor)
+            pane->marked[pane->order[pane->list.cursor - 1].id] ^= true;
+        return true;
+    }
+    if (action != ACTION_ENTER)
+        return list_act(&pane->list, action);
+    if (pane->list.cursor == 0)
+        choose_all(browser);
+    else
+        choose_marked(browser, pane);
+    browser_close_pane(browser);
+    return true;
+}
+
+const struct widget threads_pane = {.name = "Threads",
+                                    .hints =
+                                        "Space mark,Enter show those marked or this one,q close",
+                                    .state_size = sizeof(struct threads_pane),
+                                    .covers_all = true,
+                                    .takes_focus = true,
+                                    .open = open_pane,
+                                    .close = close_pane,
+                                    .draw = draw,
+                                    .act = act};

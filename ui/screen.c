@@ -1,0 +1,250 @@
+/* The frame round the tabs and panes: the heading lines, the layout, and the bottom lines. */
+#include "model/amount.h"
+#include "ui/browser.h"
+#include "ui/widgets/page.h"
+
+/* From this width on a pane stands beside the tab, and not below it. */
+enum { WIDE_SCREEN = 150, MOST_MESSAGE_LINES = 4 };
+
+static void add_total(struct buffer *out, const struct profile *whole, metric_id id, bool with_name)
+{
+    const struct metric *metric = &whole->metrics.at[id];
+    buffer_add_string(out, "   ");
+    if (whole->compared) {
+        const struct change change = {profile_total(whole, profile_baseline(whole, id)),
+                                      profile_total(whole, id)};
+        amount_add(out, metric, change.before);
+        buffer_add_string(out, " -> ");
+        amount_add(out, metric, change.after);
+        buffer_add_string(out, " (");
+        change_add_ratio(out, change);
+        buffer_add_string(out, change_is_noise(whole, id, change) ? ", noise?)" : ")");
+    } else {
+        amount_add(out, metric, profile_total(whole, id));
+    }
+    if (with_name || !metric->nanoseconds)
+        buffer_printf(out, " %s", strcmp(metric->name, "alloc") == 0 ? "allocated" : metric->name);
+}
+
+static void add_totals(struct buffer *out, const struct browser *browser, int room)
+{
+    const struct profile *whole = browser->analysis.whole;
+    const struct fact *elapsed = document_fact(&browser->session->document, "elapsed_nanoseconds");
+    const struct fact *processors = document_fact(&browser->session->document, "processors");
+    for (metric_id id = 0; whole && id < profile_metric_count(whole); id++) {
+        const struct metric *metric = &whole->metrics.at[id];
+        const bool is_brief = profile_metric_count(whole) <= 3 && !whole->compared;
+        const size_t before = out->count;
+        if (id != browser->metric && (!is_brief || metric->kind == METRIC_COUNT))
+            continue;
+        add_total(out, whole, id, strcmp(metric->name, "time") != 0);
+        if (metric->nanoseconds && elapsed && processors && processors->number > 1 &&
+            !whole->compared) {
+            buffer_add_string(out, " (");
+            amount_add(out, &plain_nanoseconds, elapsed->number);
+            buffer_add_string(out, " elapsed)");
+        }
+        out->count = id > browser->metric && out->count > (size_t)room ? before : out->count;
+    }
+}
+
+static void draw_title(const struct browser *browser, struct pen pen)
+{
+    const struct session *session = browser->session;
+    struct buffer text = {0};
+    if (browser->warnings.count) {
+        buffer_printf(&text, " %zu warning%s (W) ", browser->warnings.count,
+                      browser->warnings.count == 1 ? "" : "s");
+        struct pen end = pen_take_end(&pen, (int)text.count);
+        pen_text(&end, STYLE_NOTICE, buffer_text(&text));
+        text.count = 0;
+    }
+    const struct text name = text_of(session_title(session));
+    pen_take(&pen, 1);
+    struct pen name_pen = pen_take(&pen, MIN(text_width(name, pen_room(&pen)), pen_room(&pen) / 3));
+    pen_text(&name_pen, STYLE_STRONG, name);
+    if (session->inputs.paths.count > 1)
+        pen_printf(&pen, STYLE_STRONG, " +%zu", session->inputs.paths.count - 1);
+    pen_printf(&pen, STYLE_QUIET, "   %s", session->document.title);
+    add_totals(&text, browser, pen_room(&pen));
+    pen_text(&pen, STYLE_PLAIN, buffer_text(&text));
+    vec_free(&text);
+}
+
+static void add_mode(struct buffer *out, const struct browser *browser)
+{
+    static const char *const modes[] = {"% of all", "% of zoom root", "% of parent", "absolute"};
+    const struct recipe *recipe = &browser->analysis.recipe;
+    const struct heap *heap = &browser->session->document.heap;
+    if (!browser->analysis.shown || (browser->tab == TAB_OWN && !recipe->live))
+        return;
+    buffer_add_string(out, browser_metric(browser)->name);
+    if (recipe->live)
+        buffer_printf(out, ", census %zu/%zu",
+                      MIN(recipe_census(recipe, heap) + 1, heap->censuses.count),
+                      heap->censuses.count);
+    if (recipe->live && recipe->base_census != NO_CENSUS)
+        buffer_printf(out, " against %zu", recipe->base_census + 1);
+    else if (browser->analysis.shown->compared)
+        buffer_add_string(out, ", compared");
+    else if (browser->tab != TAB_OWN && browser_metric(browser)->kind == METRIC_COST &&
+             (!recipe->live || browser->share))
+        buffer_printf(out, ", %s", modes[browser->share]);
+}
+
+static void draw_tabs(const struct browser *browser, struct pen pen)
+{
+    for (enum tab tab = 0; tab < TAB_COUNT; tab++) {
+        const struct widget *widget = browser->tabs[tab].widget;
+        if (widget)
+            pen_printf(&pen, tab == browser->tab ? STYLE_TAB : STYLE_QUIET,
+                       tab == browser->tab ? "[%u %s]" : " %u %s ", tab + 1, widget->name);
+    }
+    struct buffer mode = {0};
+    add_mode(&mode, browser);
+    pen_take(&pen, 1);
+    pen_right(&pen, STYLE_PLAIN, buffer_text(&mode), pen_room(&pen) - 1);
+    vec_free(&mode);
+}
+
+/* Of several zooms in a row, the last says where one is. */
+static bool is_superseded(const filter_vec *filters, size_t index)
+{
+    return index + 1 < filters->count && filters->at[index].kind == FILTER_SUBTREE &&
+           filters->at[index + 1].kind == FILTER_SUBTREE;
+}
+
+static const char *const filter_labels[] = {
+    "zoom: ",          "focus: ",          "kept: ",      "dropped: ", "hidden: ",
+    "hidden module: ", "recursion folded", "grouped by ", "threads: "};
+
+static int filters_width(const filter_vec *filters, int longest)
+{
+    int width = 0;
+    for (size_t i = 0; i < filters->count; i++)
+        if (!is_superseded(filters, i))
+            width += 3 + (int)strlen(filter_labels[filters->at[i].kind]) +
+                     MIN(text_width(text_of(filters->at[i].argument), longest), longest);
+    return width;
+}
+
+/* The arguments are shortened until all fit on one line; past a point they take more lines. */
+static void draw_filters(const filter_vec *filters, struct area *screen)
+{
+    int longest = screen->width;
+    while (longest > 16 && filters_width(filters, longest) > screen->width)
+        longest--;
+    struct pen pen = {0};
+    for (size_t i = 0; i < filters->count; i++) {
+        const struct text argument = text_of(filters->at[i].argument);
+        const char *label = filter_labels[filters->at[i].kind];
+        const int width = MIN(text_width(argument, longest), longest);
+        if (is_superseded(filters, i))
+            continue;
+        if (pen_room(&pen) < 3 + (int)strlen(label) + width && screen->height > 8)
+            pen = pen_on(area_take_top(screen, 1), 0);
+        pen_string(&pen, STYLE_QUIET, pen.x ? " | " : " ");
+        pen_string(&pen, STYLE_NOTICE, label);
+        struct pen field = pen_take(&pen, width);
+        pen_ending(&field, STYLE_PLAIN, argument);
+    }
+}
+
+static void draw_hints(struct pen *pen, const char *hints)
+{
+    for (struct text rest = text_of(hints); rest.length;) {
+        struct text meaning = text_take_until(&rest, ',');
+        if ((int)meaning.length + 1 > pen_room(pen))
+            break;
+        pen_take(pen, 1);
+        pen_text(pen, STYLE_KEY, text_take_word(&meaning));
+        pen_text(pen, STYLE_QUIET, meaning);
+        pen_take(pen, 1);
+    }
+}
+
+static void draw_bottom_line(struct browser *browser, struct pen pen)
+{
+    const struct slot *active =
+        browser->pane_focused ? &browser->pane : &browser->tabs[browser->tab];
+    if (browser->search.pattern && !browser->pane_focused) {
+        struct buffer found = {0};
+        search_describe(browser, &found);
+        pen_string(&pen, STYLE_KEY, " /");
+        struct pen source =
+            pen_take(&pen, MIN(text_width(text_of(browser->search.source), 24), 24));
+        pen_string(&source, STYLE_STRONG, browser->search.source);
+        pen_printf(&pen, STYLE_PLAIN, "  %s ", buffer_string(&found));
+        draw_hints(&pen, "n next,N previous,Esc clear");
+        vec_free(&found);
+    } else if (browser->pane.widget && !browser->pane_focused) {
+        draw_hints(&pen, "? help,Tab to the pane,q close it,c callers,v source,i details,o edit");
+    } else {
+        draw_hints(&pen, active->widget->hints);
+    }
+}
+
+static void draw_message(const struct browser *browser, struct area *screen)
+{
+    struct text lines[MOST_MESSAGE_LINES], rest = buffer_text(&browser->message);
+    int count = 0;
+    for (; rest.length && count < MOST_MESSAGE_LINES; count++)
+        lines[count] =
+            count + 1 < MOST_MESSAGE_LINES ? text_take_wrapped(&rest, screen->width - 2) : rest;
+    const struct area area = area_take_bottom(screen, count);
+    for (int line = 0; line < count; line++) {
+        struct pen pen = pen_on(area, line);
+        pen_take(&pen, 1);
+        pen_text(&pen, browser->message_is_error ? STYLE_ERROR : STYLE_NOTICE, lines[line]);
+    }
+}
+
+static struct area split_for_pane(const struct browser *browser, struct area *body)
+{
+    if (body->width < WIDE_SCREEN)
+        return area_take_bottom(body, browser->pane.widget->takes_focus ? body->height * 2 / 3
+                                                                        : body->height * 11 / 20);
+    struct area pane = *body;
+    body->width = body->width * 11 / 20;
+    pane.left += body->width + 1;
+    pane.width -= body->width + 1;
+    for (int line = 0; line < pane.height; line++)
+        pen_string(&(struct pen){pane.top + line, pane.left - 1, pane.left, STYLE_PLAIN},
+                   STYLE_QUIET, glyphs()->border);
+    return pane;
+}
+
+static void draw_body(struct browser *browser, struct area body)
+{
+    const struct slot *tab = &browser->tabs[browser->tab], *pane = &browser->pane;
+    if (browser_pane_covers_all(browser)) {
+        pane->widget->draw(browser, pane->state, body, true);
+        return;
+    }
+    draw_tabs(browser, pen_on(area_take_top(&body, body.height > 4), 0));
+    if (browser->tab != TAB_OWN)
+        draw_filters(&browser->analysis.recipe.filters, &body);
+    struct pen status = pen_on(area_take_bottom(&body, body.height > 6), 0);
+    const struct area pane_area = pane->widget ? split_for_pane(browser, &body) : (struct area){0};
+    tab->widget->draw(browser, tab->state, body, !browser->pane_focused);
+    if (tab->widget->status)
+        tab->widget->status(browser, tab->state, &status);
+    if (pane->widget)
+        pane->widget->draw(browser, pane->state, pane_area, browser->pane_focused);
+}
+
+void browser_draw(struct browser *browser)
+{
+    struct area screen = screen_begin();
+    struct pen caret = {0};
+    const bool prompting = browser->prompt.class != NULL;
+    draw_title(browser, pen_on(area_take_top(&screen, screen.height > 2), 0));
+    if (prompting)
+        caret = prompt_draw(&browser->prompt, pen_on(area_take_bottom(&screen, 1), 0));
+    if (browser->message.count)
+        draw_message(browser, &screen);
+    else if (!prompting)
+        draw_bottom_line(browser, pen_on(area_take_bottom(&screen, screen.height > 3), 0));
+    draw_body(browser, screen);
+    screen_show(prompting ? &caret : NULL);
+}

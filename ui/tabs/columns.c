@@ -1,0 +1,280 @@
+#include "ui/tabs/columns.h"
+
+#include "base/arithmetic.h"
+#include "model/amount.h"
+#include "ui/widgets/figures.h"
+#include "ui/widgets/list.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+enum { WIDE = 110, VERY_WIDE = 140, CALLS_CELLS = 12 };
+
+struct chooser {
+    struct columns *columns;
+    const struct browser *browser;
+    const struct rows *rows;
+};
+
+static const struct metric *metric_of(const struct rows *rows, metric_id metric)
+{
+    return &rows->profile->metrics.at[metric];
+}
+
+/* A column that does not fit is left out, unless it is the first. */
+static void add(const struct chooser *chooser, struct column column, const char *title)
+{
+    struct columns *columns = chooser->columns;
+    const enum accuracy accuracy = rows_accuracy(chooser->rows, column.key.metric);
+    const bool is_self = column.key.field == FIELD_SELF || chooser->rows->view == VIEW_INVERTED;
+    const bool estimated =
+        *title && accuracy > (is_self ? ACCURACY_TOTALS_ESTIMATED : ACCURACY_EXACT);
+    snprintf(column.title, sizeof column.title, "%s%.*s", estimated ? "~" : "",
+             (int)text_head(text_of(title), 13).length, title);
+    column.title[estimated] = (char)toupper((unsigned char)column.title[estimated]);
+    column.width =
+        MAX(column.width, text_width(text_of(column.title), 20) + 1 + (column.kind == CELL_CHANGE));
+    if (columns->count == LENGTH(columns->at) || (column.width > columns->room && columns->count))
+        return;
+    columns->room -= column.width;
+    columns->at[columns->count++] = column;
+}
+
+static void add_figure(const struct chooser *chooser, metric_id metric, enum field field,
+                       const char *title)
+{
+    struct column column = {
+        .key = {.field = field, .metric = metric}, .kind = CELL_SHARE, .width = SHARE_CELLS};
+    if (metric_of(chooser->rows, metric)->kind == METRIC_COUNT) {
+        const bool has_recursion =
+            chooser->rows->profile->graph && chooser->rows->view == VIEW_FLAT;
+        column.kind = has_recursion ? CELL_CALLS : CELL_AMOUNT;
+        column.width = has_recursion ? CALLS_CELLS : COUNT_CELLS;
+    } else if (chooser->browser->share == SHARE_ABSOLUTE) {
+        column.kind = CELL_AMOUNT;
+        column.width = AMOUNT_CELLS;
+    }
+    add(chooser, column, title);
+}
+
+static void add_other_metrics(const struct chooser *chooser, enum metric_kind kind,
+                              enum field field, bool with_self)
+{
+    for (metric_id id = 0; id < chooser->rows->profile->metrics.count; id++) {
+        const struct metric *metric = metric_of(chooser->rows, id);
+        if (id == chooser->browser->metric || metric->kind != kind)
+            continue;
+        const size_t before = chooser->columns->count;
+        add_figure(chooser, id, field, metric->name);
+        if (with_self && chooser->columns->count > before)
+            add_figure(chooser, id, field == FIELD_SELF ? FIELD_TOTAL : FIELD_SELF,
+                       field == FIELD_SELF ? "total" : "self");
+    }
+}
+
+static void choose_plain(const struct chooser *chooser, int width)
+{
+    const metric_id id = chooser->browser->metric;
+    const struct metric *metric = metric_of(chooser->rows, id);
+    const enum view view = chooser->rows->view;
+    const struct order key = {.field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL, .metric = id};
+    const bool is_count = metric->kind == METRIC_COUNT;
+    const metric_id metrics = chooser->rows->profile->metrics.count;
+    add_figure(chooser, id, key.field,
+               is_count            ? metric->name
+               : view == VIEW_TREE ? "Total"
+                                   : "Self");
+    if ((width >= WIDE || metrics == 1) && chooser->columns->at[0].kind == CELL_SHARE)
+        add(chooser, (struct column){key, CELL_AMOUNT, .width = AMOUNT_CELLS, .repeats = true}, "");
+    add(chooser, (struct column){key, CELL_BAR, .width = width >= WIDE ? 11 : 6, .repeats = true},
+        "");
+    if (!is_count && view != VIEW_INVERTED)
+        add_figure(chooser, id, view == VIEW_FLAT ? FIELD_TOTAL : FIELD_SELF,
+                   view == VIEW_FLAT ? "Total" : "Self");
+    /* However many costs there are, the counts get their room. */
+    const int kept =
+        !is_count && metrics > 3 && metrics_find_count(&chooser->rows->profile->metrics) != NO_ID
+            ? CALLS_CELLS
+            : 0;
+    chooser->columns->room -= kept;
+    add_other_metrics(chooser, METRIC_COST, key.field,
+                      width >= VERY_WIDE && metrics <= 3 && view != VIEW_INVERTED);
+    chooser->columns->room += kept;
+    add_other_metrics(chooser, METRIC_COUNT, key.field, false);
+}
+
+static void choose_compared(const struct chooser *chooser)
+{
+    const enum view view = chooser->rows->view;
+    const enum field field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL;
+    const metric_id id = chooser->browser->metric;
+    const struct order change = {field, SIDE_CHANGE, id, false};
+    add(chooser, (struct column){change, CELL_CHANGE, .width = AMOUNT_CELLS + 1}, "Change");
+    add(chooser,
+        (struct column){{field, SIDE_RATIO, id, false}, CELL_RATIO, .width = RATIO_CELLS - 1},
+        "Ratio");
+    add(chooser,
+        (struct column){{field, SIDE_BEFORE, id, false}, CELL_AMOUNT, .width = AMOUNT_CELLS},
+        "Before");
+    add(chooser,
+        (struct column){{field, SIDE_AFTER, id, false}, CELL_AMOUNT, .width = AMOUNT_CELLS},
+        "After");
+    if (view != VIEW_INVERTED && metric_of(chooser->rows, id)->kind == METRIC_COST)
+        add(chooser,
+            (struct column){{view == VIEW_FLAT ? FIELD_TOTAL : FIELD_SELF, SIDE_CHANGE, id, false},
+                            CELL_CHANGE,
+                            .width = AMOUNT_CELLS + 1},
+            view == VIEW_FLAT ? "Total" : "Self");
+    for (metric_id other = 0; other < profile_metric_count(chooser->rows->profile); other++)
+        if (other != id)
+            add(chooser,
+                (struct column){
+                    {field, SIDE_CHANGE, other, false}, CELL_CHANGE, .width = AMOUNT_CELLS + 1},
+                metric_of(chooser->rows, other)->name);
+}
+
+void columns_choose(struct columns *columns, struct browser *browser, const struct outline *outline,
+                    int width)
+{
+    const struct profile *shown = outline->rows->profile;
+    const struct chooser chooser = {columns, browser, outline->rows};
+    columns->count = 0;
+    columns->room = width - MAX(width * 2 / 5, MIN(width * 2 / 3, 34));
+    if (shown->compared)
+        choose_compared(&chooser);
+    else
+        choose_plain(&chooser, width);
+    for (size_t i = 0; i < columns->count; i++) {
+        const metric_id metric = columns->at[i].key.metric;
+        columns->whole[metric] = profile_magnitude(browser->analysis.whole, metric);
+        columns->root[metric] = profile_magnitude(shown, metric);
+    }
+}
+
+static bool is_sorted_by(const struct column *column, const struct order *order)
+{
+    return !column->repeats && column->key.field == order->field &&
+           column->key.side == order->side && column->key.metric == order->metric;
+}
+
+void columns_draw_headings(const struct columns *columns, const struct order *order,
+                           struct pen *pen)
+{
+    for (const struct column *column = columns->at; column < columns->at + columns->count;
+         column++) {
+        const int after = column->kind == CELL_CHANGE;
+        pen_heading(pen, column->title, column->width - after,
+                    is_sorted_by(column, order) ? 1 - 2 * order->reversed : 0);
+        pen_repeat(pen, STYLE_HEADING, " ", after);
+    }
+}
+
+struct order columns_next_order(const struct columns *columns, const struct order *order)
+{
+    struct order next = columns->at[0].key;
+    size_t index = 0;
+    while (index < columns->count && !is_sorted_by(&columns->at[index], order))
+        index++;
+    if (index == columns->count) {
+        next.field = order->field == FIELD_NAME ? FIELD_MODULE : next.field;
+        return next;
+    }
+    while (++index < columns->count)
+        if (!columns->at[index].repeats)
+            return columns->at[index].key;
+    next.field = FIELD_NAME;
+    return next;
+}
+
+struct change step_change(struct outline *outline, const struct step *step, metric_id metric,
+                          enum field field)
+{
+    const struct profile *profile = outline->rows->profile;
+    if (step->row != ROW_REST)
+        return rows_change(outline->rows, step->row, metric, field);
+    const struct cost after = outline_rest_cost(outline, step, metric);
+    const struct cost before =
+        profile->compared ? outline_rest_cost(outline, step, profile_baseline(profile, metric))
+                          : (struct cost){0};
+    return change_between(before, after, field);
+}
+
+static int64_t denominator(const struct columns *columns, const struct browser *browser,
+                           struct outline *outline, const position *at, metric_id metric)
+{
+    if (browser->share == SHARE_OF_PARENT && at->count > 1)
+        return rows_cost(outline->rows, at->at[at->count - 2].row, metric).weight;
+    return browser->share == SHARE_OF_ALL ? columns->whole[metric] : columns->root[metric];
+}
+
+/* As gprof has it: the calls from elsewhere, plus those that were recursive. */
+static void draw_calls(const struct column *column, const struct graph *graph, function_id function,
+                       int64_t calls, struct pen *pen)
+{
+    const int64_t recursive = graph->vertices[map_get(&graph->vertex_of, function)].recursive_calls;
+    struct buffer text = {0};
+    amount_add(&text, &plain_count,
+               graph->calls_include_recursion ? saturating_add(calls, -recursive) : calls);
+    if (recursive) {
+        buffer_add_byte(&text, '+');
+        amount_add(&text, &plain_count, recursive);
+    }
+    pen_right(pen, calls || recursive ? STYLE_PLAIN : STYLE_QUIET, buffer_text(&text),
+              column->width);
+    vec_free(&text);
+}
+
+static enum style heat_of(const struct column *column, const struct outline *outline,
+                          const struct step *step, double share)
+{
+    const bool is_self = column->key.field == FIELD_SELF || outline->rows->view == VIEW_INVERTED;
+    if (step->row == ROW_REST)
+        return STYLE_QUIET;
+    if (!is_self || outline->rows->profile->compared ||
+        metric_of(outline->rows, column->key.metric)->kind == METRIC_COUNT)
+        return STYLE_PLAIN;
+    return share >= 0.1 ? STYLE_HOT : share >= 0.02 ? STYLE_WARM : STYLE_PLAIN;
+}
+
+static void draw_cell(const struct columns *columns, const struct column *column,
+                      const struct browser *browser, struct outline *outline, const position *at,
+                      struct pen *pen)
+{
+    const struct step *step = vec_last(at);
+    const struct profile *profile = outline->rows->profile;
+    const metric_id id = column->key.metric;
+    const struct metric *metric = &profile->metrics.at[id];
+    const struct change change = step_change(outline, step, id, column->key.field);
+    const int64_t value = column->key.side == SIDE_BEFORE ? change.before : change.after;
+    const bool is_noise = profile->compared && change_is_noise(profile, id, change);
+    const enum style style = heat_of(column, outline, step, ratio_of(value, columns->root[id]));
+    /* The totals of different functions overlap, so they have no sum. */
+    if (step->row == ROW_REST && outline->rows->view == VIEW_FLAT &&
+        column->key.field == FIELD_TOTAL) {
+        pen_repeat(pen, STYLE_PLAIN, " ", column->width);
+    } else if (column->kind == CELL_BAR) {
+        const int64_t whole = browser->share == SHARE_OF_PARENT
+                                  ? denominator(columns, browser, outline, at, id)
+                                  : columns->root[id];
+        pen_repeat(pen, STYLE_PLAIN, " ", 1);
+        pen_bar(pen, STYLE_BAR, ratio_of((int64_t)magnitude_of(value), whole), column->width - 1);
+    } else if (column->kind == CELL_SHARE) {
+        pen_share(pen, style, value, denominator(columns, browser, outline, at, id), column->width);
+    } else if (column->kind == CELL_CHANGE) {
+        pen_repeat(pen, STYLE_PLAIN, " ", column->width - AMOUNT_CELLS - 1);
+        pen_change(pen, metric, change, is_noise);
+    } else if (column->kind == CELL_RATIO) {
+        pen_ratio(pen, change, is_noise);
+    } else if (column->kind == CELL_CALLS && step->row != ROW_REST) {
+        draw_calls(column, profile->graph, rows_function(outline->rows, step->row), value, pen);
+    } else {
+        pen_amount(pen, style, metric, value, column->width);
+    }
+}
+
+void columns_draw(const struct columns *columns, const struct browser *browser,
+                  struct outline *outline, const position *at, struct pen *pen)
+{
+    for (const struct column *column = columns->at; column < columns->at + columns->count; column++)
+        draw_cell(columns, column, browser, outline, at, pen);
+}

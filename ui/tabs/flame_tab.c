@@ -1,0 +1,233 @@
+/* The flame graph, hanging from its root. It shares the tree's outline, and so its cursor. */
+#include "base/arithmetic.h"
+#include "ui/tabs/outline_common.h"
+#include "ui/widgets/figures.h"
+#include "ui/widgets/list.h"
+#include "ui/widgets/short_name.h"
+
+/* When the cursor's frame would be narrower than this, an ancestor is magnified to fill the width.
+ */
+enum { NARROWEST_CURSOR = 3 };
+
+struct flame_tab {
+    size_t first_depth;
+    int height;
+};
+
+struct frame {
+    row_id row;
+    size_t depth; /* 0 for a top row */
+    double left, width;
+};
+
+struct flame {
+    struct browser *browser;
+    struct outline *outline;
+    struct area area;
+    size_t first_depth;
+    VEC(struct frame) pending;
+};
+
+/* A comparison's frame is as wide as both sides together, so that what is gone still shows. */
+static double size_of(const struct flame *flame, row_id row)
+{
+    struct rows *rows = flame->outline->rows;
+    const struct profile *profile = rows->profile;
+    double size = 0;
+    for (metric_id metric = flame->browser->metric; metric < profile->metrics.count;
+         metric += profile_metric_count(profile))
+        size += (double)(row == ROW_ROOT ? (uint64_t)profile_magnitude(profile, metric)
+                                         : magnitude_of(rows_cost(rows, row, metric).weight));
+    return size;
+}
+
+static enum style shade_of(const struct flame *flame, row_id row, char *mark)
+{
+    struct rows *rows = flame->outline->rows;
+    const struct function *function =
+        function_at(rows->profile->functions, rows_function(rows, row));
+    if (search_has(&flame->browser->search, rows_function(rows, row))) {
+        *mark = '*';
+        return STYLE_FRAME_MATCH;
+    }
+    if (rows->profile->compared) {
+        const struct change change = rows_change(rows, row, flame->browser->metric, FIELD_TOTAL);
+        if (change.after == change.before ||
+            change_is_noise(rows->profile, flame->browser->metric, change))
+            return STYLE_FRAME_NEUTRAL;
+        *mark = change.after > change.before ? '+' : '-';
+        return change.after > change.before ? STYLE_FRAME_WORSE : STYLE_FRAME_BETTER;
+    }
+    /* One module keeps one shade. */
+    const struct text key = function->module.length ? function->module : function->symbol;
+    unsigned sum = 0;
+    for (size_t i = 0; i < MIN(key.length, 64); i++)
+        sum += (unsigned char)key.at[i];
+    return function->flags & FUNCTION_BUILTIN ? STYLE_FRAME_NEUTRAL
+                                              : STYLE_FRAME + sum % FLAME_SHADES;
+}
+
+static void draw_frame(const struct flame *flame, const struct frame *frame)
+{
+    const struct browser *browser = flame->browser;
+    const bool is_cursor = frame->row == outline_real_row(flame->outline);
+    const int left = MIN((int)(frame->left + 0.5), flame->area.width - 1);
+    struct pen line = pen_on(flame->area, (int)(frame->depth - flame->first_depth));
+    pen_take(&line, left);
+    struct pen pen =
+        pen_take(&line, MAX((int)(frame->left + frame->width + 0.5) - left, is_cursor));
+    if (pen_room(&pen) == 0)
+        return;
+    char mark[2] = "";
+    const enum style style = shade_of(flame, frame->row, mark);
+    const function_id function = rows_function(flame->outline->rows, frame->row);
+    struct functions *functions = browser_functions(browser);
+    struct buffer shortened = {0};
+    pen.over = is_cursor ? STYLE_CURSOR : STYLE_PLAIN;
+    pen_string(&pen, style,
+               is_cursor                      ? ">"
+               : *mark && pen_room(&pen) == 1 ? mark
+                                              : glyphs()->frame_edge);
+    pen_string(&pen, style, mark);
+    if (pen_room(&pen) > 1)
+        pen_text(&pen, style,
+                 browser->full_names
+                     ? function_name(functions, function)
+                     : short_name(&shortened, function_label(functions, function), pen_room(&pen)));
+    pen_repeat(&pen, style, styles_have_colour() || is_cursor ? " " : "_", pen_room(&pen));
+    vec_free(&shortened);
+}
+
+static bool is_on_path(const struct flame *flame, const struct frame *frame)
+{
+    const position *cursor = &flame->outline->cursor;
+    return frame->depth < cursor->count && cursor->at[frame->depth].row == frame->row;
+}
+
+static void push_children(struct flame *flame, const struct frame *parent, size_t depth)
+{
+    const double whole = size_of(flame, parent->row), right = parent->left + parent->width;
+    const struct branch *branch = outline_branch(flame->outline, parent->row);
+    struct frame cursor_frame = {.row = ROW_ROOT};
+    double left = parent->left;
+    for (size_t i = 0; i < branch->listed; i++) {
+        const double width =
+            whole > 0 ? parent->width * size_of(flame, branch->rows.at[i]) / whole : 0;
+        const struct frame frame = {branch->rows.at[i], depth, left, MIN(width, right - left)};
+        if (is_on_path(flame, &frame))
+            cursor_frame = frame;
+        else if (frame.width >= 0.25)
+            vec_push(&flame->pending, frame);
+        left += frame.width;
+    }
+    /* It goes under the others, to be drawn after them. */
+    if (cursor_frame.row != ROW_ROOT) {
+        vec_push(&flame->pending, cursor_frame);
+        *vec_last(&flame->pending) = flame->pending.at[0];
+        flame->pending.at[0] = cursor_frame;
+    }
+}
+
+/* How many of the cursor's ancestors are drawn at full width. */
+static size_t magnified_levels(const struct flame *flame, size_t depth)
+{
+    const position *cursor = &flame->outline->cursor;
+    const double cells =
+        size_of(flame, cursor->at[depth].row) * flame->area.width / NARROWEST_CURSOR;
+    size_t levels = 0;
+    while (levels < depth && size_of(flame, levels ? cursor->at[levels - 1].row : ROW_ROOT) > cells)
+        levels++;
+    return levels;
+}
+
+static void draw_frames(struct flame *flame, size_t levels)
+{
+    struct frame root = {ROW_ROOT, 0, 0, flame->area.width};
+    for (; root.depth < levels; root.depth++) {
+        root.row = flame->outline->cursor.at[root.depth].row;
+        draw_frame(flame, &root);
+    }
+    push_children(flame, &root, levels);
+    while (flame->pending.count) {
+        const struct frame frame = flame->pending.at[--flame->pending.count];
+        draw_frame(flame, &frame);
+        if (frame.depth + 1 < flame->first_depth + (size_t)flame->area.height)
+            push_children(flame, &frame, frame.depth + 1);
+    }
+    vec_free(&flame->pending);
+}
+
+static void draw_heading(const struct flame *flame, size_t levels, struct pen pen)
+{
+    struct rows *rows = flame->outline->rows;
+    pen_printf(&pen, STYLE_HEADING, " Width is %s%s",
+               rows_accuracy(rows, flame->browser->metric) == ACCURACY_EXACT ? "" : "~",
+               browser_metric(flame->browser)->name);
+    if (rows->profile->compared)
+        pen_string(&pen, STYLE_HEADING, " before and after; + grew, - shrank");
+    if (flame->first_depth)
+        pen_printf(&pen, STYLE_HEADING, "; from depth %zu", flame->first_depth);
+    if (levels) {
+        pen_string(&pen, STYLE_HEADING, "; magnified to ");
+        pen_text(&pen, STYLE_HEADING,
+                 function_label(rows->profile->functions,
+                                rows_function(rows, flame->outline->cursor.at[levels - 1].row)));
+    }
+    pen_fill(&pen, STYLE_HEADING);
+}
+
+static void draw(struct browser *browser, void *state, struct area area, bool focused)
+{
+    (void)focused;
+    struct flame_tab *tab = state;
+    struct outline *outline = state_current_outline(browser);
+    const struct pen heading = pen_on(area_take_top(&area, area.height > 1), 0);
+    if (area.height == 0 || outline_tab_draw_empty(browser, area))
+        return;
+    if (outline_row(outline) == ROW_REST)
+        outline_go_to(outline, outline_real_row(outline) != ROW_ROOT
+                                   ? outline_real_row(outline)
+                                   : outline_branch(outline, ROW_ROOT)->rows.at[0]);
+    const size_t depth = outline->cursor.count - 1, margin = (size_t)MIN(3, (area.height - 1) / 2);
+    tab->height = area.height;
+    tab->first_depth = MIN(tab->first_depth, depth - MIN(depth, margin));
+    tab->first_depth =
+        MAX(tab->first_depth, depth + margin + 1 - MIN(depth + margin + 1, (size_t)area.height));
+    struct flame flame = {browser, outline, area, tab->first_depth, {0}};
+    const size_t levels = magnified_levels(&flame, depth);
+    draw_heading(&flame, levels, heading);
+    draw_frames(&flame, levels);
+}
+
+/* The keys keep their directions on the screen. Where a frame has no neighbour, left and right
+ * go to its parent and its child, as they do in the tree. */
+static bool act(struct browser *browser, void *state, enum action action)
+{
+    struct outline *outline = state_current_outline(browser);
+    int distance = action_distance(action, ((struct flame_tab *)state)->height);
+    if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING ||
+        action == ACTION_LEFT || action == ACTION_RIGHT) {
+        const int direction = distance ? distance : action == ACTION_RIGHT ? 1 : -1;
+        if (outline_move_along_level(outline, direction) || distance)
+            return true;
+        distance = direction;
+    }
+    if (distance == 0)
+        return outline_tab_act(browser, action);
+    while (distance > 0 && outline_tab_descend(browser))
+        distance--;
+    while (distance < 0 && outline_move_to_parent(outline))
+        distance++;
+    outline->line = LINE_UNPLACED;
+    return true;
+}
+
+const struct widget flame_tab = {
+    .name = "Flame",
+    .hints = "? help,arrows move,/ search,Enter zoom,u undo,c callers,x export,q quit",
+    .state_size = sizeof(struct flame_tab),
+    .draw = draw,
+    .act = act,
+    .selected = outline_tab_selected,
+    .select = outline_tab_select,
+    .status = outline_tab_status};

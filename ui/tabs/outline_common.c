@@ -1,0 +1,118 @@
+#include "ui/tabs/outline_common.h"
+
+#include "model/amount.h"
+#include "ui/tabs/columns.h"
+#include "ui/widgets/figures.h"
+
+function_id outline_tab_selected(struct browser *browser, void *state)
+{
+    (void)state;
+    const struct outline *outline = state_current_outline(browser);
+    const row_id row = outline_row(outline);
+    return row == ROW_ROOT || row == ROW_REST ? NO_ID : rows_function(outline->rows, row);
+}
+
+static bool jump(struct outline *outline, row_id row)
+{
+    if (row != ROW_ROOT && row != outline_row(outline))
+        outline_jump_to(outline, row);
+    return row != ROW_ROOT;
+}
+
+void outline_tab_select(struct browser *browser, void *state, function_id function)
+{
+    (void)state;
+    struct outline *outline = state_current_outline(browser);
+    bool *only = memory_zeroed(functions_count(browser_functions(browser)), sizeof *only);
+    only[function] = true;
+    rows_set_matches(outline->rows, only);
+    jump(outline, locate_match(outline->rows, browser->metric));
+    rows_set_matches(outline->rows, browser->search.matches);
+    free(only);
+}
+
+bool outline_tab_descend(struct browser *browser)
+{
+    struct outline *outline = state_current_outline(browser);
+    const row_id row = outline_row(outline);
+    if (row == ROW_ROOT || row == ROW_REST || !rows_has_children(outline->rows, row))
+        return false;
+    /* The runtime's own rows are passed over while the program has any. */
+    const row_id child = locate_heaviest_child(outline->rows, row, browser->metric);
+    return jump(outline, child != ROW_ROOT ? child : outline_branch(outline, row)->rows.at[0]);
+}
+
+bool outline_tab_act(struct browser *browser, enum action action)
+{
+    struct outline *outline = state_current_outline(browser);
+    if (action == ACTION_HOT_PATH) {
+        if (!jump(outline,
+                  locate_along_hot_path(outline->rows, outline_real_row(outline), browser->metric)))
+            browser_say(browser, "There is nothing below this row");
+        return true;
+    }
+    if (!browser->search.matches)
+        return false;
+    if (action == ACTION_BEST_MATCH)
+        return jump(outline, locate_match(outline->rows, browser->metric));
+    return (action == ACTION_NEXT_MATCH || action == ACTION_PREVIOUS_MATCH) &&
+           outline_move_to_match(outline, action == ACTION_NEXT_MATCH ? 1 : -1);
+}
+
+static void add_figures(struct buffer *out, struct browser *browser, struct outline *outline)
+{
+    const struct step *step = vec_last(&outline->cursor);
+    const struct metric *metric = browser_metric(browser);
+    const struct profile *profile = outline->rows->profile;
+    const struct change total = step_change(outline, step, browser->metric, FIELD_TOTAL);
+    const int64_t self = step_change(outline, step, browser->metric, FIELD_SELF).after;
+    buffer_add_string(out, rows_accuracy(outline->rows, browser->metric) == ACCURACY_EXACT ? "  "
+                                                                                           : "  ~");
+    if (profile->compared) {
+        amount_add(out, metric, total.before);
+        buffer_add_string(out, " -> ");
+    }
+    amount_add(out, metric, total.after);
+    if (profile->compared) {
+        buffer_add_string(out,
+                          change_is_noise(profile, browser->metric, total) ? ", within noise" : "");
+    } else if (outline->cursor.count > 1 && metric->kind == METRIC_COST) {
+        buffer_add_string(out, ", ");
+        amount_add_share(out, total.after,
+                         rows_cost(outline->rows, step[-1].row, browser->metric).total);
+        buffer_add_string(out, "% of parent");
+    } else if (self != total.after) {
+        buffer_add_string(out, ", self ");
+        amount_add(out, metric, self);
+    }
+    buffer_add_byte(out, ' ');
+}
+
+void outline_tab_status(struct browser *browser, void *state, struct pen *pen)
+{
+    const function_id function = outline_tab_selected(browser, state);
+    struct outline *outline = state_current_outline(browser);
+    if (function == NO_ID) {
+        pen_string(pen, STYLE_QUIET,
+                   outline->cursor.count ? " l lists these rows; L changes the threshold" : "");
+        return;
+    }
+    struct buffer figures = {0};
+    add_figures(&figures, browser, outline);
+    struct pen end = pen_take_end(pen, pen_room(pen) > 50 ? (int)figures.count : 0);
+    pen_text(&end, STYLE_PLAIN, buffer_text(&figures));
+    pen_full_name(pen, browser, function);
+    vec_free(&figures);
+}
+
+bool outline_tab_draw_empty(struct browser *browser, struct area area)
+{
+    if (state_current_outline(browser)->cursor.count)
+        return false;
+    struct pen pen = pen_on(area, area.height > 2);
+    pen_string(&pen, STYLE_QUIET,
+               browser->analysis.recipe.filters.count
+                   ? "  The filters leave no rows; u undoes the last of them."
+                   : "  This profile has no costs to show here.");
+    return true;
+}

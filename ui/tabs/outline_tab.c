@@ -1,0 +1,234 @@
+/* The tree, inverted and flat tabs: one outline widget over three row sources. */
+#include "model/amount.h"
+#include "ui/tabs/columns.h"
+#include "ui/tabs/outline_common.h"
+#include "ui/widgets/figures.h"
+#include "ui/widgets/list.h"
+
+/* The cells that a name is sure to get, however deep its row. */
+enum { NAME_CELLS = 24 };
+
+struct outline_tab {
+    struct area area; /* as last drawn */
+    size_t base;      /* the depth that stands at the left edge */
+    int indent;       /* cells for each level */
+};
+
+struct window {
+    position top;
+    size_t shallowest, deepest;
+};
+
+/* Finds the first visible row. The cursor keeps its line where it can, with a margin, and the
+ * window is never left half empty above the end of the outline. */
+static struct window place_window(struct outline *outline, int height)
+{
+    const int margin = MIN(2, (height - 1) / 2);
+    const int wished = outline->line == LINE_UNPLACED ? height * 3 / 5 : outline->line;
+    struct window window = {.shallowest = outline->cursor.count - 1,
+                            .deepest = outline->cursor.count - 1};
+    int line = MAX(margin, MIN(wished, height - 1 - margin)), below = 0;
+    for (int direction = 1; direction >= -1; direction -= 2) {
+        const int most = direction > 0 ? height - 1 : MAX(line, height - 1 - below);
+        int moved = 0;
+        position_copy(&window.top, &outline->cursor);
+        while (moved < most && position_step(outline, &window.top, direction))
+            moved++;
+        *(direction > 0 ? &below : &line) = moved;
+    }
+    outline->line = line;
+    outline->height = height;
+    position at = {0};
+    position_copy(&at, &window.top);
+    for (int seen = 0; seen < height && (seen == 0 || position_step(outline, &at, 1)); seen++) {
+        window.shallowest = MIN(window.shallowest, at.count - 1);
+        window.deepest = MAX(window.deepest, at.count - 1);
+    }
+    vec_free(&at);
+    return window;
+}
+
+/* Slides the indentation sideways. That redraws every name, so it is put off while the cursor's
+ * row can be read, and then done in one large step. */
+static void slide(struct outline_tab *tab, const struct window *window, size_t depth, int room,
+                  bool jumped)
+{
+    const size_t spare = (size_t)MAX(room - NAME_CELLS, 2),
+                 span = window->deepest - window->shallowest;
+    const bool fits_from_root = 2 * window->deepest <= spare;
+    if (tab->indent && !jumped && depth >= tab->base &&
+        (depth - tab->base) * (size_t)tab->indent <= spare &&
+        !(fits_from_root && (tab->base || tab->indent == 1)))
+        return;
+    tab->indent = 2 * span <= spare ? 2 : 1;
+    const size_t levels = spare / (size_t)tab->indent;
+    if (window->deepest <= levels)
+        tab->base = 0;
+    else if (span <= levels)
+        tab->base = window->shallowest;
+    else
+        tab->base = MAX(window->shallowest, depth - MIN(depth, levels * 2 / 3));
+}
+
+static void draw_name(struct browser *browser, const struct outline_tab *tab,
+                      struct outline *outline, const position *at, struct pen *pen)
+{
+    const struct step *step = vec_last(at);
+    const size_t depth = at->count - 1;
+    pen_string(pen, STYLE_PLAIN, " ");
+    if (outline->rows->view != VIEW_FLAT) {
+        const size_t most = (size_t)MAX(pen_room(pen) - NAME_CELLS / 2, 0);
+        const size_t cells = depth < tab->base ? 0 : (depth - tab->base) * (size_t)tab->indent;
+        const bool is_parent = step->row != ROW_REST && rows_has_children(outline->rows, step->row);
+        pen_string(pen, STYLE_QUIET,
+                   depth < tab->base ? glyphs()->shallower
+                   : cells > most    ? glyphs()->deeper
+                                     : " ");
+        pen_repeat(pen, STYLE_PLAIN, " ", (int)MIN(cells, most));
+        pen_string(pen, STYLE_QUIET,
+                   !is_parent                       ? " "
+                   : outline_is_open(outline, step) ? glyphs()->open
+                                                    : glyphs()->closed);
+    }
+    pen_string(pen, STYLE_PLAIN, " ");
+    if (step->row != ROW_REST) {
+        pen_function(pen, browser, rows_function(outline->rows, step->row));
+        return;
+    }
+    const struct branch *branch = &outline->branches.at[step->branch];
+    pen_printf(pen, STYLE_QUIET, "(%zu %sunder %g%%)", branch->rows.count - branch->listed,
+               branch->listed ? "more " : "", browser->min);
+}
+
+static void draw_name_headings(struct browser *browser, const struct outline_tab *tab,
+                               const struct outline *outline, struct pen *pen)
+{
+    const struct order *order = &outline->order;
+    const function_id first =
+        rows_function(outline->rows, outline->branches.at[outline->cursor.at[0].branch].rows.at[0]);
+    const struct function *function = function_at(browser_functions(browser), first);
+    const int direction = 2 * order->reversed - 1;
+    pen_repeat(pen, STYLE_HEADING, " ", 2);
+    pen_heading(pen, function->flags & FUNCTION_COST_CENTRE ? "Cost centre" : "Function", 0,
+                order->field == FIELD_NAME ? direction : 0);
+    if (outline->rows->view == VIEW_INVERTED)
+        pen_string(pen, STYLE_HEADING, ", callers");
+    if (tab->base)
+        pen_printf(pen, STYLE_HEADING, "  (depth %zu)", tab->base);
+    if (pen_room(pen) > 9 && (function->module.length || order->field == FIELD_MODULE))
+        pen_heading(pen, "Module", pen_room(pen) - 1, order->field == FIELD_MODULE ? direction : 0);
+    pen_fill(pen, STYLE_HEADING);
+}
+
+static void draw(struct browser *browser, void *state, struct area area, bool focused)
+{
+    struct outline_tab *tab = state;
+    struct outline *outline = state_current_outline(browser);
+    struct pen heading = pen_on(area_take_top(&area, area.height > 1), 0);
+    const bool jumped = outline->line == LINE_UNPLACED || area.width != tab->area.width;
+    tab->area = area;
+    if (area.height == 0 || outline_tab_draw_empty(browser, area))
+        return;
+    struct columns columns;
+    columns_choose(&columns, browser, outline, area.width);
+    int room = area.width - 5;
+    for (size_t i = 0; i < columns.count; i++)
+        room -= columns.at[i].width;
+    struct window window = place_window(outline, area.height);
+    slide(tab, &window, outline->cursor.count - 1, room, jumped);
+    pen_repeat(&heading, STYLE_HEADING, " ", 1);
+    columns_draw_headings(&columns, &outline->order, &heading);
+    draw_name_headings(browser, tab, outline, &heading);
+    for (int line = 0; line < area.height && (line == 0 || position_step(outline, &window.top, 1));
+         line++) {
+        struct pen pen = pen_begin_row(area, line, line == outline->line, focused);
+        columns_draw(&columns, browser, outline, &window.top, &pen);
+        draw_name(browser, tab, outline, &window.top, &pen);
+        pen_end_row(&pen);
+    }
+    vec_free(&window.top);
+}
+
+static void go_right(struct browser *browser, struct outline *outline)
+{
+    const struct step *step = vec_last(&outline->cursor);
+    if (step->row == ROW_REST)
+        outline_list_rest(outline);
+    else if (outline_is_open(outline, step))
+        outline_tab_descend(browser);
+    else
+        outline_set_open(outline, step->row, true);
+}
+
+static void go_left(struct outline *outline)
+{
+    const struct step *step = vec_last(&outline->cursor);
+    if (outline_is_open(outline, step))
+        outline_set_open(outline, step->row, false);
+    else if (outline->cursor.count > 1)
+        outline_jump_to(outline, step[-1].row);
+}
+
+static void change_order(struct browser *browser, const struct outline_tab *tab,
+                         struct outline *outline, enum action action)
+{
+    struct order *order = &browser->orders[outline->rows->view];
+    struct columns columns;
+    columns_choose(&columns, browser, outline,
+                   tab->area.width ? tab->area.width : screen_area().width);
+    if (action == ACTION_SORT)
+        *order = columns_next_order(&columns, order);
+    else
+        order->reversed = !order->reversed;
+    state_rearrange(browser);
+}
+
+static bool move(const struct outline_tab *tab, struct outline *outline, enum action action)
+{
+    const int distance =
+        action_distance(action, tab->area.height ? tab->area.height : screen_area().height);
+    const int line = outline->line;
+    if (action == ACTION_FIRST || action == ACTION_LAST) {
+        outline_move_to_end(outline, distance > 0 ? 1 : -1);
+        outline->line = LINE_UNPLACED;
+    } else if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING) {
+        outline_move_to_sibling(outline, distance);
+    } else if (outline_move(outline, distance) && abs(distance) > 1) {
+        outline->line = line;
+    }
+    return distance != 0;
+}
+
+static bool act(struct browser *browser, void *state, enum action action)
+{
+    struct outline *outline = state_current_outline(browser);
+    if (outline->cursor.count == 0)
+        return false;
+    if (action == ACTION_RIGHT || (action == ACTION_ENTER && outline_row(outline) == ROW_REST))
+        go_right(browser, outline);
+    else if (action == ACTION_LEFT)
+        go_left(outline);
+    else if (action == ACTION_OPEN_ALL)
+        outline_open_all(outline);
+    else if (action == ACTION_CLOSE_ALL)
+        outline_close_all(outline);
+    else if (action == ACTION_SORT || action == ACTION_REVERSE)
+        change_order(browser, state, outline, action);
+    else
+        return move(state, outline, action) || outline_tab_act(browser, action);
+    return true;
+}
+
+#define OUTLINE_TAB(title, enter)                                                               \
+    {                                                                                           \
+        .name = (title),                                                                        \
+        .hints = "? help,/ search," enter                                                       \
+                 ",u undo,c callers,v source,x export,q quit,i details,m hide,s sort,= metric", \
+        .state_size = sizeof(struct outline_tab), .draw = draw, .act = act,                     \
+        .selected = outline_tab_selected, .select = outline_tab_select,                         \
+        .status = outline_tab_status                                                            \
+    }
+
+const struct widget tree_tab = OUTLINE_TAB("Tree", "Enter zoom");
+const struct widget inverted_tab = OUTLINE_TAB("Inverted", "Enter focus");
+const struct widget flat_tab = OUTLINE_TAB("Flat", "Enter focus");

@@ -1,0 +1,25 @@
+/* The screen, as the rest of the program sees it. */
+#ifndef UI_UI_H
+#define UI_UI_H
+
+#include "query/order.h"
+#include "session/analysis.h"
+#include "ui/terminal/busy.h"
+#include "ui/terminal/terminal.h"
+
+/* How the browser starts. */
+struct opening_state {
+    struct analysis *analysis; /* the browser takes it over */
+    metric_id metric;
+    const struct order *order;       /* NULL for each view's own */
+    double min;                      /* negative for the usual threshold */
+    double cutoff;                   /* of the hot list */
+    const char *function;            /* to select, or NULL */
+    const char *source_folder;       /* may be NULL */
+    const struct warnings *warnings; /* about the filters */
+};
+
+/* Runs until the user quits. */
+void browse(struct session *session, const struct opening_state *state);
+
+#endif

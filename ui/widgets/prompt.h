@@ -1,0 +1,36 @@
+/* A line of typed text at the bottom of the screen. */
+#ifndef UI_WIDGETS_PROMPT_H
+#define UI_WIDGETS_PROMPT_H
+
+#include "ui/actions.h"
+#include "ui/terminal/pen.h"
+
+struct prompt_class {
+    /* Optional: sees each key first, and returns true if it took it. */
+    bool (*key)(struct browser *browser, key_code key);
+    /* Optional: the text has changed and the typing has paused. False if it was interrupted. */
+    bool (*changed)(struct browser *browser);
+    /* The prompt is closed by then, and its text is still there. */
+    void (*accept)(struct browser *browser);
+    void (*cancel)(struct browser *browser); /* optional */
+};
+
+struct prompt {
+    const struct prompt_class *class; /* NULL when there is no prompt */
+    const char *label;
+    struct buffer text;
+    size_t caret;
+    bool unsettled;     /* `changed` is due */
+    struct buffer note; /* shown at the end of the line */
+    size_t error_at;    /* the offset that the note complains of, or SIZE_MAX */
+};
+
+void prompt_open(struct prompt *prompt, const struct prompt_class *class, const char *label,
+                 struct text text);
+void prompt_handle(struct browser *browser, key_code key);
+/* Runs `changed` if it is due. */
+void prompt_settle(struct browser *browser);
+/* Returns a pen at the caret. */
+struct pen prompt_draw(const struct prompt *prompt, struct pen pen);
+
+#endif
