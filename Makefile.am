@@ -59,6 +59,7 @@ libproftui_a_SOURCES = \
 	formats/gprof/text.c \
 	formats/gprof/text_report.c formats/gprof/text_report.h \
 	formats/gprof/text_rows.c formats/gprof/text_rows.h \
+	formats/id_table.h \
 	formats/input.c formats/input.h \
 	formats/json.c formats/json.h \
 	formats/llvm/binary.c \
@@ -130,16 +131,20 @@ libproftui_a_SOURCES = \
 	src/model/profile.c src/model/profile.h \
 	src/model/records.c src/model/records.h \
 	src/model/records_describe.c \
+	src/model/stack_batch.c src/model/stack_batch.h \
 	src/model/tree.h \
 	src/query/bands.c src/query/bands.h \
 	src/query/call_sites.c src/query/call_sites.h \
 	src/query/combine.c src/query/combine.h \
 	src/query/filter.c src/query/filter.h \
 	src/query/flat_rows.c src/query/flat_rows.h \
+	src/query/graph_dissolve.c src/query/graph_dissolve.h \
 	src/query/graph_filters.c src/query/graph_filters.h \
 	src/query/graph_flow.c src/query/graph_flow.h \
+	src/query/graph_group.c \
 	src/query/graph_hide.c \
 	src/query/graph_rows.c src/query/graph_rows.h \
+	src/query/graph_unfolding.c src/query/graph_unfolding.h \
 	src/query/groups.c src/query/groups.h \
 	src/query/hot_list.c src/query/hot_list.h \
 	src/query/inverted_rows.c src/query/inverted_rows.h \
