@@ -225,6 +225,15 @@ fallback_terminfo.h: ui/terminal/fallback.terminfo
 	$(AM_V_GEN)compiled=`$(TIC) -I -0 -q -Q2 $(srcdir)/ui/terminal/fallback.terminfo | grep b64:` && \
 	echo "#define FALLBACK_TERMINFO \"$$compiled\"" | tr -d '\t' > $@
 
+check_PROGRAMS = unit_tests
+unit_tests_LDADD = $(LDADD) -lcmocka
+unit_tests_SOURCES = \
+	tests/unit/main.c tests/unit/suites.h tests/unit/base_test.c tests/unit/input_test.c \
+	tests/unit/model_test.c tests/unit/outline_test.c ui/outline/outline.c
+
+check-local: proftui unit_tests
+	PROFTUI=./proftui $(srcdir)/tests/run.py
+
 # Built by scripts/fuzz.
 EXTRA_PROGRAMS = fuzz_load
 fuzz_load_SOURCES = tests/fuzz/fuzz_load.c

@@ -36,9 +36,6 @@ OPTIONAL_LIBRARY([zstd], [ZSTD], [libzstd], [zstd-compressed input])
 OPTIONAL_LIBRARY([libelf], [LIBELF], [libelf], [gmon.out files])
 OPTIONAL_LIBRARY([libdw], [LIBDW], [libdw], [source lines for gmon.out])
 
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes], [have_cmocka=no])
-AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
-
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -1,0 +1,62 @@
+# shellcheck shell=sh
+# Sourced by the other scripts: installing what is missing, and building what is stale.
+
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+BUILD_PACKAGES="gcc libc6-dev make autoconf automake pkg-config ncurses-bin libncurses-dev
+libcjson-dev libpcre2-dev zlib1g-dev libxxhash-dev libiberty-dev libzstd-dev libelf-dev libdw-dev"
+TEST_PACKAGES="libcmocka-dev python3 tmux binutils zstd locales"
+export BUILD_PACKAGES TEST_PACKAGES
+
+is_installed() {
+    dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
+}
+
+# Installs those of the named Debian packages that are missing. Elsewhere it does nothing, and a
+# failed configure names them.
+need_packages() {
+    command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
+    missing=
+    for package in "$@"; do
+        is_installed "$package" || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "Installing the missing packages:$missing" >&2
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    # shellcheck disable=SC2086 # a list of words
+    if ! { $as_root apt-get -qq update &&
+        $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y \
+            --no-install-recommends $missing; } </dev/null >&2; then
+        echo "Could not install them. As root, run: apt-get install$missing" >&2
+        exit 1
+    fi
+}
+
+name_packages() {
+    cat >&2 <<EOF
+proftui needs a C compiler, make, autoconf, automake and pkg-config, and the development files of
+ncursesw, cJSON, PCRE2, zlib, xxHash and libiberty; zstd, libelf and libdw are optional. Its tests
+need cmocka, Python 3 and tmux. On Debian the packages are:
+$BUILD_PACKAGES $TEST_PACKAGES
+EOF
+    exit 1
+}
+
+# usage: configure_in FOLDER [ARGUMENT]...      make reconfigures by itself after that
+configure_in() {
+    folder=$root/$1
+    shift
+    [ ! -f "$folder/Makefile" ] || return 0
+    echo "Configuring in $folder" >&2
+    [ -f "$root/configure" ] || (cd "$root" && autoreconf -i >&2) || name_packages
+    mkdir -p "$folder"
+    (cd "$folder" && ../configure -q "$@" </dev/null >&2) || name_packages
+}
+
+# usage: make_in FOLDER [TARGET]...
+make_in() {
+    folder=$root/$1
+    shift
+    make -s -j"$(getconf _NPROCESSORS_ONLN)" -C "$folder" "$@" </dev/null >&2
+}

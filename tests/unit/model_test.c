@@ -1,0 +1,102 @@
+#include "model/amount.h"
+#include "model/builder.h"
+#include "tests/unit/suites.h"
+
+static void expect_span(const char *location, const char *file, uint32_t first, uint32_t last)
+{
+    const struct span span = span_of(text_of(location));
+    assert_true(text_is(span.file, file));
+    assert_int_equal(span.first_line, first);
+    assert_int_equal(span.last_line, last);
+}
+
+static void locations_are_read_from_the_right(void **state)
+{
+    (void)state;
+    expect_span("src/A.hs:12:1-66", "src/A.hs", 12, 12);
+    expect_span("C:\\my dir\\A.hs:(8,3)-(9,62)", "C:\\my dir\\A.hs", 8, 9);
+    expect_span("a.js:9:1", "a.js", 9, 9);
+    expect_span("node:fs:7", "node:fs", 7, 7);
+    expect_span("main.c", "main.c", 0, 0);
+    expect_span("<no location info>", "", 0, 0);
+}
+
+static void expect_amount(const struct metric *metric, int64_t value, const char *expected)
+{
+    struct buffer out = {0};
+    amount_add(&out, metric, value);
+    assert_string_equal(buffer_string(&out), expected);
+    vec_free(&out);
+}
+
+static void amounts_show_no_made_up_digits(void **state)
+{
+    (void)state;
+    const struct metric ticks = {.unit = "ticks", .nanoseconds = 1000000};
+    const struct metric fractions = {.unit = "count", .decimals = 3};
+    expect_amount(&ticks, 3, "3 ms");
+    expect_amount(&ticks, 12400, "12.4 s");
+    expect_amount(&ticks, 3600000, "3600 s");
+    expect_amount(&plain_bytes, 999, "999 B");
+    expect_amount(&plain_bytes, 999600, "1.00 MB");
+    expect_amount(&plain_bytes, -INT64_MAX, "-9.22 EB");
+    expect_amount(&plain_count, 76849, "76.8k");
+    expect_amount(&fractions, 250, "0.250");
+}
+
+static void symbols_are_demangled_on_demand(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"_Z5parsePKc", "parse(char const*)"},
+        {"_Z3foov@plt", "foo()@plt"},
+        {"_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
+        {"_Zork", "_Zork"}};
+    struct functions functions = {0};
+    for (size_t i = 0; i < LENGTH(cases); i++)
+        assert_true(text_is(
+            function_name(&functions, functions_add_named(&functions, text_of(cases[i][0]))),
+            cases[i][1]));
+    functions_free(&functions);
+}
+
+static struct profile *build_chain(struct functions *functions, size_t depth, int64_t cost,
+                                   struct error *error)
+{
+    struct builder builder;
+    builder_start(&builder, functions, NULL);
+    const metric_id metric = builder_add_metric(&builder, &plain_count);
+    node_id node = TREE_ROOT;
+    while (depth--) {
+        node = builder_append(&builder, node, functions_add_named(functions, TEXT("f")));
+        builder_add(&builder, node, metric, cost);
+    }
+    return builder_finish(&builder, error);
+}
+
+static void limits_hold_exactly(void **state)
+{
+    (void)state;
+    struct functions functions = {0};
+    struct error error = {0};
+    struct profile *deepest = build_chain(&functions, DEPTH_LIMIT, 1, &error);
+    assert_int_equal(profile_total(deepest, 0), DEPTH_LIMIT);
+    profile_release(deepest);
+    assert_null(build_chain(&functions, DEPTH_LIMIT + 1, 1, &error));
+    assert_non_null(strstr(error.message, "1,000,000 frames"));
+    error_clear(&error);
+    /* Four times this wraps round to nothing. */
+    assert_null(build_chain(&functions, 4, INT64_C(1) << 62, &error));
+    assert_non_null(strstr(error.message, "overflow"));
+    error_clear(&error);
+    functions_free(&functions);
+}
+
+int model_suite(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(locations_are_read_from_the_right),
+                                       cmocka_unit_test(amounts_show_no_made_up_digits),
+                                       cmocka_unit_test(symbols_are_demangled_on_demand),
+                                       cmocka_unit_test(limits_hold_exactly)};
+    return cmocka_run_group_tests_name("model", tests, NULL, NULL);
+}

@@ -1,0 +1,161 @@
+/* The outline's lazy cursor against a naive flattening, on seeded random trees. */
+#include "model/amount.h"
+#include "model/builder.h"
+#include "query/locate.h"
+#include "tests/unit/suites.h"
+#include "ui/outline/outline.h"
+
+enum { FUNCTIONS = 6, NODES = 80, SEEDS = 200 };
+
+static struct profile *random_profile(struct functions *functions, uint64_t *seed)
+{
+    struct builder builder;
+    struct error error = {0};
+    for (size_t i = 0; i < FUNCTIONS; i++)
+        functions_add_named(functions, (struct text){&"abcdef"[i], 1});
+    builder_start(&builder, functions, NULL);
+    builder_add_metric(&builder, &plain_count);
+    for (uint32_t i = 0; i < NODES; i++) {
+        const node_id parent = random_below(seed, i + 1) - 1;
+        const node_id node = builder_append(&builder, parent, random_below(seed, FUNCTIONS));
+        builder_add(&builder, node, 0, 1 + random_below(seed, 50));
+    }
+    return builder_finish(&builder, &error);
+}
+
+static struct outline *open_outline(struct profile *profile, enum view view, double min)
+{
+    const struct order order = order_for_view(profile, view, 0);
+    const struct threshold threshold = threshold_at(profile, 0, &order, min);
+    return outline_create(rows_open(profile, view), &order, &threshold);
+}
+
+/* `open` is by row; NULL opens everything. */
+static void flatten(struct outline *outline, const bool *open, id_vec *out)
+{
+    id_vec pending = {0}, children = {0};
+    vec_push(&pending, ROW_ROOT);
+    for (out->count = 0; pending.count; children.count = 0) {
+        const row_id row = pending.at[--pending.count];
+        if (row != ROW_ROOT)
+            vec_push(out, row);
+        if (row == ROW_ROOT || !open || open[row])
+            rows_list(outline->rows, row, &outline->order, &(struct threshold){0}, &children);
+        while (children.count)
+            vec_push(&pending, children.at[--children.count]);
+    }
+    vec_free(&pending);
+    vec_free(&children);
+}
+
+static void act_at_random(struct outline *outline, bool *open, uint64_t *seed)
+{
+    const struct tree *tree = &outline->rows->profile->tree;
+    const row_id row = random_below(seed, NODES);
+    const uint32_t choice = random_below(seed, 8);
+    outline_go_to(outline, row);
+    for (node_id above = tree_parent(tree, row); above != TREE_ROOT;
+         above = tree_parent(tree, above))
+        open[above] = true;
+    if (choice == 0) {
+        outline_close_all(outline);
+        memset(open, false, NODES);
+    } else if (choice < 3) {
+        outline_open_all(outline);
+        memset(open + row, true, tree->end[row] - row);
+    } else {
+        outline_set_open(outline, row, open[row] = choice % 2);
+    }
+}
+
+static void expect_rows(struct outline *outline, const id_vec *rows, int direction)
+{
+    outline_move_to_end(outline, -direction);
+    for (size_t i = 0; i < rows->count; i++) {
+        assert_int_equal(outline_row(outline), rows->at[direction > 0 ? i : rows->count - 1 - i]);
+        assert_int_equal(outline_move(outline, direction), i + 1 < rows->count);
+    }
+}
+
+static void the_cursor_visits_what_is_open(void **state)
+{
+    (void)state;
+    for (uint64_t round = 0, seed = 1; round < SEEDS; round++) {
+        struct functions functions = {0};
+        struct profile *profile = random_profile(&functions, &seed);
+        struct outline *outline = open_outline(profile, VIEW_TREE, 0);
+        bool open[NODES] = {false};
+        id_vec visible = {0};
+        for (int step = 0; step < 20; step++) {
+            act_at_random(outline, open, &seed);
+            flatten(outline, open, &visible);
+            expect_rows(outline, &visible, 1);
+            expect_rows(outline, &visible, -1);
+        }
+        vec_free(&visible);
+        outline_free(outline);
+        profile_release(profile);
+        functions_free(&functions);
+    }
+}
+
+static size_t count_matches(struct profile *profile, enum view view, const bool *matches,
+                            uint64_t *heaviest)
+{
+    struct outline *naive = open_outline(profile, view, 0);
+    id_vec all = {0};
+    size_t count = 0;
+    flatten(naive, NULL, &all);
+    for (size_t i = 0; i < all.count; i++) {
+        if (matches[rows_function(naive->rows, all.at[i])]) {
+            count++;
+            *heaviest = MAX(*heaviest, rows_weight(naive->rows, all.at[i], 0));
+        }
+    }
+    vec_free(&all);
+    outline_free(naive);
+    return count;
+}
+
+static void expect_every_match(struct profile *profile, enum view view, const bool *matches,
+                               int direction)
+{
+    uint64_t heaviest = 0;
+    const size_t count = count_matches(profile, view, matches, &heaviest);
+    struct outline *outline = open_outline(profile, view, 3);
+    struct map seen = {0};
+    outline_set_matches(outline, matches);
+    outline_move_to_end(outline, 1);
+    for (size_t i = 0; i < count; i++) {
+        assert_true(outline_move_to_match(outline, direction));
+        assert_true(matches[rows_function(outline->rows, outline_row(outline))]);
+        map_set(&seen, outline_row(outline), 0);
+    }
+    assert_int_equal(seen.count, count);
+    if (view == VIEW_TREE && count)
+        assert_int_equal(rows_weight(outline->rows, locate_match(outline->rows, 0), 0), heaviest);
+    map_free(&seen);
+    outline_free(outline);
+}
+
+static void a_search_reaches_every_match_once(void **state)
+{
+    (void)state;
+    for (uint64_t round = 0, seed = 2; round < SEEDS; round++) {
+        struct functions functions = {0};
+        struct profile *profile = random_profile(&functions, &seed);
+        bool matches[FUNCTIONS] = {false};
+        matches[random_below(&seed, FUNCTIONS)] = true;
+        for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++)
+            expect_every_match(profile, view, matches, round % 2 ? 1 : -1);
+        profile_release(profile);
+        functions_free(&functions);
+    }
+}
+
+int outline_suite(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_cursor_visits_what_is_open),
+                                       cmocka_unit_test(a_search_reaches_every_match_once)};
+    return cmocka_run_group_tests_name("outline", tests, NULL, NULL);
+}

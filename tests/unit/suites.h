@@ -1,0 +1,24 @@
+/* The unit tests' suites. Each returns how many of its tests failed. */
+#ifndef TESTS_UNIT_SUITES_H
+#define TESTS_UNIT_SUITES_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+
+int base_suite(void);
+int input_suite(void);
+int model_suite(void);
+int outline_suite(void);
+
+/* A number below `bound`, from a seeded generator. */
+static inline uint32_t random_below(uint64_t *seed, uint32_t bound)
+{
+    *seed = *seed * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(*seed >> 33) % bound;
+}
+
+#endif
