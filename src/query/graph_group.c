@@ -7,17 +7,16 @@ static void move_arc(struct graph_builder *builder, const struct graph *graph, a
                      const vertex_id *moved_to)
 {
     const struct arc old = graph->arcs[arc];
-    const vertex_id caller = moved_to[old.caller], callee = moved_to[old.callee];
+    const vertex_id from = moved_to[old.caller], to = moved_to[old.callee];
     if (old.caller == old.callee && !graph->calls_include_recursion)
         return;
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
         const bool is_count = builder->metrics.at[metric].kind == METRIC_COUNT;
         const int64_t amount = graph->arc_cost[metric][arc];
-        if (caller != callee || is_count)
-            graph_builder_add_to_arc(builder, graph_builder_arc(builder, caller, callee), metric,
-                                     amount);
-        if (caller == callee && is_count)
-            graph_builder_add_recursive_calls(builder, callee, amount);
+        if (from != to || is_count)
+            graph_builder_add_to_arc(builder, graph_builder_arc(builder, from, to), metric, amount);
+        if (from == to && is_count)
+            graph_builder_add_recursive_calls(builder, to, amount);
     }
 }
 
