@@ -1,5 +1,7 @@
 #include "formats/gprof/recording.h"
 
+#include "formats/bytes.h"
+
 #include <inttypes.h>
 
 enum { HEADER_BYTES = 20, UNIT_BYTES = 15 };
@@ -24,12 +26,11 @@ struct histogram {
 /* The caller has made sure that the bytes are there. */
 static inline uint64_t take(const struct reader *reader, unsigned size)
 {
-    const unsigned char *bytes = (const unsigned char *)reader->load->input->at;
-    uint64_t value = 0;
-    for (unsigned i = 0; i < size; i++)
-        value = value << 8 | bytes[reader->program->big_endian ? i : size - 1 - i];
-    reader->load->input->at += size;
-    return value;
+    struct input *input = reader->load->input;
+    struct bytes bytes = {
+        .at = input->at, .end = input->end, .big_endian = reader->program->big_endian};
+    input->at += size;
+    return bytes_unsigned(&bytes, size);
 }
 
 static bool refuse_program(const struct reader *reader, const char *evidence)

@@ -2,6 +2,7 @@
 
 #include "base/map.h"
 #include "base/progress.h"
+#include "formats/bytes.h"
 
 enum { REMEMBER = 0x80, ITEMS_BEFORE_FIRST_LINE = 8 };
 
@@ -36,11 +37,11 @@ static bool take_bytes(struct decoder *decoder, uint64_t length, struct text *by
 
 static bool take_number(struct decoder *decoder, size_t size, uint64_t *number)
 {
-    struct text bytes;
-    if (!take_bytes(decoder, size, &bytes))
+    struct text taken;
+    if (!take_bytes(decoder, size, &taken))
         return false;
-    for (*number = 0; size-- > 0;)
-        *number = *number << 8 | (unsigned char)bytes.at[size];
+    struct bytes bytes = bytes_of(taken);
+    *number = bytes_little_endian(&bytes, size);
     return true;
 }
 
