@@ -63,7 +63,8 @@ static void write_stacks(const struct export *export, struct writer *writer)
         buffer_add(&stack, frame_of(writer, tree->function[node]));
         above[depth + 1] = stack.count;
         const int64_t self = tree_self(tree, export->metric, node);
-        if (self && !write_line(export, (struct text){stack.at, stack.count - 1}, self))
+        if (self &&
+            !write_line(export, (struct text){buffer_text(&stack).at, stack.count - 1}, self))
             break;
     }
     vec_free(&stack);

@@ -164,13 +164,16 @@ void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id nod
                            int64_t value)
 {
     builder_add(builder, node, metric, value);
-    struct thread_cost *last =
-        builder->threads.costs.count ? vec_last(&builder->threads.costs) : NULL;
-    if (last && last->node == node && last->thread == thread && last->metric == metric)
-        last->value = saturating_add(last->value, value);
-    else
-        vec_push(&builder->threads.costs,
-                 (struct thread_cost){node, thread % THREAD_LIMIT, (uint8_t)metric, value});
+    struct threads *threads = &builder->threads;
+    if (threads->costs.count) {
+        struct thread_cost *last = vec_last(&threads->costs);
+        if (last->node == node && last->thread == thread && last->metric == metric) {
+            last->value = saturating_add(last->value, value);
+            return;
+        }
+    }
+    vec_push(&threads->costs,
+             (struct thread_cost){node, thread % THREAD_LIMIT, (uint8_t)metric, value});
 }
 
 static void free_indexes(struct builder *builder)
