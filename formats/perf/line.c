@@ -131,6 +131,7 @@ static bool parse_with_event(struct text line, struct perf_header *header)
 
 bool perf_parse_header(struct text line, enum perf_form least, struct perf_header *header)
 {
+    line = text_trim_left(line);
     if (parse_timed(line, header) || (least <= PERF_WITH_EVENT && parse_with_event(line, header)))
         return true;
     *header = (struct perf_header){.form = PERF_BARE};
