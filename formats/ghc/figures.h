@@ -36,6 +36,11 @@ static inline int64_t range_clamp(struct range range, int64_t value)
     return value < range.low ? range.low : MIN(value, range.high);
 }
 
+static inline double clamp_guess(struct range range, double guess)
+{
+    return MIN(MAX(guess, (double)range.low), (double)range.high);
+}
+
 /* One cost of a report, while it is being worked out. Node 0 is the only top row. */
 struct ledger {
     struct figures *figures;

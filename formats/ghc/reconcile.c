@@ -1,8 +1,10 @@
 /* Bottom-up, each row's inherited cost is bounded by its figure and by the sum of its parts (its
  * own cost and its children). Top-down, each row's cost is then shared among those parts, inside
- * their bounds. Last, cost is moved between rows until the summary holds too. */
+ * their bounds, starting from guesses. Last, cost is moved between rows until the summary holds
+ * too. */
 #include "formats/ghc/reconcile.h"
 
+#include "formats/ghc/reconcile_rates.h"
 #include "formats/ghc/reconcile_summary.h"
 
 #include <math.h>
@@ -14,16 +16,10 @@ struct estimate {
 
 struct solver {
     struct ledger ledger;
-    const int64_t *entries;     /* by node */
     double *rate;               /* by function: the guess for each entry of a row that prints 0.0 */
     struct estimate *inherited; /* by node */
     VEC(struct estimate) parts;
 };
-
-static inline double clamp_guess(struct range range, double guess)
-{
-    return MIN(MAX(guess, (double)range.low), (double)range.high);
-}
 
 static inline int64_t nearest_in(struct range range, double guess)
 {
@@ -36,59 +32,6 @@ static inline bool is_incomplete(const struct solver *solver, node_id node)
     return node != TREE_ROOT && solver->ledger.figures->rows.at[node].incomplete;
 }
 
-/* A row with no entries can still have cost. */
-static inline double weight_of(const struct solver *solver, node_id node)
-{
-    return (double)solver->entries[node] + 1;
-}
-
-struct tally {
-    double printed; /* the cost of the rows that print more than 0.0 */
-    double weight;  /* of the others */
-};
-
-static struct tally *tally_functions(const struct solver *solver, struct tally *all)
-{
-    const struct builder *builder = solver->ledger.builder;
-    const uint32_t count = functions_count(builder->functions);
-    struct tally *tallies = memory_zeroed(count, sizeof *tallies);
-    for (node_id node = 0; node < builder->count; node++) {
-        const figure share = ledger_self_figure(&solver->ledger, node);
-        if (share)
-            tallies[builder->function[node]].printed += ledger_cost_of(&solver->ledger, share);
-        else
-            tallies[builder->function[node]].weight += weight_of(solver, node);
-    }
-    for (function_id id = 0; id < count; id++) {
-        all->printed += tallies[id].printed;
-        all->weight += tallies[id].weight;
-    }
-    return tallies;
-}
-
-/* Never 0, so that rows can always be compared by their entries. */
-static double rate_to_reach(double cost, struct tally tally)
-{
-    return MAX(cost - tally.printed, 1e-3) / MAX(tally.weight, 1);
-}
-
-/* The cost that no figure shows is spread by entries, as far as the summary lets each function. */
-static void set_rates(struct solver *solver)
-{
-    struct tally all = {0};
-    struct tally *tallies = tally_functions(solver, &all);
-    struct range *allowed = ledger_function_ranges(&solver->ledger);
-    const double usual = rate_to_reach((double)solver->ledger.total, all);
-    for (function_id id = 0; id < functions_count(solver->ledger.builder->functions); id++) {
-        const double expected = tallies[id].printed + usual * tallies[id].weight;
-        solver->rate[id] = is_incomplete(solver, 0)
-                               ? usual
-                               : rate_to_reach(clamp_guess(allowed[id], expected), tallies[id]);
-    }
-    free(allowed);
-    free(tallies);
-}
-
 /* Beside lost rows nothing can be inferred, so a part gets what it prints, even if that is 0.0. */
 static inline double guess_as_printed(const struct solver *solver, struct range range, figure share)
 {
@@ -97,7 +40,7 @@ static inline double guess_as_printed(const struct solver *solver, struct range 
 
 static inline double guess_unprinted(const struct solver *solver, node_id node)
 {
-    return solver->rate[solver->ledger.builder->function[node]] * weight_of(solver, node);
+    return solver->rate[solver->ledger.builder->function[node]] * weight_of(&solver->ledger, node);
 }
 
 static inline struct estimate estimate_self(const struct solver *solver, node_id node)
@@ -139,8 +82,6 @@ static bool bound_rows(struct solver *solver, enum ties ties)
 {
     const struct builder *builder = solver->ledger.builder;
     bool consistent = true;
-    ledger_set_ranges(&solver->ledger, ties);
-    set_rates(solver);
     memset(solver->inherited, 0, builder->count * sizeof *solver->inherited);
     for (node_id node = builder->count; node-- > 0;) {
         struct estimate sum = solver->inherited[node];
@@ -253,6 +194,40 @@ static void share_costs(struct solver *solver)
     }
 }
 
+static bool start_bounds(struct solver *solver, enum ties ties)
+{
+    ledger_set_ranges(&solver->ledger, ties);
+    rates_set(solver->rate, &solver->ledger);
+    return bound_rows(solver, ties);
+}
+
+/* Callers' figures bend the guesses, so the rates are corrected for as long as that pays. */
+static void approach_summary(struct solver *solver)
+{
+    enum { MOST_ROUNDS = 24 };
+    double before = INFINITY;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        const double misplaced = rates_correct(solver->rate, &solver->ledger);
+        if (misplaced <= ledger_cost_of(&solver->ledger, 1) / 10 || misplaced > 0.95 * before)
+            return;
+        before = misplaced;
+        bound_rows(solver, TIES_ALLOWED);
+        share_costs(solver);
+    }
+}
+
+static bool estimate_costs(struct solver *solver)
+{
+    solver->inherited = memory_alloc(solver->ledger.builder->count, sizeof *solver->inherited);
+    const bool consistent =
+        start_bounds(solver, TIES_AVOIDED) || start_bounds(solver, TIES_ALLOWED);
+    share_costs(solver);
+    if (!is_incomplete(solver, 0))
+        approach_summary(solver);
+    free(solver->inherited);
+    return consistent;
+}
+
 static bool solve(struct solver *solver, struct builder *builder, const int64_t total[GHC_COSTS])
 {
     bool consistent = true;
@@ -260,10 +235,7 @@ static bool solve(struct solver *solver, struct builder *builder, const int64_t 
         solver->ledger.metric = metric;
         solver->ledger.total = total[metric];
         solver->ledger.self = builder->cost[metric] + 1;
-        solver->inherited = memory_alloc(builder->count, sizeof *solver->inherited);
-        consistent &= bound_rows(solver, TIES_AVOIDED) || bound_rows(solver, TIES_ALLOWED);
-        share_costs(solver);
-        free(solver->inherited);
+        consistent &= estimate_costs(solver);
         if (!is_incomplete(solver, 0))
             consistent &= reconcile_summary(&solver->ledger);
     }
@@ -308,7 +280,6 @@ bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct b
     node_id *end = find_subtree_ends(builder);
     struct solver solver = {
         .ledger = {.figures = figures, .builder = builder, .end = end},
-        .entries = builder->cost[GHC_ENTRIES] + 1,
         .rate = memory_alloc(functions_count(builder->functions), sizeof *solver.rate)};
     const bool consistent = root_holds_all(figures, total) && solve(&solver, builder, total);
     if (!consistent) {

@@ -19,6 +19,7 @@ struct network {
     struct range *allowed; /* by function */
     node_id *first_row;    /* by function */
     node_id *next_row;     /* of the same function */
+    node_id *last_child;   /* by node; 0 at first */
     bool *seen;            /* by point */
     VEC(struct visit) visits;
     int direction; /* 1 while a function needs more, -1 while it needs less */
@@ -76,20 +77,34 @@ static bool step_to_row(struct network *network, uint32_t from, node_id node)
                    network->nodes + network->ledger->builder->function[node]);
 }
 
+/* Goes round from the child that last led somewhere, since those before it are used up. */
+static bool step_to_children(struct network *network, uint32_t from, node_id parent)
+{
+    const node_id *end = network->ledger->end;
+    const node_id first = parent + 1, start = MAX(network->last_child[parent], first);
+    if (first == end[parent])
+        return false;
+    node_id child = start;
+    do {
+        if (step_to_row(network, from, child)) {
+            network->last_child[parent] = child;
+            return true;
+        }
+        child = end[child] < end[parent] ? end[child] : first;
+    } while (child != start);
+    return false;
+}
+
 static bool step_onward(struct network *network, uint32_t from)
 {
     const point at = network->visits.at[from].at;
-    const node_id *end = network->ledger->end;
-    if (at >= network->nodes) {
-        for (node_id row = network->first_row[at - network->nodes]; row != NO_ID;
-             row = network->next_row[row])
-            step_to(network, from, row);
-        return false;
-    }
-    for (node_id child = at + 1; child < end[at]; child = end[child])
-        if (step_to_row(network, from, child))
-            return true;
-    return at > 0 && step_to_row(network, from, network->ledger->builder->parent[at]);
+    if (at < network->nodes)
+        return step_to_children(network, from, at) ||
+               (at > 0 && step_to_row(network, from, network->ledger->builder->parent[at]));
+    for (node_id row = network->first_row[at - network->nodes]; row != NO_ID;
+         row = network->next_row[row])
+        step_to(network, from, row);
+    return false;
 }
 
 /* Searches breadth first from one row of the function that is visit 0. The last visit is then the
@@ -158,6 +173,7 @@ static void link_rows(struct network *network)
     network->inherited = memory_copy(network->ledger->self, network->nodes, sizeof(int64_t));
     network->first_row = ids_unset(functions);
     network->next_row = memory_alloc(network->nodes, sizeof *network->next_row);
+    network->last_child = memory_zeroed(network->nodes, sizeof *network->last_child);
     network->seen = memory_zeroed((size_t)network->nodes + functions, sizeof *network->seen);
     for (node_id node = network->nodes; node-- > 0;) {
         network->next_row[node] = network->first_row[builder->function[node]];
@@ -184,6 +200,7 @@ static void free_network(struct network *network)
     free(network->allowed);
     free(network->first_row);
     free(network->next_row);
+    free(network->last_child);
     free(network->seen);
     vec_free(&network->visits);
 }

@@ -51,6 +51,20 @@ class Reconciliation(TestCase):
                     node.time += 1
                 self.check(root)
 
+    def test_the_summary_holds_under_wide_rows_where_entries_mislead(self):
+        generator = random.Random(1)
+
+        def row(caller, n):
+            is_hot = n % (2 + caller % 9) == 0
+            return Node(f"hot{n % 7}" if is_hot else f"f{n % 300}", entries=generator.randrange(50),
+                        alloc=generator.randrange(99) * (240 * (caller % 3) if is_hot else 8))
+
+        root = Node("main", children=[Node(f"g{caller}", children=[row(caller, n) for n in range(3000)])
+                                      for caller in range(12)])
+        flat = view("flat", text_report(root, exact=False), "alloc", "--strict")
+        for (label, _, _), (_, truth) in summary(root).items():
+            self.assert_prints_as(flat.row("M." + label)["self"], truth, flat["total"])
+
     def test_totals_beyond_doubles(self):
         self.check(Node("main", 1, 2**62, 1, [Node("a", 2**61 + 1, 2**61 + 3), Node("b", 2**62, 5)]))
 
