@@ -41,6 +41,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/notes.c formats/ghc/notes.h \
 	formats/ghc/outline.c formats/ghc/outline.h \
 	formats/ghc/reconcile.c formats/ghc/reconcile.h \
+	formats/ghc/reconcile_rates.c formats/ghc/reconcile_rates.h \
 	formats/ghc/reconcile_summary.c formats/ghc/reconcile_summary.h \
 	formats/ghc/refusals.c \
 	formats/ghc/run.c formats/ghc/run.h \

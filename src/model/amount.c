@@ -31,7 +31,7 @@ static void add_scaled(struct buffer *out, double value, double grain, const cha
         value /= 1000;
         grain /= 1000;
     }
-    const unsigned significant = value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 1 ? 2 : 3;
+    const unsigned significant = value >= 99.95 ? 0 : value >= 9.995 ? 1 : value >= 0.9995 ? 2 : 3;
     const unsigned known = grain > 0.99 ? 0 : grain > 0.099 ? 1 : grain > 0.0099 ? 2 : 3;
     if (value > 0 && value < 0.01)
         buffer_printf(out, "%.2g", value);

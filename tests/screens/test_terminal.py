@@ -1,0 +1,205 @@
+"""Odd terminals and bad connections, on a bare pseudo-terminal that sees every byte."""
+import fcntl
+import os
+import re
+import select
+import signal
+import struct
+import subprocess
+import termios
+import time
+
+from screens.tmux import PATIENCE, ScreenTest
+from support import DATA, PROFTUI, ROOT, TestCase
+
+LEDGER = DATA / "ghc-text" / "ledger.prof"
+LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
+HOSTILE = b"a\x1b]0;title\x07\xc2\x9b31m\xff\xe2\x80\xaez"
+
+
+class PtyTest(TestCase):
+    def start(self, *arguments, command=(PROFTUI,), stdin=None, ready=b"quit", ignored=(), **environment):
+        self.master, self.slave = os.openpty()
+        self.addCleanup(self.close)
+        self.set_size(80, 24)
+        self.modes = termios.tcgetattr(self.slave)
+        self.sent = b""
+
+        def take_terminal():
+            fcntl.ioctl(1, termios.TIOCSCTTY, 0)
+            for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
+                signal.signal(number, signal.SIG_IGN if number in ignored else signal.SIG_DFL)
+
+        environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **environment}
+        self.process = subprocess.Popen([*command, *map(str, arguments)], stdin=stdin or self.slave, stdout=self.slave,
+                                        stderr=self.slave, env=environment, cwd=self.folder, start_new_session=True,
+                                        preexec_fn=take_terminal)
+        return self.read_until(ready)
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.slave)
+        if self.master is not None:
+            os.close(self.master)
+
+    def set_size(self, width, height):
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
+
+    def read(self, patience):
+        data = os.read(self.master, 1 << 16) if select.select([self.master], [], [], patience)[0] else b""
+        self.sent += data
+        return data
+
+    def read_until(self, wanted):
+        """Everything up to `wanted`, and what follows it at once."""
+        data, deadline = b"", time.monotonic() + PATIENCE
+        while wanted not in data and time.monotonic() < deadline:
+            data += self.read(0.1)
+        self.assertIn(wanted, data)
+        while more := self.read(0.02):
+            data += more
+        return data
+
+    def press(self, keys, until):
+        os.write(self.master, keys)
+        return self.read_until(until)
+
+    def assert_restored(self, status):
+        while self.process.poll() is None and self.read(PATIENCE if LEAVE_SCREEN not in self.sent else 0.1):
+            pass
+        self.assertEqual(self.process.wait(PATIENCE), status)
+        while self.read(0.05):
+            pass
+        self.assertEqual(termios.tcgetattr(self.slave), self.modes)
+        self.assertGreater(self.sent.rfind(LEAVE_SCREEN), self.sent.rfind(b"\x1b[?1049h"))
+        self.assertGreater(self.sent.rfind(SHOW_CURSOR), self.sent.rfind(b"\x1b[?25l"))
+
+
+class Terminals(PtyTest):
+    def test_an_unknown_terminal_works(self):
+        self.start(LEDGER, TERM="xterm-nonesuch")
+        self.press(b"\x1b[A", until=b"Parse.token")
+        os.write(self.master, b"q")
+        self.assert_restored(0)
+
+    def test_a_dumb_terminal_gets_the_report(self):
+        self.assertNotIn(b"\x1b", self.start(LEDGER, TERM="dumb", ready=b"Table.lookup"))
+        self.assertEqual(self.process.wait(PATIENCE), 0)
+
+    def test_a_missing_locale_gives_ascii(self):
+        screen = self.start(self.write("p", "größe;変換 1\n"), LC_ALL="xx_XX.UTF-8")
+        self.assertTrue(screen.isascii())
+        self.assertIn(rb"gr\u00f6\u00dfe", screen)
+
+    def test_no_color_and_no_mouse(self):
+        screen = self.start(LEDGER, NO_COLOR="1") + self.press(b"4", until=b"Width")
+        self.assertNotRegex(screen, rb"\x1b\[[0-9;]*(3[0-8]|4[0-8])[;m]")
+        self.assertNotRegex(screen, rb"\x1b\[\?[0-9;]*100[0-6]h")
+
+    def test_eight_colours_keep_the_background_and_avoid_faint_text(self):
+        screen = self.start(LEDGER, TERM="xterm")
+        self.assertEqual(set(re.findall(rb"\x1b\[([34][0-8])m", screen)) - {b"37", b"40"}, {b"36"})
+
+    def test_a_monochrome_terminal_has_a_visible_cursor(self):
+        self.assertRegex(self.start(LEDGER, TERM="vt100"), rb"\x1b\[0?;?7m\x0f?>")
+
+    def test_hostile_names_never_reach_the_terminal(self):
+        self.start(self.write(os.fsdecode(HOSTILE), HOSTILE + b";" + HOSTILE + b" 1\n" + HOSTILE + b"\nb 1\nc 1\n"))
+        for keys, until in ((b"i", b"Details"), (b"4", b"Width"), (b"c", b"Callees"), (b"m", b"hidden"), (b"W", b"Warnings")):
+            self.press(keys, until)
+        for raw in (b"\x1b]0", b"\xc2\x9b", b"\xff", b"\xe2\x80\xae"):
+            self.assertNotIn(raw, self.sent)
+        self.assertIn(rb"\x1b]0;title"[:6], self.sent)
+
+    def test_every_size_is_survived(self):
+        self.start(DATA / "ghc-eventlog" / "heap-hc.eventlog")
+        for keys in (b"1", b"2i", b"3c", b"4v", b"5", b"?", b"q/a"):
+            os.write(self.master, keys)
+            for size in ((1, 1), (2, 50), (200, 2), (9, 5), (21, 9), (400, 100)):
+                self.set_size(*size)
+                while self.read(0.02):
+                    pass
+        self.set_size(80, 24)
+        self.press(b"\r1?", until=b"Help")
+        os.write(self.master, b"Q")
+        self.assert_restored(0)
+
+
+class Connections(PtyTest):
+    def test_an_arrow_split_by_a_slow_link_is_not_text(self):
+        self.start(LEDGER)
+        self.press(b"\x1b", until=b"nothing to undo")
+        self.press(b"[A", until=b"Parse.token")
+        self.press(b"/tok", until=b"matches")
+        os.write(self.master, b"\x1b[")
+        time.sleep(0.1)
+        self.assertNotIn(b"no match", self.press(b"1;5Cen\r", until=b"next"))
+
+    def test_nothing_is_sent_while_idle_and_a_move_is_cheap(self):
+        self.start(ROOT / "examples" / "pandoc.prof.gz")
+        self.assertEqual(self.read(1.2), b"")
+        for view in (b"", b"3"):
+            os.write(self.master, view)
+            while self.read(0.3):
+                pass
+            for _ in range(25):
+                self.assertLess(len(self.press(b"j", until=b"\x1b")), 600)
+
+    def test_a_dropped_connection_ends_it_even_with_sighup_ignored(self):
+        self.start(LEDGER, ignored=[signal.SIGHUP])
+        os.close(self.master)
+        self.master = None
+        self.assertEqual(self.process.wait(PATIENCE), -signal.SIGHUP)
+
+    def test_a_load_shows_progress_and_can_be_cancelled(self):
+        with subprocess.Popen(["sh", "-c", "echo 'a 1'; exec sleep 60"], stdout=subprocess.PIPE) as writer:
+            self.addCleanup(writer.kill)
+            self.start(stdin=writer.stdout, ready=b"Loading stdin")
+            self.press(b"\x1b", until=b"cancelled")
+            self.assert_restored(1)
+            writer.kill()
+
+
+class Endings(PtyTest):
+    def test_control_c(self):
+        self.start(LEDGER)
+        self.press(b"/x", until=b"no match")
+        self.press(b"\x03", until=b"quit")
+        os.write(self.master, b"\x03")
+        self.assert_restored(0)
+
+    def test_sigterm(self):
+        self.start(LEDGER)
+        self.process.terminate()
+        self.assert_restored(-signal.SIGTERM)
+
+    def test_a_crash(self):
+        self.start(LEDGER)
+        self.process.send_signal(signal.SIGABRT)
+        self.assert_restored(-signal.SIGABRT)
+
+    def test_the_editor_gets_the_terminal_as_it_was(self):
+        self.write("src/Table.hs", "")
+        self.start(LEDGER, VISUAL="", EDITOR="echo editing; read line; :")
+        self.assertIn(LEAVE_SCREEN, self.press(b"o", until=b"editing"))
+        self.assertEqual(termios.tcgetattr(self.slave), self.modes)
+        self.press(b"\n", until=b"quit")
+        os.write(self.master, b"q")
+        self.assert_restored(0)
+
+    def test_suspend_and_resume(self):
+        self.start("-mc", f"'{PROFTUI}' '{LEDGER}'; echo paused; read line; fg", command=["sh"])
+        self.assertIn(LEAVE_SCREEN, self.press(b"\x1a", until=b"paused"))
+        self.assertEqual(termios.tcgetattr(self.slave), self.modes)
+        self.press(b"\n", until=b"quit")
+        self.press(b"k", until=b"Parse.token")
+        os.write(self.master, b"q")
+        self.assert_restored(0)
+
+
+class Alignment(ScreenTest):
+    def test_wide_and_combining_characters_keep_the_columns(self):
+        self.start(self.write("p", "events: Ir\nob=/lib/x.so\nfn=変換する\n0 3\nfn=e\u0301te\u0301\n0 2\nfn=plain\n0 1\n").name,
+                   size=(60, 10), LC_ALL="C.UTF-8")
+        self.assert_screen("alignment")
