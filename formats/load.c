@@ -6,6 +6,14 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A reader of lines would take such a file for one long line. Binary files and JSON do not mind. */
+static bool has_bare_carriage_returns(struct text head)
+{
+    const char *first = memchr(head.at, '\r', head.length);
+    return first && first + 1 < text_end(head) && !memchr(head.at, '\n', head.length) &&
+           !memchr(head.at, '\0', head.length) && !text_starts(head, "{");
+}
+
 static const struct format *choose_format(struct load *load)
 {
     input_need(load->input, DETECTION_BYTES);
@@ -14,6 +22,11 @@ static const struct format *choose_format(struct load *load)
         load_fail_at(load, WHOLE_FILE,
                      "the input is empty; a program that is killed or still running has not "
                      "written its profile");
+        return NULL;
+    }
+    if (has_bare_carriage_returns(head)) {
+        load_fail_at(load, WHOLE_FILE,
+                     "its lines end in a bare carriage return; convert it with tr '\\r' '\\n'");
         return NULL;
     }
     const struct format *format =

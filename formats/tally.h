@@ -24,7 +24,7 @@ static inline void tally_warn(const struct tally *tally, struct load *load, cons
     if (tally->count)
         load_warn_at(load, tally->first, "%s %" PRIu64 " %s%s %s%s", verb, tally->count, noun,
                      tally->count > 1 ? "s" : "", detail,
-                     tally->count > 1 ? ", the first here" : "");
+                     tally->count > 1 && tally->first.kind != PLACE_FILE ? ", the first here" : "");
 }
 
 #endif

@@ -160,8 +160,15 @@ static void read_line(struct text_reader *reader, struct sample_line *line)
  */
 static void look_up(struct functions *functions, struct callee *callees, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        callees[i].function = functions_add_named(functions, callees[i].name);
+    for (size_t first = 0; first < count; first += PREFETCH_LIMIT) {
+        struct text names[PREFETCH_LIMIT];
+        const size_t length = MIN(count - first, PREFETCH_LIMIT);
+        for (size_t i = 0; i < length; i++)
+            names[i] = callees[first + i].name;
+        interner_prefetch(&functions->keys, names, length);
+        for (size_t i = 0; i < length; i++)
+            callees[first + i].function = functions_add_named(functions, names[i]);
+    }
 }
 
 /* A batch ends with the last whole line of the input's window, which the next read moves. */

@@ -56,6 +56,25 @@ uint32_t interner_find(const struct interner *interner, struct text text)
     return interner->capacity ? probe(interner, text, hash_of(text))->id : NO_ID;
 }
 
+void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count)
+{
+    const struct interner_slot *slots[PREFETCH_LIMIT];
+    count = interner->capacity ? MIN(count, PREFETCH_LIMIT) : 0;
+    for (size_t i = 0; i < count; i++) {
+        slots[i] = &interner->slots[hash_of(texts[i]) & (interner->capacity - 1)];
+        __builtin_prefetch(slots[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (slots[i]->id != NO_ID)
+            __builtin_prefetch(&interner->texts.at[slots[i]->id]);
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i]->id != NO_ID) {
+            __builtin_prefetch(interner->texts.at[slots[i]->id].at);
+            __builtin_prefetch(text_end(interner->texts.at[slots[i]->id]));
+        }
+    }
+}
+
 void interner_free(struct interner *interner)
 {
     free(interner->texts.at);

@@ -21,6 +21,12 @@ struct interner {
 uint32_t interner_add(struct interner *interner, struct text text);
 /* NO_ID if the string is absent. */
 uint32_t interner_find(const struct interner *interner, struct text text);
+
+/* A look-up in a large table misses the cache three times in a row. Fetching for a few dozen
+ * strings before looking them up makes those misses overlap. */
+enum { PREFETCH_LIMIT = 64 };
+void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count);
+
 void interner_free(struct interner *interner);
 
 #endif

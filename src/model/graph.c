@@ -95,6 +95,14 @@ void graph_index(struct graph *graph)
     vec_free(&search.unplaced);
 }
 
+int64_t graph_unowned_cost(const struct graph *graph, metric_id metric)
+{
+    int64_t owned = 0;
+    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+        owned += graph->self[metric][vertex];
+    return graph->grand_total[metric] - owned;
+}
+
 void graph_free(struct graph *graph)
 {
     if (!graph)

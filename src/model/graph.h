@@ -68,6 +68,9 @@ static inline bool graph_arc_is_internal(const struct graph *graph, arc_id arc)
            graph->vertices[graph->arcs[arc].callee].component;
 }
 
+/* The part of the grand total that is no function's self cost. */
+int64_t graph_unowned_cost(const struct graph *graph, metric_id metric);
+
 /* Given the vertices and the arcs, sorted by caller, fills in the indexes and the components. */
 void graph_index(struct graph *graph);
 void graph_free(struct graph *graph);

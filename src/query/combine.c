@@ -215,6 +215,9 @@ static void add_graph_metric(struct combination *combination, const struct part 
 {
     const struct graph *graph = part->profile->graph;
     const metric_id column = part->column[metric];
+    builder->least_grand_total[column] =
+        saturating_add(builder->least_grand_total[column],
+                       converted(combination, part, metric, graph->grand_total[metric]));
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
         graph_builder_add_self(builder, moved_to[vertex], column,
                                converted(combination, part, metric, graph->self[metric][vertex]));
@@ -262,15 +265,7 @@ static struct profile *combine_graphs(struct combination *combination, struct er
     add_graph(combination, &combination->parts[0], &builder, true);
     add_graph(combination, &combination->parts[1], &builder, is_sum);
     builder.overflowed |= combination->overflowed;
-    struct profile *result = graph_builder_finish(&builder, error);
-    for (int side = 0; result && !is_sum && side < 2; side++) {
-        const struct part *part = &combination->parts[side];
-        for (metric_id metric = 0; metric < part->profile->metrics.count; metric++)
-            if (part->column[metric] != NO_ID)
-                result->graph->grand_total[part->column[metric]] =
-                    converted(combination, part, metric, profile_total(part->profile, metric));
-    }
-    return result;
+    return graph_builder_finish(&builder, error);
 }
 
 static struct profile *finish_tree(const struct combination *combination, struct builder *builder,

@@ -84,6 +84,9 @@ struct profile *profile_as_tree(struct profile *profile, struct error *error)
         vec_push(&path, builder_append(&builder, parent, rows_function(rows, walk.row)));
         book_row(&builder, rows, walk.row, *vec_last(&path), &children);
     }
+    /* Cost that belongs to no function, such as that of a hidden root. */
+    for (metric_id metric = 0; metric < builder.metrics.count; metric++)
+        builder_add(&builder, TREE_ROOT, metric, graph_unowned_cost(profile->graph, metric));
     walk_stop(&walk);
     vec_free(&path);
     vec_free(&children);

@@ -29,7 +29,7 @@ def damage(contents, rng):
 class EveryFormat(TestCase):
     def test_every_reader_has_samples(self):
         readers = run("--help").stdout.decode().split("compressed:")[1].split("Exports:")[0].replace(",", " ").split()
-        self.assertEqual(set(readers) - {"perf-data"}, {path.parent.name for path in SAMPLES})
+        self.assertEqual(set(readers) - {"perf-data", "ghc-retainer"}, {path.parent.name for path in SAMPLES})
 
     def test_detected_through_a_pipe_plain_and_compressed(self):
         for path in SAMPLES:

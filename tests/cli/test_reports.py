@@ -29,7 +29,7 @@ class Reports(TestCase):
     def test_info(self):
         info = report("info", LEDGER)
         self.assertEqual([(m["name"], m["unit"], m["total"]) for m in info["metrics"]],
-                         [("time", "ticks", 354), ("alloc", "bytes", 6550648), ("entries", "count", 58491)])
+                         [("time", "ticks", 354), ("alloc", "bytes", 6550648), ("entries", "count", 54091)])
         self.assertIn("metric alloc        6.55 MB (6550648 bytes)\n", text("--report", "info", LEDGER))
         self.assertIn("alloc\t6550648\tbytes\n", text("--report", "info", "--format", "tsv", LEDGER))
 
@@ -118,7 +118,7 @@ class HostileNames(TestCase):
     NAME = b"=cmd|\x1b[2J\t\xc2\x9b\xff\"<svg>"
 
     def test_no_output_carries_them_raw(self):
-        path = self.write(os.fsdecode(self.NAME), self.NAME + b" 1\nb 1\nc 1\nno weight\n")
+        path = self.write(os.fsdecode(self.NAME), b"main;" + self.NAME + b" 1\nb 1\nc 1\nno weight\n")
         outputs = [run("--format", form, "--report", view, path) for form in ("text", "tsv", "json") for view in ("flat", "info")]
         outputs += [run("--export", "-", "--to", form, path) for form in ("text", "svg", "folded", "speedscope")]
         for result in outputs:
@@ -126,11 +126,11 @@ class HostileNames(TestCase):
             self.assertNotRegex((result.stdout + result.stderr).decode("utf-8"), "[\x1b\x9b]")
 
     def test_a_cell_neither_splits_its_row_nor_starts_a_formula(self):
-        cells = text("--format", "tsv", stdin=self.NAME + b" 1\n").splitlines()[1].split("\t")
+        cells = text("--format", "tsv", stdin=b"main;" + self.NAME + b" 1\n").splitlines()[1].split("\t")
         self.assertEqual((len(cells), cells[0][:2]), (5, "'="))
 
     def test_json_keeps_all_that_is_valid(self):
-        rows = json.loads(text("--format", "json", stdin=self.NAME + b" 1\n"))["rows"]
+        rows = json.loads(text("--format", "json", stdin=b"main;" + self.NAME + b" 1\n"))["rows"]
         self.assertEqual(rows[0]["name"], self.NAME.decode(errors="replace"))
 
 

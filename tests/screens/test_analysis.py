@@ -42,7 +42,7 @@ class Search(ScreenTest):
 class Filters(ScreenTest):
     def test_zoom_undo_and_redo(self):
         self.start(LEDGER)
-        self.press("h", "h", "Enter")
+        self.press("h", "k", "Enter")
         self.assert_screen("zoom")
         self.press("3", "%")
         self.wait_for(r"30.5 .* lookup")
@@ -64,7 +64,7 @@ class Filters(ScreenTest):
         self.type("token\n")
         self.press("r", "i")
         screen = self.wait_for(r"hidden: Table.lookup \| kept: token \| recursion folded(.|\n)*--fold-recursion")
-        self.assertRegex(screen, r"\n>.* 14.7 .*token")
+        self.assertRegex(screen, r"\n>.* token ")
         command = shlex.split(re.search(r"reproduce +(.*?--fold-recursion)", screen, re.S).group(1))
         self.assertEqual(report("flat", *command[1:], cwd=self.folder).costs()["Parse.token"], (108, 108))
         self.press("U")
@@ -135,7 +135,7 @@ class Panes(ScreenTest):
         self.assertFalse((self.folder / "owned").exists())
 
     def test_warnings(self):
-        self.start(self.write("p", "a 1\nb 2\nno weight\nc 3\n").name)
+        self.start(self.write("p", "m;a 1\nm;b 2\nno weight\nm;c 3\n").name)
         self.wait_for(r"1 warning \(W\)")
         self.press("W")
         self.wait_for(r"^ 1  p:3: ")

@@ -99,7 +99,7 @@ class Terminals(PtyTest):
 
     def test_eight_colours_keep_the_background_and_avoid_faint_text(self):
         screen = self.start(LEDGER, TERM="xterm")
-        self.assertEqual(set(re.findall(rb"\x1b\[([34][0-8])m", screen)) - {b"37", b"40"}, {b"36"})
+        self.assertEqual(set(re.findall(rb"\x1b\[([34][0-8])m", screen)) - {b"37", b"40"}, {b"31", b"36"})
 
     def test_a_monochrome_terminal_has_a_visible_cursor(self):
         self.assertRegex(self.start(LEDGER, TERM="vt100"), rb"\x1b\[0?;?7m\x0f?>")

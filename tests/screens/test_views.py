@@ -34,7 +34,7 @@ class Outlines(ScreenTest):
 
     def test_the_runtime_does_not_attract_the_hot_path(self):
         self.start(DATA / "other" / "sleep-pj.prof")
-        self.assertIn("IDLE", self.wait_for_cursor(" fib "))
+        self.assertRegex(self.wait_for_cursor(" fib "), "85.5 .*SYSTEM")
 
     def test_moving(self):
         self.start(LEDGER)
@@ -76,7 +76,7 @@ class Outlines(ScreenTest):
     def test_long_native_names_are_folded(self):
         name = "void app::detail::Table<std::pair<int, long>, std::less<int> >::insert(std::pair<int, long> const&)"
         self.start(self.write("p", f"main;{name} 1\n"))
-        self.wait_for_cursor(r"Table<\$>::insert\(\$\)$")
+        self.wait_for_cursor(r"Table<\.>::insert\(\.\)$")
 
     def test_flame_keys_keep_their_directions(self):
         self.start(LEDGER)
@@ -104,7 +104,7 @@ class OwnViews(ScreenTest):
         self.press("[", "[", "b", "]", "]")
         self.assert_screen("heap-growth")
         self.press("Enter")
-        self.wait_for(r"\[1 Tree\].*against(.|\n)*^>.* insert")
+        self.wait_for(r"\[1 Tree\].*against(.|\n)*^>.* new .* primes")
 
     def test_an_eventlog_has_time_and_heap(self):
         self.start(DATA / "ghc-eventlog" / "heap-hc.eventlog")

@@ -10,8 +10,9 @@ enum { NAME_CELLS = 24 };
 
 struct outline_tab {
     struct area area; /* as last drawn */
-    size_t base;      /* the depth that stands at the left edge */
-    int indent;       /* cells for each level */
+    uint32_t generation;
+    size_t base; /* the depth that stands at the left edge */
+    int indent;  /* cells for each level */
 };
 
 struct window {
@@ -48,26 +49,31 @@ static struct window place_window(struct outline *outline, int height)
     return window;
 }
 
-/* Slides the indentation sideways. That redraws every name, so it is put off while the cursor's
- * row can be read, and then done in one large step. */
+/* Slides the indentation sideways. That redraws every name, which is dear on a slow link, so a
+ * cursor that moves row by row may first stray a little past the edge. */
 static void slide(struct outline_tab *tab, const struct window *window, size_t depth, int room,
                   bool jumped)
 {
+    enum { STRAY_LEVELS = 5 };
     const size_t spare = (size_t)MAX(room - NAME_CELLS, 2),
                  span = window->deepest - window->shallowest;
     const bool fits_from_root = 2 * window->deepest <= spare;
-    if (tab->indent && !jumped && depth >= tab->base &&
-        (depth - tab->base) * (size_t)tab->indent <= spare &&
-        !(fits_from_root && (tab->base || tab->indent == 1)))
+    if (tab->indent && !jumped && depth + STRAY_LEVELS >= tab->base &&
+        depth <= tab->base + spare / (size_t)tab->indent + STRAY_LEVELS &&
+        !(fits_from_root && tab->base))
         return;
+    const bool is_rising = !jumped && depth < tab->base;
     tab->indent = 2 * span <= spare ? 2 : 1;
     const size_t levels = spare / (size_t)tab->indent;
+    /* A moving cursor gets its room on the side that it is heading for. */
     if (window->deepest <= levels)
         tab->base = 0;
-    else if (span <= levels)
-        tab->base = window->shallowest;
+    else if (is_rising)
+        tab->base = MIN(window->deepest, depth + levels / 3) -
+                    MIN(MIN(window->deepest, depth + levels / 3), levels);
     else
-        tab->base = MAX(window->shallowest, depth - MIN(depth, levels * 2 / 3));
+        tab->base = MAX(window->shallowest,
+                        span <= levels ? 0 : depth - MIN(depth, levels * (jumped ? 2 : 1) / 3));
 }
 
 static void draw_name(struct browser *browser, const struct outline_tab *tab,
@@ -75,22 +81,23 @@ static void draw_name(struct browser *browser, const struct outline_tab *tab,
 {
     const struct step *step = vec_last(at);
     const size_t depth = at->count - 1;
-    pen_string(pen, STYLE_PLAIN, " ");
+    const enum style style = step->row == ROW_REST ? STYLE_QUIET : STYLE_PLAIN;
+    pen_string(pen, style, " ");
     if (outline->rows->view != VIEW_FLAT) {
         const size_t most = (size_t)MAX(pen_room(pen) - NAME_CELLS / 2, 0);
         const size_t cells = depth < tab->base ? 0 : (depth - tab->base) * (size_t)tab->indent;
         const bool is_parent = step->row != ROW_REST && rows_has_children(outline->rows, step->row);
-        pen_string(pen, STYLE_QUIET,
+        pen_string(pen, style,
                    depth < tab->base ? glyphs()->shallower
                    : cells > most    ? glyphs()->deeper
                                      : " ");
-        pen_repeat(pen, STYLE_PLAIN, " ", (int)MIN(cells, most));
-        pen_string(pen, STYLE_QUIET,
+        pen_repeat(pen, style, " ", (int)MIN(cells, most));
+        pen_string(pen, style,
                    !is_parent                       ? " "
                    : outline_is_open(outline, step) ? glyphs()->open
                                                     : glyphs()->closed);
     }
-    pen_string(pen, STYLE_PLAIN, " ");
+    pen_string(pen, style, " ");
     if (step->row != ROW_REST) {
         pen_function(pen, browser, rows_function(outline->rows, step->row));
         return;
@@ -125,7 +132,9 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     struct outline_tab *tab = state;
     struct outline *outline = state_current_outline(browser);
     struct pen heading = pen_on(area_take_top(&area, area.height > 1), 0);
-    const bool jumped = outline->line == LINE_UNPLACED || area.width != tab->area.width;
+    const bool jumped = outline->line == LINE_UNPLACED || area.width != tab->area.width ||
+                        tab->generation != browser->generation;
+    tab->generation = browser->generation;
     tab->area = area;
     if (area.height == 0 || outline_tab_draw_empty(browser, area))
         return;

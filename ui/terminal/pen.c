@@ -208,9 +208,8 @@ void pen_repeat(struct pen *pen, enum style style, const char *glyph, int times)
 void pen_right(struct pen *pen, enum style style, struct text text, int width)
 {
     struct pen field = pen_take(pen, width);
-    /* Padding in the plain style is the cheapest to send, unless the style draws a line. */
-    const bool is_underlined = style == STYLE_HEADING || style == STYLE_SORTED;
-    pen_repeat(&field, is_underlined ? STYLE_HEADING : STYLE_PLAIN, " ",
+    /* Each change of style costs bytes on the wire, so the padding takes that of the text. */
+    pen_repeat(&field, style == STYLE_SORTED ? STYLE_HEADING : style, " ",
                width - text_width(text, width));
     pen_text(&field, style, text);
 }

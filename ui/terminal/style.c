@@ -14,9 +14,9 @@ static const struct look {
 } looks[STYLE_COUNT] = {
     [STYLE_PLAIN] = {A_NORMAL, DEFAULT, DEFAULT, false, 0},
     [STYLE_STRONG] = {A_BOLD, DEFAULT, DEFAULT, false, 0},
-    [STYLE_QUIET] = {A_NORMAL, DEFAULT, GREY, false, 0},
+    [STYLE_QUIET] = {A_DIM, DEFAULT, DEFAULT, false, 0},
     [STYLE_KEY] = {A_BOLD, COLOR_CYAN, 32, false, 0},
-    [STYLE_HEADING] = {A_UNDERLINE, DEFAULT, GREY, false, 0},
+    [STYLE_HEADING] = {A_UNDERLINE | A_DIM, DEFAULT, DEFAULT, false, 0},
     [STYLE_SORTED] = {A_UNDERLINE | A_BOLD, DEFAULT, DEFAULT, false, 0},
     [STYLE_TAB] = {A_BOLD, COLOR_CYAN, 32, false, 0},
     [STYLE_CURSOR] = {A_REVERSE, DEFAULT, DEFAULT, false, 0},
@@ -75,7 +75,7 @@ const struct glyphs *glyphs(void)
 {
     static const struct glyphs ascii = {"-",
                                         "+",
-                                        "$",
+                                        ".",
                                         "v",
                                         "^",
                                         "<",
@@ -114,7 +114,7 @@ void style_use(enum style style, enum style over)
     else if (over == STYLE_CURSOR)
         attr_set(A_REVERSE | (style == STYLE_MATCH ? look->attributes : A_NORMAL), 0, NULL);
     else
-        attr_set(look->attributes | looks[over].attributes |
+        attr_set(look->attributes | (style == STYLE_QUIET ? A_NORMAL : looks[over].attributes) |
                      (coloured[style] ? A_NORMAL : look->colourless),
                  (short)(coloured[style] ? style : 0), NULL);
 }
