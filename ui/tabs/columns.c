@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <stdio.h>
 
-enum { WIDE = 110, VERY_WIDE = 140, CALLS_CELLS = 12 };
+enum { ROOMY = 100, WIDE = 110, VERY_WIDE = 140, CALLS_CELLS = 12 };
 
 struct chooser {
     struct columns *columns;
@@ -86,7 +86,7 @@ static void choose_plain(const struct chooser *chooser, int width)
                                    : "Self");
     if ((width >= WIDE || metrics == 1) && chooser->columns->at[0].kind == CELL_SHARE)
         add(chooser, (struct column){key, CELL_AMOUNT, .width = AMOUNT_CELLS, .repeats = true}, "");
-    add(chooser, (struct column){key, CELL_BAR, .width = width >= WIDE ? 11 : 6, .repeats = true},
+    add(chooser, (struct column){key, CELL_BAR, .width = width >= ROOMY ? 11 : 6, .repeats = true},
         "");
     if (!is_count && view != VIEW_INVERTED)
         add_figure(chooser, id, view == VIEW_FLAT ? FIELD_TOTAL : FIELD_SELF,

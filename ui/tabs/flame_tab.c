@@ -58,8 +58,8 @@ static enum style shade_of(const struct flame *flame, row_id row, char *mark)
         *mark = change.after > change.before ? '+' : '-';
         return change.after > change.before ? STYLE_FRAME_WORSE : STYLE_FRAME_BETTER;
     }
-    /* One module keeps one shade. */
-    const struct text key = function->module.length ? function->module : function->symbol;
+    /* A function keeps its shade wherever it occurs. */
+    const struct text key = function->symbol;
     unsigned sum = 0;
     for (size_t i = 0; i < MIN(key.length, 64); i++)
         sum += (unsigned char)key.at[i];

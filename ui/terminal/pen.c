@@ -225,5 +225,5 @@ void pen_bar(struct pen *pen, enum style style, double share, int width)
     struct pen bar = pen_take(pen, width);
     pen_repeat(&bar, style, glyphs()->eighths[8], eighths / 8);
     pen_repeat(&bar, style, glyphs()->eighths[eighths % 8], eighths % 8 != 0);
-    pen_fill(&bar, bar.over == STYLE_CURSOR ? style : STYLE_PLAIN);
+    pen_fill(&bar, STYLE_PLAIN);
 }

@@ -21,14 +21,14 @@ static const struct look {
     [STYLE_TAB] = {A_BOLD, COLOR_CYAN, 32, false, 0},
     [STYLE_CURSOR] = {A_REVERSE, DEFAULT, DEFAULT, false, 0},
     [STYLE_IDLE_CURSOR] = {A_BOLD, DEFAULT, DEFAULT, false, 0},
-    [STYLE_MATCH] = {A_BOLD | A_UNDERLINE, COLOR_MAGENTA, 163, false, 0},
+    [STYLE_MATCH] = {A_BOLD | A_UNDERLINE, COLOR_MAGENTA, 170, false, 0},
     [STYLE_BAR] = {A_NORMAL, COLOR_CYAN, 32, false, 0},
-    [STYLE_HOT] = {A_BOLD, COLOR_RED, 160, false, 0},
+    [STYLE_HOT] = {A_BOLD, COLOR_RED, 167, false, 0},
     [STYLE_WARM] = {A_NORMAL, DEFAULT, 166, false, 0},
-    [STYLE_WORSE] = {A_NORMAL, COLOR_RED, 160, false, 0},
-    [STYLE_BETTER] = {A_NORMAL, COLOR_GREEN, 29, false, 0},
+    [STYLE_WORSE] = {A_NORMAL, COLOR_RED, 167, false, 0},
+    [STYLE_BETTER] = {A_NORMAL, COLOR_GREEN, 35, false, 0},
     [STYLE_NOTICE] = {A_BOLD, COLOR_MAGENTA, 166, false, 0},
-    [STYLE_ERROR] = {A_BOLD, COLOR_RED, 160, false, 0},
+    [STYLE_ERROR] = {A_BOLD, COLOR_RED, 167, false, 0},
     [STYLE_FRAME_MATCH] = {A_UNDERLINE, COLOR_MAGENTA, 213, true, A_BOLD},
     [STYLE_FRAME_WORSE] = {A_NORMAL, COLOR_RED, 210, true, 0},
     [STYLE_FRAME_BETTER] = {A_NORMAL, COLOR_GREEN, 114, true, 0},
@@ -109,9 +109,7 @@ const struct glyphs *glyphs(void)
 void style_use(enum style style, enum style over)
 {
     const struct look *look = &looks[style];
-    if (over == STYLE_CURSOR && style == STYLE_BAR)
-        attr_set(look->attributes, (short)(coloured[style] ? style : 0), NULL);
-    else if (over == STYLE_CURSOR)
+    if (over == STYLE_CURSOR)
         attr_set(A_REVERSE | (style == STYLE_MATCH ? look->attributes : A_NORMAL), 0, NULL);
     else
         attr_set(look->attributes | (style == STYLE_QUIET ? A_NORMAL : looks[over].attributes) |

@@ -1,0 +1,82 @@
+"""The benchmark's inputs: real profiles of generated programs, and awkward shapes."""
+import random
+import shutil
+import subprocess
+from pathlib import Path
+from typing import Callable, Iterator
+
+HERE = Path(__file__).resolve().parent
+
+
+def make_large(folder: Path, times: int, seed: int) -> None:
+    """Runs the real profilers, for whatever the folder lacks."""
+    for script, size, last_file in (("make-ghc", 1_000_000, "big.eventlog"), ("make-native", 100, "big.hot.txt"),
+                                    ("make-others", 100, "big.cpuprofile")):
+        if not (folder / last_file).exists():
+            subprocess.run([HERE / script, folder, str(size * times), str(seed)], check=True, stdout=subprocess.DEVNULL)
+
+
+def wide(rng: random.Random) -> Iterator[str]:
+    for child in range(1_000_000):
+        yield f"main;dispatch;handler_{rng.getrandbits(32):x}_{child} {int(rng.paretovariate(1))}\n"
+
+
+def deep(rng: random.Random) -> Iterator[str]:
+    frames = [f"step_{rng.randrange(5000)}" for _ in range(100_000)]
+    for depth in range(10_000, 100_001, 10_000):
+        yield ";".join(frames[:depth]) + f" {rng.randint(1, 99)}\n"
+
+
+def long_names(rng: random.Random) -> Iterator[str]:
+    parts = ["std::vector<", "std::pair<", "boost::variant<", "app::detail::Node<", "std::allocator<"]
+    for number in range(200_000):
+        nesting = "".join(rng.choices(parts, k=30))[:430]
+        yield f"main;group_{number % 400};app::run_{number}<{nesting}int{'>' * 31}::operator()(int) {rng.randint(1, 99)}\n"
+
+
+def dense_cycle(rng: random.Random) -> Iterator[str]:
+    """Callgrind: 2,000 functions in one cycle, each calling 100 of the others."""
+    yield "events: Ir\nfn=main\n0 1\ncfn=f0\ncalls=1 0\n0 2000000\n"
+    for caller in range(2000):
+        yield f"fn=f{caller}\n0 1000\n"
+        for callee in {(caller + 1) % 2000, *rng.sample(range(2000), 99)}:
+            yield f"cfn=f{callee}\ncalls={rng.randint(1, 99)} 0\n0 {rng.randint(1, 5000)}\n"
+
+
+def heap(rng: random.Random) -> Iterator[str]:
+    yield 'JOB "big +RTS -hc"\nDATE "today"\nSAMPLE_UNIT "seconds"\nVALUE_UNIT "bytes"\n'
+    bodies = ["".join(f"({band})f{band}/g{band % 70}/main\t{int(rng.paretovariate(1) * 16)}\n" for band in range(5000))
+              for _ in range(20)]
+    for census in range(10_000):
+        yield f"BEGIN_SAMPLE {census / 10:.2f}\n{rng.choice(bodies)}END_SAMPLE {census / 10:.2f}\n"
+
+
+def shuffled(path: Path, rng: random.Random) -> Iterator[str]:
+    lines = path.read_text(encoding="utf-8").splitlines(keepends=True)
+    rng.shuffle(lines)
+    return iter(lines)
+
+
+def rounded(path: Path) -> Iterator[str]:
+    """A -P report without its last two columns is the -p report of the same tree."""
+    with path.open(encoding="utf-8") as lines:
+        for line in lines:
+            is_row = len(line.split()) > 5 and not line.startswith("\t")
+            yield line.rsplit(None, 2)[0] + "\n" if is_row else line.replace("+RTS -P", "+RTS -p")
+
+
+def make_shapes(folder: Path, large: Path, seed: int) -> None:
+    shapes: dict[str, Callable[[random.Random], Iterator[str]]] = {
+        "shuffled.folded": lambda rng: shuffled(large / "big.folded", rng),
+        "big-p.prof": lambda _: rounded(large / "big-P.prof"),
+        "wide.folded": wide, "deep.folded": deep, "long-names.folded": long_names,
+        "dense-cycle.callgrind": dense_cycle, "big.hp": heap}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, lines in shapes.items():
+        if not (folder / name).exists():
+            with (folder / "partial").open("w", encoding="utf-8") as out:
+                out.writelines(lines(random.Random(seed)))
+            shutil.move(folder / "partial", folder / name)
+    for packer, ending in (("gzip", "gz"), ("zstd", "zst")):
+        if not (packed := folder / f"big-P.prof.{ending}").exists():
+            packed.write_bytes(subprocess.check_output([packer, "-c", large / "big-P.prof"]))
