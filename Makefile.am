@@ -221,7 +221,6 @@ proftui_SOURCES = \
 	ui/widgets/short_name.c ui/widgets/short_name.h
 
 BUILT_SOURCES = fallback_terminfo.h
-CLEANFILES = fallback_terminfo.h
 fallback_terminfo.h: ui/terminal/fallback.terminfo
 	$(AM_V_GEN)compiled=`$(TIC) -I -0 -q -Q2 $(srcdir)/ui/terminal/fallback.terminfo | grep b64:` && \
 	echo "#define FALLBACK_TERMINFO \"$$compiled\"" | tr -d '\t' > $@
@@ -235,7 +234,52 @@ unit_tests_SOURCES = \
 check-local: proftui unit_tests
 	PROFTUI=./proftui $(srcdir)/tests/run.py
 
+bench: proftui
+	$(srcdir)/bench/run.py --program ./proftui $(BENCH_ARGS)
+
 # Built by scripts/fuzz.
 EXTRA_PROGRAMS = fuzz_load
 fuzz_load_SOURCES = tests/fuzz/fuzz_load.c
 fuzz_load_LDFLAGS = -fsanitize=fuzzer
+
+dist_man1_MANS = docs/proftui.1
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+dist_bashcompletion_DATA = scripts/completions/proftui
+dist_zshcompletion_DATA = scripts/completions/_proftui
+dist_fishcompletion_DATA = scripts/completions/proftui.fish
+
+# The same objects as one stripped file that needs no library.
+static: proftui-static
+proftui-static: $(proftui_OBJECTS) libproftui.a static-cjson/libcjson.a
+	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections -o $@ $(proftui_OBJECTS) \
+		libproftui.a -Lstatic-cjson `$(PKG_CONFIG) --static --libs $(MODULES)` $(LIBS)
+static-cjson/libcjson.a:
+	$(AM_V_GEN)CC='$(CC)' AR='$(AR)' $(srcdir)/scripts/static-cjson static-cjson
+
+# Built from a copy, so that the tree stays as it is. The tests are `make check`'s job.
+deb: distdir
+	rm -rf deb-build && mkdir deb-build && mv $(distdir) deb-build
+	cd deb-build/$(distdir) && MAKEFLAGS= DEB_BUILD_OPTIONS="nocheck $$DEB_BUILD_OPTIONS" \
+		dpkg-buildpackage --build=binary --no-sign --build-profiles=nocheck
+	mv deb-build/proftui_*.deb .
+
+# Not in EXTRA_DIST, where make would take the folder bench for the target.
+SHIPPED = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
+	bench debian docs examples screenshots scripts tests
+EXTRA_DIST = ui/terminal/fallback.terminfo
+dist-hook:
+	chmod -R u+w $(distdir)
+	for name in $(SHIPPED); do \
+		test ! -e $(srcdir)/$$name || cp -pR $(srcdir)/$$name $(distdir) || exit 1; \
+	done
+	chmod -R u+w $(distdir)
+	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) \
+		-prune -exec rm -rf {} +
+
+CLEANFILES = fallback_terminfo.h fuzz_load proftui-static proftui_*.deb
+clean-local:
+	rm -rf deb-build static-cjson
+
+.PHONY: bench deb static

@@ -20,6 +20,8 @@ AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([CORE], [libcjson libpcre2-8 >= 10.34 zlib libxxhash >= 0.8])
+dnl MODULES names every pkg-config module in use, for `make static`.
+AC_SUBST([MODULES], ['ncursesw libcjson libpcre2-8 zlib libxxhash'])
 AC_CHECK_HEADER([libiberty/demangle.h], [],
     [AC_MSG_ERROR([libiberty's headers are missing (Debian: libiberty-dev)])],
     [#define HAVE_DECL_BASENAME 1])
@@ -29,7 +31,9 @@ dnl OPTIONAL_LIBRARY(option, MACRO, pkg-config module, what it adds)
 AC_DEFUN([OPTIONAL_LIBRARY], [
     AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out $4])], [], [with_$1=check])
     AS_IF([test "$with_$1" != no], [
-        PKG_CHECK_MODULES([$2], [$3], [AC_DEFINE([HAVE_$2], [1], [Define to 1 for $4.])], [
+        PKG_CHECK_MODULES([$2], [$3], [
+            AC_DEFINE([HAVE_$2], [1], [Define to 1 for $4.])
+            MODULES="$MODULES $3"], [
             AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$3 is missing])],
                 [AC_MSG_WARN([$3 is missing: building without $4])])])])])
 OPTIONAL_LIBRARY([zstd], [ZSTD], [libzstd], [zstd-compressed input])

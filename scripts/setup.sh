@@ -6,7 +6,9 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 BUILD_PACKAGES="gcc libc6-dev make autoconf automake pkg-config ncurses-bin libncurses-dev
 libcjson-dev libpcre2-dev zlib1g-dev libxxhash-dev libiberty-dev libzstd-dev libelf-dev libdw-dev"
 TEST_PACKAGES="libcmocka-dev python3 tmux binutils zstd locales"
-export BUILD_PACKAGES TEST_PACKAGES
+LINT_PACKAGES="clang-format clang-tidy shellcheck mandoc"
+export BUILD_PACKAGES TEST_PACKAGES LINT_PACKAGES
+cores=$(getconf _NPROCESSORS_ONLN)
 
 is_installed() {
     dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
@@ -24,10 +26,11 @@ need_packages() {
     echo "Installing the missing packages:$missing" >&2
     as_root=
     [ "$(id -u)" = 0 ] || as_root=sudo
+    # One repository that is out of reach fails the update, though the packages may be in another.
+    $as_root apt-get -qq update </dev/null >&2 || true
     # shellcheck disable=SC2086 # a list of words
-    if ! { $as_root apt-get -qq update &&
-        $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y \
-            --no-install-recommends $missing; } </dev/null >&2; then
+    if ! $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y \
+        --no-install-recommends $missing </dev/null >/dev/null; then
         echo "Could not install them. As root, run: apt-get install$missing" >&2
         exit 1
     fi
@@ -43,20 +46,32 @@ EOF
     exit 1
 }
 
+# A failure leaves nothing behind that the next attempt would take for finished.
+generate_configure() {
+    (cd "$root" && autoreconf --install --force >&2) && return 0
+    rm -rf "$root/configure" "$root/autom4te.cache"
+    return 1
+}
+
 # usage: configure_in FOLDER [ARGUMENT]...      make reconfigures by itself after that
 configure_in() {
     folder=$root/$1
     shift
-    [ ! -f "$folder/Makefile" ] || return 0
+    [ ! -f "$folder/Makefile" ] || [ -f "$folder/unfinished" ] || return 0
     echo "Configuring in $folder" >&2
-    [ -f "$root/configure" ] || (cd "$root" && autoreconf -i >&2) || name_packages
     mkdir -p "$folder"
+    # An interrupted configure can leave a Makefile that does not work.
+    touch "$folder/unfinished"
+    if [ ! -f "$root/configure" ] || [ ! -f "$root/Makefile.in" ]; then
+        generate_configure || name_packages
+    fi
     (cd "$folder" && ../configure -q "$@" </dev/null >&2) || name_packages
+    rm "$folder/unfinished"
 }
 
 # usage: make_in FOLDER [TARGET]...
 make_in() {
     folder=$root/$1
     shift
-    make -s -j"$(getconf _NPROCESSORS_ONLN)" -C "$folder" "$@" </dev/null >&2
+    make -s -j"$cores" -C "$folder" "$@" </dev/null >&2
 }
