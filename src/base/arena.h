@@ -11,6 +11,7 @@ struct arena {
     size_t room;
 };
 
+char *arena_take(struct arena *arena, size_t bytes);
 /* The copy has a NUL after it. */
 struct text arena_keep(struct arena *arena, struct text text);
 void arena_free(struct arena *arena);

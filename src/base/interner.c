@@ -3,9 +3,16 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-static uint32_t hash_of(struct text text)
+static inline __attribute__((flatten)) uint32_t hash_of(struct text text)
 {
     return (uint32_t)XXH3_64bits(text.length ? text.at : "", text.length);
+}
+
+static inline struct text text_in(const struct interner_slot *slot)
+{
+    struct text text = {slot->string, 0};
+    memcpy(&text.length, text.at - sizeof text.length, sizeof text.length);
+    return text;
 }
 
 static inline struct interner_slot *probe(const struct interner *interner, struct text text,
@@ -13,8 +20,7 @@ static inline struct interner_slot *probe(const struct interner *interner, struc
 {
     for (size_t i = hash;; i++) {
         struct interner_slot *slot = &interner->slots[i & (interner->capacity - 1)];
-        if (slot->id == NO_ID ||
-            (slot->hash == hash && text_equal(interner->texts.at[slot->id], text)))
+        if (!slot->string || (slot->hash == hash && text_equal(text_in(slot), text)))
             return slot;
     }
 }
@@ -22,13 +28,12 @@ static inline struct interner_slot *probe(const struct interner *interner, struc
 static void grow(struct interner *interner)
 {
     const size_t capacity = interner->capacity ? interner->capacity * 2 : 256;
-    struct interner_slot *slots = memory_alloc(capacity, sizeof *slots);
-    memset(slots, 0xff, capacity * sizeof *slots);
+    struct interner_slot *slots = memory_zeroed(capacity, sizeof *slots);
     for (size_t old = 0; old < interner->capacity; old++) {
-        if (interner->slots[old].id == NO_ID)
+        if (!interner->slots[old].string)
             continue;
         size_t i = interner->slots[old].hash & (capacity - 1);
-        while (slots[i].id != NO_ID)
+        while (slots[i].string)
             i = (i + 1) & (capacity - 1);
         slots[i] = interner->slots[old];
     }
@@ -37,23 +42,44 @@ static void grow(struct interner *interner)
     interner->capacity = capacity;
 }
 
+/* While it is small, a sparse table costs little and spares a mispredicted second probe. */
+static bool is_crowded(const struct interner *interner)
+{
+    enum { SMALL_TABLE = 1 << 16 };
+    return interner->texts.count * (interner->capacity < SMALL_TABLE ? 4 : 2) >= interner->capacity;
+}
+
+static __attribute__((noinline)) uint32_t insert(struct interner *interner, struct text text,
+                                                 uint32_t hash)
+{
+    if (is_crowded(interner))
+        grow(interner);
+    char *string =
+        arena_take(&interner->arena, sizeof text.length + text.length + 1) + sizeof text.length;
+    memcpy(string - sizeof text.length, &text.length, sizeof text.length);
+    if (text.length)
+        memcpy(string, text.at, text.length);
+    string[text.length] = '\0';
+    const uint32_t id = (uint32_t)vec_push(&interner->texts, (struct text){string, text.length});
+    *probe(interner, text, hash) = (struct interner_slot){string, hash, id};
+    return id;
+}
+
+static inline uint32_t find(const struct interner *interner, struct text text, uint32_t hash)
+{
+    const struct interner_slot *slot = interner->capacity ? probe(interner, text, hash) : NULL;
+    return slot && slot->string ? slot->id : NO_ID;
+}
+
 uint32_t interner_add(struct interner *interner, struct text text)
 {
-    /* A sparse table costs little here and spares most look-ups a mispredicted second probe. */
-    if (interner->texts.count * 4 >= interner->capacity)
-        grow(interner);
-    const uint32_t hash = hash_of(text);
-    struct interner_slot *slot = probe(interner, text, hash);
-    if (slot->id == NO_ID) {
-        *slot = (struct interner_slot){hash, (uint32_t)interner->texts.count};
-        vec_push(&interner->texts, arena_keep(&interner->arena, text));
-    }
-    return slot->id;
+    const uint32_t hash = hash_of(text), id = find(interner, text, hash);
+    return id != NO_ID ? id : insert(interner, text, hash);
 }
 
 uint32_t interner_find(const struct interner *interner, struct text text)
 {
-    return interner->capacity ? probe(interner, text, hash_of(text))->id : NO_ID;
+    return find(interner, text, hash_of(text));
 }
 
 void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count)
@@ -64,13 +90,10 @@ void interner_prefetch(const struct interner *interner, const struct text *texts
         slots[i] = &interner->slots[hash_of(texts[i]) & (interner->capacity - 1)];
         __builtin_prefetch(slots[i]);
     }
-    for (size_t i = 0; i < count; i++)
-        if (slots[i]->id != NO_ID)
-            __builtin_prefetch(&interner->texts.at[slots[i]->id]);
     for (size_t i = 0; i < count; i++) {
-        if (slots[i]->id != NO_ID) {
-            __builtin_prefetch(interner->texts.at[slots[i]->id].at);
-            __builtin_prefetch(text_end(interner->texts.at[slots[i]->id]));
+        if (slots[i]->string) {
+            __builtin_prefetch(slots[i]->string - sizeof(size_t));
+            __builtin_prefetch(slots[i]->string + texts[i].length);
         }
     }
 }

@@ -5,7 +5,10 @@
 #include "base/arena.h"
 #include "base/map.h"
 
+/* The slot leads straight to the string, which has its length in front of it: a look-up then
+ * misses the cache twice, and not three times. */
 struct interner_slot {
+    const char *string; /* NULL in a free slot */
     uint32_t hash;
     uint32_t id;
 };
@@ -22,8 +25,7 @@ uint32_t interner_add(struct interner *interner, struct text text);
 /* NO_ID if the string is absent. */
 uint32_t interner_find(const struct interner *interner, struct text text);
 
-/* A look-up in a large table misses the cache three times in a row. Fetching for a few dozen
- * strings before looking them up makes those misses overlap. */
+/* Fetching for a few dozen strings before looking them up makes their cache misses overlap. */
 enum { PREFETCH_LIMIT = 64 };
 void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count);
 

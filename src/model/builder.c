@@ -1,6 +1,7 @@
 #include "model/builder.h"
 
 #include "base/progress.h"
+#include "model/preorder.h"
 
 /* A parent with more children than this is wide. */
 enum { LONGEST_LIST = 8 };
@@ -154,6 +155,25 @@ node_id builder_stack(struct builder *builder, const function_id *frames, size_t
     return node;
 }
 
+void builder_add_moved(struct builder *builder, metric_id metric, const int64_t *running,
+                       const node_id *moved_to, size_t count, int64_t factor)
+{
+    int64_t *const cost = builder->cost[metric];
+    uint64_t magnitude = builder->magnitude[metric], bits = 0;
+    int64_t signs = 0;
+    for (size_t i = 0; i < count; i++) {
+        int64_t value;
+        bits |= 0 - (uint64_t)__builtin_mul_overflow(running[i + 1] - running[i], factor, &value);
+        int64_t *to = &cost[(node_id)(moved_to[i] + 1)];
+        *to = (int64_t)((uint64_t)*to + (uint64_t)value);
+        bits |= magnitude += magnitude_of(value);
+        signs |= value;
+    }
+    builder->magnitude[metric] = magnitude;
+    builder->magnitude_bits |= bits;
+    builder->negative |= (uint64_t)(signs < 0) << metric;
+}
+
 uint32_t builder_thread(struct builder *builder, struct text name)
 {
     const uint32_t thread = interner_add(&builder->threads.names, name);
@@ -194,88 +214,6 @@ void builder_discard(struct builder *builder)
     interner_free(&builder->threads.names);
     vec_free(&builder->threads.costs);
     *builder = (struct builder){0};
-}
-
-/* The number of nodes in each subtree. */
-static node_id *measure_subtrees(const struct builder *builder)
-{
-    node_id *size = memory_zeroed(builder->count, sizeof *size);
-    for (node_id node = builder->count; node-- > 0;) {
-        size[node]++;
-        if (builder->parent[node] != TREE_ROOT)
-            size[builder->parent[node]] += size[node];
-    }
-    return size;
-}
-
-/* The order is preorder exactly if every subtree fits inside its parent's range. */
-static bool is_preorder(const struct builder *builder, const node_id *size)
-{
-    for (node_id node = 0; node < builder->count; node++) {
-        const node_id parent = builder->parent[node];
-        if (parent != TREE_ROOT && node + size[node] > parent + size[parent])
-            return false;
-    }
-    return true;
-}
-
-/* Each node's place in preorder. Siblings keep the order in which they were made. */
-static node_id *place_nodes(const struct builder *builder, const node_id *size)
-{
-    node_id *place = memory_alloc(builder->count, sizeof *place);
-    node_id *next_place = memory_alloc((size_t)builder->count + 1, sizeof *next_place);
-    next_place[0] = 0;
-    for (node_id node = 0; node < builder->count; node++) {
-        node_id *next = &next_place[(node_id)(builder->parent[node] + 1)];
-        place[node] = *next;
-        *next += size[node];
-        next_place[node + 1] = place[node] + 1;
-    }
-    free(next_place);
-    return place;
-}
-
-/* Moves a column into `*spare`, and leaves the old array there for the next one. */
-static void permute_ids(uint32_t **column, uint32_t **spare, const node_id *place, node_id count)
-{
-    uint32_t *from = *column, *to = *spare;
-    for (node_id node = 0; node < count; node++)
-        to[place[node]] = from[node];
-    *column = to;
-    *spare = from;
-}
-
-static void permute_costs(struct builder *builder, const node_id *place)
-{
-    int64_t *to = memory_alloc((size_t)builder->count + 1, sizeof *to);
-    for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
-        int64_t *from = builder->cost[metric];
-        to[0] = from[0];
-        for (node_id node = 0; node < builder->count; node++)
-            to[place[node] + 1] = from[node + 1];
-        builder->cost[metric] = to;
-        to = from;
-    }
-    free(to);
-}
-
-static void reorder(struct builder *builder, node_id **size)
-{
-    node_id *place = place_nodes(builder, *size);
-    for (node_id node = 0; node < builder->count; node++)
-        if (builder->parent[node] != TREE_ROOT)
-            builder->parent[node] = place[builder->parent[node]];
-    for (size_t i = 0; i < builder->threads.costs.count; i++) {
-        node_id *node = &builder->threads.costs.at[i].node;
-        *node = *node == TREE_ROOT ? TREE_ROOT : place[*node];
-    }
-    uint32_t *spare = memory_alloc(builder->count, sizeof *spare);
-    permute_ids(&builder->function, &spare, place, builder->count);
-    permute_ids(&builder->parent, &spare, place, builder->count);
-    permute_ids(size, &spare, place, builder->count);
-    free(spare);
-    permute_costs(builder, place);
-    free(place);
 }
 
 static bool is_too_deep(const struct tree *tree)
@@ -326,10 +264,7 @@ struct profile *builder_finish(struct builder *builder, struct error *error)
         return NULL;
     }
     free_indexes(builder);
-    node_id *size = measure_subtrees(builder);
-    if (!is_preorder(builder, size))
-        reorder(builder, &size);
-    struct profile *profile = hand_over(builder, size);
+    struct profile *profile = hand_over(builder, builder_put_in_preorder(builder));
     if (!is_too_deep(&profile->tree))
         return profile;
     fail(error, "a stack is more than 1,000,000 frames deep");

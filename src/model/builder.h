@@ -75,6 +75,11 @@ static inline void builder_add(struct builder *builder, node_id node, metric_id 
     builder->negative |= (uint64_t)(value < 0) << metric;
 }
 
+/* The same for `count` neighbouring nodes of another tree, given by their running costs: each
+ * one's self cost, times `factor`, goes to its node in `moved_to`. */
+void builder_add_moved(struct builder *builder, metric_id metric, const int64_t *running,
+                       const node_id *moved_to, size_t count, int64_t factor);
+
 /* For a profile with threads: their ids, and builder_add() that also notes whose cost it is. */
 uint32_t builder_thread(struct builder *builder, struct text name);
 void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id node, metric_id metric,

@@ -200,9 +200,8 @@ static void add_tree(struct combination *combination, const struct part *part,
             continue;
         builder_add(builder, TREE_ROOT, column,
                     converted(combination, part, metric, tree->root_cost[metric]));
-        for (node_id node = tree->first; node < tree->limit; node++)
-            builder_add(builder, moved_to[node - tree->first], column,
-                        converted(combination, part, metric, tree_self(tree, metric, node)));
+        builder_add_moved(builder, column, tree->running_cost[metric] + tree->first, moved_to,
+                          tree->limit - tree->first, part->factor[metric]);
     }
     if (!combination->stand_in && !progress_cancelled())
         add_threads(combination, part, builder, moved_to);

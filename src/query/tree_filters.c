@@ -3,23 +3,48 @@
 #include "base/progress.h"
 #include "model/builder.h"
 
-/* One pass over the old tree in preorder, which notes where each node went in the new one. */
+/* Neighbouring nodes whose costs carry over. */
+struct range {
+    node_id first, limit;
+    bool with_counts;
+};
+
+/* One pass over the old tree in preorder notes where each node goes; the costs follow in ranges. */
 struct rewrite {
     const struct tree *tree;
     struct builder builder;
     node_id *moved_to; /* indexed from tree->first */
+    struct range current;
 };
 
 static void start(struct rewrite *rewrite, const struct profile *profile)
 {
     rewrite->tree = &profile->tree;
+    rewrite->current = (struct range){0};
     rewrite->moved_to = memory_alloc(profile->tree.limit - profile->tree.first, sizeof(node_id));
     builder_start(&rewrite->builder, profile->functions, &profile->metrics);
     builder_expect(&rewrite->builder, profile->tree.limit - profile->tree.first);
 }
 
+static inline node_id *destination(const struct rewrite *rewrite, node_id node)
+{
+    return &rewrite->moved_to[node - rewrite->tree->first];
+}
+
+static void carry_costs(struct rewrite *rewrite)
+{
+    const struct range range = rewrite->current;
+    struct builder *builder = &rewrite->builder;
+    for (metric_id metric = 0; range.limit > range.first && metric < builder->metrics.count;
+         metric++)
+        if (range.with_counts || builder->metrics.at[metric].kind == METRIC_COST)
+            builder_add_moved(builder, metric, rewrite->tree->running_cost[metric] + range.first,
+                              destination(rewrite, range.first), range.limit - range.first, 1);
+}
+
 static struct profile *finish(struct rewrite *rewrite, struct error *error)
 {
+    carry_costs(rewrite);
     free(rewrite->moved_to);
     return builder_finish(&rewrite->builder, error);
 }
@@ -35,11 +60,6 @@ static inline bool goes_on(const struct rewrite *rewrite, node_id node, node_id 
     return node < limit && progress_step(node, rewrite->tree->limit);
 }
 
-static inline node_id *destination(const struct rewrite *rewrite, node_id node)
-{
-    return &rewrite->moved_to[node - rewrite->tree->first];
-}
-
 static inline node_id new_parent(const struct rewrite *rewrite, node_id node)
 {
     const node_id parent = tree_parent(rewrite->tree, node);
@@ -49,11 +69,15 @@ static inline node_id new_parent(const struct rewrite *rewrite, node_id node)
 /* Counts belong to their function, so a frame that is removed takes them with it. */
 static inline void move(struct rewrite *rewrite, node_id node, node_id to, bool with_counts)
 {
-    struct builder *builder = &rewrite->builder;
+    enum { LONGEST_RANGE = 4096 }; /* short enough for its new nodes to be in the cache still */
+    struct range *range = &rewrite->current;
+    if (node != range->limit || with_counts != range->with_counts ||
+        node - range->first == LONGEST_RANGE) {
+        carry_costs(rewrite);
+        *range = (struct range){node, node, with_counts};
+    }
+    range->limit++;
     *destination(rewrite, node) = to;
-    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
-        if (with_counts || builder->metrics.at[metric].kind == METRIC_COST)
-            builder_add(builder, to, metric, tree_self(rewrite->tree, metric, node));
 }
 
 static inline void copy(struct rewrite *rewrite, node_id node, node_id parent)

@@ -1,0 +1,10 @@
+/* The builder's last step: from the order in which nodes were made to preorder. */
+#ifndef MODEL_PREORDER_H
+#define MODEL_PREORDER_H
+
+#include "model/builder.h"
+
+/* Siblings keep their order. Returns the number of nodes in each subtree, to be freed. */
+node_id *builder_put_in_preorder(struct builder *builder);
+
+#endif
