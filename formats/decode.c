@@ -164,13 +164,23 @@ static void close_decoder(struct source *source)
     free(decoder);
 }
 
-static const struct coding *coding_of(struct input *input)
+static const struct coding *coding_for(struct text magic)
 {
-    input_need(input, 4);
     for (size_t i = 0; i < LENGTH(codings); i++)
-        if (text_has_prefix(input_unread(input), codings[i].magic))
+        if (text_has_prefix(magic, codings[i].magic))
             return &codings[i];
     return NULL;
+}
+
+bool needs_decoding(struct text magic)
+{
+    return coding_for(magic) != NULL;
+}
+
+static const struct coding *coding_of(struct input *input)
+{
+    input_need(input, MAGIC_BYTES);
+    return coding_for(input_unread(input));
 }
 
 struct input *decode_input(struct input *raw)

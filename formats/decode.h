@@ -4,6 +4,10 @@
 
 #include "formats/input.h"
 
+enum { MAGIC_BYTES = 4 };
+
+bool needs_decoding(struct text magic);
+
 /* Returns the input itself or a layer that owns it, positioned after any byte-order mark. */
 struct input *decode_input(struct input *raw);
 

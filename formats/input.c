@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "formats/decode.h"
+#include "formats/read_ahead.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -59,13 +60,29 @@ struct input *input_from(struct source *source, struct input_status *status)
     return input;
 }
 
+static struct input *open_directly(int descriptor, struct input_status *status)
+{
+    const struct file_source file = {{read_file, close_file}, status, descriptor};
+    return decode_input(input_from(memory_copy(&file, 1, sizeof file), status));
+}
+
+/* Merely reading a file costs too little to be worth a thread, and a pipe's writer is one. */
+static bool is_worth_a_thread(int descriptor, uint64_t size)
+{
+    char magic[MAGIC_BYTES];
+    return size > WINDOW_BYTES && pread(descriptor, magic, sizeof magic, 0) == sizeof magic &&
+           needs_decoding((struct text){magic, sizeof magic});
+}
+
 struct input *input_open(int descriptor, struct input_status *status)
 {
     struct stat facts;
     if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
         status->size = (uint64_t)facts.st_size;
-    const struct file_source file = {{read_file, close_file}, status, descriptor};
-    return decode_input(input_from(memory_copy(&file, 1, sizeof file), status));
+    struct input *ahead = is_worth_a_thread(descriptor, status->size)
+                              ? read_ahead_open(open_directly, descriptor, status)
+                              : NULL;
+    return ahead ? ahead : open_directly(descriptor, status);
 }
 
 void input_close(struct input *input)

@@ -1,6 +1,7 @@
 #include "base/progress.h"
 
-static struct {
+/* A helper thread has no watcher, and so never touches the screen. */
+static _Thread_local struct {
     progress_watcher *watcher;
     void *context;
     bool cancelled;

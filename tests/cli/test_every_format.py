@@ -73,6 +73,14 @@ class Bytes(TestCase):
         self.assertIn("gzip data is cut off", result.messages)
         self.assertTrue(0 < result["total"] < 20000)
 
+    def test_a_large_compressed_file_is_read_ahead_with_the_same_results(self):
+        rng = random.Random(1)
+        packed = gzip.compress("".join(f"main;f{rng.getrandbits(64)} 1\n" for _ in range(100000)).encode(), 1)
+        self.assertEqual(report("info", "--strict", self.write("whole", packed))["total"], 100000)
+        self.assertIn("gzip data is cut off", report("info", self.write("cut", packed[:-9999])).messages)
+        self.assert_refused("gzip data is damaged", self.write("damaged", packed[:-8] + bytes(8)))
+        self.assert_refused("not a profile", self.write("noise", gzip.compress(bytes(9) + rng.randbytes(4 << 20), 1)))
+
     def test_a_wrong_checksum_is_refused(self):
         packed = gzip.compress(self.STACKS)
         self.assert_refused("gzip data is damaged", stdin=packed[:-8] + b"\0\0\0\0" + packed[-4:])
