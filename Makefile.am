@@ -88,6 +88,7 @@ libproftui_a_SOURCES = \
 	formats/pprof/write.c \
 	formats/pstats/marshal.c formats/pstats/marshal.h \
 	formats/pstats/read.c \
+	formats/read_ahead.c formats/read_ahead.h \
 	formats/registry.c formats/registry.h \
 	formats/speedscope/contents.c formats/speedscope/contents.h \
 	formats/speedscope/frames.c formats/speedscope/frames.h \
@@ -129,6 +130,7 @@ libproftui_a_SOURCES = \
 	src/model/lifetimes.h \
 	src/model/line_costs.c src/model/line_costs.h \
 	src/model/metric.c src/model/metric.h \
+	src/model/preorder.c src/model/preorder.h \
 	src/model/profile.c src/model/profile.h \
 	src/model/records.c src/model/records.h \
 	src/model/records_describe.c \
