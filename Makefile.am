@@ -236,7 +236,7 @@ unit_tests_SOURCES = \
 check-local: proftui unit_tests
 	PROFTUI=./proftui $(srcdir)/tests/run.py
 
-bench: proftui
+bench: all
 	$(srcdir)/bench/run.py --program ./proftui $(BENCH_ARGS)
 
 # Built by scripts/fuzz.
@@ -253,7 +253,8 @@ dist_zshcompletion_DATA = scripts/completions/_proftui
 dist_fishcompletion_DATA = scripts/completions/proftui.fish
 
 # The same objects as one stripped file that needs no library.
-static: proftui-static
+static: all
+	$(MAKE) $(AM_MAKEFLAGS) proftui-static
 proftui-static: $(proftui_OBJECTS) libproftui.a static-cjson/libcjson.a
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections -o $@ $(proftui_OBJECTS) \
 		libproftui.a -Lstatic-cjson `$(PKG_CONFIG) --static --libs $(MODULES)` $(LIBS)

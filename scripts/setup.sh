@@ -69,7 +69,8 @@ configure_in() {
     rm "$folder/unfinished"
 }
 
-# usage: make_in FOLDER [TARGET]...
+# usage: make_in FOLDER [TARGET] [VARIABLE=VALUE]...
+# One target at a time: `all` runs a second make, which would race the first for the same objects.
 make_in() {
     folder=$root/$1
     shift
