@@ -10,18 +10,22 @@ LINT_PACKAGES="clang-format clang-tidy shellcheck mandoc"
 export BUILD_PACKAGES TEST_PACKAGES LINT_PACKAGES
 cores=$(getconf _NPROCESSORS_ONLN)
 
-is_installed() {
-    dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
+# Prints those of the named packages that are not installed, each after a space.
+missing_packages() {
+    known=$(dpkg-query -W -f '<${Package} ${db:Status-Status}>' "$@" 2>/dev/null) || true
+    for package in "$@"; do
+        case $known in
+        *"<$package installed>"*) ;;
+        *) printf ' %s' "$package" ;;
+        esac
+    done
 }
 
 # Installs those of the named Debian packages that are missing. Elsewhere it does nothing, and a
 # failed configure names them.
 need_packages() {
     command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || return 0
-    missing=
-    for package in "$@"; do
-        is_installed "$package" || missing="$missing $package"
-    done
+    missing=$(missing_packages "$@")
     [ -n "$missing" ] || return 0
     echo "Installing the missing packages:$missing" >&2
     as_root=
