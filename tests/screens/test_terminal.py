@@ -1,79 +1,17 @@
-"""Odd terminals and bad connections, on a bare pseudo-terminal that sees every byte."""
-import fcntl
+"""Odd terminals and bad connections."""
 import os
 import re
-import select
 import signal
-import struct
 import subprocess
 import termios
 import time
 
+from screens.pty_test import LEAVE_SCREEN, PtyTest
 from screens.tmux import PATIENCE, ScreenTest
-from support import DATA, PROFTUI, ROOT, TestCase
+from support import DATA, PROFTUI, ROOT
 
 LEDGER = DATA / "ghc-text" / "ledger.prof"
-LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
 HOSTILE = b"a\x1b]0;title\x07\xc2\x9b31m\xff\xe2\x80\xaez"
-
-
-class PtyTest(TestCase):
-    def start(self, *arguments, command=(PROFTUI,), stdin=None, ready=b"quit", ignored=(), **environment):
-        self.master, self.slave = os.openpty()
-        self.addCleanup(self.close)
-        self.set_size(80, 24)
-        self.modes = termios.tcgetattr(self.slave)
-        self.sent = b""
-
-        def take_terminal():
-            fcntl.ioctl(1, termios.TIOCSCTTY, 0)
-            for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
-                signal.signal(number, signal.SIG_IGN if number in ignored else signal.SIG_DFL)
-
-        environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **environment}
-        self.process = subprocess.Popen([*command, *map(str, arguments)], stdin=stdin or self.slave, stdout=self.slave,
-                                        stderr=self.slave, env=environment, cwd=self.folder, start_new_session=True,
-                                        preexec_fn=take_terminal)
-        return self.read_until(ready)
-
-    def close(self):
-        self.process.kill()
-        self.process.wait()
-        os.close(self.slave)
-        if self.master is not None:
-            os.close(self.master)
-
-    def set_size(self, width, height):
-        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
-
-    def read(self, patience):
-        data = os.read(self.master, 1 << 16) if select.select([self.master], [], [], patience)[0] else b""
-        self.sent += data
-        return data
-
-    def read_until(self, wanted):
-        """Everything up to `wanted`, and what follows it at once."""
-        data, deadline = b"", time.monotonic() + PATIENCE
-        while wanted not in data and time.monotonic() < deadline:
-            data += self.read(0.1)
-        self.assertIn(wanted, data)
-        while more := self.read(0.02):
-            data += more
-        return data
-
-    def press(self, keys, until):
-        os.write(self.master, keys)
-        return self.read_until(until)
-
-    def assert_restored(self, status):
-        while self.process.poll() is None and self.read(PATIENCE if LEAVE_SCREEN not in self.sent else 0.1):
-            pass
-        self.assertEqual(self.process.wait(PATIENCE), status)
-        while self.read(0.05):
-            pass
-        self.assertEqual(termios.tcgetattr(self.slave), self.modes)
-        self.assertGreater(self.sent.rfind(LEAVE_SCREEN), self.sent.rfind(b"\x1b[?1049h"))
-        self.assertGreater(self.sent.rfind(SHOW_CURSOR), self.sent.rfind(b"\x1b[?25l"))
 
 
 class Terminals(PtyTest):
@@ -151,6 +89,14 @@ class Connections(PtyTest):
         os.close(self.master)
         self.master = None
         self.assertEqual(self.process.wait(PATIENCE), -signal.SIGHUP)
+
+    def test_cancelling_a_load_stops_perf(self):
+        perf = self.write("bin/perf", "#!/bin/sh\necho $$ > pid\necho 'app 1 1.0: 1 cycles:'\nexec sleep 60\n")
+        perf.chmod(0o755)
+        self.start(self.write("perf.data", b"PERFILE2" + bytes(200)), ready=b"Loading perf.data", PATH=f"{perf.parent}:{os.environ['PATH']}")
+        self.press(b"\x03", until=b"cancelled")
+        self.assert_restored(1)
+        self.assertRaises(ProcessLookupError, os.kill, int((self.folder / "pid").read_text()), 0)
 
     def test_a_load_shows_progress_and_can_be_cancelled(self):
         with subprocess.Popen(["sh", "-c", "echo 'a 1'; exec sleep 60"], stdout=subprocess.PIPE) as writer:

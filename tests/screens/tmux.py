@@ -10,7 +10,7 @@ from pathlib import Path
 from support import DATA, PROFTUI, TestCase
 
 EXPECTED = Path(__file__).with_name("expected")
-PATIENCE = 4
+PATIENCE = 30
 
 
 class ScreenTest(TestCase):

@@ -1,0 +1,212 @@
+/* Moving about in an outline: row by row, along a level, and from match to match. */
+#include "base/progress.h"
+#include "ui/outline/steps.h"
+
+/* Which rows a traversal goes below. */
+struct traversal {
+    enum { INTO_OPEN, INTO_MATCHES, INTO_LEVEL } into;
+    size_t level;
+};
+
+static void list_matches(struct outline *outline, row_id parent)
+{
+    struct branch *branch = outline_branch(outline, parent);
+    struct rows *rows = outline->rows;
+    size_t found = 0;
+    for (size_t i = branch->listed; branch->searched != outline->search && i < branch->rows.count;
+         i++)
+        if (rows->matches[rows_function(rows, branch->rows.at[i])] ||
+            rows_may_lead_to_match(rows, branch->rows.at[i]))
+            branch_swap_rows(branch, i, branch->listed + found++);
+    if (found)
+        branch_list_more(outline, branch, found);
+    branch->searched = outline->search;
+}
+
+static bool enter(struct outline *outline, position *at, struct traversal traversal, int direction)
+{
+    const row_id row = position_row(at);
+    if (row == ROW_REST)
+        return false;
+    if (traversal.into == INTO_OPEN && row != ROW_ROOT && !outline_is_open(outline, vec_last(at)))
+        return false;
+    if (traversal.into == INTO_LEVEL && at->count >= traversal.level)
+        return false;
+    if (traversal.into == INTO_MATCHES) {
+        if (row != ROW_ROOT && !rows_may_lead_to_match(outline->rows, row))
+            return false;
+        list_matches(outline, row);
+    }
+    return position_descend(outline, at, direction);
+}
+
+static bool has_sibling(const struct outline *outline, const struct step *step, int direction)
+{
+    return direction > 0 ? step->index + 1 < branch_length(&outline->branches.at[step->branch])
+                         : step->index > 0;
+}
+
+static bool traverse(struct outline *outline, position *at, struct traversal traversal,
+                     int direction)
+{
+    if (at->count == 0)
+        return false;
+    if (direction > 0 && enter(outline, at, traversal, direction))
+        return true;
+    size_t depth = at->count;
+    while (direction > 0 && depth > 1 && !has_sibling(outline, &at->at[depth - 1], direction))
+        depth--;
+    if (!has_sibling(outline, &at->at[depth - 1], direction)) {
+        at->count -= direction < 0 && depth > 1;
+        return direction < 0 && depth > 1;
+    }
+    at->count = depth;
+    position_aim(outline, at, vec_last(at)->index + (uint32_t)direction);
+    while (direction < 0 && enter(outline, at, traversal, direction))
+        continue;
+    return true;
+}
+
+bool position_step(struct outline *outline, position *at, int direction)
+{
+    return traverse(outline, at, (struct traversal){.into = INTO_OPEN}, direction);
+}
+
+void position_copy(position *to, const position *from)
+{
+    vec_reserve(to, from->count + 1);
+    to->count = from->count;
+    if (from->count)
+        memcpy(to->at, from->at, from->count * sizeof *from->at);
+}
+
+bool outline_move(struct outline *outline, int rows)
+{
+    const int direction = rows > 0 ? 1 : -1;
+    int moved = 0;
+    while (moved != rows && position_step(outline, &outline->cursor, direction))
+        moved += direction;
+    outline->line += outline->line == LINE_UNPLACED ? 0 : moved;
+    return moved != 0;
+}
+
+static void place_after_jump(struct outline *outline, const struct step *from)
+{
+    const int old_line = outline->line;
+    position at = {0};
+    outline->line = LINE_UNPLACED;
+    for (int direction = -1; direction <= 1 && old_line != LINE_UNPLACED; direction += 2) {
+        position_copy(&at, &outline->cursor);
+        for (int line = old_line; line >= 0 && line < outline->height; line -= direction) {
+            if (vec_last(&at)->row == from->row && vec_last(&at)->branch == from->branch)
+                outline->line = line;
+            if (!position_step(outline, &at, direction))
+                break;
+        }
+    }
+    vec_free(&at);
+}
+
+void outline_jump_to(struct outline *outline, row_id row)
+{
+    const struct step from = *vec_last(&outline->cursor);
+    outline_go_to(outline, row);
+    place_after_jump(outline, &from);
+}
+
+bool outline_jump_to_neighbour(struct outline *outline, function_id function)
+{
+    const row_id row = outline_real_row(outline);
+    if (row == ROW_ROOT)
+        return false;
+    row_id found = rows_parent(outline->rows, row);
+    if (found != ROW_ROOT && rows_function(outline->rows, found) != function)
+        found = ROW_ROOT;
+    const id_vec *children = &outline_branch(outline, row)->rows;
+    for (size_t i = 0; i < children->count && found == ROW_ROOT; i++)
+        found =
+            rows_function(outline->rows, children->at[i]) == function ? children->at[i] : ROW_ROOT;
+    if (found != ROW_ROOT)
+        outline_jump_to(outline, found);
+    return found != ROW_ROOT;
+}
+
+static void go_to_end(struct outline *outline, position *at, struct traversal traversal,
+                      int direction)
+{
+    at->count = 0;
+    while (enter(outline, at, traversal, -direction) && direction > 0)
+        continue;
+}
+
+bool outline_move_to_end(struct outline *outline, int direction)
+{
+    go_to_end(outline, &outline->cursor, (struct traversal){.into = INTO_OPEN}, direction);
+    return outline->cursor.count > 0;
+}
+
+bool outline_move_to_parent(struct outline *outline)
+{
+    const bool has_parent = outline->cursor.count > 1;
+    outline->cursor.count -= has_parent;
+    return has_parent;
+}
+
+bool outline_move_to_sibling(struct outline *outline, int direction)
+{
+    if (outline->cursor.count == 0 || !has_sibling(outline, vec_last(&outline->cursor), direction))
+        return false;
+    const struct step from = *vec_last(&outline->cursor);
+    position_aim(outline, &outline->cursor, from.index + (uint32_t)direction);
+    place_after_jump(outline, &from);
+    return true;
+}
+
+bool outline_move_along_level(struct outline *outline, int direction)
+{
+    const struct traversal traversal = {INTO_LEVEL, outline->cursor.count};
+    position at = {0};
+    position_copy(&at, &outline->cursor);
+    bool found = false;
+    for (size_t steps = 0;
+         !found && progress_step(steps, 0) && traverse(outline, &at, traversal, direction); steps++)
+        found = at.count == traversal.level && position_row(&at) != ROW_REST;
+    if (found)
+        outline_jump_to(outline, position_row(&at));
+    vec_free(&at);
+    return found;
+}
+
+void outline_set_matches(struct outline *outline, const bool *matches)
+{
+    rows_set_matches(outline->rows, matches);
+    outline->search++;
+}
+
+bool outline_move_to_match(struct outline *outline, int direction)
+{
+    const struct traversal traversal = {.into = INTO_MATCHES};
+    position at = {0};
+    position_copy(&at, &outline->cursor);
+    for (size_t depth = 0; depth < at.count; depth++)
+        list_matches(outline, outline->branches.at[at.at[depth].branch].parent);
+    /* Listing more rows has moved any ROW_REST on, so the search starts just before its place. */
+    if (position_row(&at) == ROW_REST)
+        vec_last(&at)->index -= direction > 0;
+    bool found = false;
+    for (size_t steps = 0, wraps = 0; at.count && !found && wraps < 2 && progress_step(steps, 0);
+         steps++) {
+        if (!traverse(outline, &at, traversal, direction)) {
+            go_to_end(outline, &at, traversal, -direction);
+            wraps++;
+        }
+        found = position_row(&at) != ROW_REST &&
+                outline->rows->matches[rows_function(outline->rows, position_row(&at))];
+    }
+    if (outline->cursor.count)
+        position_aim(outline, &outline->cursor, vec_last(&outline->cursor)->index);
+    if (found)
+        outline_jump_to(outline, position_row(&at));
+    vec_free(&at);
+    return found;
+}
