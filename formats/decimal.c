@@ -29,7 +29,8 @@ bool decimal_take(struct text *text, struct decimal *number)
     int64_t digits = 0, written = 0;
     size_t fitted, places = 0;
     const size_t whole = take_digits(text, &digits, &fitted);
-    if (whole == 0 || (text_take(text, ".") && take_digits(text, &digits, &places) == 0))
+    const size_t fraction = text_take(text, ".") ? take_digits(text, &digits, &places) : 0;
+    if (whole + fraction == 0)
         return false;
     if (text_take(text, "e") || text_take(text, "E")) {
         text_take(text, "+");

@@ -11,7 +11,7 @@ struct decimal {
     int exponent;
 };
 
-/* Removes a number such as -12, 0.5 or 1e-05. Digits that do not fit in 64 bits are dropped. */
+/* Removes a number such as -12, .5 or 1e-05. Digits that do not fit in 64 bits are dropped. */
 bool decimal_take(struct text *text, struct decimal *number);
 
 /* How many digits it needs after the point. */

@@ -23,7 +23,8 @@ static inline void id_table_set(struct id_table *table, uint64_t number, uint32_
 {
     enum { SMALL_LIMIT = 1 << 22 };
     if (number < SMALL_LIMIT) {
-        vec_extend(&table->small, (size_t)number + 1);
+        if (number >= table->small.count)
+            vec_extend(&table->small, (size_t)number + 1);
         table->small.at[number] = id + 1;
     } else {
         map_set(&table->large, number, id);

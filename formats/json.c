@@ -247,20 +247,28 @@ void json_warn_at_end(struct json *json, struct load *load)
         load_warn(load, "a second JSON document begins here, and is left out");
 }
 
-static struct text after_spaces(struct text text)
+struct text json_trim(struct text text)
 {
     while (text.length && is_space(*text.at))
         text = text_after(text, 1);
     return text;
 }
 
+/* Every profile has an array in it, so a whole object with none is a line of a program's log. */
+static bool is_log_entry(struct text text)
+{
+    struct text line = text;
+    text_take_line(&text, &line);
+    return text.length && text_ends(text_trim_right(line), "}") && !text_find(line, "[");
+}
+
 struct text json_find_document(struct text head)
 {
-    while ((head = after_spaces(head)).length) {
+    while ((head = json_trim(head)).length) {
         struct text inside = head;
         if (text_take(&inside, "["))
-            inside = after_spaces(inside);
-        if (text_take(&inside, "{") && text_starts(after_spaces(inside), "\""))
+            inside = json_trim(inside);
+        if (text_take(&inside, "{") && text_starts(json_trim(inside), "\"") && !is_log_entry(head))
             break;
         text_take_until(&head, '\n');
     }
@@ -288,7 +296,7 @@ bool json_has_top_key(struct text document, const char *key)
         depth += c == '{' || c == '[';
         depth -= c == '}' || c == ']';
         if (c == '"' && text_is(take_quoted(&document), key) && depth == 1 &&
-            text_starts(after_spaces(document), ":"))
+            text_starts(json_trim(document), ":"))
             return true;
     }
     return false;
@@ -302,7 +310,7 @@ bool json_has_key(struct text head, const char *key)
         struct text after = head;
         if (found == start || found[-1] != '"' || !text_take(&after, "\""))
             continue;
-        if (text_starts(after_spaces(after), ":"))
+        if (text_starts(json_trim(after), ":"))
             return true;
     }
     return false;

@@ -1,17 +1,8 @@
 #include "formats/metric_note.h"
 
-#include "base/escape.h"
-
-#include <cJSON.h>
 #include <inttypes.h>
 
 enum { MOST_DECIMALS = 18 };
-
-static void add_string(struct buffer *out, const char *lead, const char *value)
-{
-    buffer_add_string(out, lead);
-    escape_json(out, text_of(value));
-}
 
 static void add_unless_zero(struct buffer *out, const char *key, int64_t value)
 {
@@ -19,52 +10,64 @@ static void add_unless_zero(struct buffer *out, const char *key, int64_t value)
         buffer_printf(out, ", \"%s\": %" PRId64, key, value);
 }
 
-void metric_note_add(struct buffer *out, const struct metrics *metrics, metric_id id)
+void metric_note_add_object(struct buffer *out, const struct metrics *metrics, metric_id id)
 {
     const struct metric *metric = &metrics->at[id];
-    add_string(out, METRIC_NOTE_START "{\"name\": ", metric->name);
-    add_string(out, ", \"unit\": ", metric->unit);
+    json_add_string(out, "{\"name\": ", text_of(metric->name));
+    json_add_string(out, ", \"unit\": ", text_of(metric->unit));
     add_unless_zero(out, "nanoseconds", metric->nanoseconds);
     add_unless_zero(out, "decimals", metric->decimals);
     add_unless_zero(out, "per_sample", metric->per_sample);
     if (metric->kind == METRIC_COUNT)
-        add_string(out, ", \"kind\": ", "count");
+        json_add_string(out, ", \"kind\": ", TEXT("count"));
     if (metric->accuracy != ACCURACY_EXACT) {
-        add_string(out, ", \"estimated\": ",
-                   metric->accuracy == ACCURACY_TOTALS_ESTIMATED ? "totals" : "all");
+        json_add_string(out, ", \"estimated\": ",
+                        text_of(metric->accuracy == ACCURACY_TOTALS_ESTIMATED ? "totals" : "all"));
         if (metrics->estimate)
-            add_string(out, ", \"reason\": ", metrics->estimate);
+            json_add_string(out, ", \"reason\": ", text_of(metrics->estimate));
     }
     buffer_add_byte(out, '}');
 }
 
-static const char *string_at(const cJSON *note, const char *key, struct functions *functions)
+void metric_note_add(struct buffer *out, const struct metrics *metrics, metric_id id)
 {
-    const char *value = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(note, key));
-    return value ? functions_keep(functions, text_of(value)) : NULL;
-}
-
-/* 0 unless it lies between 0 and `most`. */
-static int64_t number_at(const cJSON *note, const char *key, double most)
-{
-    const double value = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(note, key));
-    return value >= 0 && value <= most ? (int64_t)value : 0;
+    buffer_add_string(out, METRIC_NOTE_START);
+    metric_note_add_object(out, metrics, id);
 }
 
 static struct metric metric_of(const cJSON *note, struct functions *functions)
 {
-    const char *kind = string_at(note, "kind", functions);
-    const char *estimated = string_at(note, "estimated", functions);
-    struct metric metric = {.name = string_at(note, "name", functions),
-                            .unit = string_at(note, "unit", functions),
+    const char *kind = json_string_at(note, "kind", functions);
+    const char *estimated = json_string_at(note, "estimated", functions);
+    struct metric metric = {.name = json_string_at(note, "name", functions),
+                            .unit = json_string_at(note, "unit", functions),
                             .kind = kind && strcmp(kind, "count") == 0 ? METRIC_COUNT : METRIC_COST,
-                            .nanoseconds = number_at(note, "nanoseconds", 0x1p62),
-                            .decimals = (unsigned)number_at(note, "decimals", MOST_DECIMALS),
-                            .per_sample = number_at(note, "per_sample", 0x1p62)};
+                            .nanoseconds = json_count_at(note, "nanoseconds"),
+                            .decimals =
+                                (unsigned)MIN(json_count_at(note, "decimals"), MOST_DECIMALS),
+                            .per_sample = json_count_at(note, "per_sample")};
     if (estimated)
         metric.accuracy =
             strcmp(estimated, "totals") == 0 ? ACCURACY_TOTALS_ESTIMATED : ACCURACY_ESTIMATED;
     return metric;
+}
+
+bool metric_note_is_object(const cJSON *note)
+{
+    return cJSON_IsString(cJSON_GetObjectItemCaseSensitive(note, "name")) &&
+           cJSON_IsString(cJSON_GetObjectItemCaseSensitive(note, "unit"));
+}
+
+bool metric_note_read_object(const cJSON *note, struct functions *functions, struct metric *metric,
+                             const char **estimate)
+{
+    if (!metric_note_is_object(note))
+        return false;
+    const char *reason = json_string_at(note, "reason", functions);
+    *metric = metric_of(note, functions);
+    if (metric->accuracy != ACCURACY_EXACT)
+        *estimate = reason ? reason : "The file was exported from estimated costs.";
+    return true;
 }
 
 bool metric_note_read(struct text comment, struct functions *functions, struct metric *metric,
@@ -73,13 +76,7 @@ bool metric_note_read(struct text comment, struct functions *functions, struct m
     if (!text_take(&comment, METRIC_NOTE_START))
         return false;
     cJSON *note = cJSON_ParseWithLength(comment.at, comment.length);
-    const struct metric noted = metric_of(note, functions);
-    const char *reason = string_at(note, "reason", functions);
+    const bool read = metric_note_read_object(note, functions, metric, estimate);
     cJSON_Delete(note);
-    if (!noted.name || !noted.unit)
-        return false;
-    *metric = noted;
-    if (noted.accuracy != ACCURACY_EXACT)
-        *estimate = reason ? reason : "The file was exported from estimated costs.";
-    return true;
+    return read;
 }

@@ -3,7 +3,7 @@
 #ifndef FORMATS_METRIC_NOTE_H
 #define FORMATS_METRIC_NOTE_H
 
-#include "model/functions.h"
+#include "formats/json_fields.h"
 #include "model/metric.h"
 
 #define METRIC_NOTE_START "# proftui metric "
@@ -15,5 +15,11 @@ void metric_note_add(struct buffer *out, const struct metrics *metrics, metric_i
  * comment. */
 bool metric_note_read(struct text comment, struct functions *functions, struct metric *metric,
                       const char **estimate);
+
+/* The same for the comment's JSON object alone. */
+void metric_note_add_object(struct buffer *out, const struct metrics *metrics, metric_id id);
+bool metric_note_is_object(const cJSON *note);
+bool metric_note_read_object(const cJSON *note, struct functions *functions, struct metric *metric,
+                             const char **estimate);
 
 #endif

@@ -22,8 +22,8 @@ static inline void tally_warn(const struct tally *tally, struct load *load, cons
                               const char *noun, const char *detail)
 {
     if (tally->count)
-        load_warn_at(load, tally->first, "%s %" PRIu64 " %s%s %s%s", verb, tally->count, noun,
-                     tally->count > 1 ? "s" : "", detail,
+        load_warn_at(load, tally->first, "%s %" PRIu64 " %s%s%s%s%s", verb, tally->count, noun,
+                     tally->count > 1 ? "s" : "", *detail ? " " : "", detail,
                      tally->count > 1 && tally->first.kind != PLACE_FILE ? ", the first here" : "");
 }
 

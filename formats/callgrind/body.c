@@ -1,5 +1,6 @@
 /* The lines that name a place ("fn=", "cfn=", "calls=") and those that give its costs. */
 #include "formats/callgrind/reader.h"
+#include "formats/scan.h"
 
 /* These scanners need no end: a line is followed by a line break or by the input's padding. */
 static inline const char *skip_blanks(const char *at)
@@ -7,12 +8,6 @@ static inline const char *skip_blanks(const char *at)
     while (is_blank(*at))
         at++;
     return at;
-}
-
-static inline int hex_value(char c)
-{
-    const unsigned letter = (unsigned)(c | 0x20) - 'a';
-    return is_digit(c) ? c - '0' : letter < 6 ? (int)letter + 10 : -1;
 }
 
 /* Returns what follows the number, or NULL. Too many digits wrap around. */
@@ -93,12 +88,6 @@ bool callgrind_read_costs(const struct header *header, struct text text, struct 
     return true;
 }
 
-static struct text base_name(struct text path)
-{
-    const char *slash = text_find_last(path, '/');
-    return slash ? text_between(slash + 1, text_end(path)) : path;
-}
-
 static struct level resolve(struct callgrind_reader *reader, struct naming naming)
 {
     vec_extend(&reader->resolutions, (size_t)naming.function + 1);
@@ -106,7 +95,7 @@ static struct level resolve(struct callgrind_reader *reader, struct naming namin
     if (!last->is_known || last->object != naming.object || last->file != naming.file) {
         const struct function function = {
             .symbol = reader->functions.names.texts.at[naming.function],
-            .module = base_name(name_table_known(&reader->objects, naming.object)),
+            .module = path_base_name(name_table_known(&reader->objects, naming.object)),
             .location = name_table_known(&reader->files, naming.file)};
         *last = (struct resolution){true, naming.object, naming.file,
                                     ledger_level(&reader->ledger, function)};

@@ -3,12 +3,13 @@
 #define FORMATS_CALLGRIND_NAMES_H
 
 #include "base/interner.h"
+#include "formats/id_table.h"
 
 /* A zeroed table is empty. */
 struct name_table {
     struct interner names;
-    struct map name_of; /* by the file's own id */
-    uint64_t undefined; /* how many ids were used without having been defined */
+    struct id_table name_of; /* by the file's own id */
+    uint64_t undefined;      /* how many ids were used without having been defined */
 };
 
 /* Reads "(12) name", which defines an id, "(12)", which uses one, or a bare name. */

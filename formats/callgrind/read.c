@@ -1,8 +1,6 @@
 /* Callgrind's format, which cachegrind, Xdebug and several converters write too. */
 #include "formats/callgrind/reader.h"
 
-#include <inttypes.h>
-
 static bool detect(struct text head)
 {
     enum { MOST_LINES = 200 };
@@ -20,8 +18,7 @@ static bool detect(struct text head)
 
 static void note_damage(struct callgrind_reader *reader)
 {
-    if (reader->damaged_lines++ == 0)
-        reader->first_damaged = reader->load->input->line;
+    tally_add(&reader->damaged, AT_LINE(reader->load->input->line));
 }
 
 static bool is_cost_line(struct text line)
@@ -72,16 +69,11 @@ static bool read_lines(struct callgrind_reader *reader)
 
 static void warn_of_losses(const struct callgrind_reader *reader)
 {
-    const uint64_t undefined =
-        reader->objects.undefined + reader->files.undefined + reader->functions.undefined;
-    if (reader->damaged_lines)
-        load_warn_at(reader->load, AT_LINE(reader->first_damaged),
-                     "skipped %" PRIu64 " damaged line%s", reader->damaged_lines,
-                     reader->damaged_lines == 1 ? "" : "s");
-    if (undefined)
-        load_warn_at(reader->load, WHOLE_FILE,
-                     "the definitions of %" PRIu64 " name%s are missing; numbers stand in for them",
-                     undefined, undefined == 1 ? "" : "s");
+    const struct tally undefined = {.count = reader->objects.undefined + reader->files.undefined +
+                                             reader->functions.undefined};
+    tally_warn(&reader->damaged, reader->load, "skipped", "damaged line", "");
+    tally_warn(&undefined, reader->load, "gave only a number to", "name",
+               "whose definition is missing");
     callgrind_check_end(reader);
 }
 

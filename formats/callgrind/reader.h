@@ -4,7 +4,7 @@
 
 #include "formats/callgrind/ledger.h"
 #include "formats/callgrind/names.h"
-#include "formats/format.h"
+#include "formats/tally.h"
 
 enum { POSITION_LIMIT = 4 };
 
@@ -45,7 +45,7 @@ struct callgrind_reader {
     uint64_t last_line; /* what a relative position starts from */
     struct naming callee;
     int64_t pending_calls; /* negative unless the next cost line is a call's */
-    uint64_t damaged_lines, first_damaged;
+    struct tally damaged;
     bool has_main; /* Xdebug's {main} block, which it writes when the script ends */
 };
 

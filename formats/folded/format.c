@@ -25,7 +25,7 @@ static bool has_separator(struct text stack)
 /* One word, or a name with arguments or a place; but not a row of numbers. */
 static bool looks_like_function(struct text name)
 {
-    struct weight first_column;
+    struct decimal first_column;
     weight_take_last(&name, &first_column);
     if (text_ends(name, ")") || text_find(name, "::"))
         return true;
@@ -36,7 +36,7 @@ static bool looks_like_function(struct text name)
 
 static void examine(struct evidence *evidence, struct text line, bool cut)
 {
-    struct weight weight;
+    struct decimal weight;
     const bool weighted = cut || weight_take_last(&line, &weight);
     const bool separated = weighted && has_separator(line);
     const bool code = separated || (weighted && !cut && looks_like_function(line));

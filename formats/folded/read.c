@@ -19,17 +19,17 @@ struct reader {
     struct builder builder, baseline;
     struct folded_path path;
     struct stack_batch batch;
-    struct weight weights[BATCH_STACKS]; /* of the stacks in the batch */
+    struct decimal weights[BATCH_STACKS]; /* of the stacks in the batch */
     struct undecided undecided;
     bool one_column; /* for certain */
     bool overflowed;
     uint64_t stacks;
     struct tally weightless;
-    VEC(struct weight) stated_totals; /* one for each export that the file is made of */
+    VEC(struct decimal) stated_totals; /* one for each export that the file is made of */
 };
 
 static void add_weight(struct reader *reader, struct builder *builder, node_id node,
-                       struct weight weight)
+                       struct decimal weight)
 {
     reader->overflowed |= !weight_add(builder, node, weight);
 }
@@ -41,7 +41,7 @@ static void build_batch(struct reader *reader)
         add_weight(reader, &reader->builder, reader->batch.leaf[i], reader->weights[i]);
 }
 
-static void add_stack(struct reader *reader, struct text stack, struct weight weight)
+static void add_stack(struct reader *reader, struct text stack, struct decimal weight)
 {
     const id_vec *frames = &reader->path.frames;
     folded_path_set(&reader->path, reader->load->functions, stack);
@@ -51,7 +51,7 @@ static void add_stack(struct reader *reader, struct text stack, struct weight we
 }
 
 /* The baseline's nodes are copies, so that one id serves both trees. */
-static void add_to_baseline(struct reader *reader, node_id node, struct weight weight)
+static void add_to_baseline(struct reader *reader, node_id node, struct decimal weight)
 {
     const struct builder *original = &reader->builder;
     for (node_id next = reader->baseline.count; next < original->count; next++)
@@ -64,7 +64,7 @@ static void decide(struct reader *reader, bool two_columns)
     struct text leaves = buffer_text(&reader->undecided.leaves);
     for (size_t i = 0; i < reader->undecided.parents.count; i++) {
         struct text leaf = text_take_until(&leaves, '\n');
-        struct weight before = {0}, after = {0};
+        struct decimal before = {0}, after = {0};
         weight_take_last(&leaf, &after);
         if (two_columns)
             weight_take_last(&leaf, &before);
@@ -96,7 +96,7 @@ static void postpone(struct reader *reader, struct text line)
 static void read_comment(struct reader *reader, struct text comment)
 {
     struct metrics *metrics = &reader->builder.metrics;
-    struct weight total;
+    struct decimal total;
     if (reader->stacks == 0 &&
         metric_note_read(comment, reader->load->functions, &metrics->at[0], &metrics->estimate)) {
         reader->one_column = true;
@@ -126,7 +126,7 @@ static bool is_cut(const struct reader *reader, bool two_columns)
 static void read_stack(struct reader *reader, struct text line)
 {
     struct text stack = line;
-    struct weight weight, other;
+    struct decimal weight, other;
     const bool weighted = weight_take_last(&stack, &weight);
     if (reader->stacks == 0 && !reader->one_column && is_preamble(line, weighted))
         return;
@@ -155,7 +155,7 @@ static void check_total(const struct reader *reader, const struct profile *profi
     const unsigned decimals = profile->metrics.at[0].decimals;
     int64_t stated = 0, part;
     for (size_t i = 0; i < reader->stated_totals.count; i++)
-        if (weight_in_units(reader->stated_totals.at[i], decimals, &part))
+        if (decimal_scale(reader->stated_totals.at[i], (int)decimals, &part))
             stated = saturating_add(stated, part);
     if (reader->stated_totals.count == 0 || stated == profile_total(profile, 0))
         return;

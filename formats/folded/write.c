@@ -22,7 +22,7 @@ static void spell(struct buffer *out, struct text name)
             out->at[i] = ':';
     /* flamegraph.pl would take the number in "worker 1" for the first of two weights. */
     struct text words = buffer_text(out);
-    struct weight number;
+    struct decimal number;
     if (weight_take_last(&words, &number) && words.length)
         memset(out->at + words.length, '_', strspn(buffer_string(out) + words.length, " "));
 }

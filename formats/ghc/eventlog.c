@@ -1,5 +1,6 @@
 /* GHC eventlogs: the time samples and the facts of the run. eventlog_heap.c takes the censuses. */
 #include "formats/ghc/eventlog_heap.h"
+#include "formats/scan.h"
 #include "model/builder.h"
 
 #include <inttypes.h>
@@ -46,8 +47,7 @@ static void read_time_sample(struct reader *reader, struct bytes *payload)
     cost_centres_resolve(&reader->centres, ids, &stack);
     if (stack.is_cut)
         metrics_mark_estimated(&builder->metrics, ACCURACY_TOTALS_ESTIMATED,
-                               "An eventlog keeps only the innermost 255 frames of a stack, so the "
-                               "totals of outer callers are too low. +RTS -pj keeps whole stacks.");
+                               STACKS_CUT_BY_EVENTLOG " +RTS -pj keeps whole stacks.");
     builder_add_in_thread(builder, thread_of(reader, capability),
                           builder_stack(builder, stack.frames, stack.depth), TIME_METRIC, 1);
 }
@@ -80,9 +80,7 @@ static void read_arguments(struct document *document, struct text arguments)
         buffer_add_byte(&command, ' ');
         buffer_add(&command, text_take_until(&arguments, '\0'));
     }
-    const char *slash = text_find_last(program, '/');
-    document_state(document, "program",
-                   slash ? text_between(slash + 1, text_end(program)) : program);
+    document_state(document, "program", path_base_name(program));
     document_state(document, "command", buffer_text(&command));
     vec_free(&command);
 }
@@ -137,24 +135,23 @@ static bool finish(struct reader *reader)
     struct document *document = load->document;
     if (!logged_heap_finish(&reader->heap, &reader->centres, load))
         return false;
-    if (reader->centres.undefined)
-        load_warn_at(load, WHOLE_FILE,
-                     "cost centres with no definition are shown by their numbers (%zu in all)",
-                     reader->centres.undefined);
+    cost_centres_warn(&reader->centres, load);
     document_state_number(document, "elapsed_nanoseconds", reader->last_time);
     if (reader->builder.count == 0)
         return document->heap.breakdown ||
                load_fail_at(load, WHOLE_FILE, "%s", why_no_profile(reader));
     document_state_number(document, "processors", (int64_t)reader->threads.count);
-    document->covers = "includes GC and the other built-in cost centres (-pa, -pj)";
+    document->covers = WITH_BUILTINS;
     document->profile = builder_finish(&reader->builder, load->error);
     return document->profile != NULL;
 }
 
 static bool read_eventlog(struct load *load)
 {
-    struct reader reader = {.load = load, .heap.censuses.heap = &load->document->heap};
-    cost_centres_start(&reader.centres, load->functions);
+    struct reader reader = {
+        .load = load,
+        .centres = {.functions = load->functions, .main = main_cost_centre(load->functions)},
+        .heap.censuses.heap = &load->document->heap};
     builder_start(&reader.builder, load->functions, NULL);
     builder_add_metric(&reader.builder,
                        &(struct metric){.name = "time", .unit = "ticks", .per_sample = 1});
@@ -162,7 +159,7 @@ static bool read_eventlog(struct load *load)
     builder_discard(&reader.builder);
     map_free(&reader.threads);
     logged_heap_free(&reader.heap);
-    cost_centres_free(&reader.centres);
+    id_table_free(&reader.centres.by_id);
     return loaded;
 }
 

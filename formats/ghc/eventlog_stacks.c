@@ -1,20 +1,6 @@
 #include "formats/ghc/eventlog_stacks.h"
 
-#include "formats/ghc/heap_censuses.h"
-
-#include <inttypes.h>
-
 enum { ID_BYTES = 4 };
-
-void cost_centres_start(struct cost_centres *centres, struct functions *functions)
-{
-    *centres = (struct cost_centres){.functions = functions, .main = main_cost_centre(functions)};
-}
-
-void cost_centres_free(struct cost_centres *centres)
-{
-    id_table_free(&centres->by_id);
-}
 
 void cost_centres_define(struct cost_centres *centres, struct bytes *payload)
 {
@@ -32,16 +18,6 @@ struct text take_logged_ids(struct bytes *payload)
     return bytes_take(payload, bytes_big_endian(payload, 1) * ID_BYTES);
 }
 
-static function_id define_stand_in(struct cost_centres *centres, uint32_t id)
-{
-    char *name = string_printf("(cost centre %" PRIu32 ")", id);
-    const function_id function = functions_add_named(centres->functions, text_of(name));
-    free(name);
-    id_table_set(&centres->by_id, id, function);
-    centres->undefined++;
-    return function;
-}
-
 /* The ids are innermost first, and leave out MAIN. */
 void cost_centres_resolve(struct cost_centres *centres, struct text ids, struct logged_stack *stack)
 {
@@ -54,8 +30,7 @@ void cost_centres_resolve(struct cost_centres *centres, struct text ids, struct 
         const unsigned char *byte = (const unsigned char *)ids.at + end - ID_BYTES;
         const uint32_t id = (uint32_t)byte[0] << 24 | (uint32_t)byte[1] << 16 |
                             (uint32_t)byte[2] << 8 | (uint32_t)byte[3];
-        const function_id function = id_table_get(&centres->by_id, id);
-        *frame++ = function != NO_ID ? function : define_stand_in(centres, id);
+        *frame++ = cost_centres_find(centres, id);
     }
     stack->depth = (size_t)(frame - stack->frames);
 }

@@ -1,6 +1,7 @@
 /* GHC heap profiles (.hp): a header, then censuses of "label<TAB>bytes" lines. */
-#include "base/arithmetic.h"
+#include "formats/decimal.h"
 #include "formats/ghc/heap_labels.h"
+#include "formats/scan.h"
 #include "formats/tally.h"
 
 struct reader {
@@ -82,9 +83,10 @@ static bool read_time(struct text seconds, int64_t *nanoseconds)
     char *comma = strchr(copy, ',');
     if (comma)
         *comma = '.';
-    double value;
-    const bool valid = text_to_double(text_of(copy), &value) && value >= 0 &&
-                       round_to_integer(value * 1e9, nanoseconds);
+    struct text rest = text_of(copy);
+    struct decimal value;
+    const bool valid = decimal_take(&rest, &value) && rest.length == 0 && value.digits >= 0 &&
+                       decimal_scale(value, 9, nanoseconds);
     free(copy);
     return valid;
 }
@@ -110,12 +112,9 @@ static bool begin_census(struct reader *reader, struct text time)
 /* The bytes are the last word, since a label may hold blanks and tabs. */
 static bool read_band(struct censuses *censuses, struct text line)
 {
-    size_t start = line.length;
-    while (start > 0 && is_digit(line.at[start - 1]))
-        start--;
-    const struct text label = text_trim_right((struct text){line.at, start});
+    const struct text digits = take_last_digits(&line), label = text_trim_right(line);
     int64_t bytes;
-    if (label.length == start || !text_to_integer(text_after(line, start), &bytes))
+    if (label.length == line.length || !text_to_integer(digits, &bytes))
         return false;
     censuses_add(censuses, label, bytes);
     return true;

@@ -68,8 +68,3 @@ void censuses_free(struct censuses *censuses)
     interner_free(&censuses->keys);
     vec_free(&censuses->successor);
 }
-
-function_id main_cost_centre(struct functions *functions)
-{
-    return functions_add_cost_centre(functions, TEXT("MAIN"), TEXT("MAIN"), TEXT("<built-in>"));
-}

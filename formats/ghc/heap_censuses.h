@@ -60,7 +60,4 @@ void censuses_name_band(struct censuses *censuses, struct functions *functions, 
 bool censuses_finish(struct censuses *censuses, enum breakdown breakdown, struct load *load);
 void censuses_free(struct censuses *censuses);
 
-/* MAIN.MAIN, which every cost-centre stack begins with and neither format writes. */
-function_id main_cost_centre(struct functions *functions);
-
 #endif

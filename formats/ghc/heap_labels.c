@@ -1,6 +1,8 @@
 #include "formats/ghc/heap_labels.h"
 
 #include "base/escape.h"
+#include "formats/ghc/cost_centres.h"
+#include "formats/scan.h"
 
 /* With more after its letter, as in -hcmain, a flag only selects closures. */
 enum breakdown breakdown_of_command(struct text command)
@@ -23,12 +25,8 @@ enum breakdown breakdown_of_command(struct text command)
 /* Removes the "(281)" that numbers a stack or a retainer set. */
 static bool take_id(struct text *label)
 {
-    struct text rest = *label;
     uint64_t id;
-    if (!text_take(&rest, "(") || !text_take_unsigned(&rest, &id) || !text_take(&rest, ")"))
-        return false;
-    *label = rest;
-    return true;
+    return take_bracketed_number(label, "()", &id);
 }
 
 static bool is_nested_stack(struct text label)

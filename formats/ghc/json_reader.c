@@ -1,9 +1,8 @@
 /* The JSON report of +RTS -pj. */
+#include "formats/ghc/cost_centres.h"
 #include "formats/ghc/json_strings.h"
 #include "formats/ghc/json_tree.h"
 #include "formats/ghc/notes.h"
-
-#include <inttypes.h>
 
 struct cost_centre {
     uint32_t id;
@@ -16,48 +15,43 @@ struct reader {
     struct json json;
     struct ghc_run run;
     struct builder builder;
-    struct map function_of; /* by the id of a cost centre */
+    struct cost_centres centres;
     struct buffer program, arguments, rts_arguments, date;
     bool has_arguments, has_rts_arguments;
 };
 
-static bool opens_report(struct text text)
+static bool begins_with_known_key(struct text object)
 {
     static const char *const keys[] = {
         "program",       "arguments",    "rts_arguments", "end_time",
         "total_time",    "total_ticks",  "total_alloc",   "initial_capabilities",
         "tick_interval", "cost_centres", "profile",       NOTES_KEY};
-    if (!text_take(&text, "{"))
-        return false;
-    text = ghc_json_trim(text);
-    if (!text_take(&text, "\""))
-        return false;
+    text_take_until(&object, '"');
+    const struct text first = text_take_until(&object, '"');
     for (size_t i = 0; i < LENGTH(keys); i++)
-        if (text_starts(text, keys[i]) && text_starts(text_after(text, strlen(keys[i])), "\""))
+        if (text_is(first, keys[i]))
             return true;
     return false;
 }
 
-/* Retainer notes or a program's output may come first. NULL if there is no object. */
-static const char *find_report(struct text head)
+/* The program's own output may come first, and may be JSON too. Empty if there is no object. */
+static struct text find_report(struct text head)
 {
-    const struct text start = ghc_json_trim(head);
-    for (; head.length; text_take_until(&head, '\n'))
-        if (opens_report(text_trim_left(head)))
-            return head.at;
-    return text_starts(start, "{") ? start.at : NULL;
+    for (struct text rest = head; (rest = json_find_document(rest)).length;
+         text_take_until(&rest, '\n'))
+        if (*rest.at == '{' && begins_with_known_key(rest))
+            return rest;
+    return json_find_document(head);
 }
 
 static bool detect(struct text head)
 {
-    const char *start = find_report(head);
-    if (!start)
-        return false;
-    const struct text report = text_between(start, text_end(head));
+    const struct text report = find_report(head);
+    /* A quote in the command hides which keys are the top ones. */
     if (json_has_key(report, "cost_centres") || json_has_key(report, "rts_arguments"))
         return true;
     /* One value can fill all that detection sees: the tree, or a very long command. */
-    return (json_has_key(report, "profile") && json_has_key(report, "alloc") &&
+    return (json_has_top_key(report, "profile") && json_has_key(report, "alloc") &&
             json_has_key(report, "children")) ||
            (head.length >= DETECTION_BYTES && text_starts(report, "{\n\"program\": ") &&
             text_find(report, "\",\n\"arguments\": [\""));
@@ -98,7 +92,8 @@ static void read_cost_centre(struct reader *reader)
     while (json_next_key(&reader->json, &key))
         read_cost_centre_field(&reader->json, key, &centre);
     if (!reader->json.failed && centre.id != NO_ID)
-        map_set(&reader->function_of, centre.id, add_function(reader->load->functions, &centre));
+        id_table_set(&reader->centres.by_id, centre.id,
+                     add_function(reader->load->functions, &centre));
     vec_free(&centre.label);
     vec_free(&centre.module);
     vec_free(&centre.span);
@@ -148,28 +143,20 @@ static void read_field(struct reader *reader, struct text key)
         json_skip(json);
 }
 
-static function_id name_undefined(struct reader *reader, uint32_t id)
-{
-    struct functions *functions = reader->load->functions;
-    char *name = string_printf("(cost centre %" PRIu32 ")", id);
-    const function_id function =
-        id == NO_ID ? ghc_lost_function(functions) : functions_add_named(functions, text_of(name));
-    free(name);
-    map_set(&reader->function_of, id, function);
-    return function;
-}
-
 static void name_nodes(struct reader *reader)
 {
-    const size_t defined = reader->function_of.count;
     function_id *function = reader->builder.function;
+    struct tally nameless = {0};
     for (node_id node = 0; node < reader->builder.count; node++) {
-        const function_id found = map_get(&reader->function_of, function[node]);
-        function[node] = found == NO_ID ? name_undefined(reader, function[node]) : found;
+        if (function[node] != NO_ID) {
+            function[node] = cost_centres_find(&reader->centres, function[node]);
+        } else {
+            function[node] = ghc_lost_function(reader->load->functions);
+            tally_add(&nameless, WHOLE_FILE);
+        }
     }
-    if (reader->function_of.count > defined)
-        load_warn_at(reader->load, WHOLE_FILE, "the names of %zu of the cost centres are missing",
-                     reader->function_of.count - defined);
+    cost_centres_warn(&reader->centres, reader->load);
+    tally_warn(&nameless, reader->load, "found", "node", "whose id is missing");
 }
 
 /* The command is spelled as a text report spells it. */
@@ -219,17 +206,17 @@ static bool read_report(struct reader *reader)
 
 static bool read_json(struct load *load)
 {
-    struct reader reader = {.load = load};
-    const char *start = find_report(input_unread(load->input));
-    if (start)
-        load->input->at = start;
+    struct reader reader = {.load = load, .centres.functions = load->functions};
+    const struct text report = find_report(input_unread(load->input));
+    if (report.length)
+        load->input->at = report.at;
     json_start(&reader.json, load->input);
     ghc_run_start(&reader.run, &reader.builder, load->functions);
     reader.run.includes_builtins = true;
     const bool read = read_report(&reader);
     ghc_run_discard(&reader.run, &reader.builder);
     json_stop(&reader.json);
-    map_free(&reader.function_of);
+    id_table_free(&reader.centres.by_id);
     vec_free(&reader.program);
     vec_free(&reader.arguments);
     vec_free(&reader.rts_arguments);

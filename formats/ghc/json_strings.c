@@ -1,32 +1,25 @@
 #include "formats/ghc/json_strings.h"
 
-#include <ctype.h>
+#include "formats/scan.h"
 
 enum { LOOK_AHEAD_BYTES = 4096, LONGEST_KEY = 64, LONGEST_COMMAND = 4 << 20 };
-
-struct text ghc_json_trim(struct text text)
-{
-    while (text.length && isspace((unsigned char)*text.at))
-        text = text_after(text, 1);
-    return text;
-}
 
 /* Whether the text after a quote goes on as an object does after one of its values. */
 static bool follows_value(struct text after)
 {
-    after = ghc_json_trim(after);
+    after = json_trim(after);
     if (text_take(&after, "}"))
         return !after.length || strchr(",] \t\r\n", *after.at);
     if (!after.length)
         return true;
     if (!text_take(&after, ","))
         return false;
-    after = ghc_json_trim(after);
+    after = json_trim(after);
     if (!text_take(&after, "\""))
         return !after.length;
     after.length = MIN(after.length, LONGEST_KEY);
     text_take_until(&after, '"');
-    after = ghc_json_trim(after);
+    after = json_trim(after);
     return !after.length || *after.at == ':';
 }
 
@@ -53,7 +46,7 @@ static bool starts_with_escape(struct text text, enum string_kind kind)
 {
     if (text_take(&text, "\\u")) {
         size_t digits = 0;
-        while (digits < MIN(text.length, 4) && isxdigit((unsigned char)text.at[digits]))
+        while (digits < MIN(text.length, 4) && hex_value(text.at[digits]) >= 0)
             digits++;
         return digits == 4;
     }

@@ -18,6 +18,4 @@ bool ghc_json_string(struct json *json, enum string_kind kind, struct buffer *ou
 bool ghc_json_arguments(struct json *json, const char *next_key, size_t skipped,
                         struct buffer *out);
 
-struct text ghc_json_trim(struct text text);
-
 #endif

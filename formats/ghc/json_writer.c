@@ -1,20 +1,15 @@
 /* Writes the layout of +RTS -pj, but always as valid JSON. */
-#include "base/escape.h"
 #include "formats/ghc/notes.h"
+#include "formats/json_fields.h"
 
 #include <inttypes.h>
 
-static void write_string(struct buffer *out, const char *before, struct text string)
-{
-    buffer_add_string(out, before);
-    escape_json(out, string);
-}
-
 static void write_header(struct buffer *out, const struct ghc_outline *outline)
 {
-    write_string(out, "{\n\"program\": ", text_of(outline->program));
-    write_string(out, ",\n\"arguments\": [", text_of(outline->program));
-    write_string(out, "],\n\"rts_arguments\": [\"-pj\"],\n\"end_time\": ", text_of(outline->date));
+    json_add_string(out, "{\n\"program\": ", text_of(outline->program));
+    json_add_string(out, ",\n\"arguments\": [", text_of(outline->program));
+    json_add_string(out,
+                    "],\n\"rts_arguments\": [\"-pj\"],\n\"end_time\": ", text_of(outline->date));
     buffer_printf(out,
                   ",\n\"initial_capabilities\": %" PRId64 ",\n\"total_time\": %.2f"
                   ",\n\"total_ticks\": %" PRId64 ",\n\"tick_interval\": %.15g"
@@ -31,11 +26,11 @@ static void write_cost_centre(struct buffer *out, struct functions *functions, f
     const struct text label = function_label(functions, id);
     const struct function *function = function_at(functions, id);
     buffer_printf(out, "{\"id\": %" PRIu32, id + 1);
-    write_string(out, ", \"label\": ", label);
-    write_string(out, ", \"module\": ", function->module);
-    write_string(out, ", \"src_loc\": ", function->location);
+    json_add_string(out, ", \"label\": ", label);
+    json_add_string(out, ", \"module\": ", function->module);
+    json_add_string(out, ", \"src_loc\": ", function->location);
     if (!(function->flags & FUNCTION_COST_CENTRE)) {
-        write_string(out, ", \"symbol\": ", function->symbol);
+        json_add_string(out, ", \"symbol\": ", function->symbol);
         if (function->flags & FUNCTION_BUILTIN)
             buffer_add_string(out, ", \"is_builtin\": true");
     }

@@ -2,39 +2,39 @@
 
 #include <math.h>
 
-struct tally {
+struct row_sums {
     double printed; /* the cost of the rows that print more than 0.0 */
     double weight;  /* of the others */
 };
 
-static struct tally *tally_functions(const struct ledger *ledger)
+static struct row_sums *sum_by_function(const struct ledger *ledger)
 {
     const struct builder *builder = ledger->builder;
     const uint32_t count = functions_count(builder->functions);
-    struct tally *tallies = memory_zeroed(count, sizeof *tallies);
+    struct row_sums *sums = memory_zeroed(count, sizeof *sums);
     for (node_id node = 0; node < builder->count; node++) {
         const figure share = ledger_self_figure(ledger, node);
         if (share)
-            tallies[builder->function[node]].printed += ledger_cost_of(ledger, share);
+            sums[builder->function[node]].printed += ledger_cost_of(ledger, share);
         else
-            tallies[builder->function[node]].weight += weight_of(ledger, node);
+            sums[builder->function[node]].weight += weight_of(ledger, node);
     }
-    return tallies;
+    return sums;
 }
 
 /* Never 0, so that rows can always be compared by their entries. */
-static double rate_to_reach(double cost, struct tally tally)
+static double rate_to_reach(double cost, struct row_sums sums)
 {
-    return MAX(cost - tally.printed, 1e-3) / MAX(tally.weight, 1);
+    return MAX(cost - sums.printed, 1e-3) / MAX(sums.weight, 1);
 }
 
-static double cost_at_rate(struct tally tally, struct range allowed, double rate)
+static double cost_at_rate(struct row_sums sums, struct range allowed, double rate)
 {
-    return clamp_guess(allowed, tally.printed + rate * tally.weight);
+    return clamp_guess(allowed, sums.printed + rate * sums.weight);
 }
 
 /* The rate at which the functions, each held to what it is allowed, add up to the total. */
-static double find_usual_rate(const struct ledger *ledger, const struct tally *tallies,
+static double find_usual_rate(const struct ledger *ledger, const struct row_sums *sums,
                               const struct range *allowed)
 {
     enum { BISECTIONS = 24 };
@@ -43,7 +43,7 @@ static double find_usual_rate(const struct ledger *ledger, const struct tally *t
         const double rate = sqrt(low * high);
         double sum = 0;
         for (function_id id = 0; id < functions_count(ledger->builder->functions); id++)
-            sum += cost_at_rate(tallies[id], allowed[id], rate);
+            sum += cost_at_rate(sums[id], allowed[id], rate);
         if (sum < (double)ledger->total)
             low = rate;
         else
@@ -55,15 +55,15 @@ static double find_usual_rate(const struct ledger *ledger, const struct tally *t
 /* Where rows are lost the summary does not say what the others have. */
 void rates_set(double *rate, const struct ledger *ledger)
 {
-    struct tally *tallies = tally_functions(ledger);
+    struct row_sums *sums = sum_by_function(ledger);
     struct range *allowed = ledger_function_ranges(ledger);
-    const double usual = find_usual_rate(ledger, tallies, allowed);
+    const double usual = find_usual_rate(ledger, sums, allowed);
     for (function_id id = 0; id < functions_count(ledger->builder->functions); id++)
         rate[id] = ledger->figures->rows.at[0].incomplete
                        ? usual
-                       : rate_to_reach(cost_at_rate(tallies[id], allowed[id], usual), tallies[id]);
+                       : rate_to_reach(cost_at_rate(sums[id], allowed[id], usual), sums[id]);
     free(allowed);
-    free(tallies);
+    free(sums);
 }
 
 double rates_correct(double *rate, const struct ledger *ledger)

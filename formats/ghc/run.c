@@ -1,5 +1,6 @@
 #include "formats/ghc/run.h"
 
+#include "formats/ghc/cost_centres.h"
 #include "formats/ghc/notes.h"
 #include "model/amount.h"
 
@@ -71,9 +72,7 @@ bool ghc_run_finish(const struct ghc_run *run, struct builder *builder, struct l
     document->profile = builder_finish(builder, load->error);
     if (!document->profile)
         return false;
-    document->covers = run->includes_builtins
-                           ? "includes GC and the other built-in cost centres (-pa, -pj)"
-                           : "leaves out GC and the other built-in cost centres (-p, -P)";
+    document->covers = run->includes_builtins ? WITH_BUILTINS : WITHOUT_BUILTINS;
     if (run->notes)
         ghc_notes_apply(run->notes, document);
     if (document->profile->metrics.at[0].nanoseconds)

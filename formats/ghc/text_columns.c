@@ -2,6 +2,7 @@
 #include "formats/ghc/text_columns.h"
 
 #include "formats/ghc/text_scan.h"
+#include "formats/scan.h"
 
 enum {
     OLD_ID_LEAD = 3,        /* up to GHC 7.10 the id starts before its heading */
@@ -53,24 +54,21 @@ bool ghc_read_heading(struct text heading, struct ghc_columns *columns)
 }
 
 /* Removes the digits at the end, and the spaces after them. */
-static struct text take_last_digits(struct text *text)
+static struct text take_last_column(struct text *text)
 {
     drop_spaces(text);
-    const char *const end = text_end(*text);
-    while (text->length && is_digit(text->at[text->length - 1]))
-        text->length--;
-    return text_between(text_end(*text), end);
+    return take_last_digits(text);
 }
 
 static bool take_last_count(struct text *text, int64_t *count)
 {
-    return text_to_integer(take_last_digits(text), count);
+    return text_to_integer(take_last_column(text), count);
 }
 
 static bool take_last_figure(struct text *text, figure *share)
 {
     int64_t whole;
-    const struct text tenths = take_last_digits(text);
+    const struct text tenths = take_last_column(text);
     if (tenths.length != 1 || !(text_ends(*text, ".") || text_ends(*text, ",")))
         return false;
     text->length--;
@@ -89,13 +87,13 @@ static bool take_last_figures(struct text *text, figure shares[GHC_COSTS])
 static bool take_id_and_entries(const struct ghc_columns *columns, struct text *text,
                                 int64_t *entries)
 {
-    const struct text line = *text, digits = take_last_digits(text);
+    const struct text line = *text, digits = take_last_column(text);
     if (digits.length >= FUSED_ENTRIES_END && columns->has_spans) {
         const char *start = ghc_find_column(line, columns->entries_end - FUSED_ENTRIES_END);
         if (start > digits.at && start < text_end(digits))
             return text_to_integer(text_between(start, text_end(digits)), entries);
     }
-    const struct text id = take_last_digits(text);
+    const struct text id = take_last_column(text);
     if (!text_ends(*text, " ")) {
         if (columns->has_spans)
             return false;

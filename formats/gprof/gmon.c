@@ -2,6 +2,7 @@
 #include "base/arithmetic.h"
 #include "formats/gprof/metrics.h"
 #include "formats/gprof/recording.h"
+#include "formats/scan.h"
 
 #include <inttypes.h>
 
@@ -91,8 +92,7 @@ static void add_call(struct conversion *conversion, const struct recorded_call *
 static bool build_graph(struct load *load, struct program *program,
                         const struct recording *recording)
 {
-    const char *path = load->options->executable, *slash = strrchr(path, '/');
-    struct conversion conversion = {.module = text_of(slash ? slash + 1 : path),
+    struct conversion conversion = {.module = path_base_name(text_of(load->options->executable)),
                                     .vertex_of = ids_unset(program->symbols.count)};
     struct graph_builder *builder = &conversion.builder;
     const double sample = 1.0 / recording->rate;

@@ -1,8 +1,8 @@
 #include "formats/gprof/text_report.h"
 
 #include "formats/gprof/text_rows.h"
+#include "formats/tally.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 /* Three figures that are each rounded to 0.01 can disagree by this much. */
@@ -15,7 +15,8 @@ struct reader {
     enum { BETWEEN_ENTRIES, IN_FUNCTION, IN_OTHER_ENTRY } position;
     uint32_t current; /* the function whose entry this is */
     struct map listed_calls;
-    uint64_t damaged_rows, first_damaged, first_gap;
+    struct tally damaged;
+    uint64_t first_gap;
     double missing_time;
 };
 
@@ -168,8 +169,7 @@ static void read_prose(struct gprof_report *report, struct text line)
  * call lists it anyway. */
 static void skip_damage(struct reader *reader)
 {
-    if (reader->damaged_rows++ == 0)
-        reader->first_damaged = reader->load->input->line;
+    tally_add(&reader->damaged, AT_LINE(reader->load->input->line));
     reader->position = IN_OTHER_ENTRY;
 }
 
@@ -205,10 +205,7 @@ static void warn_of_losses(const struct reader *reader)
     size_t missing = 0;
     for (size_t i = 0; i < report->functions.count; i++)
         missing += report->functions.at[i].is_promised && !report->functions.at[i].has_entry;
-    if (reader->damaged_rows)
-        load_warn_at(reader->load, AT_LINE(reader->first_damaged),
-                     "skipped %" PRIu64 " damaged or cut-off row%s", reader->damaged_rows,
-                     reader->damaged_rows == 1 ? "" : "s");
+    tally_warn(&reader->damaged, reader->load, "skipped", "damaged or cut-off row", "");
     if (reader->first_gap)
         load_warn_at(reader->load, AT_LINE(reader->first_gap),
                      "the rows of the flat profile differ from its cumulative column by %.2f %.*s",

@@ -1,6 +1,7 @@
 #include "formats/gprof/text_rows.h"
 
 #include "base/arithmetic.h"
+#include "formats/scan.h"
 
 /* Moves on to the next column, unless the number runs into something else. */
 static bool end_column(struct text *text, struct text rest)
@@ -28,10 +29,9 @@ bool gprof_take_decimal(struct text *text, double *value)
 bool gprof_take_index(struct text *text, uint32_t *index)
 {
     struct text rest = *text;
-    const char *closing = text_take(&rest, "[") ? "]" : text_take(&rest, "(") ? ")" : NULL;
     uint64_t number;
-    if (!closing || !text_take_unsigned(&rest, &number) || number >= NO_ID ||
-        !text_take(&rest, closing))
+    if (!take_bracketed_number(&rest, text_starts(rest, "[") ? "[]" : "()", &number) ||
+        number >= NO_ID)
         return false;
     *index = (uint32_t)number;
     *text = rest;
@@ -82,9 +82,7 @@ static bool read_location(struct text inside, struct text *location)
 {
     const char *address = text_find(inside, " @ ");
     inside = address ? text_between(inside.at, address) : inside;
-    const char *colon = text_find_last(inside, ':');
-    int64_t line;
-    if (!colon || !text_to_integer(text_between(colon + 1, text_end(inside)), &line))
+    if (!ends_in_line_number(inside))
         return false;
     *location = inside;
     return true;

@@ -1,8 +1,8 @@
 /* LLVM sample profiles in text form. */
 #include "formats/llvm/recorder.h"
 #include "formats/llvm/text_line.h"
-
-#include <inttypes.h>
+#include "formats/scan.h"
+#include "formats/tally.h"
 
 enum {
     DETECTION_LINES = 200,
@@ -19,7 +19,7 @@ struct text_reader {
     id_vec last_mention; /* by function: an index into the callees */
     bool in_data;        /* past whatever prose precedes the first indented line */
     size_t max_depth;    /* deeper lines may belong to one that was damaged */
-    uint64_t skipped, first_skipped;
+    struct tally skipped;
     uint64_t stated, counted; /* the open record's total, and the sum of its lines */
     bool all_added_up;        /* those two were equal in every earlier record */
 };
@@ -27,16 +27,7 @@ struct text_reader {
 /* "Last login: Mon 09:30:15" has the form of a header. */
 static bool ends_in_time_of_day(struct text text)
 {
-    static const char pattern[] = "0:00:00";
-    if (text.length < strlen(pattern))
-        return false;
-    size_t start = text.length - strlen(pattern);
-    for (size_t i = 0; pattern[i]; i++)
-        if (pattern[i] == ':' ? text.at[start + i] != ':' : !is_digit(text.at[start + i]))
-            return false;
-    start -= start && is_digit(text.at[start - 1]);
-    return start == 0 || is_blank(text.at[start - 1]) ||
-           (start > 1 && text.at[start - 1] == 'T' && is_digit(text.at[start - 2]));
+    return is_time_of_day(text_take_last_word(&text));
 }
 
 /* A header and then a line of its body, or nothing but headers. */
@@ -129,8 +120,7 @@ static void read_indented(struct text_reader *reader, struct sample_line *line)
 static void skip_line(struct text_reader *reader, const struct sample_line *line)
 {
     reader->max_depth = MIN(reader->max_depth, line->depth);
-    if (reader->skipped++ == 0)
-        reader->first_skipped = reader->line_number;
+    tally_add(&reader->skipped, AT_LINE(reader->line_number));
 }
 
 static bool is_prose(const struct text_reader *reader, const struct sample_line *line)
@@ -200,11 +190,8 @@ static bool seems_cut_off(const struct text_reader *reader)
 
 static void warn_of_losses(const struct text_reader *reader)
 {
-    if (reader->skipped)
-        load_warn_at(reader->load, AT_LINE(reader->first_skipped),
-                     "skipped %" PRIu64 " %s that cannot be read or placed, starting here",
-                     reader->skipped, reader->skipped == 1 ? "line" : "lines");
-    else if (seems_cut_off(reader))
+    tally_warn(&reader->skipped, reader->load, "skipped", "line", "that cannot be read or placed");
+    if (reader->skipped.count == 0 && seems_cut_off(reader))
         load_warn(reader->load,
                   "the file may be cut off here: the last record's lines hold %" PRIu64
                   " of its %" PRIu64 " samples",

@@ -1,5 +1,7 @@
 #include "formats/llvm/text_line.h"
 
+#include "formats/scan.h"
+
 static inline bool take_site(struct text *text, code_site *site)
 {
     uint64_t offset, discriminator = 0;
@@ -13,13 +15,10 @@ static inline bool take_site(struct text *text, code_site *site)
 /* Removes ":COUNT" from the end, if a name is left before it. */
 static bool take_last_count(struct text *text, uint64_t *count)
 {
-    size_t length = text->length;
-    while (length && is_digit(text->at[length - 1]))
-        length--;
-    struct text digits = text_after(*text, length);
-    if (length < 2 || text->at[length - 1] != ':' || !text_take_unsigned(&digits, count))
+    struct text name = *text, digits = take_last_digits(&name);
+    if (name.length < 2 || !text_ends(name, ":") || !text_take_unsigned(&digits, count))
         return false;
-    text->length = length - 1;
+    text->length = name.length - 1;
     return true;
 }
 

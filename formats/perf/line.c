@@ -1,10 +1,13 @@
 #include "formats/perf/line.h"
 
+#include "formats/scan.h"
+
 /* Where a number could be either of two fields, the width that perf pads it to tells which. Each
  * width includes the blank before the field. */
 enum { PERIOD_WIDTH = 11, ADDRESS_WIDTH = 17 };
 enum { LONGEST_COMM = 15, LARGEST_TID = 1 << 22 };
 
+/* In lower case only, as perf prints them, and with no branch. */
 static bool is_hex_digit(char c)
 {
     return ((unsigned char)(c - '0') < 10) | ((unsigned char)(c - 'a') < 6);
@@ -229,10 +232,7 @@ bool perf_is_source_line(struct text line)
     if (text_ends(line, " (inlined)"))
         text_take_last_word(&line);
     line = text_trim(line);
-    const char *colon = text_find_last(line, ':');
-    int64_t number;
-    return text_ends(line, "]") ||
-           (colon && text_to_integer(text_between(colon + 1, text_end(line)), &number));
+    return text_ends(line, "]") || ends_in_line_number(line);
 }
 
 bool perf_is_side_record(struct text line)

@@ -1,13 +1,14 @@
 #include "formats/perf/stack.h"
 
+#include "formats/scan.h"
+
 #define UNKNOWN "[unknown]"
 
 static struct text file_name_of(struct text library)
 {
     if (text_ends(library, " (deleted)"))
         text_take_last_word(&library);
-    const char *slash = text_starts(library, "[") ? NULL : text_find_last(library, '/');
-    return text_trim(slash ? text_between(slash + 1, text_end(library)) : library);
+    return text_trim(text_starts(library, "[") ? library : path_base_name(library));
 }
 
 static uint32_t module_of(struct perf_stack *stack, struct text library)

@@ -1,5 +1,7 @@
 #include "formats/pprof/frames.h"
 
+#include "formats/scan.h"
+
 #include <inttypes.h>
 
 #define UNKNOWN "[unknown]"
@@ -47,8 +49,7 @@ static struct wire_record mapping_of(const struct frames *frames, uint64_t id)
 static struct text module_of_mapping(struct frames *frames, const struct wire_record *mapping)
 {
     const struct text path = string_of(frames, mapping->at[MAPPING_FILE]);
-    const char *slash = frames->own_export ? NULL : text_find_last(path, '/');
-    return slash ? text_between(slash + 1, text_end(path)) : path;
+    return frames->own_export ? path : path_base_name(path);
 }
 
 /* "net/http" of "net/http.(*conn).serve". Type arguments hold paths of their own. */

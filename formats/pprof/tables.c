@@ -7,10 +7,8 @@ static bool table_add(struct table *table, struct text message)
         return false;
     const uint64_t id = record.at[1];
     const size_t position = vec_push(&table->messages, message);
-    if (position == table->dense && id == position + 1)
-        table->dense++;
-    else if (id != 0)
-        map_intern(&table->others, id, (uint32_t)position);
+    if (id != 0 && table_find(table, id) == NO_ID)
+        id_table_set(&table->position_of, id, (uint32_t)position);
     return true;
 }
 
@@ -69,7 +67,7 @@ void tables_read(struct tables *tables, struct text file)
 static void table_free(struct table *table)
 {
     vec_free(&table->messages);
-    map_free(&table->others);
+    id_table_free(&table->position_of);
 }
 
 void tables_free(struct tables *tables)

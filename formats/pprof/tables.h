@@ -2,14 +2,14 @@
 #ifndef FORMATS_PPROF_TABLES_H
 #define FORMATS_PPROF_TABLES_H
 
+#include "formats/id_table.h"
 #include "formats/pprof/pprof.h"
 #include "formats/pprof/wire.h"
 
 /* Messages whose first field is an id, which need not be their position. */
 struct table {
     VEC(struct text) messages;
-    size_t dense;      /* the first so many have the ids 1, 2, 3... */
-    struct map others; /* id to position */
+    struct id_table position_of;
 };
 
 struct tables {
@@ -28,7 +28,7 @@ void tables_free(struct tables *tables);
 /* The position of the message with this id, or NO_ID. */
 static inline uint32_t table_find(const struct table *table, uint64_t id)
 {
-    return id - 1 < table->dense ? (uint32_t)(id - 1) : map_get(&table->others, id);
+    return id_table_get(&table->position_of, id);
 }
 
 struct wire_record table_record(const struct table *table, uint32_t position);

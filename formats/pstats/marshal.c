@@ -13,7 +13,7 @@ struct container {
 
 struct decoder {
     struct marshal result;
-    struct text rest;
+    struct bytes rest;
     id_vec remembered; /* for 'r' */
     id_vec interned;   /* for Python 2's 'R' */
     VEC(struct container) open;
@@ -26,23 +26,21 @@ static bool stop(struct decoder *decoder, const char *fault)
     return false;
 }
 
+static bool was_whole(struct decoder *decoder)
+{
+    return !decoder->rest.failed || stop(decoder, "cut off");
+}
+
 static bool take_bytes(struct decoder *decoder, uint64_t length, struct text *bytes)
 {
-    if (length > decoder->rest.length)
-        return stop(decoder, "cut off");
-    *bytes = (struct text){decoder->rest.at, (size_t)length};
-    decoder->rest = text_after(decoder->rest, bytes->length);
-    return true;
+    *bytes = bytes_take(&decoder->rest, length);
+    return was_whole(decoder);
 }
 
 static bool take_number(struct decoder *decoder, size_t size, uint64_t *number)
 {
-    struct text taken;
-    if (!take_bytes(decoder, size, &taken))
-        return false;
-    struct bytes bytes = bytes_of(taken);
-    *number = bytes_little_endian(&bytes, size);
-    return true;
+    *number = bytes_little_endian(&decoder->rest, size);
+    return was_whole(decoder);
 }
 
 static bool take_text(struct decoder *decoder, size_t length_size, struct marshal_value *value)
@@ -122,8 +120,9 @@ static bool take_code(struct decoder *decoder, struct marshal_value *value)
 {
     if (!decoder->code_header)
         decoder->code_header =
-            decoder->rest.length > 20 && (unsigned char)decoder->rest.at[20] % REMEMBER == 's' ? 20
-                                                                                               : 24;
+            bytes_left(&decoder->rest) > 20 && (unsigned char)decoder->rest.at[20] % REMEMBER == 's'
+                ? 20
+                : 24;
     value->kind = MARSHAL_CODE;
     value->length = ITEMS_BEFORE_FIRST_LINE + 1;
     return skip(decoder, decoder->code_header);
@@ -243,10 +242,10 @@ static bool take_value(struct decoder *decoder)
 
 struct marshal marshal_read(struct text bytes)
 {
-    struct decoder decoder = {.rest = bytes};
+    struct decoder decoder = {.rest = bytes_of(bytes)};
     for (bool more = true; more && progress_step(decoder.result.values.count, 0);)
         more = take_value(&decoder) && close_full_containers(&decoder);
-    decoder.result.offset = bytes.length - decoder.rest.length;
+    decoder.result.offset = bytes.length - bytes_left(&decoder.rest);
     vec_free(&decoder.remembered);
     vec_free(&decoder.interned);
     vec_free(&decoder.open);

@@ -3,6 +3,7 @@
 #include "base/arithmetic.h"
 #include "formats/format.h"
 #include "formats/pstats/marshal.h"
+#include "formats/scan.h"
 #include "model/graph_builder.h"
 
 #include <inttypes.h>
@@ -34,16 +35,6 @@ static bool detect(struct text head)
     return head.at[2] == 3 && ((head.at[1] & 0x7f) == ')' || (head.at[1] & 0x7f) == '(');
 }
 
-static struct text take_path_part(struct text *path)
-{
-    size_t length = 0;
-    while (length < path->length && path->at[length] != '/' && path->at[length] != '\\')
-        length++;
-    const struct text part = {path->at, length};
-    *path = text_after(*path, MIN(length + 1, path->length));
-    return part;
-}
-
 static bool holds_packages(struct text folder, struct text parent)
 {
     return text_is(folder, "site-packages") || text_is(folder, "dist-packages") ||
@@ -63,7 +54,7 @@ static struct text module_of(struct text path)
     while (path.length) {
         parts[2] = parts[1];
         parts[1] = parts[0];
-        parts[0] = take_path_part(&path);
+        parts[0] = path_take_step(&path);
         if (holds_packages(parts[1], parts[2]))
             package = parts[0];
     }

@@ -1,6 +1,7 @@
 #include "formats/speedscope/frames.h"
 
-#include "base/escape.h"
+#include "formats/json_fields.h"
+#include "formats/scan.h"
 
 #include <inttypes.h>
 
@@ -98,20 +99,13 @@ function_id frame_function(const struct frame *frame, bool line_is_sampled,
         if (frame->column)
             buffer_printf(&location, ":%" PRId64, frame->column);
     }
-    const char *slash = text_find_last(frame->file, '/');
-    const struct function function = {
-        .symbol = frame->name.length ? frame->name : TEXT("(anonymous)"),
-        .module = slash ? text_between(slash + 1, text_end(frame->file)) : frame->file,
-        .location = buffer_text(&location)};
+    const struct function function = {.symbol =
+                                          frame->name.length ? frame->name : TEXT("(anonymous)"),
+                                      .module = path_base_name(frame->file),
+                                      .location = buffer_text(&location)};
     const function_id id = functions_add(functions, &function);
     vec_free(&location);
     return id;
-}
-
-static void add_string(struct buffer *out, const char *lead, struct text value)
-{
-    buffer_add_string(out, lead);
-    escape_json(out, value);
 }
 
 void frame_write(struct buffer *out, struct functions *functions, function_id id)
@@ -119,16 +113,16 @@ void frame_write(struct buffer *out, struct functions *functions, function_id id
     const struct text name = function_name(functions, id);
     const struct function *function = function_at(functions, id);
     const struct span span = span_of(function->location);
-    add_string(out, "{\"name\":", name);
+    json_add_string(out, "{\"name\":", name);
     if (span.file.length)
-        add_string(out, ",\"file\":", span.file);
+        json_add_string(out, ",\"file\":", span.file);
     if (span.first_line)
         buffer_printf(out, ",\"line\":%" PRIu32, span.first_line);
     if (!text_equal(name, function->symbol))
-        add_string(out, ",\"symbol\":", function->symbol);
-    add_string(out, ",\"module\":", function->module);
+        json_add_string(out, ",\"symbol\":", function->symbol);
+    json_add_string(out, ",\"module\":", function->module);
     if (function->location.length)
-        add_string(out, ",\"location\":", function->location);
+        json_add_string(out, ",\"location\":", function->location);
     for (size_t i = 0; i < LENGTH(flag_keys); i++)
         if (function->flags & flag_keys[i].flag)
             buffer_printf(out, ",\"%s\":true", flag_keys[i].key);

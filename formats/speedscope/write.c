@@ -1,5 +1,5 @@
 /* Writes one sampled profile for each cost, with one sample for each stack that has self cost. */
-#include "base/escape.h"
+#include "formats/json_fields.h"
 #include "formats/metric_note.h"
 #include "formats/speedscope/frames.h"
 #include "formats/speedscope/speedscope.h"
@@ -96,12 +96,10 @@ static void write_description(struct buffer *out, const struct metrics *metrics,
     buffer_add_string(&text, metrics->at[id].name);
     if (metrics->at[id].accuracy != ACCURACY_EXACT)
         buffer_add_string(&text, " (estimated)");
-    buffer_add_string(out, "\"name\":");
-    escape_json(out, buffer_text(&text));
+    json_add_string(out, "\"name\":", buffer_text(&text));
     text.count = 0;
     metric_note_add(&text, metrics, id);
-    buffer_add_string(out, ",\"proftui\":");
-    escape_json(out, buffer_text(&text));
+    json_add_string(out, ",\"proftui\":", buffer_text(&text));
     vec_free(&text);
 }
 
@@ -123,13 +121,12 @@ static void write_profile(const struct export *export, metric_id metric, const u
 static void write_heading(const struct export *export, size_t active)
 {
     struct buffer *out = &export->output->buffer;
-    buffer_add_string(out, "{\"$schema\":\"" SPEEDSCOPE_SCHEMA "\",\n\"exporter\":\"" PACKAGE_NAME
-                           "@" PACKAGE_VERSION "\",\"name\":");
-    escape_json(out, text_of(export->title));
-    if (export->document->covers) {
-        buffer_add_string(out, ",\"covers\":");
-        escape_json(out, text_of(export->document->covers));
-    }
+    json_add_string(out,
+                    "{\"$schema\":\"" SPEEDSCOPE_SCHEMA "\",\n\"exporter\":\"" PACKAGE_NAME
+                    "@" PACKAGE_VERSION "\",\"name\":",
+                    text_of(export->title));
+    if (export->document->covers)
+        json_add_string(out, ",\"covers\":", text_of(export->document->covers));
     buffer_printf(out, ",\"activeProfileIndex\":%zu", active);
 }
 

@@ -1,6 +1,7 @@
 #include "formats/v8/call_frame.h"
 
-#include <ctype.h>
+#include "formats/scan.h"
+
 #include <inttypes.h>
 
 static void read_string(struct call_frames *frames, struct json *json, struct text *kept)
@@ -32,9 +33,9 @@ static void add_percent_decoded(struct buffer *out, struct text url)
 {
     for (size_t i = 0; i < url.length; i++) {
         char byte = url.at[i];
-        if (byte == '%' && i + 2 < url.length && isxdigit((unsigned char)url.at[i + 1]) &&
-            isxdigit((unsigned char)url.at[i + 2])) {
-            byte = (char)strtoul((char[]){url.at[i + 1], url.at[i + 2], '\0'}, NULL, 16);
+        if (byte == '%' && i + 2 < url.length && hex_value(url.at[i + 1]) >= 0 &&
+            hex_value(url.at[i + 2]) >= 0) {
+            byte = (char)(hex_value(url.at[i + 1]) * 16 + hex_value(url.at[i + 2]));
             i += 2;
         }
         buffer_add_byte(out, byte);
@@ -53,16 +54,6 @@ static void add_script(struct buffer *out, struct text url)
     add_percent_decoded(out, url);
 }
 
-static struct text take_path_step(struct text *path)
-{
-    size_t length = 0;
-    while (length < path->length && path->at[length] != '/' && path->at[length] != '\\')
-        length++;
-    const struct text step = {path->at, length};
-    *path = text_after(*path, MIN(length + 1, path->length));
-    return step;
-}
-
 /* The innermost package that the script is in, such as "@babel/core", or else its file name. */
 static struct text module_of(struct text script)
 {
@@ -73,9 +64,9 @@ static struct text module_of(struct text script)
     struct text package = TEXT(""), step = TEXT("");
     while (script.length) {
         const bool names_package = text_is(step, "node_modules");
-        step = take_path_step(&script);
+        step = path_take_step(&script);
         if (names_package && text_starts(step, "@"))
-            package = text_between(step.at, text_end(take_path_step(&script)));
+            package = text_between(step.at, text_end(path_take_step(&script)));
         else if (names_package)
             package = step;
     }

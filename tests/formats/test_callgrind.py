@@ -69,7 +69,7 @@ class CallgrindTest(TestCase):
         for old, new, message, total in (("5 60 6", "5 6x0 6", "skipped 1 damaged line", 150),
                                          ("5 60 6", "5 61 6", "add up to 211 Ir.* is 210", 211),
                                          ("calls=1 0x1200", "calls=? 0x1200", "damaged line", 210),
-                                         ("fn=(1) main", "fn=(9)", "definitions of 1 name", 210)):
+                                         ("fn=(1) main", "fn=(9)", "1 name whose definition", 210)):
             profile = view(LEVELS.replace(old, new))
             self.assertRegex(profile.messages, message)
             self.assertEqual(profile["total"], total)

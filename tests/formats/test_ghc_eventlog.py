@@ -174,7 +174,7 @@ class Damage(TestCase):
         kind, payload = sample(1, 2)
         flat = report("flat", stdin=log(*CENTRES, (kind, payload[:-1]), sample(9)))
         self.assertEqual((flat["total"], flat.costs()["(cost centre 9)"]), (1, (1, 1)))
-        self.assertRegex(flat.messages, "(?s)1 damaged event.*no definition")
+        self.assertRegex(flat.messages, "(?s)1 damaged event.*1 cost centre whose definition")
 
     def test_bytes_after_the_end(self):
         self.assertIn("3 unexpected bytes",
