@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "formats/decimal.h"
 #include "formats/format.h"
+#include "formats/json_detect.h"
 
 #include <cJSON.h>
 
@@ -86,14 +87,5 @@ const char *json_trouble(const struct json *json);
 
 /* Warns if the JSON went wrong, or if a second document follows it. */
 void json_warn_at_end(struct json *json, struct load *load);
-
-/* Without the white space at its start. */
-struct text json_trim(struct text text);
-/* `head` from where its JSON begins, which may be below other text; empty if it has none. */
-struct text json_find_document(struct text head);
-/* For detection: whether the object that `document` begins with has the key as one of its own. */
-bool json_has_top_key(struct text document, const char *key);
-/* For detection: whether `head` holds the quoted key followed by a colon. */
-bool json_has_key(struct text head, const char *key);
 
 #endif

@@ -168,7 +168,9 @@ static void enter_function(struct callgrind_reader *reader, uint32_t name)
     ledger_begin_block(&reader->ledger, resolve(reader, naming));
     reader->pending_calls = -1;
     reader->header.has_body = reader->header.has_unchecked_body = true;
-    reader->has_main |= text_is(reader->functions.names.texts.at[name], "{main}");
+    reader->in_first_main =
+        !reader->has_main && text_is(reader->functions.names.texts.at[name], "{main}");
+    reader->has_main |= reader->in_first_main;
 }
 
 /* Even after a damaged count, the next line is a call's cost and must not pass for a self cost. */

@@ -104,6 +104,7 @@ static void check_totals(struct callgrind_reader *reader, struct text value)
         }
     }
     header->has_unchecked_body = false;
+    header->has_totals = true;
 }
 
 /* Cachegrind writes no version, and its summary is last. Other summaries are only approximate. */
@@ -174,7 +175,7 @@ void callgrind_check_end(const struct callgrind_reader *reader)
                       "the file is cut off: %.1f%% of the %s in its summary is missing",
                       MAX(0, 100 - 100 * read / (double)header->summary),
                       ledger->builder.metrics.at[0].name);
-        else if (header->has_body)
+        else if (header->has_body || (header->creator == BY_CALLGRIND && !header->has_totals))
             load_warn(reader->load, "the file is cut off: it ends before its line of totals");
     } else if (ledger->may_be_tree && !reader->has_main) {
         load_warn(reader->load, "the file ends before the script did: the calls that were still "

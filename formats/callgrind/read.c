@@ -64,7 +64,21 @@ static bool read_lines(struct callgrind_reader *reader)
             note_damage(reader);
         }
     }
+    if (reader->pending_calls >= 0 && !callgrind_has_footer(&reader->header))
+        load_warn(reader->load, "the file is cut off: the cost of its last call is missing");
     return reader->header.has_events || load_fail(reader->load, "there is no events: line");
+}
+
+/* Xdebug's {main} block lists every call that has no caller yet, and a summary follows it. This
+ * looks at the block while it is still open. */
+static void check_main(const struct callgrind_reader *reader)
+{
+    const struct ledger *ledger = &reader->ledger;
+    if (ledger->may_be_tree && reader->in_first_main && reader->header.summary == 0 &&
+        ledger->block_callees.count < ledger->invocations.orphans.count)
+        load_warn(reader->load,
+                  "the file is cut off: %zu of the calls that {main} made are missing",
+                  ledger->invocations.orphans.count - ledger->block_callees.count);
 }
 
 static void warn_of_losses(const struct callgrind_reader *reader)
@@ -87,6 +101,7 @@ static bool read_callgrind(struct load *load)
                                       .callee = {NO_ID, NO_ID, NO_ID},
                                       .pending_calls = -1};
     if (read_lines(&reader)) {
+        check_main(&reader);
         ledger_end_block(&reader.ledger);
         warn_of_losses(&reader);
         load->document->profile = ledger_finish(&reader.ledger, load->error);

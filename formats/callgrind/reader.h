@@ -19,7 +19,7 @@ struct header {
     bool is_reordered;
     int64_t summary;               /* of the first event, in the part being read */
     int64_t checked[METRIC_LIMIT]; /* the self costs up to the last line of totals */
-    bool has_body, has_unchecked_body;
+    bool has_body, has_unchecked_body, has_totals;
 };
 
 /* A function's names, as numbers in the three tables. */
@@ -47,6 +47,7 @@ struct callgrind_reader {
     int64_t pending_calls; /* negative unless the next cost line is a call's */
     struct tally damaged;
     bool has_main; /* Xdebug's {main} block, which it writes when the script ends */
+    bool in_first_main;
 };
 
 /* Reads blank-separated integers into the events' columns. False if there is anything else. */

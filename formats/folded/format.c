@@ -1,5 +1,6 @@
 /* Folded stacks have no signature and are tried last, so they are told from prose by their look. */
 #include "formats/folded/folded.h"
+#include "formats/folded/line.h"
 #include "formats/folded/weight.h"
 #include "formats/metric_note.h"
 
@@ -13,33 +14,12 @@ struct evidence {
     size_t separated; /* and have several frames */
 };
 
-/* In prose a blank follows a semicolon. */
-static bool has_separator(struct text stack)
-{
-    text_take_until(&stack, ';');
-    while (stack.length && is_blank(*stack.at))
-        text_take_until(&stack, ';');
-    return stack.length > 0;
-}
-
-/* One word, or a name with arguments or a place; but not a row of numbers. */
-static bool looks_like_function(struct text name)
-{
-    struct decimal first_column;
-    weight_take_last(&name, &first_column);
-    if (text_ends(name, ")") || text_find(name, "::"))
-        return true;
-    const struct text word = text_take_word(&name);
-    return word.length && !name.length && !is_digit(*word.at) && !text_ends(word, ":") &&
-           !text_ends(word, "=");
-}
-
 static void examine(struct evidence *evidence, struct text line, bool cut)
 {
     struct decimal weight;
     const bool weighted = cut || weight_take_last(&line, &weight);
-    const bool separated = weighted && has_separator(line);
-    const bool code = separated || (weighted && !cut && looks_like_function(line));
+    const bool separated = weighted && folded_has_separator(line);
+    const bool code = separated || (weighted && !cut && folded_looks_like_name(line));
     if (!code && evidence->lines == 0) {
         evidence->preamble += !weighted || cut;
         return;
@@ -60,13 +40,14 @@ static bool detect(struct text head)
             return true;
         if (found.lines == 0 && memchr(line.at, '\0', line.length))
             return false;
-        if (line.length && !folded_is_comment(line))
+        if (line.length && !folded_is_comment(line) &&
+            (found.lines || !folded_is_from_terminal(line)))
             examine(&found, line, more_follows && head.length == 0);
     }
-    if (found.separated)
+    if (found.separated && (found.separated * 4 >= found.lines || found.weighted == found.lines))
         return found.preamble <= LONGEST_PREAMBLE && found.weighted * 2 >= found.lines;
-    return found.preamble < found.code && found.weighted * 10 >= found.lines * 9 &&
-           found.code * 2 > found.lines;
+    const size_t weightless = found.lines - found.weighted;
+    return weightless <= MAX(found.lines / 10, 1) && found.code * 2 > found.preamble + found.lines;
 }
 
 const struct format folded_format = {.name = "folded",

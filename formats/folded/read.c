@@ -1,4 +1,5 @@
 #include "formats/folded/folded.h"
+#include "formats/folded/line.h"
 #include "formats/folded/path.h"
 #include "formats/folded/weight.h"
 #include "formats/metric_note.h"
@@ -107,12 +108,10 @@ static void read_comment(struct reader *reader, struct text comment)
     }
 }
 
-/* A command above the data may end in a number too. */
+/* A line with several frames and no weight is damage, wherever it is. */
 static bool is_preamble(struct text line, bool weighted)
 {
-    const bool prompt = text_starts(line, "$ ") || text_starts(line, "% ") ||
-                        text_starts(line, "> ") || text_starts(line, "PS ");
-    return prompt || (!text_find(line, ";") && (!weighted || text_find(line, "$ ")));
+    return folded_is_from_terminal(line) || (!weighted && !folded_has_separator(line));
 }
 
 /* A last line with no line break is common, so only other evidence shows it to be cut. */

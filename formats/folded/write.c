@@ -1,5 +1,6 @@
 #include "base/escape.h"
 #include "formats/folded/folded.h"
+#include "formats/folded/line.h"
 #include "formats/folded/weight.h"
 #include "formats/metric_note.h"
 

@@ -91,6 +91,8 @@ static void add_stack_band(struct logged_heap *logged, struct cost_centres *cent
 {
     struct logged_stack stack;
     cost_centres_resolve(centres, ids, &stack);
+    if (stack.is_cut)
+        logged->censuses.heap->estimate = STACKS_CUT_BY_EVENTLOG;
     struct buffer *name = &logged->scratch;
     name->count = 0;
     for (size_t level = stack.depth - 1; level > 0; level--) {

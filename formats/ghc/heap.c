@@ -4,11 +4,17 @@
 #include "formats/scan.h"
 #include "formats/tally.h"
 
+static const char labels_are_cut[] =
+    "GHC cuts a long label, so the totals of outer callers are too low. +RTS -L500 keeps more of "
+    "each stack, and an eventlog (-l) keeps 255 frames.";
+
 struct reader {
     struct load *load;
     struct censuses censuses;
     struct tally bad_lines, unfinished;
     uint64_t census_line;
+    uint64_t ended;                       /* how many censuses have */
+    bool first_is_empty, latest_is_empty; /* GHC begins and ends with such a census */
 };
 
 static bool has_line_starting(struct text head, const char *start)
@@ -109,6 +115,15 @@ static bool begin_census(struct reader *reader, struct text time)
     return true;
 }
 
+static void end_census(struct reader *reader)
+{
+    const size_t samples_before = reader->censuses.sample_count;
+    censuses_end(&reader->censuses);
+    reader->latest_is_empty = reader->censuses.sample_count == samples_before;
+    if (reader->ended++ == 0)
+        reader->first_is_empty = reader->latest_is_empty;
+}
+
 /* The bytes are the last word, since a label may hold blanks and tabs. */
 static bool read_band(struct censuses *censuses, struct text line)
 {
@@ -126,7 +141,7 @@ static bool read_line(struct reader *reader, struct text line)
     if (text_take(&line, "BEGIN_SAMPLE "))
         return begin_census(reader, line);
     if (text_starts(line, "END_SAMPLE ")) {
-        censuses_end(&reader->censuses);
+        end_census(reader);
         return in_census;
     }
     if (!in_census)
@@ -147,6 +162,10 @@ static void read_censuses(struct reader *reader)
     tally_warn(&reader->bad_lines, reader->load, "left out", "line", "that cannot be read");
     tally_warn(&reader->unfinished, reader->load, "left out", "heap sample",
                "cut off before END_SAMPLE");
+    if (reader->first_is_empty && !reader->latest_is_empty && reader->unfinished.count == 0)
+        load_warn(reader->load,
+                  "the profile is cut off here, without its empty last sample; a program that is "
+                  "killed or still running has not written its later ones");
 }
 
 static enum breakdown find_breakdown(const struct reader *reader)
@@ -166,7 +185,8 @@ static void add_bands(struct censuses *censuses, struct functions *functions,
     for (band_id band = 0; band < censuses->band_count; band++) {
         const struct text label = censuses->keys.texts.at[band];
         if (breakdown == BY_STACK) {
-            stack_of_label(label, functions, &frames);
+            if (!stack_of_label(label, functions, &frames))
+                censuses->heap->estimate = labels_are_cut;
             heap_add_band(censuses->heap, label, frames.at, frames.count);
         } else {
             censuses_name_band(censuses, functions, label, breakdown);

@@ -167,7 +167,7 @@ static void reverse(id_vec *ids)
     }
 }
 
-void stack_of_label(struct text label, struct functions *functions, id_vec *frames)
+bool stack_of_label(struct text label, struct functions *functions, id_vec *frames)
 {
     frames->count = 0;
     const bool is_root = !take_id(&label) && text_is(label, "MAIN");
@@ -183,4 +183,5 @@ void stack_of_label(struct text label, struct functions *functions, id_vec *fram
         vec_push(frames, functions_add_named(functions, TEXT("(stack cut by +RTS -L)")));
     vec_push(frames, main_cost_centre(functions));
     reverse(frames);
+    return !is_cut;
 }

@@ -22,7 +22,7 @@ struct ghc_run {
 
 #define SECOND_REPORT "a second report follows and is left out; to add them, give each as a file"
 
-extern const struct format ghc_text_format, ghc_json_format;
+extern const struct format ghc_json_format;
 
 void ghc_run_start(struct ghc_run *run, struct builder *builder, struct functions *functions);
 

@@ -4,6 +4,8 @@
 #include "formats/ghc/text_scan.h"
 #include "formats/scan.h"
 
+#define ZERO_FIGURES "    0.0    0.0     0.0    0.0"
+
 enum {
     OLD_ID_LEAD = 3,        /* up to GHC 7.10 the id starts before its heading */
     FUSED_ENTRIES_END = 12, /* from the id to the end of the next heading, in GHC 8 */
@@ -127,7 +129,7 @@ static struct text read_any_numbers(const struct ghc_columns *columns, struct te
 static inline bool read_usual_numbers(const struct ghc_columns *columns, struct text line,
                                       struct ghc_row *row)
 {
-    const struct text zeros = TEXT("    0.0    0.0     0.0    0.0");
+    const struct text zeros = TEXT(ZERO_FIGURES);
     const size_t counts_width = columns->has_counts ? TICKS_WIDTH + BYTES_WIDTH : 0;
     if (!columns->is_tree || line.length != columns->entries_end + zeros.length + counts_width)
         return false;
@@ -146,4 +148,10 @@ struct text ghc_read_numbers(const struct ghc_columns *columns, struct text line
 {
     return read_usual_numbers(columns, line, row) ? (struct text){line.at, columns->id}
                                                   : read_any_numbers(columns, line, row);
+}
+
+bool ghc_fills_columns(const struct ghc_columns *columns, struct text line)
+{
+    const size_t width = columns->entries_end + strlen(ZERO_FIGURES) + TICKS_WIDTH + BYTES_WIDTH;
+    return ghc_width_of(line) == width && take_last_digits(&line).length < BYTES_WIDTH - 1;
 }

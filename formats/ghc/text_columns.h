@@ -28,6 +28,9 @@ bool ghc_read_heading(struct text heading, struct ghc_columns *columns);
 struct text ghc_read_numbers(const struct ghc_columns *columns, struct text line,
                              struct ghc_row *row);
 
+/* Whether the last count of a row of the tree is padded to end in its column, and so is whole. */
+bool ghc_fills_columns(const struct ghc_columns *columns, struct text line);
+
 size_t ghc_width_of(struct text text);
 /* The end of the line if it is too short. */
 const char *ghc_find_column(struct text line, size_t column);

@@ -9,8 +9,10 @@ enum { LONGEST_COMMAND = 4 << 20 };
 
 bool ghc_is_title(struct text line)
 {
-    return text_is(text_take_last_word(&line), "(Final)") &&
-           text_ends(text_trim_right(line), REPORT_TITLE);
+    const char *title = text_find(line, REPORT_TITLE);
+    return title &&
+           text_starts(text_trim_left(text_between(title + strlen(REPORT_TITLE), text_end(line))),
+                       "(Final)");
 }
 
 /* Takes `token` and the blanks around it. */

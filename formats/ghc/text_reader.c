@@ -1,6 +1,7 @@
 /* The text report of +RTS -p, -P and -pa. */
 #include "formats/ghc/outline.h"
 #include "formats/ghc/reconcile.h"
+#include "formats/ghc/retainer_notes.h"
 #include "formats/ghc/text_header.h"
 #include "formats/ghc/text_tree.h"
 
@@ -24,15 +25,22 @@ struct reader {
     bool cut_off;
 };
 
-static bool detect(struct text head)
+/* A title with other words after it may be a quotation, unless the totals follow. */
+static bool has_title(struct text head)
 {
     for (const char *found; (found = text_find(head, REPORT_TITLE));) {
         struct text line;
         head = text_between(found, text_end(head));
-        if (text_take_line(&head, &line) && ghc_is_title(line))
+        if (text_take_line(&head, &line) && ghc_is_title(line) &&
+            (text_ends(text_trim_right(line), "(Final)") || text_find(head, "total time ")))
             return true;
     }
     return false;
+}
+
+static bool detect(struct text head)
+{
+    return has_title(head) || retainer_notes_fill(head);
 }
 
 /* Reads up to and including the heading of the tree. */
@@ -75,10 +83,12 @@ static void note_stray_line(struct reader *reader, struct text line)
     }
 }
 
-/* Only the totals can show that the last number of an unfinished line has all its digits. */
-static bool may_be_cut(const struct reader *reader, const struct ghc_row *row)
+/* Its column or the totals can show that the last number of an unfinished line is whole. */
+static bool may_be_cut(const struct reader *reader, struct text line, const struct ghc_row *row)
 {
     return reader->load->input->line_unfinished && reader->table.columns.has_counts &&
+           !ghc_fills_columns(&reader->table.columns,
+                              text_after(line, MIN(reader->table.margin, line.length))) &&
            reader->builder.magnitude[GHC_ALLOC] + (uint64_t)row->cost[GHC_ALLOC] !=
                (uint64_t)reader->run.total[GHC_ALLOC];
 }
@@ -103,7 +113,8 @@ static void read_rows(struct reader *reader)
         if (kind == LINE_JOINED_ROW)
             reader->stray.count -= MIN(label_lines, reader->stray.count);
         label_lines = reader->table.pending.count ? label_lines + (text_trim(line).length > 0) : 0;
-        if (kind != LINE_OTHER && ghc_tree_fits(&reader->tree, &row) && !may_be_cut(reader, &row)) {
+        if (kind != LINE_OTHER && ghc_tree_fits(&reader->tree, &row) &&
+            !may_be_cut(reader, line, &row)) {
             add_row(reader, &row);
         } else if (ghc_is_title(line)) {
             load_warn(reader->load, SECOND_REPORT);
@@ -184,10 +195,26 @@ static bool read_text(struct load *load)
     return read;
 }
 
+/* Only the end of a long run of retainer notes shows which report follows them, if any. */
+static bool read_any_report(struct load *load)
+{
+    const struct text head = input_unread(load->input);
+    if (has_title(head) || !retainer_notes_fill(head))
+        return read_text(load);
+    retainer_notes_skip(load->input);
+    input_need(load->input, DETECTION_BYTES);
+    if (has_title(input_unread(load->input)))
+        return read_text(load);
+    if (!ghc_json_format.detect(input_unread(load->input)))
+        return load_fail_at(load, WHOLE_FILE, "%s", ghc_retainer_format.refusal);
+    load->document->format = ghc_json_format.name;
+    return ghc_json_format.read(load);
+}
+
 const struct format ghc_text_format = {.name = "ghc-text",
                                        .description = "GHC text report",
                                        .kind = "ghc-report",
                                        .detect = detect,
-                                       .read = read_text,
+                                       .read = read_any_report,
                                        .write = ghc_text_write,
                                        .endings = {".prof"}};

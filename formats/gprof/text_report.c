@@ -18,6 +18,7 @@ struct reader {
     struct tally damaged;
     uint64_t first_gap;
     double missing_time;
+    bool has_graph_heading; /* after the flat table */
 };
 
 static struct text keep(struct gprof_report *report, struct text text)
@@ -155,22 +156,27 @@ static void read_heading(struct gprof_report *report, struct text line)
     }
 }
 
-static void read_prose(struct gprof_report *report, struct text line)
-{
-    struct text rest = text_trim_left(line);
-    uint32_t index;
-    if (gprof_take_index(&rest, &index))
-        read_index(report, line);
-    else if (report->flat.count == 0)
-        read_heading(report, line);
-}
-
 /* After a damaged line nothing tells the callers from the callees, and the other side of each
  * call lists it anyway. */
 static void skip_damage(struct reader *reader)
 {
     tally_add(&reader->damaged, AT_LINE(reader->load->input->line));
     reader->position = IN_OTHER_ENTRY;
+}
+
+static void read_prose(struct reader *reader, struct text line)
+{
+    struct gprof_report *report = reader->report;
+    struct text rest = text_trim_left(line);
+    uint32_t index;
+    if (gprof_take_index(&rest, &index))
+        read_index(report, line);
+    else if (reader->load->input->line_unfinished && rest.length && is_digit(*rest.at))
+        skip_damage(reader);
+    else if (report->flat.count == 0)
+        read_heading(report, line);
+    else
+        reader->has_graph_heading |= text_starts(line, "granularity:");
 }
 
 static bool read_line(struct reader *reader, struct text line)
@@ -193,10 +199,23 @@ static bool read_line(struct reader *reader, struct text line)
         skip_damage(reader);
         break;
     case GPROF_PROSE:
-        read_prose(reader->report, line);
+        read_prose(reader, line);
         break;
     }
     return true;
+}
+
+/* How far the flat table's percentages fall short of 100, if by more than rounding and the ticks
+ * that gprof gives to no function can explain. */
+static double missing_percentage(const struct gprof_report *report)
+{
+    const double tolerance = 2, per_row = 0.05;
+    double sum = 0;
+    for (size_t i = 0; i < report->flat.count; i++)
+        sum += report->flat.at[i].percent;
+    const bool shows_time = report->flat.count && vec_last(&report->flat)->percent > 0;
+    return shows_time && sum + per_row * (double)report->flat.count < 100 - tolerance ? 100 - sum
+                                                                                      : 0;
 }
 
 static void warn_of_losses(const struct reader *reader)
@@ -216,12 +235,37 @@ static void warn_of_losses(const struct reader *reader)
                   missing, missing == 1 ? "" : "s");
     else if (reader->position == IN_FUNCTION || reader->callers.count)
         load_warn(reader->load, "the call graph is cut off in the middle of an entry");
+    else if (report->functions.count == 0 &&
+             (report->flat.count ? reader->has_graph_heading : report->stated > 0))
+        load_warn(reader->load, "the call graph is cut off before its first entry");
+    else if (!report->has_gaps && report->functions.count == 0 && missing_percentage(report) > 0)
+        load_warn(reader->load,
+                  "the flat profile is cut off or filtered: %.1f%% of the time is missing",
+                  missing_percentage(report));
+}
+
+/* The program's own output may stand above the report, and have rows of numbers too. Only an
+ * English title is known, and only if no table begins before it. */
+static void skip_to_title(struct input *input)
+{
+    struct text rest = input_unread(input), line;
+    for (size_t above = 0; text_take_line(&rest, &line); above++) {
+        line = text_trim(line);
+        if (text_starts(line, "% ") || gprof_row_of(line).kind == GPROF_PRIMARY)
+            return;
+        if (text_is(line, "Flat profile:") || text_starts(line, "granularity: ")) {
+            while (above-- > 0)
+                input_line(input, &line);
+            return;
+        }
+    }
 }
 
 void gprof_report_read(struct gprof_report *report, struct load *load)
 {
     *report = (struct gprof_report){.unit = TEXT("seconds"), .sample = 0.01};
     struct reader reader = {.report = report, .load = load};
+    skip_to_title(load->input);
     for (struct text line; input_line(load->input, &line);) {
         if (!read_line(&reader, line)) {
             load_warn(load, "a second report starts here and is left out; to add reports up, give "

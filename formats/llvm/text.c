@@ -183,9 +183,9 @@ static bool read_batch(struct text_reader *reader)
 /* The format has no end mark, and a total need not be the sum of its lines. */
 static bool seems_cut_off(const struct text_reader *reader)
 {
-    return reader->counted < reader->stated &&
-           (reader->load->input->line_unfinished ||
-            (reader->all_added_up && reader->recorder.records->all.count >= CONVINCING_RECORDS));
+    const size_t convincing = reader->load->input->line_unfinished ? 1 : CONVINCING_RECORDS;
+    return reader->counted < reader->stated && reader->all_added_up &&
+           reader->recorder.records->all.count >= convincing;
 }
 
 static void warn_of_losses(const struct text_reader *reader)

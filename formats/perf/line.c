@@ -227,12 +227,13 @@ bool perf_parse_sampled_frame(struct text rest, struct perf_frame *frame)
     return start && perf_parse_frame(text_between(start, text_end(rest)), TEXT(""), frame);
 }
 
-bool perf_is_source_line(struct text line)
+bool perf_is_annotation(struct text line)
 {
     if (text_ends(line, " (inlined)"))
         text_take_last_word(&line);
     line = text_trim(line);
-    return text_ends(line, "]") || ends_in_line_number(line);
+    return text_ends(line, "]") || ends_in_line_number(line) || text_starts(line, "insn:") ||
+           text_starts(line, "ilen:");
 }
 
 bool perf_is_side_record(struct text line)

@@ -26,8 +26,8 @@ bool perf_parse_header(struct text line, enum perf_form least, struct perf_heade
 bool perf_parse_frame(struct text line, struct text likely_library, struct perf_frame *frame);
 /* The frame that ends a header's line in a recording without call chains. */
 bool perf_parse_sampled_frame(struct text rest, struct perf_frame *frame);
-/* What -F +srcline puts under a frame: "file.c:12" or "libc.so.6[2724a]". */
-bool perf_is_source_line(struct text line);
+/* What -F +srcline and +insn put under a frame: "file.c:12", "libc.so.6[2724a]" or "insn: c3". */
+bool perf_is_annotation(struct text line);
 /* What the --show-*-events options print. */
 bool perf_is_side_record(struct text line);
 

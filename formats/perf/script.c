@@ -94,12 +94,12 @@ static void add_sample(struct reader *reader)
     reader->has_chains |= sample->has_chain;
 }
 
-/* Text above the data may end in a number, as a bare header does. */
+/* Text above the data, such as "Run 2 results:", can pass for a header that has no time. */
 static bool data_has_begun(const struct reader *reader)
 {
     const struct sample *sample = &reader->sample;
-    return has_samples(reader) ||
-           (sample->open && (sample->form != PERF_BARE || sample->has_chain));
+    return has_samples(reader) || (sample->open && (sample->form == PERF_WITH_TIME ||
+                                                    !perf_stack_is_empty(&reader->stack)));
 }
 
 static void end_sample(struct reader *reader)
@@ -142,10 +142,11 @@ static void start_sample(struct reader *reader, const struct perf_header *header
 static bool read_header(struct reader *reader, struct text line)
 {
     struct perf_header header;
-    const enum perf_form so_far = MAX(reader->form, reader->sample.form);
+    const enum perf_form so_far =
+        data_has_begun(reader) ? MAX(reader->form, reader->sample.form) : PERF_BARE;
     if (!perf_parse_header(line, text_starts(line, "#") ? PERF_WITH_TIME : so_far, &header))
         return false;
-    if (header.event.length == 0 && reader->sample.event.count > 0)
+    if (header.event.length == 0 && reader->sample.event.count > 0 && data_has_begun(reader))
         return false;
     end_sample(reader);
     start_sample(reader, &header);
@@ -173,7 +174,6 @@ static bool read_frame(struct reader *reader, struct text line)
         tally_add(&reader->split, AT_LINE(reader->load->input->line));
     reader->sample.has_chain = true;
     push_frame(reader, &frame);
-
     return true;
 }
 
@@ -219,7 +219,7 @@ static enum line_kind read_line(struct reader *reader, struct text line)
         return LINE_FRAME;
     if (text_starts(text_trim_left(line), "#"))
         read_comment(reader, line);
-    else if (!expects_frame || !perf_is_source_line(line))
+    else if (!expects_frame || !perf_is_annotation(line))
         skip_line(reader, line);
     return LINE_OTHER;
 }
@@ -234,6 +234,40 @@ static bool last_sample_is_cut(const struct reader *reader)
         (reader->has_chains && !reader->sample.has_chain))
         return true;
     return input->line_unfinished && reader->frame_lacks_library;
+}
+
+/* With no blank line after it, the last stack may have lost whole frames. It is likely to have if
+ * it ends in a function that many other samples show only with a caller. */
+static bool last_stack_seems_short(struct reader *reader)
+{
+    enum { CONVINCING_SAMPLES = 10 };
+    const struct builder *builder = &reader->builder;
+    const struct perf_stack *stack = &reader->stack;
+    if (reader->previous == LINE_BLANK || !reader->sample.has_chain || stack->inlined.count ||
+        stack->frames.count == 0 || reader->samples[0] < CONVINCING_SAMPLES)
+        return false;
+    build_batch(reader);
+    bool has_caller = false;
+    for (node_id node = 0; node < builder->count; node++) {
+        if (builder->function[node] != *vec_last(&stack->frames))
+            continue;
+        if (builder->parent[node] == TREE_ROOT)
+            return false;
+        has_caller = true;
+    }
+    return has_caller;
+}
+
+static void end_last_sample(struct reader *reader)
+{
+    if (last_sample_is_cut(reader)) {
+        load_warn(reader->load, "left out the last sample, which is cut off");
+        return;
+    }
+    if (last_stack_seems_short(reader))
+        load_warn(reader->load,
+                  "the file seems to be cut off here, before the last sample's outer frames");
+    end_sample(reader);
 }
 
 static void describe_metrics(struct reader *reader)
@@ -254,10 +288,7 @@ static void describe_metrics(struct reader *reader)
 static bool finish(struct reader *reader)
 {
     struct load *load = reader->load;
-    if (last_sample_is_cut(reader))
-        load_warn(load, "left out the last sample, which is cut off");
-    else
-        end_sample(reader);
+    end_last_sample(reader);
     if (!has_samples(reader))
         return load_fail_at(load, WHOLE_FILE, "there is no whole sample in this recording");
     tally_warn(&reader->unreadable, load, "skipped", "line", "with no sample or frame to read");

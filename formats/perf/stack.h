@@ -29,6 +29,12 @@ struct perf_stack {
 
 /* Adds the caller of the frames so far. */
 void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame);
+
+static inline bool perf_stack_is_empty(const struct perf_stack *stack)
+{
+    return stack->frames.count == 0 && stack->inlined.count == 0;
+}
+
 void perf_stack_clear(struct perf_stack *stack);
 /* Moves the stack into a batch, and returns its place there. */
 size_t perf_stack_move(struct perf_stack *stack, struct stack_batch *batch);

@@ -3,7 +3,7 @@
 #include "formats/id_table.h"
 #include "formats/json.h"
 #include "formats/tally.h"
-#include "formats/v8/recording.h"
+#include "formats/v8/line_ticks.h"
 #include "model/builder.h"
 
 /* The state of a recorded node that has no place in the tree yet. */
@@ -176,6 +176,7 @@ static bool convert(struct conversion *conversion)
                                    : "the CPU profile has no nodes");
     build_tree(conversion);
     add_costs(conversion);
+    line_ticks_book(recording, conversion->place, &conversion->builder, &load->document->lines);
     tally_warn(&conversion->misplaced, load, "could not place", "node",
                "with a repeated id, a second caller or a cycle of callers");
     tally_warn(&conversion->missing, load, "left out", "call", "whose other node is missing");

@@ -50,6 +50,26 @@ static void read_link(struct reader *reader, uint32_t node, bool names_parent)
         vec_push(&reader->recording->links, (struct link){id, node, names_parent});
 }
 
+static void read_line_ticks(struct reader *reader, uint32_t node)
+{
+    struct json *json = &reader->json;
+    json_open(json, '[');
+    while (json_next_item(json) && json_open(json, '{')) {
+        int64_t line = 0, ticks = 0;
+        for (struct text key; json_next_key(json, &key);) {
+            if (text_is(key, "line"))
+                json_integer(json, &line);
+            else if (text_is(key, "ticks"))
+                json_integer(json, &ticks);
+            else
+                json_skip(json);
+        }
+        if (!json->failed && MIN(line, ticks) > 0 && MAX(line, ticks) <= UINT32_MAX)
+            vec_push(&reader->recording->line_ticks,
+                     (struct line_ticks){node, (uint32_t)line, (uint32_t)ticks});
+    }
+}
+
 static void read_node_field(struct reader *reader, struct open_node *open, struct text key)
 {
     struct json *json = &reader->json;
@@ -65,8 +85,10 @@ static void read_node_field(struct reader *reader, struct open_node *open, struc
         open->in_children = !json_take_null(json) && json_open(json, '[');
     else if (text_is(key, "parent"))
         read_link(reader, open->index, true);
-    else
+    else if (!text_is(key, "positionTicks"))
         call_frame_read_field(&reader->frames, json, key, &open->frame);
+    else if (!json_take_null(json))
+        read_line_ticks(reader, open->index);
 }
 
 /* Reads one node, and in the old layout all that are nested in it. */
@@ -178,6 +200,7 @@ void v8_recording_free(struct v8_recording *recording)
 {
     vec_free(&recording->nodes);
     vec_free(&recording->links);
+    vec_free(&recording->line_ticks);
     vec_free(&recording->samples);
     vec_free(&recording->times);
 }

@@ -22,14 +22,20 @@ struct link {
     bool names_parent;
 };
 
+/* How often one line was running while a node was the innermost. */
+struct line_ticks {
+    uint32_t node, line, count;
+};
+
 typedef VEC(int64_t) integer_vec;
 
 /* Times are in nanoseconds. */
 struct v8_recording {
     VEC(struct recorded_node) nodes;
     VEC(struct link) links; /* the nesting of the old layout sets `parent` directly */
-    integer_vec samples;    /* node ids */
-    integer_vec times;      /* of the samples; a damaged file has fewer */
+    VEC(struct line_ticks) line_ticks;
+    integer_vec samples; /* node ids */
+    integer_vec times;   /* of the samples; a damaged file has fewer */
     int64_t start, end;
     bool damaged;
 };

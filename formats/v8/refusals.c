@@ -1,6 +1,7 @@
 /* The other JSON files that Node and Chrome write, recognised only to say what to record instead.
  */
-#include "formats/json.h"
+#include "formats/format.h"
+#include "formats/json_detect.h"
 
 static bool detect_heap(struct text head)
 {

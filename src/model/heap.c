@@ -72,6 +72,7 @@ void heap_free(struct heap *heap)
     vec_free(&heap->sample_bytes);
     arena_free(&heap->names);
     heap->peak = 0;
+    heap->estimate = NULL;
 }
 
 int64_t *heap_sizes(const struct heap *heap, size_t census)
@@ -88,6 +89,8 @@ struct profile *heap_profile(const struct heap *heap, size_t census, struct func
     struct builder builder;
     builder_start(&builder, functions, NULL);
     const metric_id live = builder_add_metric(&builder, &heap_metric);
+    if (heap->estimate)
+        metrics_mark_estimated(&builder.metrics, ACCURACY_TOTALS_ESTIMATED, heap->estimate);
     int64_t *sizes = heap_sizes(heap, census);
     for (band_id id = 0; id < heap->bands.count; id++) {
         const struct band *band = &heap->bands.at[id];

@@ -22,6 +22,7 @@ struct census {
 /* A zeroed heap is empty. */
 struct heap {
     const char *breakdown; /* what the bands are, such as "cost-centre stack" */
+    const char *estimate;  /* why the totals of callers are too low, or NULL if they are not */
     VEC(struct band) bands;
     id_vec frames;
     VEC(struct census) censuses; /* in order of time; only those with bands */

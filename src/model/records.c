@@ -151,54 +151,55 @@ static void measure_records(struct records *records)
     vec_free(&entries);
 }
 
-struct tally {
+struct histogram {
     uint32_t small[SMALL_COUNTS];
     VEC(struct keyed) large; /* complemented, so that the largest sorts first */
 };
 
-static void tally_lines(struct tally *tally, const struct bodies *bodies, body_id from, body_id to)
+static void count_lines(struct histogram *histogram, const struct bodies *bodies, body_id from,
+                        body_id to)
 {
     const uint32_t end = bodies_first_line(bodies, to);
     for (uint32_t line = bodies_first_line(bodies, from); line < end; line++) {
         const uint64_t count = bodies->lines.at[line].count;
         if (count < SMALL_COUNTS)
-            tally->small[count]++;
+            histogram->small[count]++;
         else
-            vec_push(&tally->large, (struct keyed){.key = ~count});
+            vec_push(&histogram->large, (struct keyed){.key = ~count});
     }
 }
 
 /* Every line but those of duplicated bodies, whose samples would count twice. */
-static void tally_bodies(struct tally *tally, const struct bodies *bodies)
+static void count_bodies(struct histogram *histogram, const struct bodies *bodies)
 {
     body_id from = 0;
     for (body_id body = 0; body < bodies->all.count;) {
         if (bodies->all.at[body].duplicated) {
-            tally_lines(tally, bodies, from, body);
+            count_lines(histogram, bodies, from, body);
             body = from = bodies->all.at[body].end;
         } else {
             body++;
         }
     }
-    tally_lines(tally, bodies, from, (body_id)bodies->all.count);
+    count_lines(histogram, bodies, from, (body_id)bodies->all.count);
 }
 
 static void find_levels(struct records *records, const struct bodies *bodies)
 {
-    struct tally *tally = memory_zeroed(1, sizeof *tally);
-    tally_bodies(tally, bodies);
-    sort_keyed(tally->large.at, tally->large.count);
+    struct histogram *histogram = memory_zeroed(1, sizeof *histogram);
+    count_bodies(histogram, bodies);
+    sort_keyed(histogram->large.at, histogram->large.count);
     records->levels.count = 0;
-    for (size_t i = 0; i < tally->large.count; i++) {
-        if (i == 0 || tally->large.at[i].key != tally->large.at[i - 1].key)
-            vec_push(&records->levels, (struct count_level){.count = ~tally->large.at[i].key});
+    for (size_t i = 0; i < histogram->large.count; i++) {
+        if (i == 0 || histogram->large.at[i].key != histogram->large.at[i - 1].key)
+            vec_push(&records->levels, (struct count_level){.count = ~histogram->large.at[i].key});
         vec_last(&records->levels)->lines++;
     }
     for (size_t count = SMALL_COUNTS; count-- > 0;)
-        if (tally->small[count])
-            vec_push(&records->levels, (struct count_level){count, tally->small[count]});
-    vec_free(&tally->large);
-    free(tally);
+        if (histogram->small[count])
+            vec_push(&records->levels, (struct count_level){count, histogram->small[count]});
+    vec_free(&histogram->large);
+    free(histogram);
 }
 
 bool records_settle(struct records *records, struct error *error)

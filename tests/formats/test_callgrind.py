@@ -74,6 +74,11 @@ class CallgrindTest(TestCase):
             self.assertRegex(profile.messages, message)
             self.assertEqual(profile["total"], total)
 
+    def test_a_cut_in_the_header_or_before_the_cost_of_a_call(self):
+        for text in ("creator: callgrind-3.19\npositions: line\nevents: Ir\n",
+                     "events: Ir\nfn=f\n1 5\ncfn=g\ncalls=1 1\n"):
+            self.assertIn("cut off", view(text).messages)
+
     def test_large_costs(self):
         line = f"1 {2**62 + 1}\n"
         self.assertEqual(view("events: Ir\nfn=f\n" + line)["total"], 2**62 + 1)
@@ -95,6 +100,9 @@ class XdebugTest(TestCase):
     def test_blocks_that_are_not_single_calls_make_a_graph(self):
         tree = view(XDEBUG.replace("calls=1", "calls=2"), name="tree")
         self.assertEqual((tree["exact"], tree["total"]), (False, 200))
+
+    def test_a_cut_among_the_calls_of_main(self):
+        self.assertIn("1 of the calls that {main} made", view(XDEBUG[:XDEBUG.rindex("cfl=")]).messages)
 
     def test_a_script_that_was_killed(self):
         tree = view(XDEBUG[:XDEBUG.index("fn=(4)")], name="tree")

@@ -34,6 +34,10 @@ class Costs(TestCase):
                          (330977000, (50858000, 50858000), ""))
         self.assertEqual((samples["total"], samples.costs()["ping"]), (300, (0, 72)))
 
+    def test_a_log_in_json_above_the_profile(self):
+        logged = b'{"level": "info", "message": "done"}\n' + SAMPLE.read_bytes()
+        self.assertEqual(report("flat", "--strict", stdin=logged)["total"], 330977000)
+
     def test_negative_and_fractional_deltas(self):
         profile = flat_profile(frame("a"), frame("b"), frame("c"), timeDeltas=[10, 30.5, -10])
         self.assertEqual(read("flat", profile).costs(),

@@ -60,12 +60,36 @@ class Reading(TestCase):
 
     def test_other_text_is_not_claimed(self):
         for text in ("Meet me at 5\n", "It ran; it took 5\nThen it took 7\n", "1 2\n3 4\n",
-                     "x = 1\ny = 2\n", "Dear all,\nsee page 3\nThanks.\n", "size: 3\ncount: 4\n"):
+                     "x = 1\ny = 2\n", "Dear all,\nsee page 3\nThanks.\n", "size: 3\ncount: 4\n",
+                     "name,count\na,1\nb,2\n", "a, b, 1\nc, d, 2\n", "a\tb\tc\t1\n", "a 1 2 3\n",
+                     "2027-01-02 started worker 3\n", "Sat Jan  2 12:48 2027"):
             with self.subTest(text):
                 self.assert_refused("not a profile", stdin=text.encode())
 
     def test_single_frames_are_claimed(self):
         self.assertEqual(tree("main 3\nadd 4\nf (a.py:1) 5\n")["total"], 12)
+
+    def test_tiny_files_with_any_names(self):
+        names = [b"a", b"name with spaces", b"Signal Dispatcher", b"=cmd|x\ty", b"=cmd()", b"\x1b[31mred",
+                 b"bad\xff\xfe", b"<script>alert(1)</script>", "関数 名前".encode(), b"0x4005d0", b"Main$",
+                 b"$", b"PS Scavenge", b"map<int, int> f"]
+        for name in names:
+            for text, total in ((b"%s 1\n", 1), (b"%s;f 1\nb 2", 3), (b"%s 1\nb 2\nmain;c 4\n", 7)):
+                with self.subTest(text % name):
+                    found = report("flat", "--strict", stdin=text % name)
+                    self.assertEqual((found["format"], found["total"]), ("folded", total))
+
+    def test_one_bad_line_among_a_few(self):
+        for text, total in (("a 1\nb 2\nno weight\nc 3\n", 6), ("a 1\nbad\nc 3\n", 4), ("a;b 1\na 2\nbad\n", 3)):
+            found = tree(text)
+            self.assertEqual(found["total"], total)
+            self.assertIn("skipped 1 line with no weight", found.messages)
+
+    def test_a_terminal_above_the_data_adds_no_weight(self):
+        for above in ("Last login: Sat Jan  2 12:00:00 2027", "root@box:~# head -n 50", "[me@box src]$ sleep 5",
+                      "me@box src % cd out; head -n 9", r"PS C:\src> sleep 5"):
+            with self.subTest(above):
+                self.assertEqual(tree(above + "\na 1\n", "--strict").costs(), {"a": (1, 1)})
 
     def test_against_a_naive_reader(self):
         names = ["a", "ab", "abc", "b c"] + [f"wide{i}" for i in range(12)]

@@ -170,6 +170,11 @@ class Damage(TestCase):
         self.assertEqual((flat.costs()["M.f"], flat.costs()["M.g"]), ((1, 1), (1, 1)))
         self.assertRegex(flat.messages, "type 777 .* 39 bytes are left out")
 
+    def test_a_band_at_the_depth_limit_makes_totals_estimates(self):
+        for depth, exact in ((254, True), (255, False)):
+            data = log(heap_profile(1), *CENTRES, BEGIN, band([1] * depth, 20), END)
+            self.assertEqual(report("tree", stdin=data)["exact"], exact)
+
     def test_short_event_and_undefined_cost_centre(self):
         kind, payload = sample(1, 2)
         flat = report("flat", stdin=log(*CENTRES, (kind, payload[:-1]), sample(9)))

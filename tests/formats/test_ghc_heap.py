@@ -71,6 +71,10 @@ class Labels(TestCase):
         self.assertEqual(frames("(7)go/build/..."), [CUT, "build", "go"])
         self.assertEqual(frames("(7)éé\udcc3..."), [CUT, "éé..."])
 
+    def test_cut_labels_make_totals_estimates(self):
+        for label, exact in (("(7)go/build", True), ("(7)go/bu...", False)):
+            self.assertEqual(report("tree", stdin=profile({label: 8}))["exact"], exact)
+
     def test_breakdown(self):
         for job, labels, breakdown in [
                 ("app -hm +RTS -hy -hcmain", ["Int"], "type"),
@@ -101,6 +105,12 @@ class Damage(TestCase):
     def test_census_with_no_end_is_not_added_to_the_next(self):
         data = profile({"a": 5}, {"a": 3}).replace(b"END_SAMPLE 1.50\n", b"")
         self.assertEqual(report("heap", stdin=data)["peak"], 3)
+
+    def test_a_cut_between_two_censuses(self):
+        data = profile({"a": 5}, {"a": 7})
+        heap = report("heap", stdin=data[:data.index(b"BEGIN_SAMPLE 2")])
+        self.assertEqual(heap["peak"], 5)
+        self.assertIn("cut off here", heap.messages)
 
     def test_bad_lines(self):
         heap = report("heap", stdin=profile({"a": 5, "b": "x", "c": -1, "d": 1 << 63}))

@@ -2,7 +2,7 @@
 import random
 
 from formats.ghc_reports import METRICS, Node, random_tree, text_report, view
-from support import DATA, TestCase, report
+from support import DATA, TestCase, report, run
 
 SAMPLES = DATA / "ghc-text"
 TREE = Node("main", 1, 800, 1, [
@@ -96,6 +96,14 @@ class Layouts(TestCase):
                      REPORT + b"\n   1,234 bytes allocated in the heap\n"):
             self.assert_reads(data, TREE)
 
+    def test_words_after_the_title(self):
+        self.assert_reads(REPORT.replace(b"(Final)", b"(Final) -- nightly run 3"), TREE)
+
+    def test_retainer_notes_alone_are_no_readable_format(self):
+        notes = b"Retainer Profiling: 7, at 0.031645 seconds\n" * 9000
+        self.assert_refused("only GHC's retainer notes", stdin=notes)
+        self.assertNotIn(b"ghc-retainer", run("--help").stdout)
+
     def test_retainer_notes_longer_than_detection_sees(self):
         note = (b"Retainer Profiling: 7, at 0.031645 seconds\n\tMax auxiliary stack size = 188\n"
                 b"\tAverage number of visits per object = 3.104876\n")
@@ -123,6 +131,11 @@ class Damage(TestCase):
         self.assertRegex(tree.messages, f":{line}: skipped a damaged row; .* 10 ticks less")
         self.assertEqual(tree.costs()["M.main > M.parse"], (20, 54))
         self.assertEqual(tree.costs()["M.main > (lost rows)"], (0, 31))
+
+    def test_a_whole_last_row_needs_no_newline_after_damage(self):
+        data = (SAMPLES / "ledger.prof").read_bytes()
+        damaged, _ = without_row(data, b"lookup", b"   lookup ?\n")
+        self.assertEqual(view("tree", damaged.rstrip(), "alloc").costs(), view("tree", damaged, "alloc").costs())
 
     def test_a_missing_level(self):
         data, line = without_row(REPORT, b"parse")

@@ -175,6 +175,17 @@ class ReportTest(TestCase):
             self.assertEqual(hundredths(flat("--strict", stdin=form.encode())),
                              hundredths(flat(REPORTS / "calls.txt")))
 
+    def test_the_programs_output_above_the_report(self):
+        for name in ("calls.txt", "graph-only.txt", "bsd.txt"):
+            above = b"Done in 3.2 minutes.\n1.0 2.0 3.0 result\n0.5 0.25 loss\n"
+            found = flat("--strict", stdin=above + (REPORTS / name).read_bytes())
+            self.assertEqual(hundredths(found), hundredths(flat(REPORTS / "calls.txt")))
+
+    def test_a_cut_before_the_call_graph(self):
+        for end, message in ((" 13.48 ", "cut off or filtered: 72.4% of the time"), ("     0.43     0.43", "1 damaged"),
+                             ("index % time", "before its first entry")):
+            self.assertIn(message, flat(stdin=self.text[:self.text.index(end)].encode()).messages)
+
     def test_a_report_by_lines(self):
         profile = flat("--strict", REPORTS / "lines.txt")
         self.assertEqual((profile["total"], profile.row("fib")["location"]), (156 * TICK, "calls_main.c:10"))

@@ -201,8 +201,12 @@ class TextForm(TestCase):
     def test_a_damaged_first_header_is_not_taken_for_prose(self):
         self.assertRegex(hot(text="f:?:0\n 1: 9\ng:3:0\n 1: 3\n").messages, ":2: skipped 1 line")
 
+    def test_totals_that_never_add_up_need_no_last_newline(self):
+        for text in ("f:250:0\n 1: 25", "e:9:0\n 1: 3\nf:250:0\n 1: 25"):
+            self.assertEqual(hot("--strict", text=text), hot(text=text + "\n"))
+
     def test_cut_off(self):
-        self.assertRegex(hot(text="f:250:0\n 1: 25").messages, ":2: .*cut off.* 25 of its 250")
+        self.assertRegex(hot(text="e:3:0\n 1: 3\nf:250:0\n 1: 25").messages, ":4: .*cut off.* 25 of its 250")
         whole = "".join(f"f{i}:3:0\n 1: 1\n 2: 2\n" for i in range(20))
         self.assertRegex(hot(text=whole[:-len(" 2: 2\n")]).messages, "cut off.* 1 of its 3")
         self.assertEqual(hot(text="f:250:0\n 1: 25\n").messages, "")

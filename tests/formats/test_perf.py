@@ -89,6 +89,19 @@ class Script(TestCase):
             with self.subTest(form[:80]):
                 self.assertEqual(flat(form, "--strict").costs(), flat(SHOP).costs())
 
+    def test_text_above_that_has_the_form_of_a_header(self):
+        found = flat("Run 2 results:\nall is well\n" + SHOP, "--strict")
+        self.assertEqual((found["metric"], found.costs()), (flat(SHOP)["metric"], flat(SHOP).costs()))
+
+    def test_instruction_bytes_are_no_damage(self):
+        text = sample("app 1 1.0: 5 cycles:", "f (/a)")[:-1] + " insn: 48 89 e5\n\n"
+        self.assertEqual(flat(text * 2, "--strict").costs(), {"f": (10, 10)})
+
+    def test_a_cut_between_two_frames(self):
+        text = sample("app 1 1.0: 5 cycles:", "f (/a)", "main (/a)") * 20
+        self.assertEqual(flat(text.rstrip(), "--strict")["total"], 100)
+        self.assertIn("cut off", flat(text[:text.rindex("\t")]).messages)
+
     def test_a_cut_sample_is_left_out(self):
         whole = sample("app 1 1.0: 5 cycles:", "f (/a)", "main (/a)")
         last = sample("app 1 2.0: 70 cycles:", "leaf+0x1 (/a)", "main (/a)")
