@@ -17,20 +17,25 @@ struct reader {
     bool first_is_empty, latest_is_empty; /* GHC begins and ends with such a census */
 };
 
-static bool has_line_starting(struct text head, const char *start)
+/* What follows `start` on the first line that begins with it, or an empty text. */
+static struct text find_line(struct text head, const char *start)
 {
     const char *const first = head.at;
     for (const char *found; (found = text_find(head, start));) {
-        if (found == first || found[-1] == '\n')
-            return true;
-        head = text_between(found + 1, text_end(head));
+        const struct text above = text_trim_right(text_between(first, found));
+        head = text_between(found + strlen(start), text_end(head));
+        if (above.length == 0 || text_ends(above, "\n"))
+            return text_take_until(&head, '\n');
     }
-    return false;
+    return TEXT("");
 }
 
+/* Without its header a file would pass for folded stacks, and its censuses would be added up. */
 static bool detect(struct text head)
 {
-    return has_line_starting(head, "JOB \"") && has_line_starting(head, "SAMPLE_UNIT \"");
+    return text_starts(find_line(head, "SAMPLE_UNIT "), "\"") ||
+           (text_find(find_line(head, "BEGIN_SAMPLE "), ".") &&
+            text_find(find_line(head, "END_SAMPLE "), "."));
 }
 
 /* Takes a header's string from after its opening quote. A quote inside it is doubled, and a line
@@ -64,6 +69,7 @@ static bool read_header(struct load *load)
     struct text line;
     bool in_seconds = true, ended = false;
     while (!ended && input_line(load->input, &line)) {
+        line = text_trim_left(line);
         if (text_take(&line, "JOB \"")) {
             read_quoted(load->input, line, &string);
             state_command(load->document, buffer_text(&string));
@@ -77,7 +83,7 @@ static bool read_header(struct load *load)
     }
     vec_free(&string);
     if (!ended)
-        return load_fail(load, "the header is cut off before VALUE_UNIT");
+        return load_fail(load, "the header is missing, or cut off before VALUE_UNIT");
     return (in_seconds && text_is(text_trim(line), "\"bytes\"")) ||
            load_fail(load, "the units in the header are not GHC's seconds and bytes");
 }
@@ -131,21 +137,22 @@ static bool read_band(struct censuses *censuses, struct text line)
     int64_t bytes;
     if (label.length == line.length || !text_to_integer(digits, &bytes))
         return false;
-    censuses_add(censuses, label, bytes);
+    censuses_add(censuses, text_trim_left(label), bytes);
     return true;
 }
 
 static bool read_line(struct reader *reader, struct text line)
 {
     const bool in_census = reader->censuses.open;
-    if (text_take(&line, "BEGIN_SAMPLE "))
-        return begin_census(reader, line);
-    if (text_starts(line, "END_SAMPLE ")) {
+    struct text words = text_trim_left(line);
+    if (text_take(&words, "BEGIN_SAMPLE "))
+        return begin_census(reader, words);
+    if (text_starts(words, "END_SAMPLE ")) {
         end_census(reader);
         return in_census;
     }
     if (!in_census)
-        return text_starts(line, "MARK ");
+        return text_starts(words, "MARK ");
     /* A band on an unfinished line is dropped with its census, and that is warned of. */
     return read_band(&reader->censuses, line) || reader->load->input->line_unfinished;
 }

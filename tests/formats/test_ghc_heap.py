@@ -112,6 +112,12 @@ class Damage(TestCase):
         self.assertEqual(heap["peak"], 5)
         self.assertIn("cut off here", heap.messages)
 
+    def test_censuses_are_never_added_up_as_folded_stacks(self):
+        data = profile({"a": 5}, {"a": 7})
+        for form in (data[data.index(b"DATE"):], b"    " + data.replace(b"\n", b"\n    ")):
+            self.assertEqual(report("flat", "--strict", stdin=form).row("a")["self"], 7)
+        self.assert_refused("header is missing", stdin=data[data.index(b"BEGIN"):])
+
     def test_bad_lines(self):
         heap = report("heap", stdin=profile({"a": 5, "b": "x", "c": -1, "d": 1 << 63}))
         self.assertEqual(heap["peak"], 5)
