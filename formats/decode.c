@@ -53,7 +53,7 @@ static size_t gzip_step(struct decoder *decoder, char *to, size_t room)
     struct input *raw = decoder->raw;
     z_stream *stream = &decoder->gzip;
     /* Between members there may be padding. */
-    while (decoder->at_boundary && raw->at < raw->end && memchr("\0\r\n", *raw->at, 3))
+    while (decoder->at_boundary && raw->at < raw->end && strchr("\r\n", *raw->at))
         raw->at++;
     if (decoder->at_boundary && raw->at == raw->end)
         return 0;

@@ -1,5 +1,5 @@
+#include "base/fatal.h"
 #include "cli/batch.h"
-#include "session/fatal.h"
 #include "ui/ui.h"
 
 #include <locale.h>
@@ -47,14 +47,15 @@ static enum exit_status run_browser(const struct settings *settings, struct sess
                                     struct plan *plan, struct error *error)
 {
     const struct profile *shown = plan->analysis.shown;
-    const bool has_order = shown && (settings->sort || settings->reversed);
-    struct order order =
-        has_order ? order_for_view(shown, VIEW_TREE, plan->metric) : (struct order){0};
-    if (has_order && !plan_order(settings, shown, &order, error))
-        return EXIT_USAGE;
+    struct order orders[VIEW_FLAT + 1] = {0};
+    for (enum view view = VIEW_TREE; shown && view <= VIEW_FLAT; view++) {
+        orders[view] = order_for_view(shown, view, plan->metric);
+        if (!plan_order(settings, shown, &orders[view], error))
+            return EXIT_USAGE;
+    }
     browse(session, &(struct opening_state){.analysis = &plan->analysis,
                                             .metric = plan->metric,
-                                            .order = has_order ? &order : NULL,
+                                            .orders = orders,
                                             .min = settings->min,
                                             .cutoff = settings->cutoff,
                                             .function = settings->function,

@@ -62,7 +62,8 @@ const struct binding bindings[] = {
     {NULL, "Tab", {'\t'}, "move between the view and the pane", .handler = switch_focus},
     {NULL, "o", {'o'}, "open $VISUAL or $EDITOR at the line", .handler = open_editor},
 
-    {"Files", "x", {'x'}, "export the selected subtree", .handler = start_export},
+    {"Files", "x", {'x'}, "export the selected subtree", .handler = start_export, THE_SELECTION},
+    {NULL, "X", {'X'}, "export all that the zoom and filters leave", .handler = start_export, EVERYTHING},
     {NULL, "y", {'y'}, "copy the stack to the clipboard (OSC 52)", .handler = copy_stack},
     {NULL, "R", {'R'}, "reload, keeping the place and the filters", .handler = reload},
     {NULL, "D", {'D'}, "compare with the previous load or --diff's baseline, or stop", .handler = toggle_comparison},

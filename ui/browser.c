@@ -53,6 +53,14 @@ function_id browser_selection(struct browser *browser)
     return in_pane != NO_ID ? in_pane : browser_tab_selection(browser);
 }
 
+function_id browser_require_selection(struct browser *browser)
+{
+    const function_id function = browser_selection(browser);
+    if (function == NO_ID)
+        browser_say(browser, "Select a function first");
+    return function;
+}
+
 void browser_select(struct browser *browser, function_id function)
 {
     const struct slot *tab = &browser->tabs[browser->tab];
@@ -146,8 +154,8 @@ static void select_by_name(struct browser *browser, const char *name)
 static void start(struct browser *browser, const struct opening_state *state)
 {
     state_start(browser, state->analysis, state->metric);
-    for (size_t view = 0; state->order && view < OUTLINE_COUNT; view++)
-        browser->orders[view] = *state->order;
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        browser->orders[view] = state->orders[view];
     browser_open_tabs(browser);
     if (state->warnings->count)
         browser_say(browser, "%s", state->warnings->listed.at[0]);
@@ -160,12 +168,18 @@ static void handle(struct browser *browser, key_code key)
     if (key == RESIZE_KEY || key == UNKNOWN_KEY)
         return;
     browser->message.count = 0;
+    const uint32_t generation = browser->generation;
+    const struct widget *tab = browser->tabs[browser->tab].widget, *pane = browser->pane.widget;
     busy_begin("Working", UNTIL_CANCELLED);
     if (browser->prompt.class)
         prompt_handle(browser, key);
     else
         dispatch(browser, key);
-    if (!busy_end())
+    /* Widgets learn their size and their rows as they are drawn, and keys typed ahead need both. */
+    if (browser->generation != generation || browser->tabs[browser->tab].widget != tab ||
+        browser->pane.widget != pane)
+        browser_compose(browser);
+    if (!busy_end() && browser->generation == generation)
         browser_say(browser, "Cancelled");
 }
 

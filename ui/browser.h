@@ -50,6 +50,7 @@ struct browser {
 
     struct search search;
     struct prompt prompt;
+    bool exports_everything; /* what the export prompt is for */
     struct buffer message;
     bool message_is_error;
     bool quitting;
@@ -77,6 +78,8 @@ bool browser_act_on_tab(struct browser *browser, enum action action);
 /* The function under the cursor of the tab; or of the pane, if it has the focus and a cursor. */
 function_id browser_tab_selection(struct browser *browser);
 function_id browser_selection(struct browser *browser);
+/* The same, and if it is NO_ID the user has been told. */
+function_id browser_require_selection(struct browser *browser);
 void browser_select(struct browser *browser, function_id function);
 
 /* Sets up the tabs that the document can fill, and shows one of them. */
@@ -86,6 +89,8 @@ void browser_open_pane(struct browser *browser, const struct widget *widget);
 void browser_close_pane(struct browser *browser);
 bool browser_pane_covers_all(const struct browser *browser);
 
+/* Composes the screen without sending it. Returns a pen at the prompt's caret. */
+struct pen browser_compose(struct browser *browser);
 void browser_draw(struct browser *browser);
 
 #endif

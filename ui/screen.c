@@ -11,13 +11,13 @@ static void add_total(struct buffer *out, const struct profile *whole, metric_id
     const struct metric *metric = &whole->metrics.at[id];
     buffer_add_string(out, "   ");
     if (whole->compared) {
-        const struct change change = {profile_total(whole, profile_baseline(whole, id)),
-                                      profile_total(whole, id)};
+        const struct change change =
+            change_of(profile_total(whole, profile_baseline(whole, id)), profile_total(whole, id));
         amount_add(out, metric, change.before);
         buffer_add_string(out, " -> ");
         amount_add(out, metric, change.after);
         buffer_add_string(out, " (");
-        change_add_ratio(out, change);
+        change_add_ratio(out, (struct change){change.before, change.after, true});
         buffer_add_string(out, change_is_noise(whole, id, change) ? ", noise?)" : ")");
     } else {
         amount_add(out, metric, profile_total(whole, id));
@@ -86,7 +86,7 @@ static void add_mode(struct buffer *out, const struct browser *browser)
     if (recipe->live && recipe->base_census != NO_CENSUS)
         buffer_printf(out, " against %zu", recipe->base_census + 1);
     else if (browser->analysis.shown->compared)
-        buffer_add_string(out, ", compared");
+        buffer_add_string(out, browser->tab == TAB_OWN ? "" : ", compared");
     else if (browser->tab != TAB_OWN && browser_metric(browser)->kind == METRIC_COST &&
              (!recipe->live || browser->share))
         buffer_printf(out, ", %s", modes[browser->share]);
@@ -114,40 +114,51 @@ static bool is_superseded(const filter_vec *filters, size_t index)
            filters->at[index + 1].kind == FILTER_SUBTREE;
 }
 
-static const char *const filter_labels[] = {
-    "zoom: ",          "focus: ",          "kept: ",      "dropped: ", "hidden: ",
-    "hidden module: ", "recursion folded", "grouped by ", "threads: "};
-
 static int filters_width(const filter_vec *filters, int longest)
 {
     int width = 0;
     for (size_t i = 0; i < filters->count; i++)
         if (!is_superseded(filters, i))
-            width += 3 + (int)strlen(filter_labels[filters->at[i].kind]) +
+            width += 3 + (int)strlen(filter_label(filters->at[i].kind)) +
                      MIN(text_width(text_of(filters->at[i].argument), longest), longest);
     return width;
 }
 
-/* The arguments are shortened until all fit on one line; past a point they take more lines. */
-static void draw_filters(const filter_vec *filters, struct area *screen)
+static void draw_filter_note(const struct browser *browser, struct pen *pen)
 {
+    const int64_t unowned = profile_unowned(browser->analysis.shown, browser->metric);
+    struct buffer amount = {0};
+    amount_add(&amount, browser_metric(browser), unowned);
+    if (browser->tab == TAB_OWN)
+        pen_string(pen, STYLE_QUIET, " (in views 1 to 4)");
+    else if (unowned)
+        pen_printf(pen, STYLE_QUIET, " (%s is in no row)", buffer_string(&amount));
+    vec_free(&amount);
+}
+
+/* The arguments are shortened until all fit on one line; past a point they take more lines. */
+static void draw_filters(const struct browser *browser, struct area *screen)
+{
+    const filter_vec *filters = &browser->analysis.recipe.filters;
     int longest = screen->width;
     while (longest > 16 && filters_width(filters, longest) > screen->width)
         longest--;
     struct pen pen = {0};
     for (size_t i = 0; i < filters->count; i++) {
         const struct text argument = text_of(filters->at[i].argument);
-        const char *label = filter_labels[filters->at[i].kind];
+        const char *label = filter_label(filters->at[i].kind);
         const int width = MIN(text_width(argument, longest), longest);
         if (is_superseded(filters, i))
             continue;
-        if (pen_room(&pen) < 3 + (int)strlen(label) + width && screen->height > 8)
+        if (pen_room(&pen) < 3 + (int)strlen(label) + width && screen->height > 3)
             pen = pen_on(area_take_top(screen, 1), 0);
         pen_string(&pen, STYLE_QUIET, pen.x ? " | " : " ");
         pen_string(&pen, STYLE_NOTICE, label);
         struct pen field = pen_take(&pen, width);
         pen_ending(&field, STYLE_PLAIN, argument);
     }
+    if (filters->count)
+        draw_filter_note(browser, &pen);
 }
 
 static void draw_hints(struct pen *pen, const char *hints)
@@ -166,7 +177,7 @@ static void draw_hints(struct pen *pen, const char *hints)
 static void draw_bottom_line(struct browser *browser, struct pen pen)
 {
     const struct slot *active =
-        browser->pane_focused ? &browser->pane : &browser->tabs[browser->tab];
+        browser->pane.widget ? &browser->pane : &browser->tabs[browser->tab];
     if (browser->search.pattern && !browser->pane_focused) {
         struct buffer found = {0};
         search_describe(browser, &found);
@@ -222,8 +233,7 @@ static void draw_body(struct browser *browser, struct area body)
         return;
     }
     draw_tabs(browser, pen_on(area_take_top(&body, body.height > 4), 0));
-    if (browser->tab != TAB_OWN)
-        draw_filters(&browser->analysis.recipe.filters, &body);
+    draw_filters(browser, &body);
     struct pen status = pen_on(area_take_bottom(&body, body.height > 6), 0);
     const struct area pane_area = pane->widget ? split_for_pane(browser, &body) : (struct area){0};
     tab->widget->draw(browser, tab->state, body, !browser->pane_focused);
@@ -233,7 +243,7 @@ static void draw_body(struct browser *browser, struct area body)
         pane->widget->draw(browser, pane->state, pane_area, browser->pane_focused);
 }
 
-void browser_draw(struct browser *browser)
+struct pen browser_compose(struct browser *browser)
 {
     struct area screen = screen_begin();
     struct pen caret = {0};
@@ -246,5 +256,11 @@ void browser_draw(struct browser *browser)
     else if (!prompting)
         draw_bottom_line(browser, pen_on(area_take_bottom(&screen, screen.height > 3), 0));
     draw_body(browser, screen);
-    screen_show(prompting ? &caret : NULL);
+    return caret;
+}
+
+void browser_draw(struct browser *browser)
+{
+    const struct pen caret = browser_compose(browser);
+    screen_show(browser->prompt.class ? &caret : NULL);
 }

@@ -36,6 +36,8 @@ static bool select_matches(struct browser *browser, struct error *error)
 {
     struct search *search = &browser->search;
     struct functions *functions = browser_functions(browser);
+    free(search->matches);
+    search->matches = NULL;
     if (!browser->analysis.shown)
         return true;
     if (!search->used || search->function_count != functions_count(functions)) {
@@ -43,7 +45,6 @@ static bool select_matches(struct browser *browser, struct error *error)
         search->used = profile_functions_used(browser->analysis.shown);
         search->function_count = functions_count(functions);
     }
-    free(search->matches);
     search->matches = memory_copy(search->used, search->function_count, sizeof(bool));
     search->covered_generation = 0;
     tell_outlines(browser);

@@ -2,8 +2,9 @@
 #ifndef UI_SEARCH_H
 #define UI_SEARCH_H
 
-#include "query/locate.h"
+#include "query/coverage.h"
 #include "query/pattern.h"
+#include "query/rows.h"
 
 struct browser;
 

@@ -78,7 +78,7 @@ void state_set_metric(struct browser *browser, metric_id metric)
     state_rearrange(browser);
 }
 
-void state_collect_warnings(struct browser *browser)
+static void collect_warnings(struct browser *browser)
 {
     warnings_free(&browser->warnings);
     session_warnings(browser->session, browser->analysis.recipe.compare, &browser->warnings);
@@ -93,7 +93,9 @@ void state_adopt(struct browser *browser, struct analysis *analysis)
                           old->metrics.count == new->metrics.count &&
                           old->compared == new->compared;
     close_outlines(browser);
-    for (size_t view = 0; same == NO_ID && view < OUTLINE_COUNT; view++)
+    /* A new metric has its own hot spot, and a new comparison its largest change. */
+    const bool starts_afresh = same == NO_ID || (new->compared && !old->compared);
+    for (size_t view = 0; starts_afresh && view < OUTLINE_COUNT; view++)
         bookmark_free(&browser->bookmarks[view]);
     analysis_free(&browser->analysis);
     browser->analysis = *analysis;
@@ -102,7 +104,7 @@ void state_adopt(struct browser *browser, struct analysis *analysis)
     browser->generation++;
     if (!is_alike)
         reset_orders(browser);
-    state_collect_warnings(browser);
+    collect_warnings(browser);
     search_follow_profile(browser);
 }
 
@@ -224,7 +226,8 @@ bool state_travel(struct browser *browser, int direction)
     vec_push(to, moment_now(browser));
     state_adopt(browser, &analysis);
     const struct moment *moment = vec_last(from);
-    if (moment->tab < TAB_COUNT && browser->tabs[moment->tab].widget)
+    if (moment->tab < TAB_COUNT && browser->tabs[moment->tab].widget &&
+        (browser->tabs[moment->tab].widget != &heap_tab || browser->analysis.recipe.live))
         browser->tab = moment->tab;
     for (size_t view = 0; view < OUTLINE_COUNT; view++) {
         if (moment->bookmarks[view].cursor.count == 0)

@@ -25,7 +25,6 @@ bool state_travel(struct browser *browser, int direction);
 void state_set_metric(struct browser *browser, metric_id metric);
 /* After a change to an order or to the threshold. */
 void state_rearrange(struct browser *browser);
-void state_collect_warnings(struct browser *browser);
 
 struct outline *state_outline(struct browser *browser, enum view view);
 /* The outline of the current tab, or NULL if it has none. */

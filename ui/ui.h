@@ -11,7 +11,7 @@
 struct opening_state {
     struct analysis *analysis; /* the browser takes it over */
     metric_id metric;
-    const struct order *order;       /* NULL for each view's own */
+    const struct order *orders;      /* of the tree, inverted and flat views */
     double min;                      /* negative for the usual threshold */
     double cutoff;                   /* of the hot list */
     const char *function;            /* to select, or NULL */

@@ -8,6 +8,16 @@
 /* An outline of every row is too long to read, but a program gets all of it. */
 #define TEXT_OUTLINE_MIN 0.1
 
+static bool refuse_function(struct functions *functions, const char *name, struct error *error)
+{
+    for (function_id id = 0; id < functions_count(functions); id++)
+        if (text_find(function_name(functions, id), name) &&
+            !text_is(function_name(functions, id), name))
+            return fail(error, "there is no function '%s'; it takes a full name, such as '%.*s'",
+                        name, TEXT_ARG(function_name(functions, id)));
+    return fail(error, "there is no function '%s'; --report flat lists the full names", name);
+}
+
 static enum exit_status write_view(const struct settings *settings, const struct plan *plan,
                                    enum view view, struct report *report, struct error *error)
 {
@@ -20,8 +30,7 @@ static enum exit_status write_view(const struct settings *settings, const struct
                             ? rows_open_neighbours(shown, view, text_of(settings->function))
                             : rows_open(shown, view);
     if (!rows) {
-        fail(error, "there is no function '%s'; --report flat lists the full names",
-             settings->function);
+        refuse_function(shown->functions, settings->function, error);
         return EXIT_USAGE;
     }
     if (settings->min < 0 && report->format == REPORT_TEXT && view <= VIEW_INVERTED)
@@ -36,36 +45,27 @@ static enum exit_status write_view(const struct settings *settings, const struct
 static enum exit_status write_heap(const struct settings *settings, const struct report *report,
                                    struct error *error)
 {
-    static const char *const keys[BAND_KEY_COUNT] = {"live", "change", "at_peak", "max", "name"};
+    static const char *const keys[] = {"live", "change", "at_peak", "max", "name", "total", NULL};
     const struct recipe *recipe = &settings->recipe;
-    const char *sort = settings->sort;
-    enum band_key key = !sort && recipe->base_census != NO_CENSUS ? BAND_CHANGE : BAND_SIZE;
-    if (sort && strcmp(sort, "total") != 0 && strcmp(sort, "self") != 0)
-        while (key < BAND_KEY_COUNT && strcmp(sort, keys[key]) != 0)
-            key++;
-    if (key == BAND_KEY_COUNT) {
-        fail(error, "--sort takes live, change, at_peak, max or name in this report; not '%s'",
-             sort);
+    const char *usual = keys[recipe->base_census == NO_CENSUS ? BAND_SIZE : BAND_CHANGE];
+    const int key = settings_choose("sort", settings->sort ? settings->sort : usual, keys, error);
+    if (error->message)
         return EXIT_USAGE;
-    }
-    report_heap(report, recipe_census(recipe, &report->document->heap), recipe->base_census, key,
-                settings->reversed);
+    /* A band's total is its live size. */
+    report_heap(report, recipe_census(recipe, &report->document->heap), recipe->base_census,
+                (enum band_key)(key % BAND_KEY_COUNT), settings->reversed);
     return EXIT_DONE;
 }
 
 static enum exit_status write_hot(const struct settings *settings, const struct report *report,
                                   struct error *error)
 {
-    static const char *const keys[HOT_KEY_COUNT] = {"total", "max", "entry", "name"};
-    enum hot_key key = HOT_TOTAL;
-    while (settings->sort && key < HOT_KEY_COUNT && strcmp(settings->sort, keys[key]) != 0)
-        key++;
-    if (key == HOT_KEY_COUNT) {
-        fail(error, "--sort takes total, max, entry or name in this report; not '%s'",
-             settings->sort);
+    static const char *const keys[] = {"total", "max", "entry", "name", NULL};
+    const int key =
+        settings_choose("sort", settings->sort ? settings->sort : keys[HOT_TOTAL], keys, error);
+    if (error->message)
         return EXIT_USAGE;
-    }
-    report_hot(report, settings->cutoff, key, settings->reversed);
+    report_hot(report, settings->cutoff, (enum hot_key)key, settings->reversed);
     return EXIT_DONE;
 }
 

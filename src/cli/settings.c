@@ -145,9 +145,8 @@ static bool refuse_choice(const char *option, const char *value, struct buffer *
     return false;
 }
 
-/* The index of `value` among `names`, which end with NULL. */
-static int choose(const char *option, const char *value, const char *const *names,
-                  struct error *error)
+int settings_choose(const char *option, const char *value, const char *const *names,
+                    struct error *error)
 {
     struct buffer choices = {0};
     for (int i = 0; names[i]; i++)
@@ -201,10 +200,10 @@ static void apply_option(struct settings *settings, const struct option_row *opt
         option->id == OPTION_REPORT || option->id == OPTION_FORMAT || option->id == OPTION_LIMIT;
     switch (option->id) {
     case OPTION_REPORT:
-        settings->report = (enum report_kind)choose(name, value, reports, error);
+        settings->report = (enum report_kind)settings_choose(name, value, reports, error);
         break;
     case OPTION_FORMAT:
-        settings->format = (enum report_format)choose(name, value, formats, error);
+        settings->format = (enum report_format)settings_choose(name, value, formats, error);
         break;
     case OPTION_METRIC:
         settings->metric = value;

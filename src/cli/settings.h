@@ -40,6 +40,11 @@ struct settings {
 bool settings_parse(struct settings *settings, int count, char **arguments, struct error *error);
 void settings_free(struct settings *settings);
 
+/* The index of an option's value among `names`, which end with NULL; or an error that lists them.
+ */
+int settings_choose(const char *option, const char *value, const char *const *names,
+                    struct error *error);
+
 void settings_add_help(struct buffer *out);
 
 #endif

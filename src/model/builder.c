@@ -230,6 +230,15 @@ static bool is_too_deep(const struct tree *tree)
     return deepest >= DEPTH_LIMIT;
 }
 
+static int64_t *running_magnitudes(const int64_t *cost, size_t count)
+{
+    int64_t *running = memory_alloc(count + 1, sizeof *running);
+    running[0] = 0;
+    for (size_t i = 1; i <= count; i++)
+        running[i] = running[i - 1] + (int64_t)magnitude_of(cost[i]);
+    return running;
+}
+
 /* Turns the builder's arrays into the profile's, in place. */
 static struct profile *hand_over(struct builder *builder, node_id *size)
 {
@@ -243,6 +252,8 @@ static struct profile *hand_over(struct builder *builder, node_id *size)
         size[node] += node;
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
         int64_t *running = tree->running_cost[metric] = builder->cost[metric];
+        if (builder->negative >> metric & 1)
+            tree->running_magnitude[metric] = running_magnitudes(running, builder->count);
         tree->root_cost[metric] = running[0];
         int64_t sum = running[0] = 0;
         for (size_t i = 1; i <= builder->count; i++)

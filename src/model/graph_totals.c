@@ -141,6 +141,45 @@ static void find_root(struct graph *graph, const struct metrics *metrics, uint32
     graph->vertices[root].is_root = !called || unseen || has_unseen_cost(graph, metrics, id);
 }
 
+/* A member of a cycle can cost no more than the calls into it. That is still only a bound, unless
+ * the file has told the levels of its recursion apart. Returns whether it is. */
+static bool bound_members(struct graph *graph, const struct component *component, metric_id metric,
+                          const uint64_t *stated)
+{
+    const vertex_id *members = graph_members(graph, component);
+    for (uint32_t i = 0; i < component->size; i++)
+        if (stated[members[i]] >> metric & 1)
+            return false;
+    const int64_t whole = graph->component_total[metric][graph->vertices[members[0]].component];
+    const int64_t from_outside =
+        MAX(saturating_add(whole, -graph_entering(graph, component, metric)), 0);
+    for (uint32_t i = 0; i < component->size; i++) {
+        int64_t called = from_outside;
+        for (arc_id in = graph->first_in[members[i]]; in < graph->first_in[members[i] + 1]; in++)
+            if (graph->arcs[graph->in[in]].caller != members[i])
+                called = saturating_add(called, graph->arc_cost[metric][graph->in[in]]);
+        if (called >= graph->self[metric][members[i]])
+            graph->total[metric][members[i]] = MIN(graph->total[metric][members[i]], called);
+    }
+    return whole != 0;
+}
+
+static void bound_cycles(struct profile *profile, const uint64_t *stated)
+{
+    struct graph *graph = profile->graph;
+    bool any_bound = false;
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+        for (uint32_t id = 0;
+             profile->metrics.at[metric].kind == METRIC_COST && id < graph->component_count; id++)
+            any_bound |= graph->components[id].cycle &&
+                         bound_members(graph, &graph->components[id], metric, stated);
+    if (any_bound)
+        metrics_mark_estimated(&profile->metrics, ACCURACY_TOTALS_ESTIMATED,
+                               "The file does not tell the levels of mutual recursion apart, so "
+                               "the total of a member of a cycle is an upper bound. Self costs, "
+                               "other totals and the cycle's own total are exact.");
+}
+
 void graph_compute_totals(struct profile *profile, const uint64_t *stated)
 {
     struct graph *graph = profile->graph;
@@ -157,4 +196,6 @@ void graph_compute_totals(struct profile *profile, const uint64_t *stated)
     }
     for (uint32_t id = 0; id < graph->component_count; id++)
         find_root(graph, metrics, id);
+    if (graph->kind == GRAPH_MEASURED)
+        bound_cycles(profile, stated);
 }

@@ -23,8 +23,10 @@ static void free_arrays(struct profile *profile)
     free(profile->tree.function);
     free(profile->tree.parent);
     free(profile->tree.end);
-    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+    for (metric_id metric = 0; metric < COLUMN_LIMIT; metric++) {
         free(profile->tree.running_cost[metric]);
+        free(profile->tree.running_magnitude[metric]);
+    }
     interner_free(&profile->threads.names);
     vec_free(&profile->threads.costs);
 }
@@ -63,12 +65,19 @@ int64_t profile_magnitude(const struct profile *profile, metric_id metric)
     if (!(profile->negative >> metric & 1))
         return profile_total(profile, metric);
     const struct tree *tree = &profile->tree;
-    uint64_t sum = magnitude_of(tree->root_cost[metric]);
-    for (node_id node = tree->first; node < tree->limit; node++)
-        sum += magnitude_of(tree_self(tree, metric, node));
-    for (vertex_id vertex = 0; profile->graph && vertex < profile->graph->vertex_count; vertex++)
+    if (!profile->graph)
+        return tree_magnitude(tree, metric, tree->first, tree->limit) +
+               (int64_t)magnitude_of(tree->root_cost[metric]);
+    uint64_t sum = 0;
+    for (vertex_id vertex = 0; vertex < profile->graph->vertex_count; vertex++)
         sum += magnitude_of(profile->graph->self[metric][vertex]);
     return (int64_t)sum;
+}
+
+int64_t profile_unowned(const struct profile *profile, metric_id metric)
+{
+    return profile->graph ? graph_unowned_cost(profile->graph, metric)
+                          : profile->tree.root_cost[metric];
 }
 
 bool *profile_functions_used(const struct profile *profile)

@@ -44,6 +44,9 @@ int64_t profile_total(const struct profile *profile, metric_id metric);
 /* What shares are shares of: the total, or where costs can be negative, the sum of magnitudes. */
 int64_t profile_magnitude(const struct profile *profile, metric_id metric);
 
+/* The part of the total that is in no row, such as the cost of a hidden root. */
+int64_t profile_unowned(const struct profile *profile, metric_id metric);
+
 /* One flag for each function of the table: whether this profile has it. To be freed. */
 bool *profile_functions_used(const struct profile *profile);
 

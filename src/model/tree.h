@@ -19,6 +19,8 @@ struct tree {
     node_id *parent; /* read it through tree_parent() */
     node_id *end;
     int64_t *running_cost[COLUMN_LIMIT]; /* the sum of the self costs of all earlier nodes */
+    int64_t
+        *running_magnitude[COLUMN_LIMIT]; /* the same of their sizes; only if some are negative */
     int64_t root_cost[COLUMN_LIMIT];
 };
 
@@ -33,6 +35,15 @@ static inline int64_t tree_total(const struct tree *tree, metric_id metric, node
 {
     const int64_t *running = tree->running_cost[metric];
     return running[tree->end[node]] - running[node];
+}
+
+/* Of the nodes [from, to): their total, but with no cost cancelling another. */
+static inline int64_t tree_magnitude(const struct tree *tree, metric_id metric, node_id from,
+                                     node_id to)
+{
+    const int64_t *running = tree->running_magnitude[metric] ? tree->running_magnitude[metric]
+                                                             : tree->running_cost[metric];
+    return running[to] - running[from];
 }
 
 static inline int64_t tree_grand_total(const struct tree *tree, metric_id metric)

@@ -41,14 +41,14 @@ static bool common_unit(const struct metric *a, const struct metric *b, struct m
     return true;
 }
 
-static void assign(struct combination *combination, int side, metric_id metric, metric_id column,
+static void assign(struct combination *combination, int side, metric_id from, metric_id column,
                    int64_t factor)
 {
-    const struct metric *own = &combination->parts[side].profile->metrics.at[metric];
+    const struct metric *own = &combination->parts[side].profile->metrics.at[from];
     struct metric *combined = &combination->metrics.at[column];
     int64_t per_sample;
-    combination->parts[side].column[metric] = column;
-    combination->parts[side].factor[metric] = factor;
+    combination->parts[side].column[from] = column;
+    combination->parts[side].factor[from] = factor;
     combination->overflowed |= __builtin_mul_overflow(own->per_sample, factor, &per_sample);
     combined->per_sample = MAX(combined->per_sample, per_sample);
     combined->accuracy = MAX(combined->accuracy, own->accuracy);
@@ -133,7 +133,7 @@ static void pair_functions(struct combination *combination)
 {
     struct functions *functions = combination->parts[0].profile->functions;
     struct interner names = {0};
-    id_vec first_of_name = {0};
+    function_id *first_of_name = ids_unset(functions_count(functions));
     combination->stand_in = ids_unset(functions_count(functions));
     for (int side = 0; side < 2; side++) {
         bool *used = profile_functions_used(combination->parts[side].profile);
@@ -141,14 +141,13 @@ static void pair_functions(struct combination *combination)
             if (!used[id] || combination->stand_in[id] != NO_ID)
                 continue;
             const uint32_t name = interner_add(&names, function_name(functions, id));
-            if (name == first_of_name.count)
-                vec_push(&first_of_name, id);
-            combination->stand_in[id] = first_of_name.at[name];
+            first_of_name[name] = first_of_name[name] == NO_ID ? id : first_of_name[name];
+            combination->stand_in[id] = first_of_name[name];
         }
         free(used);
     }
     interner_free(&names);
-    vec_free(&first_of_name);
+    free(first_of_name);
 }
 
 static inline function_id stand_in(const struct combination *combination, function_id function)
@@ -315,6 +314,23 @@ struct profile *profiles_compare(const struct profile *after, const struct profi
     return as_comparison(result);
 }
 
+/* Two costs of opposite sign give both the total and the magnitude. */
+static void add_totals(struct combination *combination, const struct part *part,
+                       struct builder *builder, node_id negative_part)
+{
+    for (metric_id metric = 0; metric < part->profile->metrics.count; metric++) {
+        if (part->column[metric] == NO_ID)
+            continue;
+        const int64_t total = profile_total(part->profile, metric);
+        const int64_t below_zero =
+            (int64_t)(((uint64_t)profile_magnitude(part->profile, metric) - (uint64_t)total) / 2);
+        builder_add(builder, TREE_ROOT, part->column[metric],
+                    converted(combination, part, metric, total + below_zero));
+        builder_add(builder, negative_part, part->column[metric],
+                    converted(combination, part, metric, -below_zero));
+    }
+}
+
 struct profile *profiles_compare_totals(const struct profile *after, const struct profile *before,
                                         struct error *error)
 {
@@ -323,11 +339,8 @@ struct profile *profiles_compare_totals(const struct profile *after, const struc
         return NULL;
     struct builder builder;
     builder_start(&builder, after->functions, &combination.metrics);
-    for (const struct part *part = combination.parts; part < combination.parts + 2; part++)
-        for (metric_id metric = 0; metric < part->profile->metrics.count; metric++)
-            if (part->column[metric] != NO_ID)
-                builder_add(&builder, TREE_ROOT, part->column[metric],
-                            converted(&combination, part, metric,
-                                      profile_magnitude(part->profile, metric)));
+    const node_id negative_part = builder_append(&builder, TREE_ROOT, NO_ID);
+    add_totals(&combination, &combination.parts[0], &builder, negative_part);
+    add_totals(&combination, &combination.parts[1], &builder, negative_part);
     return as_comparison(finish_tree(&combination, &builder, error));
 }

@@ -11,11 +11,28 @@ bool filter_equal(const struct filter *a, const struct filter *b)
     return a->kind == b->kind && a->exact == b->exact && strcmp(a->argument, b->argument) == 0;
 }
 
+static const struct {
+    const char *name, *label;
+} words[] = {
+    [FILTER_SUBTREE] = {"subtree", "zoom: "},
+    [FILTER_FOCUS] = {"focus", "focus: "},
+    [FILTER_KEEP] = {"keep", "kept: "},
+    [FILTER_DROP] = {"drop", "dropped: "},
+    [FILTER_HIDE] = {"hide", "hidden: "},
+    [FILTER_HIDE_MODULE] = {"hide-module", "hidden module: "},
+    [FILTER_FOLD_RECURSION] = {"fold-recursion", "recursion folded"},
+    [FILTER_GROUP] = {"group", "grouped by "},
+    [FILTER_THREAD] = {"thread", "threads: "},
+};
+
 const char *filter_name(enum filter_kind kind)
 {
-    static const char *const names[] = {"subtree",     "focus",          "keep",  "drop",  "hide",
-                                        "hide-module", "fold-recursion", "group", "thread"};
-    return names[kind];
+    return words[kind].name;
+}
+
+const char *filter_label(enum filter_kind kind)
+{
+    return words[kind].label;
 }
 
 static bool takes_pattern(const struct filter *filter)

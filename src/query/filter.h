@@ -30,6 +30,9 @@ bool filter_equal(const struct filter *a, const struct filter *b);
 /* The name of its option, without the dashes. */
 const char *filter_name(enum filter_kind kind);
 
+/* What stands before its argument on the screen. */
+const char *filter_label(enum filter_kind kind);
+
 /* Finds what is wrong with the argument, whatever the profile. */
 bool filter_check(const struct filter *filter, struct error *error);
 

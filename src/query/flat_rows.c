@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "query/call_sites.h"
-#include "query/locate.h"
+#include "query/coverage.h"
 
 struct tally {
     int64_t self, total;
@@ -126,7 +126,8 @@ static struct cost cost(struct rows *rows, row_id row, metric_id metric)
     const struct tally tally = tallies_of((struct flat_rows *)rows, metric)[row];
     const bool is_count = rows->profile->metrics.at[metric].kind == METRIC_COUNT;
     const int64_t total = is_count ? tally.self : tally.total;
-    return (struct cost){tally.self, total, total};
+    return (struct cost){tally.self, total,
+                         magnitude_of(tally.self) > magnitude_of(total) ? tally.self : total};
 }
 
 static void destroy(struct rows *rows)

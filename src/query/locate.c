@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/progress.h"
-#include "query/graph_filters.h"
 #include "query/order.h"
 
 /* Rows that are made as they are visited can number millions, and most are of no account. */
@@ -79,8 +78,8 @@ static uint64_t heat(struct rows *rows, row_id row, metric_id metric)
     if (!rows->profile->compared)
         return rows_weight(rows, row, metric);
     const metric_id baseline = profile_baseline(rows->profile, metric);
-    return magnitude_of(change_amount((struct change){rows_cost(rows, row, baseline).weight,
-                                                      rows_cost(rows, row, metric).weight}));
+    return magnitude_of(change_amount(
+        change_of(rows_cost(rows, row, baseline).weight, rows_cost(rows, row, metric).weight)));
 }
 
 row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
@@ -135,7 +134,7 @@ static struct function_heat find_hottest(struct rows *rows, metric_id metric, ui
             continue;
         const uint32_t index =
             map_intern(&heat_of, rows_function(rows, row), (uint32_t)heats.count);
-        if (index == heats.count)
+        if (index >= heats.count)
             vec_push(&heats, (struct function_heat){0, {ROW_ROOT, 0}});
         heats.at[index].sum += own;
         offer(&heats.at[index].best, row, own);
@@ -158,32 +157,4 @@ row_id locate_hot_spot(struct rows *rows, metric_id metric)
     const bool is_as_good = rows_function(rows, on_path) == rows_function(rows, hottest.row) &&
                             own_heat(rows, on_path, metric) >= hottest.size / 2;
     return is_as_good ? on_path : hottest.row;
-}
-
-struct coverage coverage_of(const struct profile *profile, const bool *matches,
-                            size_t function_count, metric_id metric)
-{
-    const struct tree *tree = &profile->tree;
-    const bool is_count = profile->metrics.at[metric].kind == METRIC_COUNT;
-    struct coverage coverage = {0};
-    for (size_t id = 0; id < function_count; id++)
-        coverage.functions += matches[id];
-    if (profile->graph && !is_count)
-        coverage.cost = graph_cost_under(profile, matches, metric);
-    for (vertex_id vertex = 0; profile->graph && is_count && vertex < profile->graph->vertex_count;
-         vertex++)
-        coverage.cost += matches[profile->graph->vertices[vertex].function]
-                             ? profile->graph->self[metric][vertex]
-                             : 0;
-    node_id covered_until = 0;
-    for (node_id node = tree->first; node < tree->limit; node++) {
-        const bool is_match = matches[tree->function[node]];
-        coverage.nodes += is_match;
-        if ((node >= covered_until) & is_match) {
-            coverage.cost +=
-                is_count ? tree_self(tree, metric, node) : tree_total(tree, metric, node);
-            covered_until = is_count ? node : tree->end[node];
-        }
-    }
-    return coverage;
 }

@@ -16,14 +16,4 @@ row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric);
 /* Where a tree opens: on the hot path, unless the hottest function has its cost elsewhere. */
 row_id locate_hot_spot(struct rows *rows, metric_id metric);
 
-/* What a search has found in a profile. */
-struct coverage {
-    size_t functions;
-    size_t nodes; /* 0 for a graph */
-    int64_t cost; /* of the stacks that hold a match, each once */
-};
-
-struct coverage coverage_of(const struct profile *profile, const bool *matches,
-                            size_t function_count, metric_id metric);
-
 #endif

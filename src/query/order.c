@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/sort.h"
-#include "model/amount.h"
 
 #include <math.h>
 
@@ -34,51 +33,6 @@ struct threshold threshold_at(const struct profile *whole, metric_id metric,
                               least_weight(whole, order->metric, percent)};
 }
 
-struct change rows_change(struct rows *rows, row_id row, metric_id metric, enum field field)
-{
-    const struct cost after = rows_cost(rows, row, metric);
-    const struct cost before = rows->profile->compared
-                                   ? rows_cost(rows, row, profile_baseline(rows->profile, metric))
-                                   : (struct cost){0};
-    return change_between(before, after, field);
-}
-
-int64_t change_amount(struct change change)
-{
-    return saturating_add(change.after, -change.before);
-}
-
-bool change_is_noise(const struct profile *profile, metric_id metric, struct change change)
-{
-    const struct metric *after = &profile->metrics.at[metric];
-    const struct metric *before = &profile->metrics.at[profile_baseline(profile, metric)];
-    /* A sample count is close to Poisson: its variance equals its mean. */
-    const double variance = fabs((double)change.after) * (double)after->per_sample +
-                            fabs((double)change.before) * (double)before->per_sample;
-    const double difference = (double)change_amount(change);
-    return change.after != change.before && difference * difference <= 4 * variance;
-}
-
-void change_add_ratio(struct buffer *out, struct change change)
-{
-    const double ratio = ratio_of(change.after, change.before);
-    if (change.after == change.before)
-        buffer_add_string(out, "=");
-    else if (change.before == 0 || change.after == 0)
-        buffer_add_string(out, change.before ? "gone" : "new");
-    else if (fabs(ratio) >= 9999.5)
-        buffer_printf(out, "%.0ex", ratio);
-    else
-        buffer_printf(out, "%.*fx", fabs(ratio) >= 99.95 ? 0 : fabs(ratio) >= 9.995 ? 1 : 2, ratio);
-}
-
-void change_add_amount(struct buffer *out, const struct metric *metric, struct change change)
-{
-    if (change.after > change.before)
-        buffer_add_byte(out, '+');
-    amount_add(out, metric, change_amount(change));
-}
-
 static uint64_t size_of(struct rows *rows, row_id row, const struct order *order)
 {
     const struct change change = rows_change(rows, row, order->metric, order->field);
@@ -101,7 +55,7 @@ static void sort_by_cost(struct rows *rows, const struct order *order, row_id *l
         items[i] = (struct keyed){rows_weight(rows, list[i], order->metric) ^ flip, list[i]};
     sort_keyed(items, count);
     if (order->field != FIELD_TOTAL || order->side != SIDE_AFTER || rows->profile->compared ||
-        rows->profile->metrics.at[order->metric].kind == METRIC_COUNT) {
+        rows->profile->negative || rows->profile->metrics.at[order->metric].kind == METRIC_COUNT) {
         for (size_t i = 0; i < count; i++)
             items[i].key = size_of(rows, items[i].id, order) ^ flip;
         sort_keyed(items, count);

@@ -2,9 +2,7 @@
 #ifndef QUERY_ORDER_H
 #define QUERY_ORDER_H
 
-#include "query/rows.h"
-
-enum field { FIELD_TOTAL, FIELD_SELF, FIELD_NAME, FIELD_MODULE };
+#include "query/change.h"
 
 /* Which figure of a comparison. Outside one there is only SIDE_AFTER. */
 enum side { SIDE_AFTER, SIDE_BEFORE, SIDE_CHANGE, SIDE_RATIO };
@@ -43,28 +41,5 @@ void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_
  * the rest. Returns how many reach it. Ties keep the source's own order. */
 size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
                  const struct threshold *threshold, id_vec *out);
-
-/* A row's self or total cost on both sides; `before` is 0 outside a comparison. */
-struct change {
-    int64_t before, after;
-};
-
-static inline struct change change_between(struct cost before, struct cost after, enum field field)
-{
-    return field == FIELD_SELF ? (struct change){before.self, after.self}
-                               : (struct change){before.total, after.total};
-}
-
-struct change rows_change(struct rows *rows, row_id row, metric_id metric, enum field field);
-int64_t change_amount(struct change change);
-
-/* Whether sampling alone could well explain the difference (two standard deviations). */
-bool change_is_noise(const struct profile *profile, metric_id metric, struct change change);
-
-/* Writes "new", "gone", "=" or a ratio such as "1.25x". */
-void change_add_ratio(struct buffer *out, struct change change);
-
-/* Writes the difference with its sign. */
-void change_add_amount(struct buffer *out, const struct metric *metric, struct change change);
 
 #endif

@@ -12,7 +12,7 @@ typedef uint32_t row_id;
 
 struct cost {
     int64_t self, total;
-    int64_t weight; /* what lies at and below the row; it differs from the total only for counts */
+    int64_t weight; /* what lies at and below the row: counts too, and costs whatever their sign */
 };
 
 struct rows;

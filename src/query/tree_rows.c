@@ -30,10 +30,11 @@ static function_id function(const struct rows *rows, row_id row)
 
 static struct cost cost(struct rows *rows, row_id row, metric_id metric)
 {
-    const int64_t self = tree_self(&rows->profile->tree, metric, row);
-    const int64_t below = tree_total(&rows->profile->tree, metric, row);
+    const struct tree *tree = &rows->profile->tree;
+    const int64_t self = tree_self(tree, metric, row);
     const bool is_count = rows->profile->metrics.at[metric].kind == METRIC_COUNT;
-    return (struct cost){self, is_count ? self : below, below};
+    return (struct cost){self, is_count ? self : tree_total(tree, metric, row),
+                         tree_magnitude(tree, metric, row, tree->end[row])};
 }
 
 static void index_matches(struct rows *rows)

@@ -2,7 +2,6 @@
 #ifndef QUERY_WALK_H
 #define QUERY_WALK_H
 
-#include "base/error.h"
 #include "query/order.h"
 
 struct walk_level {
@@ -25,8 +24,5 @@ void walk_start(struct walk *walk, struct rows *rows, const struct order *order,
                 const struct threshold *threshold);
 bool walk_next(struct walk *walk);
 void walk_stop(struct walk *walk);
-
-/* The profile itself if it is a tree, and for a graph the whole of its estimated tree. */
-struct profile *profile_as_tree(struct profile *profile, struct error *error);
 
 #endif

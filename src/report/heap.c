@@ -61,7 +61,7 @@ static void write_text(const struct report *report, const struct band_table *tab
     for (size_t i = 0; i < table->order.count && report_has_room(report, i); i++) {
         const band_id band = table->order.at[i];
         if (compared) {
-            text_change(out, &heap_metric, (struct change){table->before[band], table->size[band]},
+            text_change(out, &heap_metric, change_of(table->before[band], table->size[band]),
                         false);
         } else {
             text_share(out, table->size[band], total_at(table->heap, census));

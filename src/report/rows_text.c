@@ -69,12 +69,11 @@ static void write_figures(struct page *page)
     for (size_t i = 0; i < page->field_count; i++) {
         const struct change change =
             rows_change(rows, page->walk->row, page->metric, page->fields[i]);
-        const bool estimated =
-            page->accuracy >
-            (page->fields[i] == FIELD_SELF ? ACCURACY_TOTALS_ESTIMATED : ACCURACY_EXACT);
+        const bool estimated = field_is_estimated(page->fields[i], page->accuracy);
         if (rows->profile->compared) {
             const bool is_noise = change_is_noise(rows->profile, page->metric, change);
-            text_change(page->out, &metrics->at[page->metric], change, estimated);
+            text_change(page->out, &metrics->at[page->metric],
+                        rows_presence(rows, page->walk->row, change), estimated);
             buffer_add_byte(page->out, is_noise ? '?' : ' ');
             page->saw_noise |= is_noise;
             return;

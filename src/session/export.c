@@ -1,9 +1,9 @@
 #include "session/export.h"
 
+#include "base/safe_file.h"
 #include "formats/registry.h"
-#include "query/walk.h"
+#include "query/unfold.h"
 #include "report/report.h"
-#include "session/safe_file.h"
 
 /* This one is the tree report, which formats/ cannot reach. */
 static const struct format text_tree = {

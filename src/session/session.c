@@ -91,17 +91,42 @@ static bool load_inputs(const struct inputs *inputs, struct functions *functions
     return !error->message;
 }
 
-bool session_load(struct session *session, struct error *error)
-{
-    return (!session->baseline_inputs.paths.count ||
-            load_inputs(&session->baseline_inputs, &session->functions, &session->baseline,
-                        error)) &&
-           load_inputs(&session->inputs, &session->functions, &session->document, error);
-}
-
 static bool status_of(const char *path, struct stat *status)
 {
     return (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, status) : stat(path, status)) == 0;
+}
+
+uint64_t session_fingerprint(const struct session *session)
+{
+    uint64_t sum = 0;
+    struct stat file;
+    for (size_t i = 0; i < session->inputs.paths.count; i++)
+        if (status_of(session->inputs.paths.at[i], &file))
+            sum = sum * 31 + file.st_ino + (uint64_t)file.st_size +
+                  (uint64_t)file.st_ctim.tv_sec * 1000000000 + (uint64_t)file.st_ctim.tv_nsec;
+    return sum;
+}
+
+static bool load_baseline(struct session *session, struct error *error)
+{
+    const struct inputs *inputs = &session->baseline_inputs;
+    struct error cause = {0};
+    if (!inputs->paths.count ||
+        load_inputs(inputs, &session->functions, &session->baseline, &cause))
+        return true;
+    const bool shares_executable = inputs->options.executable &&
+                                   inputs->options.executable == session->inputs.options.executable;
+    fail(error, "%s%s", cause.message,
+         shares_executable ? " (--base-exe names the baseline's own executable)" : "");
+    error_clear(&cause);
+    return false;
+}
+
+bool session_load(struct session *session, struct error *error)
+{
+    session->fingerprint = session_fingerprint(session);
+    return load_baseline(session, error) &&
+           load_inputs(&session->inputs, &session->functions, &session->document, error);
 }
 
 bool session_load_again(struct session *session, struct document *document, struct error *error)

@@ -12,9 +12,13 @@ struct inputs {
 struct session {
     struct functions functions;
     struct inputs inputs, baseline_inputs; /* borrowed */
+    uint64_t fingerprint;                  /* of the inputs when they were loaded */
     struct document document;
     struct document baseline; /* zeroed unless there is one to compare with */
 };
+
+/* Changes whenever one of the input files does. */
+uint64_t session_fingerprint(const struct session *session);
 
 /* Given the inputs in an otherwise zeroed session. */
 bool session_load(struct session *session, struct error *error);

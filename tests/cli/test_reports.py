@@ -36,6 +36,16 @@ class Reports(TestCase):
     def test_a_text_outline_says_what_it_leaves_out(self):
         self.assertRegex(text("--report", "tree", stdin=b"big 9999\nsmall 1\n"), r"big\n\nRows under 0.1% are left out")
 
+    def test_costs_that_cancel_out_still_reach_the_threshold(self):
+        self.assertEqual(report("tree", "--min", "10", stdin=b"main;a;x 100\nmain;a;y -100\nmain;b 5\n").costs(),
+                         {"main": (0, 5), "main > a": (0, 0), "main > a > x": (100, 100), "main > a > y": (-100, -100)})
+
+    def test_a_member_of_a_cycle_costs_no_more_than_the_calls_into_it(self):
+        calls = {"main": (0, "ask", 100), "ask": (20, "reply", 95), "reply": (80, "ask", 60)}
+        result = report("flat", stdin=("events: Ir\n" + "".join(
+            f"fn={name}\n0 {own}\ncfn={callee}\ncalls=1 0\n0 {cost}\n" for name, (own, callee, cost) in calls.items())).encode())
+        self.assertEqual((result.row("reply")["total"], result["exact"]), (95, False))
+
     def test_sorting(self):
         for arguments, first in ((["total"], "MAIN.MAIN"), (["name", "--reverse"], "Check.validate"),
                                  (["module"], "Check.validate"), (["entries"], "Table.lookup")):
@@ -83,10 +93,11 @@ class Reports(TestCase):
 
     def test_a_reader_that_has_had_enough_ends_it_quietly(self):
         path = self.write("p", "".join(f"function_{i} 1\n" for i in range(50000)))
-        with subprocess.Popen([PROFTUI, path], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
-            process.stdout.readline()
-            process.stdout.close()
-            self.assertEqual((process.stderr.read(), process.wait()), (b"", 0))
+        for arguments in ([], ["--export", "-", "--to", "folded"]):
+            with subprocess.Popen([PROFTUI, *arguments, path], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+                process.stdout.readline()
+                process.stdout.close()
+                self.assertEqual((process.stderr.read(), process.wait()), (b"", 0))
 
     def test_numbers_ignore_a_decimal_comma_locale(self):
         subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "de_DE"], check=True)
@@ -105,6 +116,14 @@ class Comparisons(TestCase):
 
     def test_totals_that_cover_different_things_get_a_warning(self):
         self.assertIn("cover different things", report("flat", "--diff", LEDGER, DATA / "ghc-json" / "quote-pj.prof").messages)
+
+    def test_only_what_is_on_one_side_is_new_or_gone(self):
+        old, new = self.write("old", "main 5\nmain;old 1\n"), self.write("new", "main;new 2\n")
+        self.assertRegex(text("--diff", old, new), r"to 0 +main\n.* new +new\n.* gone +old\n")
+
+    def test_a_heap_profile_against_an_eventlog_compares_the_heap(self):
+        result = report("flat", "--diff", DATA / "ghc-heap" / "heap-hc.hp", DATA / "ghc-eventlog" / "heap-hc.eventlog")
+        self.assertEqual((result["metric"], result["base_total"], result["total"]), ("live", 2217296, 2217296))
 
     def test_sorted_by_change_with_noise_marked(self):
         rows = report("flat", "--diff", LEDGER, DATA / "other" / "ledger-new.prof")["rows"]

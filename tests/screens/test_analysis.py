@@ -84,6 +84,11 @@ class Filters(ScreenTest):
         self.type("\\nowhere\n")
         self.assertNotIn("kept", self.wait_for("Nothing matches nowhere"))
 
+    def test_cost_with_no_visible_caller_is_accounted_for(self):
+        self.start(self.write("p", "main 4\nmain;work 6\n"))
+        self.press("g", "m")
+        self.wait_for(r"hidden: main \(4 is in no row\)")
+
     def test_threads(self):
         self.start(self.write("p", "".join(f"{thread} 1.0: {period} cycles:\n\t1 {name} (/bin/x)\n\n" for thread, period, name in
                                            (("io 1", 10, "poll"), ("gc 2", 30, "sweep"), ("ui 3", 60, "draw")))))
@@ -166,9 +171,17 @@ class Export(ScreenTest):
         self.type("ledger.prof\n")
         self.wait_for("this is an input")
         self.assertEqual(old.read_text(), "precious")
+        self.press("C-c")
+        self.wait_for(r"\? help")
         self.press("x", "Enter", "y")
         self.wait_for("Wrote")
         self.assertEqual(report("flat", old)["total"], 29)
+
+    def test_everything_shown_can_be_exported(self):
+        self.start(self.write("p", "a;b 1\nc 2\n"))
+        self.press("X", "Enter")
+        self.wait_for("Wrote p-all.pb.gz")
+        self.assertEqual(report("flat", self.folder / "p-all.pb.gz")["total"], 3)
 
     def test_tab_changes_the_format(self):
         self.start(LEDGER)
@@ -198,6 +211,25 @@ class Comparison(ScreenTest):
         self.assertRegex(self.wait_for("Not reloaded: ledger.prof: the input is empty"), r"\n>.*lookup")
         self.press("j", "k")
         self.assert_screen("tree")
+
+    def test_reloading_an_unchanged_file_keeps_the_earlier_run(self):
+        self.start(self.copy(LEDGER))
+        self.copy("other/ledger-new.prof", "ledger.prof")
+        self.press("R", "D", "R")
+        self.wait_for(r"354 ms -> 361 ms(.|\n)*has not changed")
+
+    def test_a_reload_may_bring_another_kind_of_file(self):
+        self.start(self.copy(LEDGER))
+        self.type("/a\n")
+        self.wait_for("n next")
+        self.copy("ghc-lifetimes/synthetic.life", "ledger.prof")
+        self.press("R", "j")
+        self.wait_for_cursor("2.00 kB")
+
+    def test_negative_costs_keep_their_signed_total(self):
+        path = self.write("p", "main;a 100\nmain;b -30\n")
+        self.start("--diff", path, path)
+        self.wait_for(r"70 -> 70")
 
     def test_keys_come_from_the_terminal_when_the_profile_is_piped(self):
         self.start(before=f"cat {shlex.quote(str(LEDGER))} | ")

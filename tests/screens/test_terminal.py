@@ -77,12 +77,12 @@ class Connections(PtyTest):
     def test_nothing_is_sent_while_idle_and_a_move_is_cheap(self):
         self.start(ROOT / "examples" / "pandoc.prof.gz")
         self.assertEqual(self.read(1.2), b"")
-        for view in (b"", b"3"):
+        for view, key, presses in ((b"", b"j", 60), (b"", b"k", 100), (b"3", b"j", 10)):
             os.write(self.master, view)
             while self.read(0.3):
                 pass
-            for _ in range(25):
-                self.assertLess(len(self.press(b"j", until=b"\x1b")), 600)
+            for _ in range(presses):
+                self.assertLess(len(self.press(key, until=b"\x1b")), 600)
 
     def test_a_dropped_connection_ends_it_even_with_sighup_ignored(self):
         self.start(LEDGER, ignored=[signal.SIGHUP])
@@ -140,6 +140,15 @@ class Endings(PtyTest):
         self.assertEqual(termios.tcgetattr(self.slave), self.modes)
         self.press(b"\n", until=b"quit")
         self.press(b"k", until=b"Parse.token")
+        os.write(self.master, b"q")
+        self.assert_restored(0)
+
+    def test_suspend_inside_the_editor(self):
+        self.write("src/Table.hs", "")
+        self.start("-mc", f"'{PROFTUI}' '{LEDGER}'; echo paused; fg", command=["sh"], VISUAL="echo editing; read line; :")
+        self.press(b"o", until=b"editing")
+        self.press(b"\x1a", until=b"paused")
+        self.press(b"\n", until=b"quit")
         os.write(self.master, b"q")
         self.assert_restored(0)
 

@@ -78,6 +78,11 @@ class Outlines(ScreenTest):
         self.start(self.write("p", f"main;{name} 1\n"))
         self.wait_for_cursor(r"Table<\.>::insert\(\.\)$")
 
+    def test_a_shortened_name_keeps_the_function(self):
+        name = "std::enable_if<true, bool>::type ops::Equals<std::string const>::operator()<std::iterator<char*, ops::V> >(int, long)"
+        self.start(self.write("p", f"main;{name} 1\n"))
+        self.wait_for_cursor(r" ops::Equals<\.>::operator\(\)<\.>\(\.\)$")
+
     def test_flame_keys_keep_their_directions(self):
         self.start(LEDGER)
         self.press("4", "g", "Down", "Down")
@@ -105,6 +110,12 @@ class OwnViews(ScreenTest):
         self.assert_screen("heap-growth")
         self.press("Enter")
         self.wait_for(r"\[1 Tree\].*against(.|\n)*^>.* new .* primes")
+
+    def test_enter_goes_to_the_stack_of_the_band(self):
+        self.start(self.write("p", 'JOB "p +RTS -hc"\nDATE "d"\nSAMPLE_UNIT "seconds"\nVALUE_UNIT "bytes"\n'
+                                   "BEGIN_SAMPLE 1\n(1)go/a\t900\n(2)go/b\t100\nEND_SAMPLE 1\n"))
+        self.press("j", "Enter")
+        self.wait_for_cursor("10.0 .* go$")
 
     def test_an_eventlog_has_time_and_heap(self):
         self.start(DATA / "ghc-eventlog" / "heap-hc.eventlog")

@@ -32,7 +32,7 @@ class ScreenTest(TestCase):
         command = shlex.join(["env", *(f"{key}={value}" for key, value in environment.items()),
                               PROFTUI, *map(str, arguments)])
         self.tmux("new-session", "-d", "-c", self.folder, "-x", str(size[0]), "-y", str(size[1]),
-                  "sh", "-c", f"{before}{command}; echo exit status $?; read line",
+                  "sh", "-c", f"trap : INT; {before}{command}; echo exit status $?; read line",
                   ";", "set", "-g", "status", "off")
         self.addCleanup(self.stop)
         self.resize(*size)

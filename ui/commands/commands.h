@@ -26,7 +26,11 @@ enum { FOR_SEARCH, FOR_KEEP };
 command start_search, explain_no_match;
 
 /* export_commands.c */
-command start_export, copy_stack;
+enum { THE_SELECTION, EVERYTHING };
+command start_export;
+
+/* copy_command.c */
+command copy_stack;
 
 /* file_commands.c */
 command reload, toggle_comparison, open_editor;

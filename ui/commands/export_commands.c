@@ -1,15 +1,12 @@
-/* Taking the selection out of the program: to a file, or to the clipboard. */
-#include "base/escape.h"
+/* Exporting to a file: the prompt for its name, and the question before one is replaced. */
 #include "model/amount.h"
-#include "query/row_path.h"
 #include "session/export.h"
 #include "ui/commands/commands.h"
-#include "ui/terminal/terminal.h"
 
 #include <ctype.h>
 #include <sys/stat.h>
 
-enum { LONGEST_NAME_PART = 40, LONGEST_COPY = 74000 /* xterm takes 100,000 bytes of base64 */ };
+enum { LONGEST_NAME_PART = 40 };
 
 static const struct format *chosen_format(struct browser *browser)
 {
@@ -30,11 +27,16 @@ static void say_exported(struct browser *browser, const struct analysis *analysi
 {
     struct buffer total = {0};
     amount_add(&total, browser_metric(browser), profile_total(analysis->shown, browser->metric));
-    browser_say(browser, "Wrote %s (%s, %s %s)", path, chosen_format(browser)->name,
-                buffer_string(&total), browser_metric(browser)->name);
+    browser_say(browser, "Wrote %s (%s, %s %s%s)", path, chosen_format(browser)->name,
+                buffer_string(&total), browser_metric(browser)->name,
+                analysis->shown->compared && chosen_format(browser)->write ? ", the newer side only"
+                                                                           : "");
     vec_free(&total);
 }
 
+static void ask_for_name(struct browser *browser, struct text name);
+
+/* After a failure the name is offered again, to be mended. */
 static void write_selection(struct browser *browser)
 {
     struct recipe recipe = recipe_copy(&browser->analysis.recipe);
@@ -42,20 +44,20 @@ static void write_selection(struct browser *browser)
     struct error error = {0};
     struct filter filter;
     char *path = chosen_path(browser);
-    if (filter_for_selection(browser, &filter))
+    if (!browser->exports_everything && filter_for_selection(browser, &filter))
         recipe_add_filter(&recipe, filter);
     if (analysis_run(&analysis, browser->session, &recipe, &browser->analysis, &error) &&
         export_analysis(browser->session, &analysis, browser->metric, chosen_format(browser), path,
                         &error))
         say_exported(browser, &analysis, path);
-    else
+    if (error.message) {
         browser_complain(browser, &error);
+        ask_for_name(browser, buffer_text(&browser->prompt.text));
+    }
     analysis_free(&analysis);
     vec_free(&recipe.filters);
     free(path);
 }
-
-static void ask_for_name(struct browser *browser, struct text name);
 
 static bool answer_replace(struct browser *browser, key_code key)
 {
@@ -130,12 +132,12 @@ static void add_name_part(struct buffer *name, struct text part)
         buffer_add_byte(name, '-');
 }
 
-void start_export(struct browser *browser, int unused)
+void start_export(struct browser *browser, int extent)
 {
-    (void)unused;
     if (!require_profile(browser))
         return;
-    const function_id function = browser_selection(browser);
+    browser->exports_everything = extent == EVERYTHING;
+    const function_id function = extent == EVERYTHING ? NO_ID : browser_selection(browser);
     struct text title = text_of(session_title(browser->session));
     struct buffer name = {0};
     add_name_part(&name, text_take_until(&title, '.'));
@@ -143,41 +145,10 @@ void start_export(struct browser *browser, int unused)
     if (function != NO_ID)
         add_name_part(&name, function_label(browser_functions(browser), function));
     if (name.count == stem)
-        add_name_part(&name, TEXT("subtree"));
+        add_name_part(&name, extent == EVERYTHING ? TEXT("all") : TEXT("subtree"));
     name.count--;
     buffer_add_string(&name,
                       export_format_default(browser->session, &browser->analysis)->endings[0]);
     ask_for_name(browser, buffer_text(&name));
     vec_free(&name);
-}
-
-void copy_stack(struct browser *browser, int unused)
-{
-    (void)unused;
-    const function_id function = browser_selection(browser);
-    struct outline *outline = state_current_outline(browser);
-    if (function == NO_ID) {
-        browser_say(browser, "Select a function first");
-        return;
-    }
-    struct buffer stack = {0}, plain = {0};
-    const size_t depth =
-        outline && function == browser_tab_selection(browser) ? outline->cursor.count : 0;
-    for (size_t i = 0; i < MAX(depth, 1); i++) {
-        const size_t step = outline && outline->rows->view == VIEW_INVERTED ? depth - 1 - i : i;
-        buffer_add_string(&stack, i ? " > " : "");
-        buffer_add(&stack,
-                   function_name(browser_functions(browser),
-                                 depth ? rows_function(outline->rows, outline->cursor.at[step].row)
-                                       : function));
-    }
-    escape_plain(&plain, buffer_text(&stack));
-    if (plain.count <= LONGEST_COPY)
-        terminal_copy(buffer_text(&plain));
-    browser_say(browser, plain.count > LONGEST_COPY
-                             ? "This stack is too long for a terminal's clipboard; x exports it"
-                         : depth > 1 ? "Copied the stack, if the terminal allows it (OSC 52)"
-                                     : "Copied the name, if the terminal allows it (OSC 52)");
-    vec_free(&stack);
-    vec_free(&plain);
 }

@@ -29,11 +29,15 @@ static struct recipe recipe_for_reload(const struct browser *browser)
     return recipe;
 }
 
-/* The previous load becomes the baseline, unless --diff or the file itself has given one. */
-static bool adopt_document(struct browser *browser, struct document *spare, struct error *error)
+/* The previous load becomes the baseline, unless --diff or the file itself has given one. An
+ * earlier run may exist nowhere else, so it never gives way to a second copy of this one. */
+static bool adopt_document(struct browser *browser, struct document *spare, uint64_t fingerprint,
+                           struct error *error)
 {
     struct session *session = browser->session;
-    const bool keeps_previous = !session->baseline_inputs.paths.count && !spare->baseline;
+    const bool is_unchanged = fingerprint == session->fingerprint;
+    const bool keeps_previous = !session->baseline_inputs.paths.count && !spare->baseline &&
+                                !(is_unchanged && session->baseline.format);
     struct analysis analysis = {0};
     swap_documents(&session->document, spare);
     if (keeps_previous)
@@ -43,7 +47,9 @@ static bool adopt_document(struct browser *browser, struct document *spare, stru
         browser_close_tabs(browser);
         state_adopt(browser, &analysis);
         browser_open_tabs(browser);
-        browser_say(browser, keeps_previous && !recipe.compare
+        session->fingerprint = fingerprint;
+        browser_say(browser, is_unchanged ? "Reloaded; the file has not changed"
+                             : keeps_previous && !recipe.compare
                                  ? "Reloaded; D compares with the previous load"
                                  : "Reloaded");
         return true;
@@ -59,9 +65,10 @@ void reload(struct browser *browser, int unused)
     (void)unused;
     struct document spare = {0};
     struct error cause = {0}, error = {0};
+    const uint64_t fingerprint = session_fingerprint(browser->session);
     busy_begin("Reloading", UNTIL_CANCELLED);
     if (!session_load_again(browser->session, &spare, &cause) ||
-        !adopt_document(browser, &spare, &cause)) {
+        !adopt_document(browser, &spare, fingerprint, &cause)) {
         fail(&error, "Not reloaded: %s", cause.message);
         browser_complain(browser, &error);
     }

@@ -53,11 +53,9 @@ void zoom_in(struct browser *browser, int unused)
 
 void filter_selected(struct browser *browser, int kind)
 {
-    const function_id id = browser_selection(browser);
-    if (id == NO_ID) {
-        browser_say(browser, "Select a function first");
+    const function_id id = browser_require_selection(browser);
+    if (id == NO_ID)
         return;
-    }
     struct functions *functions = browser_functions(browser);
     const struct text module = function_at(functions, id)->module;
     if (kind == FILTER_HIDE_MODULE && module.length == 0) {
@@ -77,16 +75,18 @@ void filter_selected(struct browser *browser, int kind)
 
 /* The current filters without the last one of a kind, whose argument comes back; or NULL. Zooms
  * after it go too, as their paths were read in the tree that it made. */
-static const char *without(const struct browser *browser, enum filter_kind kind,
-                           filter_vec *filters)
+static const char *without(struct browser *browser, enum filter_kind kind, filter_vec *filters)
 {
     const filter_vec *current = &browser->analysis.recipe.filters;
     size_t last = current->count;
     for (size_t i = 0; i < current->count; i++)
         last = current->at[i].kind == kind ? i : last;
-    for (size_t i = 0; i < current->count; i++)
-        if (i < last || (i > last && current->at[i].kind != FILTER_SUBTREE))
+    for (size_t i = 0; i < current->count; i++) {
+        if (i > last && current->at[i].kind == FILTER_SUBTREE)
+            browser_say(browser, "That also ended the zoom; u brings both back");
+        else if (i != last)
             vec_push(filters, current->at[i]);
+    }
     return last < current->count ? current->at[last].argument : NULL;
 }
 

@@ -76,12 +76,14 @@ static row_id follow(struct outline *outline, row_id parent, function_id functio
 bool bookmark_restore(const struct bookmark *bookmark, struct outline *outline)
 {
     id_vec path = {0};
+    vec_push(&path, ROW_ROOT);
     for (size_t i = 0; i < bookmark->open.count; i++) {
-        path.count = bookmark->open.at[i].depth;
-        const row_id parent = path.count ? *vec_last(&path) : ROW_ROOT;
-        const row_id row = follow(outline, parent, bookmark->open.at[i].function);
+        const struct landmark *landmark = &bookmark->open.at[i];
+        const row_id parent = path.at[landmark->depth],
+                     row = follow(outline, parent, landmark->function);
         if (row != parent)
             outline_set_open(outline, row, true);
+        path.count = landmark->depth + 1;
         vec_push(&path, row);
     }
     vec_free(&path);

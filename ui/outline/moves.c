@@ -74,10 +74,9 @@ bool position_step(struct outline *outline, position *at, int direction)
 
 void position_copy(position *to, const position *from)
 {
-    vec_reserve(to, from->count + 1);
-    to->count = from->count;
-    if (from->count)
-        memcpy(to->at, from->at, from->count * sizeof *from->at);
+    free(to->at);
+    *to =
+        (position){memory_copy(from->at, from->count, sizeof *from->at), from->count, from->count};
 }
 
 bool outline_move(struct outline *outline, int rows)

@@ -25,10 +25,11 @@ struct callers_pane {
 
 static void close_sides(struct callers_pane *pane)
 {
-    for (size_t side = 0; side < SIDES; side++) {
-        rows_close(pane->sides[side].rows);
-        vec_free(&pane->sides[side].listed);
-        pane->sides[side] = (struct neighbours){0};
+    for (struct neighbours *side = pane->sides; side < pane->sides + SIDES; side++) {
+        rows_close(side->rows);
+        vec_free(&side->listed);
+        side->rows = NULL;
+        side->list = (struct list){0};
     }
 }
 
@@ -72,10 +73,8 @@ static struct callers_pane *refreshed(struct browser *browser, void *state)
 
 static bool open_pane(struct browser *browser, void *state)
 {
-    const function_id function = browser_selection(browser);
-    if (function == NO_ID)
-        browser_say(browser, "Select a function first");
-    else
+    const function_id function = browser_require_selection(browser);
+    if (function != NO_ID)
         centre_on(browser, state, function);
     return function != NO_ID;
 }
@@ -151,8 +150,7 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
                       pen_on(area_take_top(&area, 1), 0));
         const struct area part = area_take_top(&area, index == CALLERS ? for_callers : area.height);
         list_fit(&side->list, side->listed.count, part.height);
-        for (size_t i = side->list.top;
-             i < MIN(side->list.count, side->list.top + (size_t)part.height); i++) {
+        for (size_t i = side->list.top; i < list_end(&side->list); i++) {
             struct pen pen =
                 pen_begin_row(part, (int)(i - side->list.top),
                               focused && index == pane->side && i == side->list.cursor, focused);

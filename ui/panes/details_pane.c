@@ -49,10 +49,13 @@ static void write_costs(struct writer *writer, struct rows *rows, row_id row)
         const struct metric *metric = &shown->metrics.at[id];
         const struct cost cost = rows_cost(rows, row, id);
         const int64_t whole = profile_magnitude(writer->browser->analysis.whole, id);
-        buffer_add_string(&writer->line, id >= profile_metric_count(shown) ? "before: " : "");
-        buffer_add_string(
-            &writer->line,
-            rows_accuracy(rows, id % profile_metric_count(shown)) == ACCURACY_EXACT ? "" : "~");
+        const bool is_before = id >= profile_metric_count(shown);
+        buffer_add_string(&writer->line, is_before ? "before: " : "");
+        buffer_add_string(&writer->line,
+                          rows_accuracy(rows, is_before ? id - profile_metric_count(shown) : id) ==
+                                  ACCURACY_EXACT
+                              ? ""
+                              : "~");
         add_exact(&writer->line, metric, cost.total, whole);
         if (metric->kind == METRIC_COST && rows->view != VIEW_INVERTED) {
             buffer_add_string(&writer->line, ", self ");

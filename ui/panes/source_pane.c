@@ -226,8 +226,7 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
         browser->share == SHARE_OF_ALL ? browser->analysis.whole : browser->analysis.shown,
         browser->metric);
     list_fit(&pane->list, text->lines.count, area.height);
-    for (size_t i = pane->list.top; i < MIN(pane->list.count, pane->list.top + (size_t)area.height);
-         i++) {
+    for (size_t i = pane->list.top; i < list_end(&pane->list); i++) {
         const bool in_span = i + 1 >= pane->span.first_line && i + 1 <= pane->span.last_line;
         struct pen pen = pen_begin_row(area, (int)(i - pane->list.top),
                                        focused && i == pane->list.cursor, focused);

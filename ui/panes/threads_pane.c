@@ -69,13 +69,11 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     const int64_t whole = profile_magnitude(pane->profile, pane->metric);
     pane_heading(&area, TEXT("Threads"), focused);
     list_fit(&pane->list, pane->list.count, area.height);
-    for (size_t row = pane->list.top;
-         row < MIN(pane->list.count, pane->list.top + (size_t)area.height); row++) {
+    for (size_t row = pane->list.top; row < list_end(&pane->list); row++) {
         const uint32_t thread = row ? pane->order[row - 1].id : NO_ID;
         const int64_t weight =
             row ? pane->weight[thread] : profile_total(pane->profile, pane->metric);
-        struct pen pen =
-            pen_begin_row(area, (int)(row - pane->list.top), row == pane->list.cursor, focused);
+        struct pen pen = list_begin_row(&pane->list, area, row, focused);
         pen_string(&pen, STYLE_KEY, row == 0 ? "    " : pane->marked[thread] ? " [x]" : " [ ]");
         pen_amount(&pen, STYLE_PLAIN, &pane->profile->metrics.at[pane->metric], weight,
                    AMOUNT_CELLS);

@@ -26,9 +26,7 @@ static void add(const struct chooser *chooser, struct column column, const char 
 {
     struct columns *columns = chooser->columns;
     const enum accuracy accuracy = rows_accuracy(chooser->rows, column.key.metric);
-    const bool is_self = column.key.field == FIELD_SELF || chooser->rows->view == VIEW_INVERTED;
-    const bool estimated =
-        *title && accuracy > (is_self ? ACCURACY_TOTALS_ESTIMATED : ACCURACY_EXACT);
+    const bool estimated = *title && field_is_estimated(column.key.field, accuracy);
     snprintf(column.title, sizeof column.title, "%s%.*s", estimated ? "~" : "",
              (int)text_head(text_of(title), 13).length, title);
     column.title[estimated] = (char)toupper((unsigned char)column.title[estimated]);
@@ -264,7 +262,10 @@ static void draw_cell(const struct columns *columns, const struct column *column
         pen_repeat(pen, STYLE_PLAIN, " ", column->width - AMOUNT_CELLS - 1);
         pen_change(pen, metric, change, is_noise);
     } else if (column->kind == CELL_RATIO) {
-        pen_ratio(pen, change, is_noise);
+        pen_ratio(pen,
+                  step->row == ROW_REST ? (struct change){change.before, change.after, true}
+                                        : rows_presence(outline->rows, step->row, change),
+                  is_noise);
     } else if (column->kind == CELL_CALLS && step->row != ROW_REST) {
         draw_calls(column, profile->graph, rows_function(outline->rows, step->row), value, pen);
     } else {

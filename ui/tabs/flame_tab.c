@@ -214,8 +214,7 @@ static bool act(struct browser *browser, void *state, enum action action)
     }
     if (distance == 0)
         return outline_tab_act(browser, action);
-    while (distance > 0 && outline_tab_descend(browser))
-        distance--;
+    outline_tab_descend(browser, distance);
     while (distance < 0 && outline_move_to_parent(outline))
         distance++;
     outline->line = LINE_UNPLACED;

@@ -103,7 +103,7 @@ static void draw_headings(const struct heap_tab *tab, struct pen pen)
 static void draw_row(struct heap_tab *tab, size_t row, struct pen *pen)
 {
     const band_id band = tab->table.order.at[row];
-    const struct change change = {tab->table.before[band], tab->table.size[band]};
+    const struct change change = change_of(tab->table.before[band], tab->table.size[band]);
     pen_amount(pen, STYLE_PLAIN, &heap_metric, change.after, AMOUNT_CELLS);
     if (is_comparing(tab)) {
         pen_change(pen, &heap_metric, change, false);
@@ -134,10 +134,8 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
                     tab->census, tab->base_census);
     draw_headings(tab, pen_on(area_take_top(&area, area.height > 1), 0));
     list_fit(&tab->list, tab->table.order.count, area.height);
-    for (size_t row = tab->list.top;
-         row < MIN(tab->list.count, tab->list.top + (size_t)area.height); row++) {
-        struct pen pen =
-            pen_begin_row(area, (int)(row - tab->list.top), row == tab->list.cursor, focused);
+    for (size_t row = tab->list.top; row < list_end(&tab->list); row++) {
+        struct pen pen = list_begin_row(&tab->list, area, row, focused);
         draw_row(tab, row, &pen);
     }
 }
@@ -158,9 +156,8 @@ static void status(struct browser *browser, void *state, struct pen *pen)
     buffer_add_string(&text, " live");
     if (is_comparing(tab)) {
         buffer_add_string(&text, ", ");
-        change_add_amount(
-            &text, &heap_metric,
-            (struct change){heap->censuses.at[tab->base_census].total, census->total});
+        change_add_amount(&text, &heap_metric,
+                          change_of(heap->censuses.at[tab->base_census].total, census->total));
         buffer_printf(&text, " since census %zu", tab->base_census + 1);
     }
     pen_text(pen, STYLE_STRONG, buffer_text(&text));
@@ -171,6 +168,21 @@ static void status(struct browser *browser, void *state, struct pen *pen)
 static int stride(const struct heap_tab *tab)
 {
     return (int)MAX(tab->table.heap->censuses.count / 10, 1);
+}
+
+static void show_stack(struct browser *browser, const struct heap_tab *tab)
+{
+    const band_id id = band_at_cursor(tab);
+    if (id == NO_ID || (tab->table.size[id] == 0 && tab->table.before[id] == 0)) {
+        browser_say(browser, "This band is empty at this census");
+        return;
+    }
+    const struct band *band = &tab->table.heap->bands.at[id];
+    const struct bookmark stack = {
+        .cursor = {tab->table.heap->frames.at + band->first_frame, band->depth, 0},
+        .line = LINE_UNPLACED};
+    browser->tab = TAB_TREE;
+    bookmark_restore(&stack, state_current_outline(browser));
 }
 
 static bool act(struct browser *browser, void *state, enum action action)
@@ -185,7 +197,7 @@ static bool act(struct browser *browser, void *state, enum action action)
     } else if (action == ACTION_LEFT || action == ACTION_RIGHT) {
         step_census(browser, action == ACTION_LEFT ? -stride(tab) : stride(tab));
     } else if (action == ACTION_ENTER) {
-        show_tab(browser, TAB_TREE);
+        show_stack(browser, tab);
     } else {
         return list_act(&tab->list, action) || list_find(&tab->list, action, row_matches, tab);
     }
@@ -221,7 +233,7 @@ static void describe_matches(struct browser *browser, void *state, struct buffer
 
 const struct widget heap_tab = {
     .name = "Heap",
-    .hints = "? help,[] census,hl faster,b baseline,Enter stacks,/ search,s sort,q quit",
+    .hints = "? help,[] census,hl skip,b baseline,Enter its stack,/ search,q quit,s sort",
     .state_size = sizeof(struct heap_tab),
     .close = close_tab,
     .draw = draw,

@@ -115,10 +115,8 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     pen_heading(&heading, "Function", 0, tab->key == HOT_NAME ? -direction : 0);
     pen_fill(&heading, STYLE_HEADING);
     list_fit(&tab->list, tab->hot.rows.count, area.height);
-    for (size_t row = tab->list.top;
-         row < MIN(tab->list.count, tab->list.top + (size_t)area.height); row++) {
-        struct pen pen =
-            pen_begin_row(area, (int)(row - tab->list.top), row == tab->list.cursor, focused);
+    for (size_t row = tab->list.top; row < list_end(&tab->list); row++) {
+        struct pen pen = list_begin_row(&tab->list, area, row, focused);
         draw_row(tab, row, &pen);
     }
 }

@@ -63,9 +63,9 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
             histograms[i].so_far += row < list->top ? count_in(&lifetimes->groups.at[row], i) : 0;
         }
     }
-    for (size_t row = list->top; row < MIN(list->count, list->top + (size_t)area.height); row++) {
+    for (size_t row = list->top; row < list_end(list); row++) {
         const struct age_group *group = &lifetimes->groups.at[row];
-        struct pen pen = pen_begin_row(area, (int)(row - list->top), row == list->cursor, focused);
+        struct pen pen = list_begin_row(list, area, row, focused);
         if (group->age == AGE_OLDER)
             pen_right(&pen, STYLE_PLAIN, TEXT("older"), AMOUNT_CELLS);
         else

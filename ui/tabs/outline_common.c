@@ -1,6 +1,7 @@
 #include "ui/tabs/outline_common.h"
 
 #include "model/amount.h"
+#include "query/locate.h"
 #include "ui/tabs/columns.h"
 #include "ui/widgets/figures.h"
 
@@ -31,15 +32,16 @@ void outline_tab_select(struct browser *browser, void *state, function_id functi
     free(only);
 }
 
-bool outline_tab_descend(struct browser *browser)
+void outline_tab_descend(struct browser *browser, int levels)
 {
     struct outline *outline = state_current_outline(browser);
-    const row_id row = outline_row(outline);
-    if (row == ROW_ROOT || row == ROW_REST || !rows_has_children(outline->rows, row))
-        return false;
-    /* The runtime's own rows are passed over while the program has any. */
-    const row_id child = locate_heaviest_child(outline->rows, row, browser->metric);
-    return jump(outline, child != ROW_ROOT ? child : outline_branch(outline, row)->rows.at[0]);
+    row_id row = outline_real_row(outline);
+    for (; levels > 0 && row != ROW_ROOT && rows_has_children(outline->rows, row); levels--) {
+        /* The runtime's own rows are passed over while the program has any. */
+        const row_id child = locate_heaviest_child(outline->rows, row, browser->metric);
+        row = child != ROW_ROOT ? child : outline_branch(outline, row)->rows.at[0];
+    }
+    jump(outline, row);
 }
 
 bool outline_tab_act(struct browser *browser, enum action action)

@@ -11,8 +11,8 @@ void outline_tab_status(struct browser *browser, void *state, struct pen *pen);
 /* The hot path and the matches. */
 bool outline_tab_act(struct browser *browser, enum action action);
 
-/* Moves the cursor to the heaviest child of its row. */
-bool outline_tab_descend(struct browser *browser);
+/* Moves the cursor to the heaviest child of its row, so many times over. */
+void outline_tab_descend(struct browser *browser, int levels);
 
 /* Says that there are no rows, if that is so. */
 bool outline_tab_draw_empty(struct browser *browser, struct area area);

@@ -11,6 +11,7 @@ enum { NAME_CELLS = 24 };
 struct outline_tab {
     struct area area; /* as last drawn */
     uint32_t generation;
+    int steps;   /* of one row each, since it was last drawn */
     size_t base; /* the depth that stands at the left edge */
     int indent;  /* cells for each level */
 };
@@ -49,31 +50,39 @@ static struct window place_window(struct outline *outline, int height)
     return window;
 }
 
-/* Slides the indentation sideways. That redraws every name, which is dear on a slow link, so a
- * cursor that moves row by row may first stray a little past the edge. */
+/* Slides the indentation sideways, when the cursor's row has left it or has come from afar. */
 static void slide(struct outline_tab *tab, const struct window *window, size_t depth, int room,
                   bool jumped)
 {
-    enum { STRAY_LEVELS = 5 };
     const size_t spare = (size_t)MAX(room - NAME_CELLS, 2),
                  span = window->deepest - window->shallowest;
     const bool fits_from_root = 2 * window->deepest <= spare;
-    if (tab->indent && !jumped && depth + STRAY_LEVELS >= tab->base &&
-        depth <= tab->base + spare / (size_t)tab->indent + STRAY_LEVELS &&
-        !(fits_from_root && tab->base))
+    if (tab->indent && !jumped && depth >= tab->base &&
+        depth <= tab->base + spare / (size_t)tab->indent && !(fits_from_root && tab->base))
         return;
-    const bool is_rising = !jumped && depth < tab->base;
     tab->indent = 2 * span <= spare ? 2 : 1;
     const size_t levels = spare / (size_t)tab->indent;
-    /* A moving cursor gets its room on the side that it is heading for. */
     if (window->deepest <= levels)
         tab->base = 0;
-    else if (is_rising)
-        tab->base = MIN(window->deepest, depth + levels / 3) -
-                    MIN(MIN(window->deepest, depth + levels / 3), levels);
     else
-        tab->base = MAX(window->shallowest,
-                        span <= levels ? 0 : depth - MIN(depth, levels * (jumped ? 2 : 1) / 3));
+        tab->base =
+            MAX(window->shallowest, span <= levels ? 0 : depth - MIN(depth, levels * 2 / 3));
+}
+
+/* A row that is too shallow or too deep to stand at its own indentation gives its depth. */
+static void draw_indent(const struct outline_tab *tab, size_t depth, enum style style,
+                        struct pen *pen)
+{
+    const int most = MAX(pen_room(pen) - NAME_CELLS + 4, 0);
+    if (depth < tab->base) {
+        pen_printf(pen, STYLE_QUIET, "%s%zu ", glyphs()->shallower, depth);
+    } else if ((depth - tab->base) * (size_t)tab->indent > (size_t)most) {
+        char *label = string_printf("%s%zu ", glyphs()->deeper, depth);
+        pen_right(pen, STYLE_QUIET, text_of(label), most + 1);
+        free(label);
+    } else {
+        pen_repeat(pen, style, " ", 1 + (int)(depth - tab->base) * tab->indent);
+    }
 }
 
 static void draw_name(struct browser *browser, const struct outline_tab *tab,
@@ -84,14 +93,8 @@ static void draw_name(struct browser *browser, const struct outline_tab *tab,
     const enum style style = step->row == ROW_REST ? STYLE_QUIET : STYLE_PLAIN;
     pen_string(pen, style, " ");
     if (outline->rows->view != VIEW_FLAT) {
-        const size_t most = (size_t)MAX(pen_room(pen) - NAME_CELLS / 2, 0);
-        const size_t cells = depth < tab->base ? 0 : (depth - tab->base) * (size_t)tab->indent;
         const bool is_parent = step->row != ROW_REST && rows_has_children(outline->rows, step->row);
-        pen_string(pen, style,
-                   depth < tab->base ? glyphs()->shallower
-                   : cells > most    ? glyphs()->deeper
-                                     : " ");
-        pen_repeat(pen, style, " ", (int)MIN(cells, most));
+        draw_indent(tab, depth, style, pen);
         pen_string(pen, style,
                    !is_parent                       ? " "
                    : outline_is_open(outline, step) ? glyphs()->open
@@ -144,7 +147,10 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     for (size_t i = 0; i < columns.count; i++)
         room -= columns.at[i].width;
     struct window window = place_window(outline, area.height);
-    slide(tab, &window, outline->cursor.count - 1, room, jumped);
+    /* A slide redraws every name, which is too dear for one step on a slow link. */
+    if (jumped || tab->steps != 1)
+        slide(tab, &window, outline->cursor.count - 1, room, jumped);
+    tab->steps = 0;
     pen_repeat(&heading, STYLE_HEADING, " ", 1);
     columns_draw_headings(&columns, &outline->order, &heading);
     draw_name_headings(browser, tab, outline, &heading);
@@ -164,7 +170,7 @@ static void go_right(struct browser *browser, struct outline *outline)
     if (step->row == ROW_REST)
         outline_list_rest(outline);
     else if (outline_is_open(outline, step))
-        outline_tab_descend(browser);
+        outline_tab_descend(browser, 1);
     else
         outline_set_open(outline, step->row, true);
 }
@@ -183,8 +189,7 @@ static void change_order(struct browser *browser, const struct outline_tab *tab,
 {
     struct order *order = &browser->orders[outline->rows->view];
     struct columns columns;
-    columns_choose(&columns, browser, outline,
-                   tab->area.width ? tab->area.width : screen_area().width);
+    columns_choose(&columns, browser, outline, tab->area.width);
     if (action == ACTION_SORT)
         *order = columns_next_order(&columns, order);
     else
@@ -192,11 +197,11 @@ static void change_order(struct browser *browser, const struct outline_tab *tab,
     state_rearrange(browser);
 }
 
-static bool move(const struct outline_tab *tab, struct outline *outline, enum action action)
+static bool move(struct outline_tab *tab, struct outline *outline, enum action action)
 {
-    const int distance =
-        action_distance(action, tab->area.height ? tab->area.height : screen_area().height);
+    const int distance = action_distance(action, tab->area.height);
     const int line = outline->line;
+    tab->steps += action == ACTION_UP || action == ACTION_DOWN;
     if (action == ACTION_FIRST || action == ACTION_LAST) {
         outline_move_to_end(outline, distance > 0 ? 1 : -1);
         outline->line = LINE_UNPLACED;

@@ -1,7 +1,7 @@
 #include "ui/terminal/busy.h"
 
 #include "base/progress.h"
-#include "model/amount.h"
+
 #include "ui/terminal/keys.h"
 #include "ui/terminal/pen.h"
 #include "ui/terminal/terminal.h"
@@ -29,10 +29,7 @@ static void draw(uint64_t done, uint64_t total)
         pen_bar(&end, STYLE_BAR, share, BAR_WIDTH);
         pen_printf(&end, STYLE_QUIET, "] %3d%%", (int)(100 * share));
     } else {
-        struct buffer amount = {0};
-        amount_add(&amount, &plain_count, (int64_t)done);
-        pen_right(&end, STYLE_QUIET, buffer_text(&amount), 10);
-        vec_free(&amount);
+        pen_printf(&end, STYLE_QUIET, "%9.1fM", (double)done / 1e6);
     }
     pen_string(&end, STYLE_QUIET, hint);
     screen_show(NULL);

@@ -1,7 +1,7 @@
 #include "ui/terminal/keys.h"
 
+#include "base/fatal.h"
 #include "base/memory.h"
-#include "session/fatal.h"
 #include "ui/terminal/terminal.h"
 
 #include <curses.h>

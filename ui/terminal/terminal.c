@@ -1,8 +1,8 @@
 #include "ui/terminal/terminal.h"
 
+#include "base/fatal.h"
 #include "base/output.h"
 #include "fallback_terminfo.h"
-#include "session/fatal.h"
 #include "ui/terminal/style.h"
 
 #include <curses.h>
@@ -25,6 +25,8 @@ static struct {
     bool needs_fallback;
     volatile sig_atomic_t taken;
     struct termios modes;
+    struct sigaction
+        on_suspend; /* curses' own, which must not run while another program has the terminal */
     struct buffer reset; /* what undoes curses, ready for a signal handler */
 } terminal;
 
@@ -126,10 +128,12 @@ void terminal_pause(void)
 {
     endwin();
     terminal.taken = false;
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &terminal.on_suspend);
 }
 
 void terminal_resume(void)
 {
+    sigaction(SIGTSTP, &terminal.on_suspend, NULL);
     terminal.taken = true;
     terminal_interrupted = false;
     clearok(curscr, true);

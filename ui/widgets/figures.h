@@ -21,9 +21,9 @@ void pen_marked(struct pen *pen, const struct browser *browser, struct text name
 
 /* A function's name, shortened to fit, and where there is room its module at the end of the line.
  */
-void pen_function(struct pen *pen, const struct browser *browser, function_id function);
+void pen_function(struct pen *pen, const struct browser *browser, function_id id);
 
 /* The full name with the location after it, for a status line. */
-void pen_full_name(struct pen *pen, const struct browser *browser, function_id function);
+void pen_full_name(struct pen *pen, const struct browser *browser, function_id id);
 
 #endif

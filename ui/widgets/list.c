@@ -50,9 +50,7 @@ bool list_act(struct list *list, enum action action)
 bool list_scroll(struct list *list, enum action action)
 {
     const int distance = action_distance(action, list->height);
-    /* Keys may come before the first drawing, so the end is left to list_fit(). */
-    list->cursor = list->top =
-        moved(list->top, distance, list->height ? last_top(list) : INT32_MAX);
+    list->cursor = list->top = moved(list->top, distance, last_top(list));
     return distance != 0;
 }
 
@@ -92,6 +90,11 @@ struct pen pen_begin_row(struct area area, int line, bool is_cursor, bool focuse
     pen.over = !is_cursor ? STYLE_PLAIN : focused ? STYLE_CURSOR : STYLE_IDLE_CURSOR;
     pen_string(&pen, STYLE_PLAIN, is_cursor ? ">" : " ");
     return pen;
+}
+
+struct pen list_begin_row(const struct list *list, struct area area, size_t row, bool focused)
+{
+    return pen_begin_row(area, (int)(row - list->top), row == list->cursor, focused);
 }
 
 void pen_end_row(struct pen *pen)

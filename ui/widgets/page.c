@@ -77,7 +77,7 @@ void page_draw(struct page *page, struct area area, const char *title, bool focu
     const int width = MIN(area.width, LONGEST_LINE);
     struct list *list = &page->list;
     list_fit(list, lay_out(page, (struct area){0}, width), area.height - 1);
-    const size_t last = MIN(list->top + (size_t)list->height, list->count);
+    const size_t last = list_end(list);
     char *heading =
         last < list->count || list->top
             ? string_printf("%s, %zu-%zu of %zu", title, list->top + 1, last, list->count)

@@ -1,4 +1,4 @@
-#include "session/safe_file.h"
+#include "base/safe_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -76,7 +76,8 @@ bool safe_file_close(struct safe_file *file, struct error *error)
         output->failure = errno;
     if (file->target && !output->failure && !error->message && rename(temporary, file->target) != 0)
         output->failure = errno;
-    if (output->failure)
+    /* A reader that has had enough, such as head, is not a failure. */
+    if (output->failure && output->failure != EPIPE)
         fail(error, "%s: %s", file->name, strerror(output->failure));
     if (error->message)
         safe_file_abandon();

@@ -1,6 +1,6 @@
 /* Writing a file whole or not at all: under a temporary name that takes its place at the end. */
-#ifndef SESSION_SAFE_FILE_H
-#define SESSION_SAFE_FILE_H
+#ifndef BASE_SAFE_FILE_H
+#define BASE_SAFE_FILE_H
 
 #include "base/error.h"
 #include "base/output.h"

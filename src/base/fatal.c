@@ -1,6 +1,6 @@
-#include "session/fatal.h"
+#include "base/fatal.h"
 
-#include "session/safe_file.h"
+#include "base/safe_file.h"
 
 #include <signal.h>
 #include <unistd.h>

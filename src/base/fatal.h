@@ -1,6 +1,6 @@
 /* Tidying up when the program is ended by a signal, a crash or a lack of memory. */
-#ifndef SESSION_FATAL_H
-#define SESSION_FATAL_H
+#ifndef BASE_FATAL_H
+#define BASE_FATAL_H
 
 /* From here on such an end removes a half-written export. Ignored signals stay ignored. */
 void fatal_prepare(void);
