@@ -5,6 +5,8 @@
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
 
+#include <stdio.h>
+
 /* The cells that a name is sure to get, however deep its row. */
 enum { NAME_CELLS = 24 };
 
@@ -73,16 +75,16 @@ static void slide(struct outline_tab *tab, const struct window *window, size_t d
 static void draw_indent(const struct outline_tab *tab, size_t depth, enum style style,
                         struct pen *pen)
 {
-    const int most = MAX(pen_room(pen) - NAME_CELLS + 4, 0);
-    if (depth < tab->base) {
-        pen_printf(pen, STYLE_QUIET, "%s%zu ", glyphs()->shallower, depth);
-    } else if ((depth - tab->base) * (size_t)tab->indent > (size_t)most) {
-        char *label = string_printf("%s%zu ", glyphs()->deeper, depth);
-        pen_right(pen, STYLE_QUIET, text_of(label), most + 1);
-        free(label);
-    } else {
-        pen_repeat(pen, style, " ", 1 + (int)(depth - tab->base) * tab->indent);
-    }
+    char *label =
+        string_printf("%s%zu", depth < tab->base ? glyphs()->shallower : glyphs()->deeper, depth);
+    const int gutter = tab->base ? 1 + snprintf(NULL, 0, "%zu", tab->base) : 1;
+    const int most = MAX(pen_room(pen) - NAME_CELLS + 4, gutter);
+    const int cells = depth < tab->base ? gutter : gutter + (int)(depth - tab->base) * tab->indent;
+    if (depth < tab->base || cells > most)
+        pen_right(pen, STYLE_QUIET, text_of(label), MIN(cells, most));
+    else
+        pen_repeat(pen, style, " ", cells);
+    free(label);
 }
 
 static void draw_name(struct browser *browser, const struct outline_tab *tab,
