@@ -20,11 +20,13 @@ libproftui_a_SOURCES = \
 	formats/decode.c formats/decode.h \
 	formats/folded/folded.h \
 	formats/folded/format.c \
+	formats/folded/line.c formats/folded/line.h \
 	formats/folded/path.c formats/folded/path.h \
 	formats/folded/read.c \
 	formats/folded/weight.c formats/folded/weight.h \
 	formats/folded/write.c \
 	formats/format.c formats/format.h \
+	formats/ghc/cost_centres.c formats/ghc/cost_centres.h \
 	formats/ghc/eventlog.c \
 	formats/ghc/eventlog_heap.c formats/ghc/eventlog_heap.h \
 	formats/ghc/eventlog_stacks.c formats/ghc/eventlog_stacks.h \
@@ -43,7 +45,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/reconcile.c formats/ghc/reconcile.h \
 	formats/ghc/reconcile_rates.c formats/ghc/reconcile_rates.h \
 	formats/ghc/reconcile_summary.c formats/ghc/reconcile_summary.h \
-	formats/ghc/refusals.c \
+	formats/ghc/retainer_notes.c formats/ghc/retainer_notes.h \
 	formats/ghc/run.c formats/ghc/run.h \
 	formats/ghc/text_columns.c formats/ghc/text_columns.h \
 	formats/ghc/text_header.c formats/ghc/text_header.h \
@@ -52,6 +54,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/text_table.c formats/ghc/text_table.h \
 	formats/ghc/text_tree.c formats/ghc/text_tree.h \
 	formats/ghc/text_writer.c \
+	formats/ghc/ticky.c \
 	formats/gprof/gmon.c \
 	formats/gprof/metrics.c formats/gprof/metrics.h \
 	formats/gprof/program.c formats/gprof/program.h \
@@ -63,10 +66,12 @@ libproftui_a_SOURCES = \
 	formats/id_table.h \
 	formats/input.c formats/input.h \
 	formats/json.c formats/json.h \
+	formats/json_detect.c formats/json_detect.h \
+	formats/json_fields.c formats/json_fields.h \
 	formats/llvm/binary.c \
 	formats/llvm/inline_tree.c formats/llvm/inline_tree.h \
 	formats/llvm/recorder.c formats/llvm/recorder.h \
-	formats/llvm/refused.c \
+	formats/llvm/refusals.c \
 	formats/llvm/sections.c formats/llvm/sections.h \
 	formats/llvm/text.c \
 	formats/llvm/text_line.c formats/llvm/text_line.h \
@@ -83,6 +88,7 @@ libproftui_a_SOURCES = \
 	formats/pprof/pprof.h \
 	formats/pprof/prune.c formats/pprof/prune.h \
 	formats/pprof/read.c \
+	formats/pprof/refusals.c \
 	formats/pprof/tables.c formats/pprof/tables.h \
 	formats/pprof/wire.h \
 	formats/pprof/write.c \
@@ -90,6 +96,7 @@ libproftui_a_SOURCES = \
 	formats/pstats/read.c \
 	formats/read_ahead.c formats/read_ahead.h \
 	formats/registry.c formats/registry.h \
+	formats/scan.c formats/scan.h \
 	formats/speedscope/contents.c formats/speedscope/contents.h \
 	formats/speedscope/frames.c formats/speedscope/frames.h \
 	formats/speedscope/read.c \
@@ -99,6 +106,7 @@ libproftui_a_SOURCES = \
 	formats/tally.h \
 	formats/v8/call_frame.c formats/v8/call_frame.h \
 	formats/v8/cpuprofile.c \
+	formats/v8/line_ticks.c formats/v8/line_ticks.h \
 	formats/v8/recording.c formats/v8/recording.h \
 	formats/v8/refusals.c \
 	src/base/arena.c src/base/arena.h \
@@ -106,11 +114,13 @@ libproftui_a_SOURCES = \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/error.c src/base/error.h \
 	src/base/escape.c src/base/escape.h \
+	src/base/fatal.c src/base/fatal.h \
 	src/base/interner.c src/base/interner.h \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/output.c src/base/output.h \
 	src/base/progress.c src/base/progress.h \
+	src/base/safe_file.c src/base/safe_file.h \
 	src/base/sort.c src/base/sort.h \
 	src/base/text.c src/base/text.h \
 	src/base/vec.c src/base/vec.h \
@@ -138,7 +148,9 @@ libproftui_a_SOURCES = \
 	src/model/tree.h \
 	src/query/bands.c src/query/bands.h \
 	src/query/call_sites.c src/query/call_sites.h \
+	src/query/change.c src/query/change.h \
 	src/query/combine.c src/query/combine.h \
+	src/query/coverage.c src/query/coverage.h \
 	src/query/filter.c src/query/filter.h \
 	src/query/flat_rows.c src/query/flat_rows.h \
 	src/query/graph_dissolve.c src/query/graph_dissolve.h \
@@ -159,6 +171,7 @@ libproftui_a_SOURCES = \
 	src/query/rows.c src/query/rows.h \
 	src/query/tree_filters.c src/query/tree_filters.h \
 	src/query/tree_rows.c src/query/tree_rows.h \
+	src/query/unfold.c src/query/unfold.h \
 	src/query/walk.c src/query/walk.h \
 	src/report/heap.c \
 	src/report/hot.c \
@@ -173,8 +186,6 @@ libproftui_a_SOURCES = \
 	src/session/analysis.c src/session/analysis.h \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
-	src/session/fatal.c src/session/fatal.h \
-	src/session/safe_file.c src/session/safe_file.h \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h
 
@@ -186,13 +197,16 @@ proftui_SOURCES = \
 	ui/actions.c ui/actions.h \
 	ui/browser.c ui/browser.h \
 	ui/commands/commands.h \
+	ui/commands/copy_command.c \
 	ui/commands/export_commands.c \
 	ui/commands/file_commands.c \
 	ui/commands/filter_commands.c \
 	ui/commands/search_commands.c \
 	ui/commands/view_commands.c \
 	ui/outline/bookmark.c ui/outline/bookmark.h \
+	ui/outline/moves.c \
 	ui/outline/outline.c ui/outline/outline.h \
+	ui/outline/steps.h \
 	ui/panes/callers_pane.c \
 	ui/panes/details_pane.c \
 	ui/panes/help_pane.c \
@@ -231,7 +245,7 @@ check_PROGRAMS = unit_tests
 unit_tests_LDADD = $(LDADD) -lcmocka
 unit_tests_SOURCES = \
 	tests/unit/main.c tests/unit/suites.h tests/unit/base_test.c tests/unit/input_test.c \
-	tests/unit/model_test.c tests/unit/outline_test.c ui/outline/outline.c
+	tests/unit/model_test.c tests/unit/outline_test.c ui/outline/outline.c ui/outline/moves.c
 
 check-local: proftui unit_tests
 	PROFTUI=./proftui $(srcdir)/tests/run.py
