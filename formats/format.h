@@ -41,6 +41,10 @@ struct format {
     /* `head` is the first DETECTION_BYTES or more of the input, so its last line may be cut. */
     bool (*detect)(struct text head);
     bool (*read)(struct load *load);
+    /* Optional: writes "file:line" for a function that the file gives no location. It may be slow.
+     */
+    void (*locate)(struct buffer *location, const struct document *document,
+                   const struct function *function);
     const char *refusal; /* in place of `read`: what the file is, and what to do instead */
     bool (*write)(const struct export *export);
     const char *endings[4]; /* of a written file's name; the first is the one suggested */

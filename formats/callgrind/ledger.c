@@ -138,7 +138,9 @@ void ledger_add_call(struct ledger *ledger, const struct position *position, str
     if (repeats)
         return;
     add_all(ledger, ledger->block_calls, costs->at, costs->count);
-    if (position->line && !caller.is_deep)
+    /* A line keeps the calls that leave the recursion, at every level; the others would count the
+     * deeper levels' own lines again. */
+    if (position->line && caller.vertex != callee.vertex && !callee.is_deep)
         add_to_line(ledger, position, true, costs);
 }
 

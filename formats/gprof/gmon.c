@@ -61,12 +61,7 @@ static vertex_id add_vertex(struct conversion *conversion, const struct symbol *
 {
     struct buffer *location = &conversion->location;
     location->count = 0;
-    if (symbol->folder)
-        buffer_printf(location, "%s/", symbol->folder);
-    if (symbol->file)
-        buffer_add_string(location, symbol->file);
-    if (symbol->line)
-        buffer_printf(location, ":%" PRIu32, symbol->line);
+    symbol_add_location(location, symbol);
     const size_t known = conversion->builder.vertices.count;
     const vertex_id vertex = vertex_here(conversion, symbol);
     if (vertex == known || symbol->line)

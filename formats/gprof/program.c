@@ -1,5 +1,15 @@
 #include "formats/gprof/program.h"
 
+void symbol_add_location(struct buffer *out, const struct symbol *symbol)
+{
+    if (symbol->folder)
+        buffer_printf(out, "%s/", symbol->folder);
+    if (symbol->file)
+        buffer_add_string(out, symbol->file);
+    if (symbol->line)
+        buffer_printf(out, ":%u", symbol->line);
+}
+
 uint32_t program_symbol_at(const struct program *program, uint64_t address)
 {
     const struct symbol *symbols = program->symbols.at;

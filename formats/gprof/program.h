@@ -2,6 +2,7 @@
 #ifndef FORMATS_GPROF_PROGRAM_H
 #define FORMATS_GPROF_PROGRAM_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/map.h"
 #include "base/vec.h"
@@ -15,6 +16,9 @@ struct symbol {
     uint32_t line;      /* may be 0 */
     bool wanted;        /* set by the caller, for program_find_lines() */
 };
+
+/* Writes "file:line", or as much of that as is known. */
+void symbol_add_location(struct buffer *out, const struct symbol *symbol);
 
 /* The strings last until it is closed. */
 struct program {

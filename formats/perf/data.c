@@ -1,5 +1,6 @@
 /* perf.data has no names in it, so the user's own `perf script` reads it for us. */
 #include "base/progress.h"
+#include "formats/perf/locate.h"
 #include "formats/perf/script.h"
 
 #include <errno.h>
@@ -180,4 +181,5 @@ const struct format perf_data_format = {.name = "perf-data",
                                         .description = "perf recording",
                                         .kind = "perf",
                                         .detect = detect,
-                                        .read = read_perf_data};
+                                        .read = read_perf_data,
+                                        .locate = perf_locate};

@@ -1,5 +1,6 @@
 /* Recognising the output of `perf script`, which has no signature. */
 #include "formats/perf/line.h"
+#include "formats/perf/locate.h"
 #include "formats/perf/script.h"
 
 /* The less a header has to be known by, the more the next line must look like a frame. */
@@ -43,4 +44,5 @@ const struct format perf_script_format = {.name = "perf-script",
                                           .description = "perf script output",
                                           .kind = "perf",
                                           .detect = detect,
-                                          .read = perf_script_read};
+                                          .read = perf_script_read,
+                                          .locate = perf_locate};

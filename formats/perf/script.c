@@ -304,7 +304,7 @@ static bool finish(struct reader *reader)
 
 bool perf_script_read(struct load *load)
 {
-    struct reader reader = {.load = load};
+    struct reader reader = {.load = load, .stack.binaries = &load->document->binaries};
     builder_start(&reader.builder, load->functions, NULL);
     load->document->title = "perf";
     for (struct text line; input_line(load->input, &line);)

@@ -16,7 +16,10 @@ static uint32_t module_of(struct perf_stack *stack, struct text library)
     if (!text_equal(library, buffer_text(&stack->library))) {
         stack->library.count = 0;
         buffer_add(&stack->library, library);
+        const size_t known = stack->modules.texts.count;
         stack->module = interner_add(&stack->modules, file_name_of(library));
+        if (stack->module == known)
+            interner_add(stack->binaries, library);
     }
     return stack->module;
 }

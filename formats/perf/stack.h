@@ -14,12 +14,13 @@ struct perf_function {
     uint32_t module; /* NO_ID while it is unknown */
 };
 
-/* Zeroed, it is empty. */
+/* It starts zeroed, apart from `binaries`. */
 struct perf_stack {
     id_vec frames;  /* provisional ids, leaf first */
     id_vec inlined; /* the symbols after them that wait for a real frame at `inlined_address` */
     struct buffer inlined_address;
     struct interner symbols, modules;
+    struct interner *binaries;           /* borrowed: gets the path of each module */
     VEC(struct perf_function) functions; /* by provisional id */
     id_vec first_function;               /* by symbol */
     struct map other_functions;          /* by symbol and module */

@@ -141,7 +141,7 @@ bool speedscope_write(const struct export *export)
     metric_id costs[COLUMN_LIMIT];
     size_t count = 0, active = 0;
     for (metric_id metric = 0; metric < metrics->count; metric++) {
-        if (metrics->at[metric].kind != METRIC_COST)
+        if (metrics->at[metric].kind != METRIC_COST && metric != export->metric)
             continue;
         if (has_negative_cost(export->profile, metric))
             return fail(export->error,
@@ -151,8 +151,7 @@ bool speedscope_write(const struct export *export)
         active = metric == export->metric ? count : active;
         costs[count++] = metric;
     }
-    if (count == 0)
-        return fail(export->error, "speedscope shows costs, and this profile has only counts");
+
     write_heading(export, active);
     uint32_t *frame_of = write_frames(export);
     for (size_t i = 0; i < count; i++) {

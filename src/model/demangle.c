@@ -27,9 +27,8 @@ static void collect(const char *piece, size_t length, void *context)
         longjmp(collector->too_long, 1);
 }
 
-static bool run_demanglers(struct buffer *name, const char *symbol)
+static bool run_demanglers(struct buffer *name, const char *symbol, int options)
 {
-    const int options = DMGL_PARAMS | DMGL_ANSI;
     struct collector collector = {.name = name};
     if (setjmp(collector.too_long))
         return false;
@@ -40,13 +39,16 @@ static bool run_demanglers(struct buffer *name, const char *symbol)
     return cplus_demangle_v3_callback(symbol, options, collect, &collector) != 0;
 }
 
-bool demangle(struct buffer *name, struct text symbol)
+bool demangle(struct buffer *name, struct text symbol, enum demangling manner)
 {
     /* Mach-O adds an underscore; "@plt" and symbol versions are not part of the mangling. */
     struct text rest = text_after(symbol, text_starts(symbol, "__Z"));
     const struct text core = text_take_until(&rest, '@');
     char *mangled = text_copy(core);
-    const bool readable = strlen(mangled) == core.length && run_demanglers(name, mangled);
+    const bool readable =
+        strlen(mangled) == core.length &&
+        run_demanglers(name, mangled,
+                       manner == WITH_PARAMETERS ? DMGL_PARAMS | DMGL_ANSI : DMGL_NO_OPTS);
     free(mangled);
     if (readable)
         buffer_add(name, text_between(text_end(core), text_end(symbol)));

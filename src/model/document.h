@@ -32,7 +32,8 @@ struct document {
     struct profile *baseline; /* for a file that is itself a comparison */
     struct records *records;  /* NULL except for an LLVM sample profile */
     struct line_costs lines;
-    struct heap heap; /* present if it has a `breakdown` */
+    struct interner binaries; /* the paths of the profiled program and its libraries, if known */
+    struct heap heap;         /* present if it has a `breakdown` */
     struct lifetimes lifetimes;
 };
 

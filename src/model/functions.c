@@ -90,7 +90,7 @@ struct text function_name(struct functions *functions, function_id id)
     struct text *name = &functions->names.at[id];
     if (!name->at) {
         functions->scratch.count = 0;
-        *name = demangle(&functions->scratch, function->symbol)
+        *name = demangle(&functions->scratch, function->symbol, WITH_PARAMETERS)
                     ? arena_keep(&functions->strings.arena, buffer_text(&functions->scratch))
                     : function->symbol;
     }

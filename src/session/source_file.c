@@ -1,5 +1,7 @@
 #include "session/source_file.h"
 
+#include "formats/registry.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -148,10 +150,25 @@ bool source_read(const char *path, struct buffer *contents, struct error *error)
     return !error->message;
 }
 
-struct span source_span(const struct functions *functions, function_id function)
+static struct text location_of(struct session *session, const struct function *function)
 {
+    const struct format *format = format_named(session->document.format);
+    if (function->location.length || !format->locate)
+        return function->location;
+    struct buffer found = {0};
+    format->locate(&found, &session->document, function);
+    const char *kept = functions_keep(&session->functions, buffer_text(&found));
+    vec_free(&found);
+    return text_of(kept);
+}
+
+struct span source_span(struct session *session, function_id function)
+{
+    if (function == NO_ID)
+        return span_of(TEXT(""));
+    const struct functions *functions = &session->functions;
     const struct function *own = function_at(functions, function);
-    struct span span = span_of(own->location);
+    struct span span = span_of(location_of(session, own));
     const bool is_module = text_is(own->location, "<entire-module>");
     for (function_id id = 0; is_module && !span.file.length && id < functions_count(functions);
          id++)

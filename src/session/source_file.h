@@ -14,7 +14,8 @@ char *source_find(const struct session *session, const char *source_folder, stru
 /* Reads a regular file of a sane size. */
 bool source_read(const char *path, struct buffer *contents, struct error *error);
 
-/* Where a function is. A cost centre for a whole module borrows the file of another in it. */
-struct span source_span(const struct functions *functions, function_id function);
+/* Where a function, which may be NO_ID, is. A cost centre for a whole module borrows the file of
+ * another in it, and a function with no location is looked up if its format knows how. */
+struct span source_span(struct session *session, function_id function);
 
 #endif

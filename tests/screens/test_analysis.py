@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+import subprocess
 
 from screens.tmux import ScreenTest
 from support import DATA, ROOT, report
@@ -122,6 +123,19 @@ class Panes(ScreenTest):
         self.start(self.write("p", "events: Ir\nfl=/built/elsewhere/a.c\nfn=f\n1 25\n3 75\n"))
         self.press("v")
         self.wait_for(r"by line.*\n +25.0 +25.0 +1.  ?one\n +2 +two\n +75.0 +75.0 +3 +three")
+
+    def test_a_recursive_call_does_not_count_its_line_twice(self):
+        self.write("a.c", "return f(n - 1);\n")
+        self.start(self.write("p", "events: Ir\nfl=a.c\nfn=f\n1 10\ncfn=f'2\ncalls=1 1\n1 90\nfn=f'2\n1 90\n"))
+        self.press("v")
+        self.wait_for(r"100.0 +100.0 +1. +return")
+
+    def test_perf_finds_source_through_the_recorded_program(self):
+        self.write("app.c", "int main(void);\n\nint work(void) { return 0; }\nint main(void) { return work(); }\n")
+        subprocess.run(["cc", "-g", "-o", "app", "app.c"], cwd=self.folder, check=True)
+        self.start(self.write("p", f"app 1 1.0: 5 cycles:\n\t1 work+0x1 ({self.folder}/app)\n\t2 main+0x1 ({self.folder}/app)\n\n"))
+        self.press("v")
+        self.wait_for(r"100.0 +100.0 +3\| int work")
 
     def test_only_regular_files_are_read(self):
         (self.folder / "src").mkdir()

@@ -129,17 +129,16 @@ static int run_editor(char *path, uint32_t line)
 void open_editor(struct browser *browser, int unused)
 {
     (void)unused;
-    const function_id function = browser_selection(browser);
+    const struct span span = source_span(browser->session, browser_selection(browser));
     struct error error = {0};
-    char *path = source_path_of(browser, function, &error);
+    char *path = source_path_of(browser, span.file, &error);
     if (!path) {
         browser_complain(browser, &error);
         return;
     }
     const uint32_t line = source_pane_line(browser);
     terminal_pause();
-    const int status = run_editor(
-        path, line ? line : source_span(browser_functions(browser), function).first_line);
+    const int status = run_editor(path, line ? line : span.first_line);
     terminal_resume();
     /* The file may have changed under the source pane. */
     browser->generation++;

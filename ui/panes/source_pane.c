@@ -29,13 +29,14 @@ struct source_pane {
     int left; /* cells scrolled out of sight */
 };
 
-char *source_path_of(const struct browser *browser, function_id function, struct error *error)
+char *source_path_of(const struct browser *browser, struct text file, struct error *error)
 {
-    const struct text file =
-        function == NO_ID ? TEXT("") : source_span(browser_functions(browser), function).file;
     char *path = file.length ? source_find(browser->session, browser->source_folder, file) : NULL;
     if (!file.length)
-        fail(error, "The profile gives no source file for this row");
+        fail(error,
+             browser->session->document.binaries.texts.count
+                 ? "No source is known for this row: that takes the recorded program, built with -g"
+                 : "The profile gives no source file for this row");
     else if (!path)
         fail(error, "Cannot find %.*s; --source DIR says where to look", TEXT_ARG(file));
     return path;
@@ -66,7 +67,7 @@ static void read_file(const struct browser *browser, struct source_pane *pane)
     if (pane->file < pane->read.count)
         return;
     struct source_text text = {0};
-    text.path = source_path_of(browser, pane->function, &text.error);
+    text.path = source_path_of(browser, pane->span.file, &text.error);
     if (text.path && source_read(text.path, &text.contents, &text.error)) {
         struct text rest = buffer_text(&text.contents), line;
         text_take(&rest, "\xef\xbb\xbf");
@@ -113,11 +114,11 @@ static void book_functions(struct browser *browser, struct source_pane *pane)
     struct outline *flat = state_outline(browser, VIEW_FLAT);
     const id_vec *rows = &outline_branch(flat, ROW_ROOT)->rows;
     for (size_t i = 0; i < rows->count; i++) {
-        const struct text location =
-            function_at(browser_functions(browser), rows_function(flat->rows, rows->at[i]))
-                ->location;
-        const struct span span =
-            text_has_prefix(location, pane->span.file) ? span_of(location) : (struct span){0};
+        const function_id function = rows_function(flat->rows, rows->at[i]);
+        const struct text location = function_at(browser_functions(browser), function)->location;
+        const struct span span = function == pane->function                   ? pane->span
+                                 : text_has_prefix(location, pane->span.file) ? span_of(location)
+                                                                              : (struct span){0};
         if (!text_equal(span.file, pane->span.file) || span.first_line == 0 ||
             span.first_line > pane->costs.count)
             continue;
@@ -135,8 +136,7 @@ static void show(struct browser *browser, struct source_pane *pane, function_id 
     const bool moved = function != pane->function || !pane->generation;
     pane->function = function;
     pane->generation = browser->generation;
-    pane->span = function == NO_ID ? (struct span){.file = TEXT("")}
-                                   : source_span(browser_functions(browser), function);
+    pane->span = source_span(browser->session, function);
     read_file(browser, pane);
     pane->list.count = pane->read.at[pane->file].lines.count;
     pane->costs.count = 0;
