@@ -26,7 +26,7 @@ complete -c proftui -l cutoff -d 'Cutoff of the hot function list' -x
 complete -c proftui -l exe -d 'Executable that wrote a gmon.out' -r
 complete -c proftui -l base-exe -d 'Executable that wrote the baseline' -r
 complete -c proftui -l source -d 'Where the source files are' -x -a '(__fish_complete_directories)'
-complete -c proftui -l input-format -d 'Skip the detection of the format' -x -a 'ghc-eventlog gmon llvm-binary perf-data pstats ghc-heap ghc-json ghc-text ghc-lifetimes ghc-retainer speedscope cpuprofile callgrind gprof-text llvm-text perf-script pprof folded'
+complete -c proftui -l input-format -d 'Skip the detection of the format' -x -a 'ghc-eventlog gmon llvm-binary perf-data pstats ghc-heap ghc-json ghc-text ghc-lifetimes speedscope cpuprofile callgrind gprof-text llvm-text perf-script pprof folded'
 complete -c proftui -l strict -d 'Make warnings fatal'
 complete -c proftui -l help -d 'Print the help'
 complete -c proftui -l version -d 'Print the version'
