@@ -80,6 +80,7 @@ libproftui_a_SOURCES = \
 	formats/perf/data.c \
 	formats/perf/detect.c \
 	formats/perf/line.c formats/perf/line.h \
+	formats/perf/locate.c formats/perf/locate.h \
 	formats/perf/script.c formats/perf/script.h \
 	formats/perf/stack.c formats/perf/stack.h \
 	formats/pprof/format.c \
