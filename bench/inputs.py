@@ -10,10 +10,13 @@ HERE = Path(__file__).resolve().parent
 
 def make_large(folder: Path, times: int, seed: int) -> None:
     """Runs the real profilers, for whatever the folder lacks."""
-    for script, size, last_file in (("make-ghc", 1_000_000, "big.eventlog"), ("make-native", 100, "big.hot.txt"),
-                                    ("make-others", 100, "big.cpuprofile")):
+    runs = [("big.eventlog", "make-ghc", 1_000_000 * times, []), ("big.hot.txt", "make-native", 100 * times, []),
+            ("big.folded", "make-others", 100 * times, ["perf pprof callgrind"]),
+            # Node cannot write a profile of more than 512 MB.
+            ("big.cpuprofile", "make-others", 100 * min(times, 5), ["node"])]
+    for last_file, script, size, parts in runs:
         if not (folder / last_file).exists():
-            subprocess.run([HERE / script, folder, str(size * times), str(seed)], check=True, stdout=subprocess.DEVNULL)
+            subprocess.run([HERE / script, folder, str(size), str(seed), *parts], check=True, stdout=subprocess.DEVNULL)
 
 
 def wide(rng: random.Random) -> Iterator[str]:

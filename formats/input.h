@@ -4,10 +4,10 @@
 #define FORMATS_INPUT_H
 
 #include "base/error.h"
-#include "base/text.h"
+#include "formats/wide_scan.h"
 
 /* This many zero bytes follow `end`, so a scanner may stop at the NUL or read a vector past it. */
-enum { INPUT_PADDING = 64 };
+enum { INPUT_PADDING = STRIDE_BYTES };
 
 #define LINE_LIMIT ((size_t)256 << 20)
 #define WHOLE_INPUT_LIMIT ((uint64_t)4 << 30)
@@ -75,7 +75,7 @@ const char *input_find_line_end(struct input *input);
 /* Takes the next line, without its LF or CRLF. It is valid until the input next reads. */
 static inline bool input_line(struct input *input, struct text *line)
 {
-    const char *stop = memchr(input->at, '\n', (size_t)(input->end - input->at));
+    const char *stop = find_byte(input->at, input->end, '\n');
     if (!stop) {
         stop = input_find_line_end(input);
         if (input->at == input->end)
