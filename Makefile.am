@@ -110,6 +110,7 @@ libproftui_a_SOURCES = \
 	formats/v8/line_ticks.c formats/v8/line_ticks.h \
 	formats/v8/recording.c formats/v8/recording.h \
 	formats/v8/refusals.c \
+	formats/wide_scan.h \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
 	src/base/buffer.c src/base/buffer.h \

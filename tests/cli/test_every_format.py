@@ -7,8 +7,11 @@ import subprocess
 from support import DATA, PROFTUI, TestCase, report, run
 
 NOT_FORMATS = {"fuzz", "other", "programs"}
-SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
 EXECUTABLE = ("--exe", DATA / "programs" / "calls")
+ALL_SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
+READS_GMON = b"libelf" not in run(*EXECUTABLE, DATA / "gmon" / "calls.gmon.out").stderr
+READS_ZSTD = b"cannot decode" not in run(stdin=b"\x28\xb5\x2f\xfd").stderr
+SAMPLES = [path for path in ALL_SAMPLES if READS_GMON or path.parent.name != "gmon"]
 BINARY = {"ghc-eventlog", "gmon", "llvm-binary", "pprof", "pstats"}
 
 
@@ -29,7 +32,7 @@ def damage(contents, rng):
 class EveryFormat(TestCase):
     def test_every_reader_has_samples(self):
         readers = run("--help").stdout.decode().split("compressed:")[1].split("Exports:")[0].replace(",", " ").split()
-        self.assertEqual(set(readers) - {"perf-data", "ghc-retainer"}, {path.parent.name for path in SAMPLES})
+        self.assertEqual(set(readers) - {"perf-data"}, {path.parent.name for path in ALL_SAMPLES})
 
     def test_detected_through_a_pipe_plain_and_compressed(self):
         for path in SAMPLES:
@@ -38,7 +41,8 @@ class EveryFormat(TestCase):
                 clean = numbers(contents)
                 self.assertEqual(clean[0], path.parent.name)
                 self.assertEqual(numbers(gzip.compress(contents[:99]) + gzip.compress(contents[99:])), clean)
-                self.assertEqual(numbers(subprocess.check_output(["zstd", "-cq"], input=contents)), clean)
+                if READS_ZSTD:
+                    self.assertEqual(numbers(subprocess.check_output(["zstd", "-cq"], input=contents)), clean)
 
     def test_text_saved_another_way_gives_the_same_numbers(self):
         for path in (path for path in SAMPLES if path.parent.name not in BINARY):

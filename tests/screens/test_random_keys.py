@@ -6,7 +6,7 @@ import shutil
 from screens.pty_test import PtyTest
 from support import DATA
 
-KEYS = [*"jjjkklllhhJKgG*CH12345tae=sI%LT[]bnNfdmMrpwuuUcvi\t\r\r\x12RD?Wy \x04\x15",
+KEYS = [*"jjjkklllhhJKgG*CH12345tae=sI%LT[]bnNfdmMrpwuuUcvi\t\r\r\x12RD?Wy \x04\x02",
         "/a\r", "/e", "\\i\r", "\x1b\x1b[B", "x\r", "x\t\t\ry"]
 PROFILES = [["ghc-text/ledger.prof"], ["ghc-text/zero-p.prof"], ["ghc-eventlog/heap-hc.eventlog"],
             ["ghc-eventlog/threads-N2-pj.eventlog"], ["ghc-heap/heap-hc.hp"], ["ghc-lifetimes/synthetic.life"],

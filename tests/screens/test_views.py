@@ -17,7 +17,7 @@ class Outlines(ScreenTest):
         self.assert_screen("flame")
 
     def test_wide_unicode_screen(self):
-        self.start(LEDGER, size=(160, 20), LC_ALL="C.UTF-8")
+        self.start(self.copy(LEDGER), size=(160, 20), LC_ALL="C.UTF-8")
         self.press("i")
         self.assert_screen("wide")
 
@@ -132,7 +132,7 @@ class OwnViews(ScreenTest):
         self.wait_for_cursor("older .* 100.0")
 
     def test_hot_list_and_its_cutoff(self):
-        self.start(DATA / "llvm-text" / "inline.proftext")
+        self.start(self.copy("llvm-text/inline.proftext"))
         self.press("5", "i")
         self.assert_screen("hot")
         self.press("q", *"[" * 6)
