@@ -40,7 +40,7 @@ enum action {
 
 struct binding {
     const char *section; /* the heading above it in the help, or NULL */
-    const char *label; /* its keys, for people */
+    const char *label;   /* its keys, for people */
     key_code keys[2];
     const char *help;
     enum action action;

@@ -57,19 +57,12 @@ int64_t ghc_notes_scale(const cJSON *notes)
 static void restore_metrics(struct profile *profile, const cJSON *notes)
 {
     struct metrics *metrics = &profile->metrics;
-    const metric_id preferred_column = metrics->preferred;
-    metrics->count = metrics->preferred = 0;
-    for (metric_id column = 0; column < GHC_METRICS; column++) {
-        if (!metric_notes(notes, column)) {
-            free(profile->tree.running_cost[column]);
-            continue;
-        }
-        const metric_id metric = metrics->count++;
-        profile->tree.running_cost[metric] = profile->tree.running_cost[column];
-        metric_note_read_object(metric_notes(notes, column), profile->functions,
-                                &metrics->at[metric], &metrics->estimate);
-        if (column == preferred_column)
-            metrics->preferred = metric;
+    for (metric_id column = GHC_METRICS; column-- > 0;) {
+        if (metric_notes(notes, column))
+            metric_note_read_object(metric_notes(notes, column), profile->functions,
+                                    &metrics->at[column], &metrics->estimate);
+        else
+            profile_remove_metric(profile, column);
     }
 }
 

@@ -1,5 +1,7 @@
 #include "model/preorder.h"
 
+#include "base/progress.h"
+
 /* These passes jump about in large arrays, at places that are known well in advance. */
 enum { LOOK_AHEAD = 48 };
 
@@ -58,6 +60,7 @@ static node_id *place_nodes(struct builder *builder, const node_id *size)
 static void permute_ids(uint32_t **column, uint32_t **spare, const node_id *place, node_id count)
 {
     uint32_t *from = *column, *to = *spare;
+    progress_poll(count, 0);
     for (node_id node = 0; node < count; node++) {
         __builtin_prefetch(&to[place[ahead_of(node, count)]], 1);
         to[place[node]] = from[node];
@@ -73,6 +76,7 @@ static void permute_costs(struct builder *builder, const node_id *place)
     int64_t *to = memory_alloc((size_t)count + 1, sizeof *to);
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
         int64_t *from = builder->cost[metric];
+        progress_poll(count, 0);
         memset(to, 0, ((size_t)count + 1) * sizeof *to);
         for (node_id node = 0; node < count; node++) {
             const node_id coming = ahead_of(node, count);

@@ -42,6 +42,25 @@ void profile_release(struct profile *profile)
     }
 }
 
+void profile_remove_metric(struct profile *profile, metric_id metric)
+{
+    struct tree *tree = &profile->tree;
+    struct metrics *metrics = &profile->metrics;
+    const uint64_t below = (UINT64_C(1) << metric) - 1;
+    free(tree->running_cost[metric]);
+    free(tree->running_magnitude[metric]);
+    for (metric_id to = metric; to < metrics->count; to++) {
+        metrics->at[to] = metrics->at[to + 1];
+        tree->running_cost[to] = tree->running_cost[to + 1];
+        tree->running_magnitude[to] = tree->running_magnitude[to + 1];
+        tree->root_cost[to] = tree->root_cost[to + 1];
+    }
+    metrics->count--;
+    metrics->preferred =
+        metrics->preferred == metric ? 0 : metrics->preferred - (metrics->preferred > metric);
+    profile->negative = (profile->negative & below) | (profile->negative >> 1 & ~below);
+}
+
 struct profile *profile_zoom(struct profile *profile, node_id node)
 {
     struct profile *zoomed = memory_copy(profile, 1, sizeof *profile);

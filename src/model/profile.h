@@ -37,6 +37,9 @@ struct profile *profile_create(struct functions *functions, const struct metrics
 struct profile *profile_retain(struct profile *profile);
 void profile_release(struct profile *profile);
 
+/* For a reader, on a tree that it has just built and that has no threads. */
+void profile_remove_metric(struct profile *profile, metric_id metric);
+
 /* The subtree of one node, in constant time. */
 struct profile *profile_zoom(struct profile *profile, node_id node);
 

@@ -78,7 +78,7 @@ static double clear_below(const struct graph *graph, const struct flow *flow, me
                           const struct clearance *clear, vertex_id vertex)
 {
     const double total = (double)graph->total[metric][vertex];
-    const double spent = (double)flow_spent_at(flow, graph, metric, vertex);
+    const double spent = (double)flow->at_vertex[vertex];
     const double in_fellows = graph_component_of(graph, vertex)->cycle ? fmax(total - spent, 0) : 0;
     const double kept = clear_spending(graph, flow, metric, clear, vertex) +
                         in_fellows * clear->entering[graph->vertices[vertex].component];

@@ -5,8 +5,8 @@
 
 #include <math.h>
 
-int64_t flow_spent_at(const struct flow *flow, const struct graph *graph, metric_id metric,
-                      vertex_id vertex)
+static int64_t spent_at(const struct flow *flow, const struct graph *graph, metric_id metric,
+                        vertex_id vertex)
 {
     int64_t sum = graph->self[metric][vertex];
     for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++)
@@ -67,7 +67,8 @@ static void fill_component(const struct profile *profile, struct flow *flow, met
     bool is_root = false;
     for (uint32_t i = 0; i < component->size; i++) {
         const vertex_id member = graph_members(graph, component)[i];
-        whole = saturating_add(whole, flow_spent_at(flow, graph, metric, member));
+        flow->at_vertex[member] = spent_at(flow, graph, metric, member);
+        whole = saturating_add(whole, flow->at_vertex[member]);
         is_root |= graph->vertices[member].is_root;
     }
     list_entrances(graph, component, entrances);
@@ -142,6 +143,7 @@ struct flow *flows_create(const struct profile *profile)
     for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
         struct flow *flow = &flows[metric];
         *flow = (struct flow){memory_zeroed(graph->arc_count, sizeof(int64_t)),
+                              memory_zeroed(graph->vertex_count, sizeof(int64_t)),
                               memory_zeroed(graph->component_count, sizeof(int64_t)),
                               memory_zeroed(graph->component_count, sizeof(int64_t)),
                               memory_zeroed(graph->arc_count, sizeof(double))};
@@ -158,6 +160,7 @@ void flows_free(struct flow *flows, const struct profile *profile)
 {
     for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
         free(flows[metric].through_arc);
+        free(flows[metric].at_vertex);
         free(flows[metric].in_component);
         free(flows[metric].from_outside);
         free(flows[metric].caller_share);

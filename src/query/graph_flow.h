@@ -9,7 +9,8 @@
 /* One metric's flow. A count is treated as a cost that is spent by being called. */
 struct flow {
     int64_t *through_arc;  /* for an arc that leaves its component; 0 inside one */
-    int64_t *in_component; /* its self costs and the calls that leave it */
+    int64_t *at_vertex;    /* its self cost and its calls that leave its component */
+    int64_t *in_component; /* the sum of that over its members */
     int64_t *from_outside; /* by component: the part that no arc brings */
     double *caller_share;  /* by arc: its part in its callee's cost; self calls have none */
 };
@@ -17,10 +18,6 @@ struct flow {
 /* One for each metric. */
 struct flow *flows_create(const struct profile *profile);
 void flows_free(struct flow *flows, const struct profile *profile);
-
-/* A function's self cost and its calls that leave its component. */
-int64_t flow_spent_at(const struct flow *flow, const struct graph *graph, metric_id metric,
-                      vertex_id vertex);
 
 /* Rounds one of a series of parts, carrying the remainder in `owed`, so that none of it is lost. */
 static inline int64_t take_whole_units(double *owed, double part)

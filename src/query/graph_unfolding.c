@@ -70,8 +70,7 @@ struct unfolding unfolding_create(const struct profile *profile, const struct fl
         int64_t *below = &unfolding.below[place * metrics];
         for (metric_id metric = 0; metric < metrics; metric++)
             below[metric] =
-                saturating_add(below[metric], flow_spent_at(&flows[metric], graph, metric,
-                                                            unfolding.vertex[place]));
+                saturating_add(below[metric], flows[metric].at_vertex[unfolding.vertex[place]]);
         if (place == 0)
             break;
         int64_t *above = &unfolding.below[parent[place] * metrics];

@@ -2,6 +2,7 @@
  * one frame outward and partitions the range by the function found there. */
 #include "query/inverted_rows.h"
 
+#include "base/progress.h"
 #include "query/made_rows.h"
 
 struct trail {
@@ -62,9 +63,12 @@ static inline bool bears_cost(const struct profile *profile, node_id node)
 static void make_top_rows(struct inverted_rows *inverted)
 {
     const struct profile *profile = inverted->made.rows.profile;
-    for (node_id node = profile->tree.first; node < profile->tree.limit; node++)
+    for (node_id node = profile->tree.first; node < profile->tree.limit; node++) {
+        /* Rows cannot be left half made, so this only shows the progress. */
+        progress_step(node, profile->tree.limit);
         if (bears_cost(profile, node))
             count_trail(inverted, ROW_ROOT, (struct trail){node, node});
+    }
     inverted->trails = memory_alloc(lay_out(inverted, 0, 0), sizeof(struct trail));
     for (node_id node = profile->tree.first; node < profile->tree.limit; node++)
         if (bears_cost(profile, node))
