@@ -19,6 +19,9 @@ def run(*args, stdin=b"", **options):
     return result
 
 
+HAS_LIBELF = b"libelf" not in run("--exe", DATA / "programs" / "calls", DATA / "gmon" / "calls.gmon.out").stderr
+
+
 class Report(dict):
     """A JSON report, with what the program said on standard error in `messages`."""
 

@@ -49,12 +49,13 @@ static void write_samples(const struct export *export, metric_id metric, const u
     const struct tree *tree = &export->profile->tree;
     struct buffer *out = &export->output->buffer, stack = {0};
     id_vec path = {0}, lengths = {0};
+    vec_push(&lengths, 0);
     bool is_first = tree->root_cost[metric] == 0;
     buffer_add_string(out, is_first ? ",\n\"samples\":[" : ",\n\"samples\":[[]");
     for (node_id node = tree->first; node < tree->limit && output_drain(export->output); node++) {
-        lengths.count = tree_advance_path(tree, &path, node);
-        stack.count = lengths.count ? *vec_last(&lengths) : 0;
-        buffer_add_byte(&stack, lengths.count ? ',' : '[');
+        lengths.count = tree_advance_path(tree, &path, node) + 1;
+        stack.count = *vec_last(&lengths);
+        buffer_add_byte(&stack, stack.count ? ',' : '[');
         buffer_add_unsigned(&stack, frame_of[tree->function[node]]);
         vec_push(&lengths, (uint32_t)stack.count);
         if (tree_self(tree, metric, node) == 0)

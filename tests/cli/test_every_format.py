@@ -4,14 +4,13 @@ import random
 import resource
 import subprocess
 
-from support import DATA, PROFTUI, TestCase, report, run
+from support import DATA, HAS_LIBELF, PROFTUI, TestCase, report, run
 
 NOT_FORMATS = {"fuzz", "other", "programs"}
 EXECUTABLE = ("--exe", DATA / "programs" / "calls")
 ALL_SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
-READS_GMON = b"libelf" not in run(*EXECUTABLE, DATA / "gmon" / "calls.gmon.out").stderr
 READS_ZSTD = b"cannot decode" not in run(stdin=b"\x28\xb5\x2f\xfd").stderr
-SAMPLES = [path for path in ALL_SAMPLES if READS_GMON or path.parent.name != "gmon"]
+SAMPLES = [path for path in ALL_SAMPLES if HAS_LIBELF or path.parent.name != "gmon"]
 BINARY = {"ghc-eventlog", "gmon", "llvm-binary", "pprof", "pstats"}
 
 

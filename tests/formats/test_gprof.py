@@ -5,13 +5,12 @@ import struct
 import subprocess
 import unittest
 
-from support import DATA, TestCase, report, run
+from support import DATA, HAS_LIBELF, TestCase, report, run
 
 PROGRAM = DATA / "programs" / "calls"
 GMON = DATA / "gmon" / "calls.gmon.out"
 REPORTS = DATA / "gprof-text"
 TICK = 10_000_000
-READS_GMON = b"libelf" not in run("--exe", PROGRAM, GMON).stderr
 
 
 def flat(*args, **options):
@@ -62,7 +61,7 @@ ARCS = [(0x210, 0x108, 1), (0x210, 0x148, 1), (0x220, 0x188, 1), (0x220, 0x1c8, 
         (0x110, 0x288, 3), (0x150, 0x288, 1), (0x290, 0x288, 7)]
 
 
-@unittest.skipUnless(READS_GMON, "built without libelf")
+@unittest.skipUnless(HAS_LIBELF, "built without libelf")
 class GmonTest(TestCase):
     def load(self, data, symbols=SYMBOLS, **layout):
         return flat("--exe", self.write("app", elf(symbols, **layout)), "-", stdin=data)

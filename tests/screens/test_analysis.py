@@ -5,9 +5,10 @@ import re
 import shlex
 import shutil
 import subprocess
+import unittest
 
 from screens.tmux import ScreenTest
-from support import DATA, ROOT, report
+from support import DATA, HAS_LIBELF, ROOT, report
 
 LEDGER = DATA / "ghc-text" / "ledger.prof"
 
@@ -130,6 +131,7 @@ class Panes(ScreenTest):
         self.press("v")
         self.wait_for(r"100.0 +100.0 +1. +return")
 
+    @unittest.skipUnless(HAS_LIBELF, "built without libelf and libdw")
     def test_perf_finds_source_through_the_recorded_program(self):
         self.write("app.c", "int main(void);\n\nint work(void) { return 0; }\nint main(void) { return work(); }\n")
         subprocess.run(["cc", "-g", "-o", "app", "app.c"], cwd=self.folder, check=True)

@@ -56,7 +56,8 @@ bool terminal_is_usable(void)
 /* ncurses reads a compiled description from TERMINFO itself, which an editor must not inherit. */
 static SCREEN *open_with_fallback(void)
 {
-    char *users = getenv("TERMINFO") ? text_copy(text_of(getenv("TERMINFO"))) : NULL;
+    const char *setting = getenv("TERMINFO");
+    char *users = setting ? text_copy(text_of(setting)) : NULL;
     setenv("TERMINFO", FALLBACK_TERMINFO, true);
     SCREEN *screen = newterm("proftui-fallback", stdout, terminal.keyboard);
     if (users)
