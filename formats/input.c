@@ -133,6 +133,14 @@ bool input_all(struct input *input)
     return !input->status->failure.message;
 }
 
+void input_release(struct input *input)
+{
+    input->dropped += (uint64_t)(input->end - input->buffer);
+    input->capacity = 0;
+    input->at = input->end = input->buffer = memory_resize(input->buffer, INPUT_PADDING, 1);
+    memset(input->buffer, 0, INPUT_PADDING);
+}
+
 const char *input_find_line_end(struct input *input)
 {
     size_t searched = 0;

@@ -68,6 +68,8 @@ static inline bool input_need(struct input *input, size_t count)
 
 /* Reads to the end, for a format that has to be held whole. False on failure. */
 bool input_all(struct input *input);
+/* Skips what input_all() read, and gives its memory back. */
+void input_release(struct input *input);
 
 /* The line break that ends the next line, or `end` if the input ends first. */
 const char *input_find_line_end(struct input *input);

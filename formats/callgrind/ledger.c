@@ -79,9 +79,9 @@ void ledger_begin_block(struct ledger *ledger, struct level level)
 }
 
 /* Neighbouring lines are listed together, so they are found by page. */
-static inline size_t find_line(struct ledger *ledger, const struct position *position)
+static inline size_t find_line(struct ledger *ledger, const struct position *position, bool is_call)
 {
-    const uint64_t key = map_pair(position->file, position->line / PAGE_LINES) + 1;
+    const uint64_t key = map_pair(position->file, position->line / PAGE_LINES * 2 + is_call) + 1;
     if (key != ledger->last_page_key) {
         ledger->last_page_key = key;
         ledger->last_page = map_intern(&ledger->page_of, key, (uint32_t)ledger->pages.count);
@@ -89,7 +89,8 @@ static inline size_t find_line(struct ledger *ledger, const struct position *pos
     }
     uint32_t *entry = &ledger->pages.at[ledger->last_page].entries[position->line % PAGE_LINES];
     if (*entry == 0) {
-        line_costs_add(ledger->lines, position->path, position->line);
+        line_costs_add(ledger->lines,
+                       (struct source_line){position->path, position->line, is_call});
         *entry = (uint32_t)ledger->lines->lines.count;
     }
     return *entry - 1;
@@ -98,10 +99,8 @@ static inline size_t find_line(struct ledger *ledger, const struct position *pos
 static inline void add_to_line(struct ledger *ledger, const struct position *position, bool is_call,
                                const struct costs *costs)
 {
-    const size_t line = find_line(ledger, position);
-    const struct line_costs *lines = ledger->lines;
-    int64_t *sums = is_call ? lines->calls.at : lines->self.at;
-    add_all(ledger, &sums[line * ledger->events], costs->at, costs->count);
+    const size_t line = find_line(ledger, position, is_call);
+    add_all(ledger, &ledger->lines->values.at[line * ledger->events], costs->at, costs->count);
 }
 
 void ledger_add_self(struct ledger *ledger, const struct position *position,

@@ -38,7 +38,7 @@ struct ledger {
 
     struct line_costs *lines;
     VEC(struct line_page) pages;
-    struct map page_of; /* by file and first line */
+    struct map page_of; /* by file and first line, with calls apart */
     uint64_t last_page_key;
     uint32_t last_page;
 

@@ -114,6 +114,7 @@ static void resolve_routine(struct frames *frames, uint32_t position, uint64_t m
                                 .note = routine->note};
 }
 
+/* The entry for the line's self cost. The one for its calls comes next. */
 static uint32_t source_line(struct frames *frames, uint32_t file, uint64_t number)
 {
     if (file == NO_ID || number == 0 || number > UINT32_MAX)
@@ -121,9 +122,11 @@ static uint32_t source_line(struct frames *frames, uint32_t file, uint64_t numbe
     struct line_costs *costs = &frames->load->document->lines;
     const uint32_t line =
         map_intern(&frames->lines, map_pair(file, (uint32_t)number), (uint32_t)costs->lines.count);
-    if (line == costs->lines.count)
-        line_costs_add(costs, functions_keep(frames->load->functions, frames->files.texts.at[file]),
-                       (uint32_t)number);
+    if (line == costs->lines.count) {
+        const char *path = functions_keep(frames->load->functions, frames->files.texts.at[file]);
+        line_costs_add(costs, (struct source_line){path, (uint32_t)number, .of_calls = false});
+        line_costs_add(costs, (struct source_line){path, (uint32_t)number, .of_calls = true});
+    }
     return line;
 }
 

@@ -78,7 +78,7 @@ static void charge_lines(struct reader *reader, size_t leaf)
         if (line == NO_ID || reader->last_charged.at[line] == reader->samples_added)
             continue;
         reader->last_charged.at[line] = reader->samples_added;
-        int64_t *cost = (i == leaf ? costs->self.at : costs->calls.at) + line * metrics;
+        int64_t *cost = &costs->values.at[(line + (i != leaf)) * metrics];
         for (size_t metric = 0; metric < metrics; metric++)
             cost[metric] = (int64_t)((uint64_t)cost[metric] + (uint64_t)sample->values[metric]);
     }
@@ -157,7 +157,7 @@ static void warn_of_faults(const struct reader *reader)
                      "that it would drop are shown");
 }
 
-static void build_profile(struct reader *reader)
+static void fill_builder(struct reader *reader)
 {
     struct load *load = reader->load;
     const struct tables *tables = &reader->tables;
@@ -179,7 +179,6 @@ static void build_profile(struct reader *reader)
     vec_free(&reader->sample.functions);
     vec_free(&reader->sample.lines);
     vec_free(&reader->last_charged);
-    load->document->profile = builder_finish(&reader->builder, load->error);
 }
 
 bool pprof_read(struct load *load)
@@ -188,8 +187,12 @@ bool pprof_read(struct load *load)
         return false;
     struct reader reader = {.load = load};
     tables_read(&reader.tables, input_unread(load->input));
-    if (check_tables(load, &reader.tables))
-        build_profile(&reader);
+    const bool usable = check_tables(load, &reader.tables);
+    if (usable)
+        fill_builder(&reader);
     tables_free(&reader.tables);
+    input_release(load->input);
+    if (usable)
+        load->document->profile = builder_finish(&reader.builder, load->error);
     return load->document->profile != NULL;
 }

@@ -37,7 +37,8 @@ static size_t find_line(struct booking *booking, function_id function, uint32_t 
         map_intern(&booking->line_of, map_pair(function, number), (uint32_t)lines->lines.count);
     if (line == lines->lines.count) {
         const struct text file = span_of(function_at(functions, function)->location).file;
-        line_costs_add(lines, functions_keep(functions, file), number);
+        line_costs_add(
+            lines, (struct source_line){.file = functions_keep(functions, file), .number = number});
     }
     return (size_t)line * lines->metric_count;
 }
@@ -51,7 +52,7 @@ static void book_line(struct booking *booking, node_id node, const struct line_t
     left->ticks -= ticks->count;
     for (metric_id metric = 0; metric < booking->lines->metric_count; metric++) {
         const int64_t part = share_of(left->cost[metric], share);
-        int64_t *self = &booking->lines->self.at[first + metric];
+        int64_t *self = &booking->lines->values.at[first + metric];
         left->cost[metric] -= part;
         *self = saturating_add(*self, part);
     }

@@ -98,11 +98,12 @@ static bool book_lines(const struct browser *browser, struct source_pane *pane)
     const char *file = functions_keep(browser_functions(browser), pane->span.file);
     bool any = false;
     for (size_t i = 0; metric < lines->metric_count && i < lines->lines.count; i++) {
-        const size_t at = i * lines->metric_count + metric;
-        if (lines->lines.at[i].file == file)
-            book(pane, lines->lines.at[i].number, lines->self.at[at],
-                 saturating_add(lines->self.at[at], lines->calls.at[at]));
-        any |= lines->lines.at[i].file == file;
+        const struct source_line *line = &lines->lines.at[i];
+        if (line->file != file)
+            continue;
+        const int64_t cost = lines->values.at[i * lines->metric_count + metric];
+        book(pane, line->number, line->of_calls ? 0 : cost, cost);
+        any = true;
     }
     return any;
 }
