@@ -97,6 +97,16 @@ struct text function_name(struct functions *functions, function_id id)
     return *name;
 }
 
+bool functions_may_share_names(const struct functions *functions)
+{
+    for (function_id id = 0; id < functions_count(functions); id++) {
+        const struct function *function = function_at(functions, id);
+        if (function->module.length || function->location.length || looks_mangled(function->symbol))
+            return true;
+    }
+    return false;
+}
+
 bool function_is_called(struct functions *functions, function_id id, struct text name)
 {
     return text_equal(function_at(functions, id)->symbol, name) ||

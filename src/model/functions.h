@@ -52,6 +52,8 @@ static inline const struct function *function_at(const struct functions *functio
 
 /* The full name: the symbol, demangled if it is a C++ or Rust one. */
 struct text function_name(struct functions *functions, function_id id);
+/* Quickly, and erring towards true: whether two functions could have one full name. */
+bool functions_may_share_names(const struct functions *functions);
 /* Whether `name` is its full name or its symbol. */
 bool function_is_called(struct functions *functions, function_id id, struct text name);
 /* The name without a cost centre's module. */

@@ -14,7 +14,8 @@ struct part {
 struct combination {
     struct part parts[2];
     struct metrics metrics;
-    function_id *stand_in; /* for a comparison: the function that stands for each name */
+    bool is_comparison;
+    function_id *stand_in; /* the function that stands for each name; NULL if each is its own */
     bool overflowed;
 };
 
@@ -107,6 +108,7 @@ static bool pair_for_comparison(struct combination *combination, struct error *e
 {
     const struct metrics *after = &combination->parts[0].profile->metrics;
     const struct metrics *before = &combination->parts[1].profile->metrics;
+    combination->is_comparison = true;
     for (int side = 0; side < 2; side++) {
         for (metric_id metric = 0; metric < after->count; metric++) {
             const metric_id other = metrics_find(before, text_of(after->at[metric].name));
@@ -132,6 +134,8 @@ static bool pair_for_comparison(struct combination *combination, struct error *e
 static void pair_functions(struct combination *combination)
 {
     struct functions *functions = combination->parts[0].profile->functions;
+    if (!functions_may_share_names(functions))
+        return;
     struct interner names = {0};
     function_id *first_of_name = ids_unset(functions_count(functions));
     combination->stand_in = ids_unset(functions_count(functions));
@@ -202,7 +206,7 @@ static void add_tree(struct combination *combination, const struct part *part,
         builder_add_moved(builder, column, tree->running_cost[metric] + tree->first, moved_to,
                           tree->limit - tree->first, part->factor[metric]);
     }
-    if (!combination->stand_in && !progress_cancelled())
+    if (!combination->is_comparison && !progress_cancelled())
         add_threads(combination, part, builder, moved_to);
     free(moved_to);
 }
@@ -240,7 +244,8 @@ static void add_graph(struct combination *combination, const struct part *part,
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
         const struct vertex *old = &graph->vertices[vertex];
         moved_to[vertex] = graph_builder_vertex(builder, stand_in(combination, old->function));
-        builder->vertices.at[moved_to[vertex]].is_root |= old->is_root && combination->stand_in;
+        builder->vertices.at[moved_to[vertex]].is_root |=
+            old->is_root && combination->is_comparison;
         if (with_recursive_calls)
             graph_builder_add_recursive_calls(builder, moved_to[vertex], old->recursive_calls);
     }
@@ -254,7 +259,7 @@ static void add_graph(struct combination *combination, const struct part *part,
 static struct profile *combine_graphs(struct combination *combination, struct error *error)
 {
     const struct profile *first = combination->parts[0].profile;
-    const bool is_sum = !combination->stand_in;
+    const bool is_sum = !combination->is_comparison;
     const bool alike = first->graph->kind == combination->parts[1].profile->graph->kind;
     struct graph_builder builder;
     graph_builder_start(&builder, first->functions, &combination->metrics,
