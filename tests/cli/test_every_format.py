@@ -61,8 +61,10 @@ class EveryFormat(TestCase):
                 result = run("--report", "tree", "--limit", "200", *EXECUTABLE, "-", stdin=damage(path.read_bytes(), rng))
                 self.assertRegex(result.stderr.decode(), r"\A(proftui: .*\n)*\Z" if result.returncode == 0 else r"\A(proftui: .*\n)+\Z")
 
-    def test_what_the_fuzzer_found_stays_fixed(self):
-        for path in DATA.glob("fuzz/*/*"):
+    def test_the_fuzzers_inputs_give_a_report_or_a_message(self):
+        paths = sorted(DATA.glob("fuzz/*/*"))
+        self.assertTrue(paths)
+        for path in paths:
             with self.subTest(path=path):
                 result = run("--input-format", path.parent.name, "--report", "tree", "--limit", "50", *EXECUTABLE, path)
                 self.assertRegex(result.stderr.decode(), r"\A(proftui: .*\n)*\Z")
