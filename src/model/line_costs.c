@@ -11,13 +11,16 @@ size_t line_costs_add(struct line_costs *costs, struct source_line line)
 void line_costs_append(struct line_costs *costs, const struct metrics *metrics,
                        const struct line_costs *more, const struct metrics *more_metrics)
 {
+    const metric_id count = costs->metric_count;
+    metric_id paired[METRIC_LIMIT];
+    for (metric_id metric = 0; metric < count; metric++)
+        paired[metric] = metrics_find(more_metrics, text_of(metrics->at[metric].name));
     for (size_t line = 0; line < more->lines.count; line++) {
         const size_t to = line_costs_add(costs, more->lines.at[line]);
-        for (metric_id metric = 0; metric < costs->metric_count; metric++) {
-            const metric_id other = metrics_find(more_metrics, text_of(metrics->at[metric].name));
-            if (other < more->metric_count)
-                costs->values.at[to + metric] = more->values.at[line * more->metric_count + other];
-        }
+        for (metric_id metric = 0; metric < count; metric++)
+            if (paired[metric] < more->metric_count)
+                costs->values.at[to + metric] =
+                    more->values.at[line * more->metric_count + paired[metric]];
     }
 }
 
