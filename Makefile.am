@@ -8,7 +8,6 @@ ARFLAGS = cr
 # Everything but the terminal, which the tests link too.
 noinst_LIBRARIES = libproftui.a
 libproftui_a_SOURCES = \
-	formats/bytes.h \
 	formats/callgrind/body.c \
 	formats/callgrind/header.c \
 	formats/callgrind/invocations.c formats/callgrind/invocations.h \
@@ -16,8 +15,7 @@ libproftui_a_SOURCES = \
 	formats/callgrind/names.c formats/callgrind/names.h \
 	formats/callgrind/read.c \
 	formats/callgrind/reader.h \
-	formats/decimal.c formats/decimal.h \
-	formats/decode.c formats/decode.h \
+	formats/export/metric_note.c formats/export/metric_note.h \
 	formats/folded/folded.h \
 	formats/folded/format.c \
 	formats/folded/line.c formats/folded/line.h \
@@ -27,47 +25,46 @@ libproftui_a_SOURCES = \
 	formats/folded/write.c \
 	formats/format.c formats/format.h \
 	formats/ghc/cost_centres.c formats/ghc/cost_centres.h \
-	formats/ghc/eventlog.c \
-	formats/ghc/eventlog_heap.c formats/ghc/eventlog_heap.h \
-	formats/ghc/eventlog_stacks.c formats/ghc/eventlog_stacks.h \
-	formats/ghc/eventlog_stream.c formats/ghc/eventlog_stream.h \
-	formats/ghc/figures.c formats/ghc/figures.h \
-	formats/ghc/heap.c \
-	formats/ghc/heap_censuses.c formats/ghc/heap_censuses.h \
-	formats/ghc/heap_labels.c formats/ghc/heap_labels.h \
-	formats/ghc/json_reader.c \
-	formats/ghc/json_strings.c formats/ghc/json_strings.h \
-	formats/ghc/json_tree.c formats/ghc/json_tree.h \
-	formats/ghc/json_writer.c \
+	formats/ghc/eventlog/heap.c formats/ghc/eventlog/heap.h \
+	formats/ghc/eventlog/read.c \
+	formats/ghc/eventlog/stacks.c formats/ghc/eventlog/stacks.h \
+	formats/ghc/eventlog/stream.c formats/ghc/eventlog/stream.h \
+	formats/ghc/heap/censuses.c formats/ghc/heap/censuses.h \
+	formats/ghc/heap/labels.c formats/ghc/heap/labels.h \
+	formats/ghc/heap/read.c \
 	formats/ghc/lifetimes.c \
-	formats/ghc/notes.c formats/ghc/notes.h \
-	formats/ghc/outline.c formats/ghc/outline.h \
-	formats/ghc/reconcile.c formats/ghc/reconcile.h \
-	formats/ghc/reconcile_rates.c formats/ghc/reconcile_rates.h \
-	formats/ghc/reconcile_summary.c formats/ghc/reconcile_summary.h \
-	formats/ghc/retainer_notes.c formats/ghc/retainer_notes.h \
-	formats/ghc/run.c formats/ghc/run.h \
-	formats/ghc/text_columns.c formats/ghc/text_columns.h \
-	formats/ghc/text_header.c formats/ghc/text_header.h \
-	formats/ghc/text_reader.c \
-	formats/ghc/text_scan.h \
-	formats/ghc/text_table.c formats/ghc/text_table.h \
-	formats/ghc/text_tree.c formats/ghc/text_tree.h \
-	formats/ghc/text_writer.c \
+	formats/ghc/reconcile/figures.c formats/ghc/reconcile/figures.h \
+	formats/ghc/reconcile/rates.c formats/ghc/reconcile/rates.h \
+	formats/ghc/reconcile/reconcile.c formats/ghc/reconcile/reconcile.h \
+	formats/ghc/reconcile/summary.c formats/ghc/reconcile/summary.h \
+	formats/ghc/report/json_reader.c \
+	formats/ghc/report/json_strings.c formats/ghc/report/json_strings.h \
+	formats/ghc/report/json_tree.c formats/ghc/report/json_tree.h \
+	formats/ghc/report/json_writer.c \
+	formats/ghc/report/notes.c formats/ghc/report/notes.h \
+	formats/ghc/report/outline.c formats/ghc/report/outline.h \
+	formats/ghc/report/retainer_notes.c formats/ghc/report/retainer_notes.h \
+	formats/ghc/report/run.c formats/ghc/report/run.h \
+	formats/ghc/report/text_columns.c formats/ghc/report/text_columns.h \
+	formats/ghc/report/text_header.c formats/ghc/report/text_header.h \
+	formats/ghc/report/text_reader.c \
+	formats/ghc/report/text_scan.h \
+	formats/ghc/report/text_table.c formats/ghc/report/text_table.h \
+	formats/ghc/report/text_tree.c formats/ghc/report/text_tree.h \
+	formats/ghc/report/text_writer.c \
 	formats/ghc/ticky.c \
 	formats/gprof/gmon.c \
 	formats/gprof/metrics.c formats/gprof/metrics.h \
-	formats/gprof/program.c formats/gprof/program.h \
-	formats/gprof/program_lines.c \
 	formats/gprof/recording.c formats/gprof/recording.h \
 	formats/gprof/text.c \
 	formats/gprof/text_report.c formats/gprof/text_report.h \
 	formats/gprof/text_rows.c formats/gprof/text_rows.h \
-	formats/id_table.h \
-	formats/input.c formats/input.h \
-	formats/json.c formats/json.h \
-	formats/json_detect.c formats/json_detect.h \
-	formats/json_fields.c formats/json_fields.h \
+	formats/input/decode.c formats/input/decode.h \
+	formats/input/input.c formats/input/input.h \
+	formats/input/read_ahead.c formats/input/read_ahead.h \
+	formats/json/detect.c formats/json/detect.h \
+	formats/json/fields.c formats/json/fields.h \
+	formats/json/json.c formats/json/json.h \
 	formats/llvm/binary.c \
 	formats/llvm/inline_tree.c formats/llvm/inline_tree.h \
 	formats/llvm/recorder.c formats/llvm/recorder.h \
@@ -76,7 +73,6 @@ libproftui_a_SOURCES = \
 	formats/llvm/text.c \
 	formats/llvm/text_line.c formats/llvm/text_line.h \
 	formats/load.c \
-	formats/metric_note.c formats/metric_note.h \
 	formats/perf/data.c \
 	formats/perf/detect.c \
 	formats/perf/line.c formats/perf/line.h \
@@ -95,22 +91,24 @@ libproftui_a_SOURCES = \
 	formats/pprof/write.c \
 	formats/pstats/marshal.c formats/pstats/marshal.h \
 	formats/pstats/read.c \
-	formats/read_ahead.c formats/read_ahead.h \
 	formats/registry.c formats/registry.h \
-	formats/scan.c formats/scan.h \
+	formats/scan/bytes.h \
+	formats/scan/decimal.c formats/scan/decimal.h \
+	formats/scan/id_table.h \
+	formats/scan/scan.c formats/scan/scan.h \
+	formats/scan/tally.h \
+	formats/scan/wide_scan.h \
 	formats/speedscope/contents.c formats/speedscope/contents.h \
 	formats/speedscope/frames.c formats/speedscope/frames.h \
 	formats/speedscope/read.c \
 	formats/speedscope/speedscope.h \
 	formats/speedscope/write.c \
-	formats/svg.c \
-	formats/tally.h \
+	formats/svg/write.c \
 	formats/v8/call_frame.c formats/v8/call_frame.h \
 	formats/v8/cpuprofile.c \
 	formats/v8/line_ticks.c formats/v8/line_ticks.h \
 	formats/v8/recording.c formats/v8/recording.h \
 	formats/v8/refusals.c \
-	formats/wide_scan.h \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
 	src/base/buffer.c src/base/buffer.h \
@@ -129,52 +127,51 @@ libproftui_a_SOURCES = \
 	src/cli/batch.c src/cli/batch.h \
 	src/cli/plan.c src/cli/plan.h \
 	src/cli/settings.c src/cli/settings.h \
-	src/model/amount.c src/model/amount.h \
-	src/model/bodies.c src/model/bodies.h \
+	src/document/document.c src/document/document.h \
+	src/document/heap.c src/document/heap.h \
+	src/document/lifetimes.h \
+	src/document/llvm/bodies.c src/document/llvm/bodies.h \
+	src/document/llvm/describe.c \
+	src/document/llvm/records.c src/document/llvm/records.h \
 	src/model/builder.c src/model/builder.h \
-	src/model/demangle.c src/model/demangle.h \
-	src/model/document.c src/model/document.h \
 	src/model/functions.c src/model/functions.h \
 	src/model/graph.c src/model/graph.h \
 	src/model/graph_builder.c src/model/graph_builder.h \
 	src/model/graph_totals.c src/model/graph_totals.h \
-	src/model/heap.c src/model/heap.h \
-	src/model/lifetimes.h \
 	src/model/line_costs.c src/model/line_costs.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/preorder.c src/model/preorder.h \
 	src/model/profile.c src/model/profile.h \
-	src/model/records.c src/model/records.h \
-	src/model/records_describe.c \
 	src/model/stack_batch.c src/model/stack_batch.h \
 	src/model/tree.h \
-	src/query/bands.c src/query/bands.h \
-	src/query/call_sites.c src/query/call_sites.h \
-	src/query/change.c src/query/change.h \
-	src/query/combine.c src/query/combine.h \
-	src/query/coverage.c src/query/coverage.h \
-	src/query/filter.c src/query/filter.h \
-	src/query/flat_rows.c src/query/flat_rows.h \
-	src/query/graph_dissolve.c src/query/graph_dissolve.h \
-	src/query/graph_filters.c src/query/graph_filters.h \
-	src/query/graph_flow.c src/query/graph_flow.h \
-	src/query/graph_group.c \
-	src/query/graph_hide.c \
-	src/query/graph_rows.c src/query/graph_rows.h \
-	src/query/graph_unfolding.c src/query/graph_unfolding.h \
-	src/query/groups.c src/query/groups.h \
-	src/query/hot_list.c src/query/hot_list.h \
-	src/query/inverted_rows.c src/query/inverted_rows.h \
-	src/query/locate.c src/query/locate.h \
-	src/query/made_rows.c src/query/made_rows.h \
-	src/query/order.c src/query/order.h \
-	src/query/pattern.c src/query/pattern.h \
-	src/query/row_path.c src/query/row_path.h \
-	src/query/rows.c src/query/rows.h \
-	src/query/tree_filters.c src/query/tree_filters.h \
-	src/query/tree_rows.c src/query/tree_rows.h \
-	src/query/unfold.c src/query/unfold.h \
-	src/query/walk.c src/query/walk.h \
+	src/names/demangle.c src/names/demangle.h \
+	src/query/compare/change.c src/query/compare/change.h \
+	src/query/compare/combine.c src/query/compare/combine.h \
+	src/query/filter/call_sites.c src/query/filter/call_sites.h \
+	src/query/filter/filter.c src/query/filter/filter.h \
+	src/query/filter/groups.c src/query/filter/groups.h \
+	src/query/filter/pattern.c src/query/filter/pattern.h \
+	src/query/filter/tree_filters.c src/query/filter/tree_filters.h \
+	src/query/graph/dissolve.c src/query/graph/dissolve.h \
+	src/query/graph/filters.c src/query/graph/filters.h \
+	src/query/graph/flow.c src/query/graph/flow.h \
+	src/query/graph/group.c \
+	src/query/graph/hide.c \
+	src/query/graph/rows.c src/query/graph/rows.h \
+	src/query/graph/unfold.c src/query/graph/unfold.h \
+	src/query/graph/unfolding.c src/query/graph/unfolding.h \
+	src/query/rows/coverage.c src/query/rows/coverage.h \
+	src/query/rows/flat_rows.c src/query/rows/flat_rows.h \
+	src/query/rows/inverted_rows.c src/query/rows/inverted_rows.h \
+	src/query/rows/locate.c src/query/rows/locate.h \
+	src/query/rows/made_rows.c src/query/rows/made_rows.h \
+	src/query/rows/order.c src/query/rows/order.h \
+	src/query/rows/row_path.c src/query/rows/row_path.h \
+	src/query/rows/rows.c src/query/rows/rows.h \
+	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
+	src/query/rows/walk.c src/query/rows/walk.h \
+	src/query/tables/bands.c src/query/tables/bands.h \
+	src/query/tables/hot_list.c src/query/tables/hot_list.h \
 	src/report/heap.c \
 	src/report/hot.c \
 	src/report/info.c \
@@ -189,7 +186,10 @@ libproftui_a_SOURCES = \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
 	src/session/session.c src/session/session.h \
-	src/session/source_file.c src/session/source_file.h
+	src/session/source_file.c src/session/source_file.h \
+	src/symbols/program.c src/symbols/program.h \
+	src/symbols/program_lines.c \
+	src/units/amount.c src/units/amount.h
 
 bin_PROGRAMS = proftui
 proftui_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS) -DNCURSES_WIDECHAR=1
@@ -246,8 +246,14 @@ fallback_terminfo.h: ui/terminal/fallback.terminfo
 check_PROGRAMS = unit_tests
 unit_tests_LDADD = $(LDADD) -lcmocka
 unit_tests_SOURCES = \
-	tests/unit/main.c tests/unit/suites.h tests/unit/base_test.c tests/unit/input_test.c \
-	tests/unit/model_test.c tests/unit/outline_test.c ui/outline/outline.c ui/outline/moves.c
+	tests/unit/base_test.c \
+	tests/unit/input_test.c \
+	tests/unit/main.c \
+	tests/unit/model_test.c \
+	tests/unit/outline_test.c \
+	tests/unit/suites.h \
+	ui/outline/moves.c \
+	ui/outline/outline.c
 
 check-local: proftui unit_tests
 	PROFTUI=./proftui $(srcdir)/tests/run.py

@@ -3,8 +3,8 @@
 #define FORMATS_FORMAT_H
 
 #include "base/output.h"
-#include "formats/input.h"
-#include "model/document.h"
+#include "document/document.h"
+#include "formats/input/input.h"
 
 struct load_options {
     const char *executable; /* for gmon.out; may be NULL */

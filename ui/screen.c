@@ -1,7 +1,7 @@
 /* The frame round the tabs and panes: the heading lines, the layout, and the bottom lines. */
-#include "model/amount.h"
 #include "ui/browser.h"
 #include "ui/widgets/page.h"
+#include "units/amount.h"
 
 /* From this width on a pane stands beside the tab, and not below it. */
 enum { WIDE_SCREEN = 150, MOST_MESSAGE_LINES = 4 };

@@ -1,7 +1,7 @@
 #include "ui/search.h"
 
-#include "model/amount.h"
 #include "ui/browser.h"
+#include "units/amount.h"
 
 static void tell_outlines(struct browser *browser)
 {

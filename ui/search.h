@@ -2,9 +2,9 @@
 #ifndef UI_SEARCH_H
 #define UI_SEARCH_H
 
-#include "query/coverage.h"
-#include "query/pattern.h"
-#include "query/rows.h"
+#include "query/filter/pattern.h"
+#include "query/rows/coverage.h"
+#include "query/rows/rows.h"
 
 struct browser;
 

@@ -1,6 +1,6 @@
 #include "ui/state.h"
 
-#include "query/locate.h"
+#include "query/rows/locate.h"
 
 static void reset_orders(struct browser *browser)
 {

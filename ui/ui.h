@@ -2,7 +2,7 @@
 #ifndef UI_UI_H
 #define UI_UI_H
 
-#include "query/order.h"
+#include "query/rows/order.h"
 #include "session/analysis.h"
 #include "ui/terminal/busy.h"
 #include "ui/terminal/terminal.h"

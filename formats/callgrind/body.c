@@ -1,6 +1,6 @@
 /* The lines that name a place ("fn=", "cfn=", "calls=") and those that give its costs. */
 #include "formats/callgrind/reader.h"
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 /* These scanners need no end: a line is followed by a line break or by the input's padding. */
 static inline const char *skip_blanks(const char *at)

@@ -1,6 +1,6 @@
 #include "formats/callgrind/names.h"
 
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 uint32_t name_table_read(struct name_table *table, struct text value)
 {

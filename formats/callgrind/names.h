@@ -3,7 +3,7 @@
 #define FORMATS_CALLGRIND_NAMES_H
 
 #include "base/interner.h"
-#include "formats/id_table.h"
+#include "formats/scan/id_table.h"
 
 /* A zeroed table is empty. */
 struct name_table {

@@ -4,7 +4,7 @@
 
 #include "formats/callgrind/ledger.h"
 #include "formats/callgrind/names.h"
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 
 enum { POSITION_LIMIT = 4 };
 

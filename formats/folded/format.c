@@ -1,8 +1,8 @@
 /* Folded stacks have no signature and are tried last, so they are told from prose by their look. */
+#include "formats/export/metric_note.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/line.h"
 #include "formats/folded/weight.h"
-#include "formats/metric_note.h"
 
 enum { LONGEST_PREAMBLE = 20 };
 

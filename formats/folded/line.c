@@ -1,7 +1,7 @@
 #include "formats/folded/line.h"
 
 #include "formats/folded/weight.h"
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 bool folded_has_separator(struct text stack)
 {

@@ -1,9 +1,9 @@
+#include "formats/export/metric_note.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/line.h"
 #include "formats/folded/path.h"
 #include "formats/folded/weight.h"
-#include "formats/metric_note.h"
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 #include "model/stack_batch.h"
 
 static const struct metric plain_weight = {.name = "weight", .unit = "count"};

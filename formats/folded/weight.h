@@ -2,7 +2,7 @@
 #ifndef FORMATS_FOLDED_WEIGHT_H
 #define FORMATS_FOLDED_WEIGHT_H
 
-#include "formats/decimal.h"
+#include "formats/scan/decimal.h"
 #include "model/builder.h"
 
 /* Removes the last word and the blanks before it, if that word is a number. */

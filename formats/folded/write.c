@@ -1,8 +1,8 @@
 #include "base/escape.h"
+#include "formats/export/metric_note.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/line.h"
 #include "formats/folded/weight.h"
-#include "formats/metric_note.h"
 
 struct writer {
     struct functions *functions;

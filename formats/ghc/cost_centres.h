@@ -2,8 +2,8 @@
 #ifndef FORMATS_GHC_COST_CENTRES_H
 #define FORMATS_GHC_COST_CENTRES_H
 
-#include "formats/id_table.h"
-#include "formats/tally.h"
+#include "formats/scan/id_table.h"
+#include "formats/scan/tally.h"
 
 struct cost_centres {
     struct functions *functions;

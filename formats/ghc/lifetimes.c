@@ -1,6 +1,6 @@
 /* Closure lifetime reports (.life): one histogram of ages, written once in groups and once raw. */
 #include "base/arithmetic.h"
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 
 #include <inttypes.h>
 

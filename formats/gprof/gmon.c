@@ -2,7 +2,7 @@
 #include "base/arithmetic.h"
 #include "formats/gprof/metrics.h"
 #include "formats/gprof/recording.h"
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "formats/gprof/recording.h"
 
-#include "formats/bytes.h"
+#include "formats/scan/bytes.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "formats/gprof/text_report.h"
 
 #include "formats/gprof/text_rows.h"
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "formats/gprof/text_rows.h"
 
 #include "base/arithmetic.h"
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 /* Moves on to the next column, unless the number runs into something else. */
 static bool end_column(struct text *text, struct text rest)

@@ -3,8 +3,8 @@
 #ifndef FORMATS_LLVM_SECTIONS_H
 #define FORMATS_LLVM_SECTIONS_H
 
-#include "formats/bytes.h"
 #include "formats/llvm/recorder.h"
+#include "formats/scan/bytes.h"
 
 /* What a summary says that the file holds. */
 struct stated_sizes {

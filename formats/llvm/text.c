@@ -1,8 +1,8 @@
 /* LLVM sample profiles in text form. */
 #include "formats/llvm/recorder.h"
 #include "formats/llvm/text_line.h"
-#include "formats/scan.h"
-#include "formats/tally.h"
+#include "formats/scan/scan.h"
+#include "formats/scan/tally.h"
 
 enum {
     DETECTION_LINES = 200,

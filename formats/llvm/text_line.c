@@ -1,7 +1,7 @@
 #include "formats/llvm/text_line.h"
 
-#include "formats/scan.h"
-#include "formats/wide_scan.h"
+#include "formats/scan/scan.h"
+#include "formats/scan/wide_scan.h"
 
 static inline bool take_site(struct text *text, code_site *site)
 {

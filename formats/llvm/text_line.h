@@ -2,7 +2,7 @@
 #ifndef FORMATS_LLVM_TEXT_LINE_H
 #define FORMATS_LLVM_TEXT_LINE_H
 
-#include "model/bodies.h"
+#include "document/llvm/bodies.h"
 
 enum line_kind {
     LINE_IGNORED,    /* blank, a comment, or data that no view shows */

@@ -1,6 +1,6 @@
 #include "formats/perf/line.h"
 
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 /* Where a number could be either of two fields, the width that perf pads it to tells which. Each
  * width includes the blank before the field. */

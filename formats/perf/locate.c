@@ -1,8 +1,8 @@
 #include "formats/perf/locate.h"
 
-#include "formats/gprof/program.h"
-#include "formats/scan.h"
-#include "model/demangle.h"
+#include "formats/scan/scan.h"
+#include "names/demangle.h"
+#include "symbols/program.h"
 
 /* perf prints a symbol as it is, or demangled without its parameters. */
 static struct symbol *find_symbol(const struct program *program, struct text printed)

@@ -1,7 +1,7 @@
 #include "formats/perf/script.h"
 
 #include "formats/perf/stack.h"
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 
 /* A stub is the indent of a frame, with the end of the file after it. */
 enum line_kind { LINE_OTHER, LINE_BLANK, LINE_STUB, LINE_HEADER, LINE_FRAME };

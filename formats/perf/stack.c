@@ -1,6 +1,6 @@
 #include "formats/perf/stack.h"
 
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 #define UNKNOWN "[unknown]"
 

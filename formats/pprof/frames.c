@@ -1,6 +1,6 @@
 #include "formats/pprof/frames.h"
 
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 #include "formats/pprof/header.h"
 
-#include "formats/metric_note.h"
+#include "formats/export/metric_note.h"
 
 #include <time.h>
 

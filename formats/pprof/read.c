@@ -3,7 +3,7 @@
 #include "formats/pprof/frames.h"
 #include "formats/pprof/header.h"
 #include "formats/pprof/prune.h"
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 #include "model/stack_batch.h"
 
 struct sample {

@@ -1,6 +1,6 @@
 /* The two forerunners of pprof, recognised only to say how to convert them. */
-#include "formats/bytes.h"
 #include "formats/format.h"
+#include "formats/scan/bytes.h"
 
 /* The machine words 0, 3 and a version, which is 0, or 1 for Java. */
 static bool has_gperftools_header(struct text head, size_t word, bool big_endian)

@@ -2,9 +2,9 @@
 #ifndef FORMATS_PPROF_TABLES_H
 #define FORMATS_PPROF_TABLES_H
 
-#include "formats/id_table.h"
 #include "formats/pprof/pprof.h"
 #include "formats/pprof/wire.h"
+#include "formats/scan/id_table.h"
 
 /* Messages whose first field is an id, which need not be their position. */
 struct table {

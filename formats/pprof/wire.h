@@ -3,7 +3,7 @@
 #define FORMATS_PPROF_WIRE_H
 
 #include "base/buffer.h"
-#include "formats/bytes.h"
+#include "formats/scan/bytes.h"
 
 enum wire_type { WIRE_VARINT = 0, WIRE_EIGHT_BYTES = 1, WIRE_BYTES = 2, WIRE_FOUR_BYTES = 5 };
 enum { LONGEST_VARINT = 10, RECORD_FIELDS = 8 };

@@ -1,6 +1,6 @@
 /* Writes one function and one location for each function of ours, with its id plus one. */
 #include "base/arithmetic.h"
-#include "formats/metric_note.h"
+#include "formats/export/metric_note.h"
 #include "formats/pprof/pprof.h"
 #include "formats/pprof/wire.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 #include "base/progress.h"
-#include "formats/bytes.h"
+#include "formats/scan/bytes.h"
 
 enum { REMEMBER = 0x80, ITEMS_BEFORE_FIRST_LINE = 8 };
 

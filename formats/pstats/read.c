@@ -3,7 +3,7 @@
 #include "base/arithmetic.h"
 #include "formats/format.h"
 #include "formats/pstats/marshal.h"
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 #include "model/graph_builder.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "formats/speedscope/contents.h"
 
-#include "formats/tally.h"
+#include "formats/scan/tally.h"
 
 struct reader {
     struct json json;

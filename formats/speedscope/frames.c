@@ -1,7 +1,7 @@
 #include "formats/speedscope/frames.h"
 
-#include "formats/json_fields.h"
-#include "formats/scan.h"
+#include "formats/json/fields.h"
+#include "formats/scan/scan.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #ifndef FORMATS_SPEEDSCOPE_FRAMES_H
 #define FORMATS_SPEEDSCOPE_FRAMES_H
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 
 struct frame {
     struct text name, file;

@@ -1,9 +1,9 @@
 /* From the contents of a speedscope file to a call tree: tracks of one unit are threads of one
  * metric. */
-#include "formats/metric_note.h"
+#include "formats/export/metric_note.h"
+#include "formats/scan/tally.h"
 #include "formats/speedscope/contents.h"
 #include "formats/speedscope/speedscope.h"
-#include "formats/tally.h"
 
 enum { MOST_DECIMALS = 9 };
 

@@ -1,6 +1,6 @@
 /* Writes one sampled profile for each cost, with one sample for each stack that has self cost. */
-#include "formats/json_fields.h"
-#include "formats/metric_note.h"
+#include "formats/export/metric_note.h"
+#include "formats/json/fields.h"
 #include "formats/speedscope/frames.h"
 #include "formats/speedscope/speedscope.h"
 

@@ -1,6 +1,6 @@
 #include "formats/v8/call_frame.h"
 
-#include "formats/scan.h"
+#include "formats/scan/scan.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef FORMATS_V8_CALL_FRAME_H
 #define FORMATS_V8_CALL_FRAME_H
 
-#include "formats/json.h"
+#include "formats/json/json.h"
 
 struct call_frame {
     struct text name, url;

@@ -1,8 +1,8 @@
 /* V8's CPU profiles: from the recorded nodes and samples to a call tree. */
 #include "base/sort.h"
-#include "formats/id_table.h"
-#include "formats/json.h"
-#include "formats/tally.h"
+#include "formats/json/json.h"
+#include "formats/scan/id_table.h"
+#include "formats/scan/tally.h"
 #include "formats/v8/line_ticks.h"
 #include "model/builder.h"
 

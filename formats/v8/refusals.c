@@ -1,7 +1,7 @@
 /* The other JSON files that Node and Chrome write, recognised only to say what to record instead.
  */
 #include "formats/format.h"
-#include "formats/json_detect.h"
+#include "formats/json/detect.h"
 
 static bool detect_heap(struct text head)
 {

@@ -1,6 +1,6 @@
 #include "model/functions.h"
 
-#include "model/demangle.h"
+#include "names/demangle.h"
 
 /* A key is the three parts and then two lengths, or for speed the bare symbol if that is all there
  * is. The lengths end in a NUL, so a symbol that does so too takes the long form. */

@@ -1,8 +1,8 @@
 /* The heap report: one row for each band. */
-#include "model/amount.h"
-#include "query/bands.h"
+#include "query/tables/bands.h"
 #include "report/sheet.h"
 #include "report/text_table.h"
+#include "units/amount.h"
 
 static int64_t total_at(const struct heap *heap, size_t census)
 {

@@ -1,8 +1,8 @@
 /* The info report: the file's header facts, and the total of each metric. */
 #include "base/arithmetic.h"
-#include "model/amount.h"
 #include "report/sheet.h"
 #include "report/text_table.h"
+#include "units/amount.h"
 
 enum { LABEL_WIDTH = 20 };
 

@@ -1,7 +1,7 @@
 /* The lifetimes report: one row for each age. */
-#include "model/amount.h"
 #include "report/sheet.h"
 #include "report/text_table.h"
+#include "units/amount.h"
 
 static void write_data(const struct report *report, const struct lifetimes *lifetimes)
 {

@@ -4,10 +4,10 @@
 
 #include "base/escape.h"
 #include "base/output.h"
-#include "model/document.h"
-#include "query/bands.h"
-#include "query/hot_list.h"
-#include "query/order.h"
+#include "document/document.h"
+#include "query/rows/order.h"
+#include "query/tables/bands.h"
+#include "query/tables/hot_list.h"
 
 enum report_format { REPORT_TEXT, REPORT_TSV, REPORT_JSON };
 

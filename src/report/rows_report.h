@@ -2,7 +2,7 @@
 #ifndef REPORT_ROWS_REPORT_H
 #define REPORT_ROWS_REPORT_H
 
-#include "query/walk.h"
+#include "query/rows/walk.h"
 #include "report/report.h"
 
 static inline bool view_has_depth(enum view view)

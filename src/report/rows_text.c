@@ -1,7 +1,7 @@
 /* A view's rows for people. */
-#include "model/amount.h"
 #include "report/rows_report.h"
 #include "report/text_table.h"
+#include "units/amount.h"
 
 /* Deeper rows state their depth, or a stack of 100,000 frames would take gigabytes of spaces. */
 enum { DEEPEST_INDENT = 100 };

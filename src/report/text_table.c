@@ -1,6 +1,6 @@
 #include "report/text_table.h"
 
-#include "model/amount.h"
+#include "units/amount.h"
 
 void text_title(const struct report *report)
 {

@@ -1,6 +1,6 @@
 #include "session/analysis.h"
 
-#include "query/combine.h"
+#include "query/compare/combine.h"
 
 void recipe_add_filter(struct recipe *recipe, struct filter filter)
 {

@@ -2,7 +2,7 @@
 #ifndef SESSION_ANALYSIS_H
 #define SESSION_ANALYSIS_H
 
-#include "query/filter.h"
+#include "query/filter/filter.h"
 #include "session/session.h"
 
 #define NO_CENSUS SIZE_MAX

@@ -1,7 +1,7 @@
 #include "session/command_line.h"
 
 #include "base/escape.h"
-#include "query/pattern.h"
+#include "query/filter/pattern.h"
 
 static void add_option(struct buffer *out, const char *name, const char *value)
 {

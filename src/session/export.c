@@ -2,7 +2,7 @@
 
 #include "base/safe_file.h"
 #include "formats/registry.h"
-#include "query/unfold.h"
+#include "query/graph/unfold.h"
 #include "report/report.h"
 
 /* This one is the tree report, which formats/ cannot reach. */

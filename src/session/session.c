@@ -1,7 +1,7 @@
 #include "session/session.h"
 
 #include "formats/registry.h"
-#include "query/combine.h"
+#include "query/compare/combine.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 /* The input window and the JSON cursor, fed a few bytes at a time as a slow pipe would. */
-#include "formats/decode.h"
-#include "formats/json.h"
+#include "formats/input/decode.h"
+#include "formats/json/json.h"
 #include "tests/unit/suites.h"
 
 struct trickle {

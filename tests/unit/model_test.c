@@ -1,6 +1,6 @@
-#include "model/amount.h"
 #include "model/builder.h"
 #include "tests/unit/suites.h"
+#include "units/amount.h"
 
 static void expect_span(const char *location, const char *file, uint32_t first, uint32_t last)
 {

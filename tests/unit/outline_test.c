@@ -1,9 +1,9 @@
 /* The outline's lazy cursor against a naive flattening, on seeded random trees. */
-#include "model/amount.h"
 #include "model/builder.h"
-#include "query/locate.h"
+#include "query/rows/locate.h"
 #include "tests/unit/suites.h"
 #include "ui/outline/outline.h"
+#include "units/amount.h"
 
 enum { FUNCTIONS = 6, NODES = 80, SEEDS = 200 };
 

@@ -1,7 +1,7 @@
 /* Exporting to a file: the prompt for its name, and the question before one is replaced. */
-#include "model/amount.h"
 #include "session/export.h"
 #include "ui/commands/commands.h"
+#include "units/amount.h"
 
 #include <ctype.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* Commands that zoom and filter. */
-#include "query/groups.h"
-#include "query/row_path.h"
+#include "query/filter/groups.h"
+#include "query/rows/row_path.h"
 #include "ui/commands/commands.h"
 
 bool filter_for_selection(struct browser *browser, struct filter *filter)

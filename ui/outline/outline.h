@@ -3,7 +3,7 @@
 #ifndef UI_OUTLINE_OUTLINE_H
 #define UI_OUTLINE_OUTLINE_H
 
-#include "query/order.h"
+#include "query/rows/order.h"
 
 /* The made-up row that sums the children under the threshold. */
 #define ROW_REST (NO_ID - 1)

@@ -1,9 +1,9 @@
 /* Both sides of a function: who calls it, and what it calls. */
 #include "base/arithmetic.h"
-#include "model/amount.h"
 #include "ui/state.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
+#include "units/amount.h"
 
 enum { CALLERS, CALLEES, SIDES };
 

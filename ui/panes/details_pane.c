@@ -1,11 +1,11 @@
 /* Everything known about the selected row and the profile, unrounded. */
 #include "base/arithmetic.h"
-#include "model/amount.h"
-#include "query/hot_list.h"
+#include "query/tables/hot_list.h"
 #include "report/report.h"
 #include "session/command_line.h"
 #include "ui/state.h"
 #include "ui/widgets/page.h"
+#include "units/amount.h"
 
 struct details_pane {
     struct page page;

@@ -1,9 +1,9 @@
 #include "ui/tabs/columns.h"
 
 #include "base/arithmetic.h"
-#include "model/amount.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
+#include "units/amount.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/sort.h"
-#include "model/amount.h"
+#include "units/amount.h"
 
 enum { AXIS_CELLS = 9 };
 

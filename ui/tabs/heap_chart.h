@@ -2,7 +2,7 @@
 #ifndef UI_TABS_HEAP_CHART_H
 #define UI_TABS_HEAP_CHART_H
 
-#include "model/heap.h"
+#include "document/heap.h"
 #include "ui/terminal/pen.h"
 
 /* The last series is everything that the others leave. */

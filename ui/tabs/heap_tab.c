@@ -1,11 +1,11 @@
 /* The heap: a chart of every census, above a table of the bands at the chosen one. */
 #include "base/arithmetic.h"
-#include "model/amount.h"
-#include "query/bands.h"
+#include "query/tables/bands.h"
 #include "ui/commands/commands.h"
 #include "ui/tabs/heap_chart.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
+#include "units/amount.h"
 
 struct heap_tab {
     const struct browser *browser;

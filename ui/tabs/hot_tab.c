@@ -1,10 +1,10 @@
 /* LLVM's hot function list. */
-#include "model/amount.h"
-#include "query/hot_list.h"
+#include "query/tables/hot_list.h"
 #include "ui/browser.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/short_name.h"
+#include "units/amount.h"
 
 enum { SAMPLE_CELLS = 12 };
 

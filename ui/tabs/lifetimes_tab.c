@@ -1,9 +1,9 @@
 /* Closure lifetimes: histograms of the age at death and at update, with their cumulative curves. */
 #include "base/arithmetic.h"
-#include "model/amount.h"
 #include "ui/browser.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
+#include "units/amount.h"
 
 struct histogram {
     int64_t total, largest, so_far;

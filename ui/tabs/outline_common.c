@@ -1,9 +1,9 @@
 #include "ui/tabs/outline_common.h"
 
-#include "model/amount.h"
-#include "query/locate.h"
+#include "query/rows/locate.h"
 #include "ui/tabs/columns.h"
 #include "ui/widgets/figures.h"
+#include "units/amount.h"
 
 function_id outline_tab_selected(struct browser *browser, void *state)
 {

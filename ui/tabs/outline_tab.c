@@ -1,9 +1,9 @@
 /* The tree, inverted and flat tabs: one outline widget over three row sources. */
-#include "model/amount.h"
 #include "ui/tabs/columns.h"
 #include "ui/tabs/outline_common.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
+#include "units/amount.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "ui/widgets/figures.h"
 
-#include "model/amount.h"
 #include "ui/widgets/short_name.h"
+#include "units/amount.h"
 
 static void put_right(struct pen *pen, enum style style, struct buffer *text, int width)
 {

@@ -1,0 +1,80 @@
+/* The rounded percentages of a text report, and the costs that each can stand for. */
+#ifndef FORMATS_GHC_RECONCILE_FIGURES_H
+#define FORMATS_GHC_RECONCILE_FIGURES_H
+
+#include "formats/ghc/report/run.h"
+
+/* A percentage as printed, in tenths. */
+typedef uint16_t figure;
+
+/* The summary lists the cost centres with more than 1 / SUMMARY_FRACTION of either cost. */
+enum { FULL_FIGURE = 1000, SUMMARY_FRACTION = 100 };
+
+struct printed_row {
+    figure self[GHC_COSTS], inherited[GHC_COSTS];
+    bool incomplete; /* rows below it may be lost; then the same holds for its parent */
+};
+
+struct summary_row {
+    function_id function;
+    figure self[GHC_COSTS];
+};
+
+struct figures {
+    VEC(struct printed_row) rows; /* by node */
+    VEC(struct summary_row) summary;
+    bool summary_is_exhaustive; /* without spans, small namesakes add up to an unlisted function */
+};
+
+/* Both ends are included. */
+struct range {
+    int64_t low, high;
+};
+
+static inline int64_t range_clamp(struct range range, int64_t value)
+{
+    return value < range.low ? range.low : MIN(value, range.high);
+}
+
+static inline double clamp_guess(struct range range, double guess)
+{
+    return MIN(MAX(guess, (double)range.low), (double)range.high);
+}
+
+/* One cost of a report, while it is being worked out. Node 0 is the only top row. */
+struct ledger {
+    struct figures *figures;
+    const struct builder *builder;
+    const node_id *end; /* of each subtree */
+    metric_id metric;
+    int64_t total;
+    struct range range_of[FULL_FIGURE + 1];
+    int64_t *self; /* by node */
+};
+
+/* A cost exactly between two figures may have been printed as either. */
+enum ties { TIES_AVOIDED, TIES_ALLOWED };
+
+void ledger_set_ranges(struct ledger *ledger, enum ties ties);
+
+static inline figure ledger_self_figure(const struct ledger *ledger, node_id node)
+{
+    return ledger->figures->rows.at[node].self[ledger->metric];
+}
+
+static inline figure ledger_inherited_figure(const struct ledger *ledger, node_id node)
+{
+    return ledger->figures->rows.at[node].inherited[ledger->metric];
+}
+
+static inline double ledger_cost_of(const struct ledger *ledger, figure share)
+{
+    return (double)ledger->total * (1.0 / FULL_FIGURE) * share;
+}
+
+/* What the summary allows as the self cost of each function. To be freed. */
+struct range *ledger_function_ranges(const struct ledger *ledger);
+
+void figures_mark_incomplete(struct figures *figures, const struct builder *builder, node_id node);
+
+#endif

@@ -1,0 +1,295 @@
+/* Bottom-up, each row's inherited cost is bounded by its figure and by the sum of its parts (its
+ * own cost and its children). Top-down, each row's cost is then shared among those parts, inside
+ * their bounds, starting from guesses. Last, cost is moved between rows until the summary holds
+ * too. */
+#include "formats/ghc/reconcile/reconcile.h"
+
+#include "formats/ghc/reconcile/rates.h"
+#include "formats/ghc/reconcile/summary.h"
+
+#include <math.h>
+
+struct estimate {
+    struct range range;
+    double guess; /* inside the range */
+};
+
+struct solver {
+    struct ledger ledger;
+    double *rate;               /* by function: the guess for each entry of a row that prints 0.0 */
+    struct estimate *inherited; /* by node */
+    VEC(struct estimate) parts;
+};
+
+static inline int64_t nearest_in(struct range range, double guess)
+{
+    return guess >= (double)range.high ? range.high
+                                       : range_clamp(range, (int64_t)(MAX(guess, 0) + 0.5));
+}
+
+static inline bool is_incomplete(const struct solver *solver, node_id node)
+{
+    return node != TREE_ROOT && solver->ledger.figures->rows.at[node].incomplete;
+}
+
+/* Beside lost rows nothing can be inferred, so a part gets what it prints, even if that is 0.0. */
+static inline double guess_as_printed(const struct solver *solver, struct range range, figure share)
+{
+    return (double)nearest_in(range, ledger_cost_of(&solver->ledger, share));
+}
+
+static inline double guess_unprinted(const struct solver *solver, node_id node)
+{
+    return solver->rate[solver->ledger.builder->function[node]] * weight_of(&solver->ledger, node);
+}
+
+static inline struct estimate estimate_self(const struct solver *solver, node_id node)
+{
+    const figure share = ledger_self_figure(&solver->ledger, node);
+    const struct range range = solver->ledger.range_of[share];
+    return (struct estimate){range, share || is_incomplete(solver, node)
+                                        ? guess_as_printed(solver, range, share)
+                                        : MIN(guess_unprinted(solver, node), (double)range.high)};
+}
+
+static inline void add_estimate(struct estimate *sum, struct estimate part)
+{
+    sum->range.low = saturating_add(sum->range.low, part.range.low);
+    sum->range.high = saturating_add(sum->range.high, part.range.high);
+    sum->guess += part.guess;
+}
+
+/* Narrows the sum of a row's parts to its inherited figure. Where the two disagree, the parts win
+ * and the result is false. */
+static inline bool narrow(const struct solver *solver, node_id node, struct estimate *sum)
+{
+    const figure share = ledger_inherited_figure(&solver->ledger, node);
+    struct range printed = solver->ledger.range_of[share];
+    if (is_incomplete(solver, node))
+        printed.low = 0;
+    const bool agree = printed.low <= sum->range.high && sum->range.low <= printed.high;
+    sum->range =
+        (struct range){range_clamp(sum->range, printed.low), range_clamp(sum->range, printed.high)};
+    sum->guess =
+        is_incomplete(solver, solver->ledger.builder->parent[node]) && !is_incomplete(solver, node)
+            ? guess_as_printed(solver, sum->range, share)
+            : clamp_guess(sum->range, sum->guess);
+    return agree;
+}
+
+/* False if a row disagrees with its parts. With ties allowed that is final, and rows are lost. */
+static bool bound_rows(struct solver *solver, enum ties ties)
+{
+    const struct builder *builder = solver->ledger.builder;
+    bool consistent = true;
+    memset(solver->inherited, 0, builder->count * sizeof *solver->inherited);
+    for (node_id node = builder->count; node-- > 0;) {
+        struct estimate sum = solver->inherited[node];
+        add_estimate(&sum, estimate_self(solver, node));
+        if (!narrow(solver, node, &sum)) {
+            if (ties == TIES_AVOIDED)
+                return false;
+            figures_mark_incomplete(solver->ledger.figures, builder, node);
+            consistent = false;
+        }
+        solver->inherited[node] = sum;
+        if (node > 0)
+            add_estimate(&solver->inherited[builder->parent[node]], sum);
+    }
+    return consistent && (ties == TIES_ALLOWED || is_incomplete(solver, 0) ||
+                          solver->inherited[0].range.high == solver->ledger.total);
+}
+
+/* How much of a gap a part should close: by its size at first, and at last by its room alone. */
+static inline double pull_of(const struct estimate *part, double gap, bool by_size)
+{
+    const double room = fabs((double)(gap > 0 ? part->range.high : part->range.low) - part->guess);
+    return by_size ? MIN(room, part->guess) : room;
+}
+
+static void fit_guesses(struct estimate *parts, size_t count, double cost)
+{
+    enum { ROUNDS_BY_SIZE = 3 };
+    for (int round = 0; round <= ROUNDS_BY_SIZE; round++) {
+        const bool by_size = round < ROUNDS_BY_SIZE;
+        double gap = cost, pull = 0;
+        for (size_t i = 0; i < count; i++)
+            gap -= parts[i].guess;
+        if (fabs(gap) < 0.5)
+            return;
+        for (size_t i = 0; i < count; i++)
+            pull += pull_of(&parts[i], gap, by_size);
+        for (size_t i = 0; i < count && pull > 0; i++)
+            parts[i].guess = clamp_guess(
+                parts[i].range, parts[i].guess + gap * (pull_of(&parts[i], gap, by_size) / pull));
+    }
+}
+
+/* Raises the low end of each range until together they make `cost`: first to the guess, with the
+ * fractions carried along, and then wherever there is room for what rounding left over. */
+static void settle_parts(struct estimate *parts, size_t count, int64_t cost)
+{
+    for (size_t i = 0; i < count; i++)
+        cost -= MIN(cost, parts[i].range.low);
+    double carried = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (struct estimate *part = parts; part < parts + count && cost; part++) {
+            const int64_t wanted =
+                pass ? part->range.high : nearest_in(part->range, part->guess + carried);
+            const int64_t added = MIN(wanted - part->range.low, cost);
+            part->range.low += added;
+            cost -= added;
+            carried += part->guess - (double)part->range.low;
+        }
+}
+
+/* Leaves each child's inherited cost in its `range.high`. */
+static void share_among_parts(struct solver *solver, node_id node, int64_t cost)
+{
+    const node_id *end = solver->ledger.end;
+    solver->parts.count = 0;
+    vec_push(&solver->parts, estimate_self(solver, node));
+    for (node_id child = node + 1; child < end[node]; child = end[child])
+        vec_push(&solver->parts, solver->inherited[child]);
+    fit_guesses(solver->parts.at, solver->parts.count, (double)cost);
+    settle_parts(solver->parts.at, solver->parts.count, cost);
+    const struct estimate *part = solver->parts.at;
+    solver->ledger.self[node] = part->range.low;
+    for (node_id child = node + 1; child < end[node]; child = end[child])
+        solver->inherited[child].range.high = (++part)->range.low;
+}
+
+/* A subtree that prints nothing but 0.0 may share its cost in any way, so the guesses decide. */
+static void share_by_entries(struct solver *solver, node_id top, int64_t cost)
+{
+    const node_id end = solver->ledger.end[top];
+    double weight = 0, passed = 0;
+    for (node_id node = top; node < end && cost; node++)
+        weight += guess_unprinted(solver, node);
+    const double scale = cost ? (double)cost / weight : 0;
+    int64_t given = 0;
+    for (node_id node = top; node < end; node++) {
+        passed += guess_unprinted(solver, node);
+        const int64_t due =
+            node + 1 < end ? nearest_in((struct range){given, cost}, passed * scale) : cost;
+        solver->ledger.self[node] = due - given;
+        given = due;
+    }
+}
+
+static void share_costs(struct solver *solver)
+{
+    struct estimate *root = &solver->inherited[0];
+    const int64_t whole = range_clamp(root->range, solver->ledger.total);
+    root->range.high =
+        is_incomplete(solver, 0) ? MIN(nearest_in(root->range, root->guess), whole) : whole;
+    for (node_id node = 0; node < solver->ledger.builder->count;) {
+        const struct range range = solver->inherited[node].range;
+        if (ledger_inherited_figure(&solver->ledger, node) == 0 && range.low == 0) {
+            share_by_entries(solver, node, range.high);
+            node = solver->ledger.end[node];
+        } else {
+            share_among_parts(solver, node++, range.high);
+        }
+    }
+}
+
+static bool start_bounds(struct solver *solver, enum ties ties)
+{
+    ledger_set_ranges(&solver->ledger, ties);
+    rates_set(solver->rate, &solver->ledger);
+    return bound_rows(solver, ties);
+}
+
+/* Callers' figures bend the guesses, so the rates are corrected for as long as that pays. */
+static void approach_summary(struct solver *solver)
+{
+    enum { MOST_ROUNDS = 24 };
+    double before = INFINITY;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        const double misplaced = rates_correct(solver->rate, &solver->ledger);
+        if (misplaced <= ledger_cost_of(&solver->ledger, 1) / 10 || misplaced > 0.95 * before)
+            return;
+        before = misplaced;
+        bound_rows(solver, TIES_ALLOWED);
+        share_costs(solver);
+    }
+}
+
+static bool estimate_costs(struct solver *solver)
+{
+    solver->inherited = memory_alloc(solver->ledger.builder->count, sizeof *solver->inherited);
+    const bool consistent =
+        start_bounds(solver, TIES_AVOIDED) || start_bounds(solver, TIES_ALLOWED);
+    share_costs(solver);
+    if (!is_incomplete(solver, 0))
+        approach_summary(solver);
+    free(solver->inherited);
+    return consistent;
+}
+
+static bool solve(struct solver *solver, struct builder *builder, const int64_t total[GHC_COSTS])
+{
+    bool consistent = true;
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
+        solver->ledger.metric = metric;
+        solver->ledger.total = total[metric];
+        solver->ledger.self = builder->cost[metric] + 1;
+        consistent &= estimate_costs(solver);
+        if (!is_incomplete(solver, 0))
+            consistent &= reconcile_summary(&solver->ledger);
+    }
+    return consistent;
+}
+
+static node_id *find_subtree_ends(const struct builder *builder)
+{
+    node_id *end = memory_zeroed(builder->count, sizeof *end);
+    for (node_id node = builder->count; node-- > 0;) {
+        end[node] = MAX(end[node], node + 1);
+        if (node > 0)
+            end[builder->parent[node]] = MAX(end[builder->parent[node]], end[node]);
+    }
+    return end;
+}
+
+/* The builder's columns served as the workspace, unseen by its check for overflow. */
+static void book_costs(struct builder *builder)
+{
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
+        for (node_id node = 0; node < builder->count; node++) {
+            const int64_t cost = builder->cost[metric][node + 1];
+            builder->cost[metric][node + 1] = 0;
+            builder_add(builder, node, metric, cost);
+        }
+    metrics_mark_estimated(&builder->metrics, ACCURACY_ESTIMATED,
+                           "A -p report gives time and allocation only as percentages with one "
+                           "decimal, so costs are worked out from those. Run with +RTS -P or -pj "
+                           "for exact ones.");
+}
+
+static bool root_holds_all(const struct figures *figures, const int64_t total[GHC_COSTS])
+{
+    const figure *inherited = figures->rows.at[0].inherited;
+    return (!total[GHC_TIME] || inherited[GHC_TIME] == FULL_FIGURE) &&
+           (!total[GHC_ALLOC] || inherited[GHC_ALLOC] == FULL_FIGURE);
+}
+
+bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct builder *builder)
+{
+    node_id *end = find_subtree_ends(builder);
+    struct solver solver = {
+        .ledger = {.figures = figures, .builder = builder, .end = end},
+        .rate = memory_alloc(functions_count(builder->functions), sizeof *solver.rate)};
+    const bool consistent = root_holds_all(figures, total) && solve(&solver, builder, total);
+    if (!consistent) {
+        /* The likeliest cause is a file that was cut between two lines. */
+        figures_mark_incomplete(figures, builder, builder->count - 1);
+        solve(&solver, builder, total);
+    }
+    book_costs(builder);
+    vec_free(&solver.parts);
+    free(solver.rate);
+    free(end);
+    return consistent;
+}

@@ -1,0 +1,114 @@
+#include "formats/ghc/report/outline.h"
+
+/* NO_ID for a metric that no column would describe truthfully. */
+static metric_id column_for(const struct profile *profile, metric_id id)
+{
+    const struct metric *metric = &profile->metrics.at[id];
+    if (profile->negative >> id & 1)
+        return NO_ID;
+    if (metric->kind == METRIC_COUNT)
+        return GHC_ENTRIES;
+    if (metric->nanoseconds || strcmp(metric->unit, "ticks") == 0)
+        return GHC_TIME;
+    const bool is_allocation = text_starts(text_of(metric->name), "alloc") &&
+                               strcmp(metric->unit, "bytes") == 0 && !metric->decimals;
+    return is_allocation ? GHC_ALLOC : NO_ID;
+}
+
+static bool choose_sources(struct ghc_outline *outline)
+{
+    const struct export *export = outline->export;
+    const struct profile *profile = export->profile;
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
+        const metric_id column = column_for(profile, metric);
+        if (column != NO_ID && (outline->source[column] == NO_ID || metric == export->metric))
+            outline->source[column] = metric;
+    }
+    return column_for(profile, export->metric) != NO_ID ||
+           fail(export->error,
+                "a GHC report holds only time, allocation and entries, none of them negative, and "
+                "so not '%s'; use --to pprof",
+                profile->metrics.at[export->metric].name);
+}
+
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    while (b) {
+        const int64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+/* Time in another unit is cut into the longest ticks that count every row exactly. */
+static int64_t longest_tick(const struct tree *tree, metric_id time)
+{
+    int64_t length = common_divisor(tree->root_cost[time], 1000000000);
+    for (node_id node = tree->first; node < tree->limit && length > 1; node++)
+        length = common_divisor(tree_self(tree, time, node), length);
+    return length;
+}
+
+static void measure_ticks(struct ghc_outline *outline)
+{
+    const metric_id source = outline->source[GHC_TIME];
+    if (source == NO_ID)
+        return;
+    const struct metric *time = &outline->export->profile->metrics.at[source];
+    if (strcmp(time->unit, "ticks") != 0)
+        outline->units_per_tick = longest_tick(outline->tree, source);
+    outline->tick_microseconds = (double)outline->units_per_tick * (double)time->nanoseconds /
+                                 (double)power_of_ten(time->decimals) / 1e3;
+    outline->seconds = (double)ghc_outline_total(outline, GHC_TIME, TREE_ROOT) *
+                       outline->tick_microseconds / 1e6 / (double)outline->processors;
+}
+
+static bool has_one_root(const struct ghc_outline *outline)
+{
+    const struct tree *tree = outline->tree;
+    for (metric_id column = 0; column < GHC_METRICS; column++)
+        if (ghc_outline_self(outline, column, TREE_ROOT))
+            return false;
+    return tree->first < tree->limit && tree->end[tree->first] == tree->limit;
+}
+
+const char *ghc_fact_or(const struct document *document, const char *key, const char *fallback)
+{
+    const struct fact *fact = document_fact(document, key);
+    return fact && fact->text ? fact->text : fallback;
+}
+
+bool ghc_outline_start(struct ghc_outline *outline, const struct export *export)
+{
+    /* Other tools parse the date, so only one that GHC spelled will do. */
+    static const char no_date[] = "Thu Jan  1 00:00 1970";
+    const struct document *document = export->document;
+    const struct fact *processors = document_fact(document, "processors");
+    *outline = (struct ghc_outline){
+        .export = export,
+        .tree = &export->profile->tree,
+        .root = export->profile->tree.first,
+        .source = {NO_ID, NO_ID, NO_ID},
+        .units_per_tick = 1,
+        .tick_microseconds = 1000,
+        .processors = processors ? MAX(processors->number, 1) : 1,
+        .program = ghc_fact_or(document, "program", export->title),
+        .date = document->covers ? ghc_fact_or(document, "date", no_date) : no_date};
+    if (!choose_sources(outline))
+        return false;
+    measure_ticks(outline);
+    if (!has_one_root(outline)) {
+        outline->root = TREE_ROOT;
+        outline->root_function = functions_add_cost_centre(export->profile->functions, TEXT("ALL"),
+                                                           TEXT("MAIN"), TEXT("<built-in>"));
+    }
+    return true;
+}
+
+bool *ghc_outline_functions(const struct ghc_outline *outline)
+{
+    bool *used = profile_functions_used(outline->export->profile);
+    used[ghc_outline_function(outline, outline->root)] = true;
+    return used;
+}

@@ -1,0 +1,157 @@
+/* A row's numbers are taken from the right, because its names can hold nearly anything. */
+#include "formats/ghc/report/text_columns.h"
+
+#include "formats/ghc/report/text_scan.h"
+#include "formats/scan/scan.h"
+
+#define ZERO_FIGURES "    0.0    0.0     0.0    0.0"
+
+enum {
+    OLD_ID_LEAD = 3,        /* up to GHC 7.10 the id starts before its heading */
+    FUSED_ENTRIES_END = 12, /* from the id to the end of the next heading, in GHC 8 */
+    TICKS_WIDTH = 7,        /* with the space before it */
+    BYTES_WIDTH = 10
+};
+
+static bool begins_character(char byte)
+{
+    return ((unsigned char)byte & 0xc0) != 0x80;
+}
+
+size_t ghc_width_of(struct text text)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < text.length; i++)
+        width += begins_character(text.at[i]);
+    return width;
+}
+
+const char *ghc_find_column(struct text line, size_t column)
+{
+    for (size_t i = 0; i < line.length; i++)
+        if (begins_character(line.at[i]) && column-- == 0)
+            return line.at + i;
+    return text_end(line);
+}
+
+bool ghc_read_heading(struct text heading, struct ghc_columns *columns)
+{
+    struct text rest = heading;
+    if (!text_take(&rest, "COST CENTRE") || !text_starts(text_trim_left(rest), "MODULE"))
+        return false;
+    *columns = (struct ghc_columns){0};
+    for (struct text word; (word = text_take_word(&rest)).length;) {
+        const size_t column = (size_t)(word.at - heading.at);
+        if (text_is(word, "MODULE"))
+            columns->module = column;
+        else if (text_is(word, "no."))
+            columns->id = column - (columns->has_spans ? 0 : OLD_ID_LEAD);
+        else if (text_is(word, "entries") && columns->id)
+            columns->entries_end = column + word.length;
+        columns->has_spans |= text_is(word, "SRC");
+        columns->has_counts |= text_is(word, "ticks");
+    }
+    columns->is_tree = columns->entries_end > columns->id;
+    return true;
+}
+
+/* Removes the digits at the end, and the spaces after them. */
+static struct text take_last_column(struct text *text)
+{
+    drop_spaces(text);
+    return take_last_digits(text);
+}
+
+static bool take_last_count(struct text *text, int64_t *count)
+{
+    return text_to_integer(take_last_column(text), count);
+}
+
+static bool take_last_figure(struct text *text, figure *share)
+{
+    int64_t whole;
+    const struct text tenths = take_last_column(text);
+    if (tenths.length != 1 || !(text_ends(*text, ".") || text_ends(*text, ",")))
+        return false;
+    text->length--;
+    if (!take_last_count(text, &whole) || whole > FULL_FIGURE)
+        return false;
+    *share = (figure)MIN(whole * 10 + (*tenths.at - '0'), FULL_FIGURE);
+    return true;
+}
+
+static bool take_last_figures(struct text *text, figure shares[GHC_COSTS])
+{
+    return take_last_figure(text, &shares[GHC_ALLOC]) && take_last_figure(text, &shares[GHC_TIME]);
+}
+
+/* Either number may touch what stands before it, and then only its column tells them apart. */
+static bool take_id_and_entries(const struct ghc_columns *columns, struct text *text,
+                                int64_t *entries)
+{
+    const struct text line = *text, digits = take_last_column(text);
+    if (digits.length >= FUSED_ENTRIES_END && columns->has_spans) {
+        const char *start = ghc_find_column(line, columns->entries_end - FUSED_ENTRIES_END);
+        if (start > digits.at && start < text_end(digits))
+            return text_to_integer(text_between(start, text_end(digits)), entries);
+    }
+    const struct text id = take_last_column(text);
+    if (!text_ends(*text, " ")) {
+        if (columns->has_spans)
+            return false;
+        const char *start = ghc_find_column(line, columns->id);
+        if (start > id.at && start < text_end(id))
+            *text = text_between(line.at, start);
+    }
+    return id.length && text_to_integer(digits, entries);
+}
+
+static struct text read_any_numbers(const struct ghc_columns *columns, struct text line,
+                                    struct ghc_row *row)
+{
+    line = text_trim_right(line);
+    if (columns->has_counts && !(take_last_count(&line, &row->cost[GHC_ALLOC]) &&
+                                 take_last_count(&line, &row->cost[GHC_TIME])))
+        return TEXT("");
+    if (columns->is_tree && !take_last_figures(&line, row->printed.inherited))
+        return TEXT("");
+    if (!take_last_figures(&line, row->printed.self))
+        return TEXT("");
+    if (columns->is_tree && !take_id_and_entries(columns, &line, &row->cost[GHC_ENTRIES]))
+        return TEXT("");
+    while (line.length > columns->id && text_ends(line, " "))
+        line.length--;
+    return line;
+}
+
+/* The fast path, for nearly every row of a large report: all its figures are 0.0, and its counts
+ * are short and in their columns. */
+static inline bool read_usual_numbers(const struct ghc_columns *columns, struct text line,
+                                      struct ghc_row *row)
+{
+    const struct text zeros = TEXT(ZERO_FIGURES);
+    const size_t counts_width = columns->has_counts ? TICKS_WIDTH + BYTES_WIDTH : 0;
+    if (!columns->is_tree || line.length != columns->entries_end + zeros.length + counts_width)
+        return false;
+    const char *const figures = line.at + columns->entries_end, *const end = text_end(line);
+    if (memcmp(figures, zeros.at, zeros.length) != 0 || figures[-WORD_BYTES - 1] != ' ' ||
+        !read_padded_count(figures, WORD_BYTES, &row->cost[GHC_ENTRIES]))
+        return false;
+    return !columns->has_counts ||
+           (memcmp(end - BYTES_WIDTH, "  ", BYTES_WIDTH - WORD_BYTES) == 0 &&
+            read_padded_count(end - BYTES_WIDTH, TICKS_WIDTH, &row->cost[GHC_TIME]) &&
+            read_padded_count(end, WORD_BYTES, &row->cost[GHC_ALLOC]));
+}
+
+struct text ghc_read_numbers(const struct ghc_columns *columns, struct text line,
+                             struct ghc_row *row)
+{
+    return read_usual_numbers(columns, line, row) ? (struct text){line.at, columns->id}
+                                                  : read_any_numbers(columns, line, row);
+}
+
+bool ghc_fills_columns(const struct ghc_columns *columns, struct text line)
+{
+    const size_t width = columns->entries_end + strlen(ZERO_FIGURES) + TICKS_WIDTH + BYTES_WIDTH;
+    return ghc_width_of(line) == width && take_last_digits(&line).length < BYTES_WIDTH - 1;
+}

@@ -1,0 +1,43 @@
+/* The rows of a text report's two tables: the summary and the call tree. */
+#ifndef FORMATS_GHC_REPORT_TEXT_TABLE_H
+#define FORMATS_GHC_REPORT_TEXT_TABLE_H
+
+#include "formats/ghc/report/text_columns.h"
+
+#define REPORT_TITLE "Time and Allocation Profiling Report"
+/* What proftui writes for a label, module or span that a function lacks. */
+#define EMPTY_CELL "<none>"
+
+struct labelled {
+    struct text label;
+    function_id function;
+};
+
+/* A zeroed table is ready for its heading. */
+struct ghc_table {
+    struct functions *functions;
+    struct ghc_columns columns;
+    size_t margin; /* of a report that was indented as a whole, to be quoted */
+    size_t rows;
+    bool is_aligned;                /* the first row kept to the heading's columns */
+    bool lists_collector;           /* a row is GC's own */
+    struct buffer pending;          /* lines that may be the start of a label with a line break */
+    struct interner labels, places; /* a place is a module and a span, with their padding */
+    struct map function_of;         /* by place and label */
+    VEC(struct labelled) latest;    /* by place, which seldom has a second label */
+};
+
+/* False if the line is not a table's heading. */
+bool ghc_table_start(struct ghc_table *table, struct text heading, struct functions *functions);
+void ghc_table_free(struct ghc_table *table);
+
+enum line_kind {
+    LINE_ROW,
+    LINE_JOINED_ROW, /* the end of a row that the lines before it began */
+    LINE_OTHER
+};
+
+/* The line must lie in the input's window. */
+enum line_kind ghc_table_read(struct ghc_table *table, struct text line, struct ghc_row *row);
+
+#endif

@@ -1,0 +1,157 @@
+#include "formats/input/input.h"
+
+#include "base/progress.h"
+#include "formats/input/decode.h"
+#include "formats/input/read_ahead.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The window is small enough to stay in the processor's cache. */
+enum { WINDOW_BYTES = 256 << 10, WAIT_MILLISECONDS = 50 };
+
+struct file_source {
+    struct source source;
+    struct input_status *status;
+    int descriptor;
+};
+
+/* A pipe can be silent for long, and a cancel must still get through. */
+static bool wait_for_bytes(const struct file_source *file)
+{
+    struct pollfd watched = {.fd = file->descriptor, .events = POLLIN};
+    do {
+        if (!progress_poll(file->status->read, file->status->size))
+            return fail(&file->status->failure, "cancelled");
+    } while (file->status->size == 0 && poll(&watched, 1, WAIT_MILLISECONDS) <= 0);
+    return true;
+}
+
+static size_t read_file(struct source *source, char *to, size_t room)
+{
+    const struct file_source *file = (struct file_source *)source;
+    while (wait_for_bytes(file)) {
+        const ssize_t count = read(file->descriptor, to, room);
+        if (count >= 0) {
+            file->status->read += (uint64_t)count;
+            return (size_t)count;
+        }
+        if (errno != EINTR && errno != EAGAIN)
+            return fail(&file->status->failure, "%s", strerror(errno));
+    }
+    return 0;
+}
+
+static void close_file(struct source *source)
+{
+    free(source);
+}
+
+struct input *input_from(struct source *source, struct input_status *status)
+{
+    struct input *input = memory_zeroed(1, sizeof *input);
+    input->source = source;
+    input->status = status;
+    input->capacity = WINDOW_BYTES;
+    input->at = input->end = input->buffer = memory_alloc(WINDOW_BYTES + INPUT_PADDING, 1);
+    memset(input->buffer, 0, INPUT_PADDING);
+    return input;
+}
+
+static struct input *open_directly(int descriptor, struct input_status *status)
+{
+    const struct file_source file = {{read_file, close_file}, status, descriptor};
+    return decode_input(input_from(memory_copy(&file, 1, sizeof file), status));
+}
+
+/* Merely reading a file costs too little to be worth a thread, and a pipe's writer is one. */
+static bool is_worth_a_thread(int descriptor, uint64_t size)
+{
+    char magic[MAGIC_BYTES];
+    return size > WINDOW_BYTES && pread(descriptor, magic, sizeof magic, 0) == sizeof magic &&
+           needs_decoding((struct text){magic, sizeof magic});
+}
+
+struct input *input_open(int descriptor, struct input_status *status)
+{
+    struct stat facts;
+    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
+        status->size = (uint64_t)facts.st_size;
+    struct input *ahead = is_worth_a_thread(descriptor, status->size)
+                              ? read_ahead_open(open_directly, descriptor, status)
+                              : NULL;
+    return ahead ? ahead : open_directly(descriptor, status);
+}
+
+void input_close(struct input *input)
+{
+    input->source->close(input->source);
+    free(input->buffer);
+    free(input);
+}
+
+static bool read_more(struct input *input)
+{
+    if (input->ended)
+        return false;
+    const size_t kept = (size_t)(input->end - input->at);
+    input->dropped = input_offset(input);
+    if (input->at != input->buffer)
+        memmove(input->buffer, input->at, kept);
+    if (kept > input->capacity / 2) {
+        input->capacity *= 2;
+        input->buffer = memory_resize(input->buffer, input->capacity + INPUT_PADDING, 1);
+    }
+    const size_t room = MIN(input->capacity - kept, WINDOW_BYTES);
+    const size_t added = input->status->failure.message
+                             ? 0
+                             : input->source->read(input->source, input->buffer + kept, room);
+    memset(input->buffer + kept + added, 0, INPUT_PADDING);
+    input->at = input->buffer;
+    input->end = input->buffer + kept + added;
+    input->ended = added == 0;
+    return added > 0;
+}
+
+bool input_more(struct input *input)
+{
+    if (input_unread(input).length <= LINE_LIMIT || input->ended)
+        return read_more(input);
+    input->ended = true;
+    return fail(&input->status->failure, "a line or value is longer than the limit of 256 MB");
+}
+
+bool input_all(struct input *input)
+{
+    bool too_large = input->status->size > WHOLE_INPUT_LIMIT;
+    while (!too_large && read_more(input))
+        too_large = input_unread(input).length > WHOLE_INPUT_LIMIT;
+    if (too_large)
+        fail(&input->status->failure, "this format is read whole, and the limit for that is 4 GB");
+    return !input->status->failure.message;
+}
+
+void input_release(struct input *input)
+{
+    input->dropped += (uint64_t)(input->end - input->buffer);
+    input->capacity = 0;
+    input->at = input->end = input->buffer = memory_resize(input->buffer, INPUT_PADDING, 1);
+    memset(input->buffer, 0, INPUT_PADDING);
+}
+
+const char *input_find_line_end(struct input *input)
+{
+    size_t searched = 0;
+    do {
+        const struct text fresh = text_after(input_unread(input), searched);
+        const char *found = memchr(fresh.at, '\n', fresh.length);
+        if (found)
+            return found;
+        searched += fresh.length;
+    } while (input_more(input));
+    if (input->status->failure.message)
+        input->at = input->end;
+    return input->end;
+}

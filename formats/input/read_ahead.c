@@ -1,0 +1,148 @@
+#include "formats/input/read_ahead.h"
+
+#include "base/progress.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+enum { CHUNKS = 8, CHUNK_BYTES = 256 << 10 };
+
+struct chunk {
+    size_t length; /* 0 for the end */
+    uint64_t read; /* how far into the file the worker was after it */
+    char bytes[CHUNK_BYTES];
+};
+
+/* The worker owns `inner` and the chunks from `filled` on; the reader owns those before. */
+struct read_ahead {
+    struct source source;
+    struct input_status *status, inner;
+    input_opener *open;
+    int descriptor;
+    pthread_t worker;
+    pthread_mutex_t lock;
+    pthread_cond_t moved;
+    size_t filled, taken;
+    bool stopping;
+    size_t used; /* of the chunk that is being taken */
+    struct chunk chunks[CHUNKS];
+};
+
+static void advance(struct read_ahead *ahead, size_t *counter)
+{
+    pthread_mutex_lock(&ahead->lock);
+    ++*counter;
+    pthread_cond_signal(&ahead->moved);
+    pthread_mutex_unlock(&ahead->lock);
+}
+
+static struct chunk *wait_for_room(struct read_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    while (ahead->filled - ahead->taken == CHUNKS && !ahead->stopping)
+        pthread_cond_wait(&ahead->moved, &ahead->lock);
+    struct chunk *chunk = ahead->stopping ? NULL : &ahead->chunks[ahead->filled % CHUNKS];
+    pthread_mutex_unlock(&ahead->lock);
+    return chunk;
+}
+
+static size_t take_bytes(struct input *input, char *to, size_t room)
+{
+    const size_t count = MIN(input_unread(input).length, room);
+    if (count == 0)
+        return input->ended || input->status->failure.message
+                   ? 0
+                   : input->source->read(input->source, to, room);
+    memcpy(to, input->at, count);
+    input->at += count;
+    return count;
+}
+
+static void *work(void *context)
+{
+    struct read_ahead *ahead = context;
+    struct input *input = ahead->open(ahead->descriptor, &ahead->inner);
+    size_t length = 1;
+    for (struct chunk *chunk; length && (chunk = wait_for_room(ahead));) {
+        length = chunk->length = take_bytes(input, chunk->bytes, CHUNK_BYTES);
+        chunk->read = ahead->inner.read;
+        advance(ahead, &ahead->filled);
+    }
+    input_close(input);
+    return NULL;
+}
+
+static size_t read_chunk(struct source *source, char *to, size_t room)
+{
+    struct read_ahead *ahead = (struct read_ahead *)source;
+    struct input_status *status = ahead->status;
+    if (!progress_poll(status->read, status->size))
+        return fail(&status->failure, "cancelled");
+    pthread_mutex_lock(&ahead->lock);
+    while (ahead->filled == ahead->taken)
+        pthread_cond_wait(&ahead->moved, &ahead->lock);
+    pthread_mutex_unlock(&ahead->lock);
+    const struct chunk *chunk = &ahead->chunks[ahead->taken % CHUNKS];
+    const size_t count = MIN(chunk->length - ahead->used, room);
+    memcpy(to, chunk->bytes + ahead->used, count);
+    status->read = chunk->read;
+    ahead->used += count;
+    if (chunk->length == 0) {
+        status->cut_off = ahead->inner.cut_off;
+        if (ahead->inner.failure.message)
+            fail(&status->failure, "%s", ahead->inner.failure.message);
+    } else if (ahead->used == chunk->length) {
+        ahead->used = 0;
+        advance(ahead, &ahead->taken);
+    }
+    return count;
+}
+
+static void release(struct read_ahead *ahead)
+{
+    pthread_cond_destroy(&ahead->moved);
+    pthread_mutex_destroy(&ahead->lock);
+    error_clear(&ahead->inner.failure);
+    free(ahead);
+}
+
+static void stop(struct source *source)
+{
+    struct read_ahead *ahead = (struct read_ahead *)source;
+    pthread_mutex_lock(&ahead->lock);
+    ahead->stopping = true;
+    pthread_cond_signal(&ahead->moved);
+    pthread_mutex_unlock(&ahead->lock);
+    pthread_join(ahead->worker, NULL);
+    release(ahead);
+}
+
+/* The terminal's signals have handlers that belong on the first thread. */
+static bool start_worker(struct read_ahead *ahead)
+{
+    sigset_t held, usual;
+    sigemptyset(&held);
+    sigaddset(&held, SIGINT);
+    sigaddset(&held, SIGTSTP);
+    sigaddset(&held, SIGWINCH);
+    pthread_sigmask(SIG_BLOCK, &held, &usual);
+    const bool started = pthread_create(&ahead->worker, NULL, work, ahead) == 0;
+    pthread_sigmask(SIG_SETMASK, &usual, NULL);
+    return started;
+}
+
+struct input *read_ahead_open(input_opener *open, int descriptor, struct input_status *status)
+{
+    struct read_ahead *ahead = memory_zeroed(1, sizeof *ahead);
+    ahead->source = (struct source){read_chunk, stop};
+    ahead->status = status;
+    ahead->inner.size = status->size;
+    ahead->open = open;
+    ahead->descriptor = descriptor;
+    pthread_mutex_init(&ahead->lock, NULL);
+    pthread_cond_init(&ahead->moved, NULL);
+    if (start_worker(ahead))
+        return input_from(&ahead->source, status);
+    release(ahead);
+    return NULL;
+}

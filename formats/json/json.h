@@ -1,0 +1,91 @@
+/* A pull cursor for JSON that is too large or too deep to hold: it walks bulk arrays, and hands
+ * self-contained values to cJSON. It keeps no stack, so the reader tracks where it is.
+ *
+ * After a syntax error or the end of the input `failed` stays set and every call returns false. */
+#ifndef FORMATS_JSON_JSON_H
+#define FORMATS_JSON_JSON_H
+
+#include "base/buffer.h"
+#include "formats/format.h"
+#include "formats/json/detect.h"
+#include "formats/scan/decimal.h"
+
+#include <cJSON.h>
+
+struct json {
+    struct input *input;
+    bool failed;
+    struct buffer string; /* holds a string that had escapes, or a key near the window's end */
+};
+
+/* Places in messages are byte offsets from here on. */
+void json_start(struct json *json, struct input *input);
+void json_stop(struct json *json);
+
+char json_peek_slowly(struct json *json);
+
+/* The first byte of the next token, which is left unread; 0 at the end. */
+static inline char json_peek(struct json *json)
+{
+    struct input *input = json->input;
+    input->at += *input->at == ' ';
+    if ((unsigned char)*input->at > ' ' && !json->failed)
+        return *input->at;
+    return json_peek_slowly(json);
+}
+
+/* Takes the punctuation `token` if it comes next. */
+static inline bool json_take(struct json *json, char token)
+{
+    if (json_peek(json) != token)
+        return false;
+    json->input->at++;
+    return true;
+}
+
+static inline bool json_require(struct json *json, bool condition)
+{
+    json->failed |= !condition;
+    return !json->failed;
+}
+
+/* Takes '{' or '[', or fails. */
+static inline bool json_open(struct json *json, char bracket)
+{
+    return json_require(json, json_take(json, bracket));
+}
+
+/* Moves to the next item of an array. False once its ']' has been taken. */
+static inline bool json_next_item(struct json *json)
+{
+    json_take(json, ',');
+    return !json_take(json, ']') && json_require(json, json_peek(json) != '\0');
+}
+
+/* Moves to the next value of an object. False once its '}' has been taken. The key, like any
+ * string, is valid until the cursor is next used. */
+bool json_next_key(struct json *json, struct text *key);
+
+bool json_string(struct json *json, struct text *string);
+/* Exact over all 64 bits. A fraction or exponent is taken if the value is whole. */
+bool json_integer(struct json *json, int64_t *value);
+bool json_double(struct json *json, double *value);
+bool json_decimal(struct json *json, struct decimal *value);
+/* Takes a null if one comes next. */
+bool json_take_null(struct json *json);
+/* Replaces the buffer's contents with a string, or with nothing for a null. */
+bool json_string_into(struct json *json, struct buffer *buffer);
+bool json_skip(struct json *json);
+
+/* The text of the next value, which is left unread. */
+bool json_extent(struct json *json, struct text *value);
+/* The next value, to be given to cJSON_Delete(); NULL on failure. */
+cJSON *json_value(struct json *json);
+
+/* What went wrong, for a message: "the JSON is cut off" or "the JSON is malformed". */
+const char *json_trouble(const struct json *json);
+
+/* Warns if the JSON went wrong, or if a second document follows it. */
+void json_warn_at_end(struct json *json, struct load *load);
+
+#endif

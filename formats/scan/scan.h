@@ -1,0 +1,48 @@
+/* Shapes of text that several formats have in common. */
+#ifndef FORMATS_SCAN_SCAN_H
+#define FORMATS_SCAN_SCAN_H
+
+#include "base/text.h"
+
+/* -1 for anything but a hexadecimal digit. */
+static inline int hex_value(char c)
+{
+    const unsigned letter = (unsigned)(c | 0x20) - 'a';
+    return is_digit(c) ? c - '0' : letter < 6 ? (int)letter + 10 : -1;
+}
+
+/* Removes and returns the digits at the end; there may be none. */
+static inline struct text take_last_digits(struct text *text)
+{
+    const char *const end = text_end(*text);
+    while (text->length && is_digit(text->at[text->length - 1]))
+        text->length--;
+    return text_between(text_end(*text), end);
+}
+
+/* Removes a number in brackets, such as "(281)" for the brackets "()", if it is there. */
+static inline bool take_bracketed_number(struct text *text, const char brackets[2],
+                                         uint64_t *number)
+{
+    if (text->length == 0 || *text->at != brackets[0])
+        return false;
+    struct text rest = text_after(*text, 1);
+    if (!text_take_unsigned(&rest, number) || rest.length == 0 || *rest.at != brackets[1])
+        return false;
+    *text = text_after(rest, 1);
+    return true;
+}
+
+/* As "file.c:12" does. */
+bool ends_in_line_number(struct text text);
+
+/* As in "Last login: Mon 09:30:15" or "2027-01-02T09:30:15", which may stand above a profile. */
+bool is_time_of_day(struct text word);
+
+/* What follows the last slash. */
+struct text path_base_name(struct text path);
+
+/* Removes and returns the first folder or file of a path, which may be a Windows one. */
+struct text path_take_step(struct text *path);
+
+#endif

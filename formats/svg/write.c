@@ -1,0 +1,297 @@
+/* A flame graph as one SVG file. It holds no script: its tooltips are title elements. */
+#include "base/arithmetic.h"
+#include "base/escape.h"
+#include "base/sort.h"
+#include "formats/format.h"
+#include "units/amount.h"
+
+/* In pixels. */
+enum { PAGE_WIDTH = 1280, MARGIN = 20, GRAPH_WIDTH = PAGE_WIDTH - 2 * MARGIN };
+enum { HEADING_HEIGHT = 72, FOOTER_HEIGHT = 40, ROW_HEIGHT = 18, LABEL_INSET = 4 };
+#define NARROWEST_BOX 0.5
+#define LETTER_WIDTH 6.7
+
+enum { ROW_LIMIT = 1000, SHORTEST_LABEL = 3, REMARK_BYTES = 170 };
+
+struct box {
+    node_id node;
+    uint32_t row;
+    double left, width;
+};
+
+struct flame {
+    const struct export *export;
+    const struct tree *tree;
+    const struct metric *metric;
+    struct buffer *out;
+    int64_t
+        *running_size; /* like the running cost, but of magnitudes, for a cost may be negative */
+    int64_t whole;
+    VEC(struct box) boxes; /* row by row, from the root's */
+    bool too_tall;
+};
+
+static void measure(struct flame *flame)
+{
+    const struct tree *tree = flame->tree;
+    const metric_id metric = flame->export->metric;
+    int64_t *running = memory_alloc((size_t)(tree->limit - tree->first) + 1, sizeof *running);
+    flame->running_size = running;
+    *running = 0;
+    for (node_id node = tree->first; node < tree->limit; node++, running++)
+        running[1] = running[0] + (int64_t)magnitude_of(tree_self(tree, metric, node));
+    flame->whole = *running + (int64_t)magnitude_of(tree->root_cost[metric]);
+}
+
+static double width_of(const struct flame *flame, node_id node)
+{
+    const struct tree *tree = flame->tree;
+    const int64_t size = flame->running_size[tree->end[node] - tree->first] -
+                         flame->running_size[node - tree->first];
+    return GRAPH_WIDTH * ratio_of(size, flame->whole);
+}
+
+/* In order of name, so that the graphs of two runs look alike. */
+static void place_children(struct flame *flame, struct box parent)
+{
+    const struct tree *tree = flame->tree;
+    struct functions *functions = flame->export->profile->functions;
+    VEC(struct named) visible = {0};
+    for (node_id child = tree_first_child(tree, parent.node);
+         child < tree_children_end(tree, parent.node); child = tree->end[child])
+        if (width_of(flame, child) >= NARROWEST_BOX)
+            vec_push(&visible,
+                     (struct named){.first = function_name(functions, tree->function[child]),
+                                    .id = child});
+    if (visible.count && parent.row == ROW_LIMIT) {
+        flame->too_tall = true;
+    } else if (visible.count) {
+        sort_named(visible.at, visible.count);
+        struct box box = {.row = parent.row + 1, .left = parent.left};
+        for (size_t i = 0; i < visible.count; i++, box.left += box.width) {
+            box.node = visible.at[i].id;
+            box.width = width_of(flame, box.node);
+            vec_push(&flame->boxes, box);
+        }
+    }
+    vec_free(&visible);
+}
+
+static void lay_out(struct flame *flame)
+{
+    measure(flame);
+    vec_push(&flame->boxes, (struct box){TREE_ROOT, 0, MARGIN, GRAPH_WIDTH});
+    for (size_t i = 0; i < flame->boxes.count; i++)
+        place_children(flame, flame->boxes.at[i]);
+}
+
+static int64_t total_of(const struct flame *flame, node_id node)
+{
+    return node == TREE_ROOT ? tree_grand_total(flame->tree, flame->export->metric)
+                             : tree_total(flame->tree, flame->export->metric, node);
+}
+
+static bool is_estimate(const struct flame *flame)
+{
+    return flame->metric->accuracy != ACCURACY_EXACT;
+}
+
+static void add_amount(const struct flame *flame, int64_t value)
+{
+    buffer_add_string(flame->out, is_estimate(flame) ? "~" : "");
+    amount_add(flame->out, flame->metric, value);
+}
+
+static void add_cost(const struct flame *flame, const char *label, int64_t value)
+{
+    buffer_printf(flame->out, "\n%s ", label);
+    add_amount(flame, value);
+    buffer_add_string(flame->out, " (");
+    amount_add_share(flame->out, value, flame->whole);
+    buffer_add_string(flame->out, "%)");
+}
+
+static void add_line(struct buffer *out, struct text line)
+{
+    if (line.length)
+        buffer_add_byte(out, '\n');
+    escape_xml(out, line);
+}
+
+static void add_tooltip(const struct flame *flame, node_id node, struct text name,
+                        const struct function *function)
+{
+    buffer_add_string(flame->out, "<title>");
+    escape_xml(flame->out, name);
+    add_cost(flame, "total", total_of(flame, node));
+    if (node != TREE_ROOT)
+        add_cost(flame, "self", tree_self(flame->tree, flame->export->metric, node));
+    add_line(flame->out, function->module);
+    add_line(flame->out, function->location);
+    buffer_add_string(flame->out, "</title>");
+}
+
+static unsigned scatter(struct text text)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash + (unsigned char)text.at[i]) * 0x9e3779b1U;
+    return hash >> 16;
+}
+
+/* Warm, with a hue for each module and a shade for each name; blue for a negative cost. */
+static void add_colour(const struct flame *flame, node_id node, const struct function *function)
+{
+    const unsigned family = scatter(function->module.length ? function->module : function->symbol);
+    const unsigned shade = scatter(function->symbol);
+    const unsigned hue = total_of(flame, node) < 0 ? 205 : 8 + family % 36 + shade / 16 % 8;
+    if (node == TREE_ROOT || function->flags & FUNCTION_BUILTIN)
+        buffer_add_string(flame->out, "#d9d4cc");
+    else
+        buffer_printf(flame->out, "hsl(%u,88%%,%u%%)", hue, 62 + shade % 14);
+}
+
+/* Cuts the text to `columns`, erring on the short side: most that is far from ASCII is wide. */
+static void add_fitted(struct buffer *out, struct text text, size_t columns)
+{
+    struct text rest = text, kept = {text.at, 0};
+    size_t used = 0;
+    while (rest.length && used <= columns) {
+        const int32_t character = utf8_take(&rest);
+        used += character_is_unsafe(character) ? strlen("\\u0000") : character >= 0x1100 ? 2 : 1;
+        if (used < columns)
+            kept = text_between(text.at, rest.at);
+    }
+    escape_xml(out, used <= columns ? text : kept);
+    buffer_add_string(out, used <= columns ? "" : "&#8230;");
+}
+
+static void add_box(const struct flame *flame, const struct box *box, unsigned top)
+{
+    static const struct function root = {.symbol = {"all", 3}};
+    struct functions *functions = flame->export->profile->functions;
+    const function_id id = box->node == TREE_ROOT ? NO_ID : flame->tree->function[box->node];
+    const struct function *function = id == NO_ID ? &root : function_at(functions, id);
+    const struct text name = id == NO_ID ? root.symbol : function_name(functions, id);
+    struct buffer *out = flame->out;
+    buffer_add_string(out, "<g>");
+    add_tooltip(flame, box->node, name, function);
+    buffer_printf(out, "<rect x=\"%.2f\" y=\"%u\" width=\"%.2f\" height=\"%d\" rx=\"2\" fill=\"",
+                  box->left, top, box->width - MIN(box->width / 4, 1), ROW_HEIGHT - 1);
+    add_colour(flame, box->node, function);
+    buffer_add_string(out, "\"/>");
+    const double columns = (box->width - 2 * LABEL_INSET) / LETTER_WIDTH;
+    if (columns >= SHORTEST_LABEL) {
+        buffer_printf(out, "<text x=\"%.2f\" y=\"%u\">", box->left + LABEL_INSET,
+                      top + ROW_HEIGHT * 2 / 3);
+        add_fitted(out, name, (size_t)columns);
+        buffer_add_string(out, "</text>");
+    }
+    buffer_add_string(out, "</g>\n");
+}
+
+static void add_page(struct buffer *out, unsigned height)
+{
+    buffer_printf(out,
+                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                  "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
+                  "viewBox=\"0 0 %d %u\" "
+                  "style=\"margin:auto;background:#fdfbf7\">\n"
+                  "<style>\n"
+                  "text { font: 11px ui-monospace, Menlo, Consolas, monospace; fill: #2b1d12 }\n"
+                  ".heading { font: 600 18px system-ui, sans-serif }\n"
+                  ".remark { font: 12px system-ui, sans-serif; fill: #6b6258 }\n"
+                  "g:hover rect { stroke: #2b1d12 }\n"
+                  "</style>\n"
+                  "<rect width=\"100%%\" height=\"100%%\" fill=\"#fdfbf7\"/>\n",
+                  PAGE_WIDTH, height, PAGE_WIDTH, height);
+}
+
+/* Removes as many words as fit across the page. */
+static struct text take_remark(struct text *words)
+{
+    struct text remark = {words->at, MIN(words->length, REMARK_BYTES)};
+    const char *blank = remark.length < words->length ? text_find_last(remark, ' ') : NULL;
+    if (blank)
+        remark = text_between(remark.at, blank + 1);
+    *words = text_after(*words, remark.length);
+    return remark;
+}
+
+static struct text estimate_of(const struct flame *flame)
+{
+    const char *reason = flame->export->profile->metrics.estimate;
+    return text_of(is_estimate(flame) && reason ? reason : "");
+}
+
+static unsigned heading_height(const struct flame *flame)
+{
+    unsigned height = HEADING_HEIGHT;
+    for (struct text reason = estimate_of(flame); take_remark(&reason).length;)
+        height += ROW_HEIGHT;
+    return height;
+}
+
+static void start_text(struct buffer *out, const char *style, unsigned baseline)
+{
+    buffer_printf(out, "<text class=\"%s\" x=\"%d\" y=\"%u\">", style, MARGIN, baseline);
+}
+
+static void add_heading(const struct flame *flame)
+{
+    struct buffer *out = flame->out;
+    unsigned baseline = HEADING_HEIGHT - MARGIN;
+    start_text(out, "heading", baseline - MARGIN);
+    escape_xml(out, text_of(flame->export->title));
+    buffer_add_string(out, "</text>\n");
+    start_text(out, "remark", baseline);
+    escape_xml(out, text_of(flame->metric->name));
+    buffer_add_string(out, ": ");
+    add_amount(flame, total_of(flame, TREE_ROOT));
+    buffer_printf(out, " in all.%s</text>\n",
+                  is_estimate(flame) ? " Figures marked ~ are estimated." : "");
+    for (struct text reason = estimate_of(flame); reason.length;) {
+        start_text(out, "remark", baseline += ROW_HEIGHT);
+        escape_xml(out, take_remark(&reason));
+        buffer_add_string(out, "</text>\n");
+    }
+}
+
+static void add_footer(const struct flame *flame, unsigned height)
+{
+    struct buffer *out = flame->out;
+    start_text(out, "remark", height - FOOTER_HEIGHT + ROW_HEIGHT);
+    buffer_printf(out,
+                  "Each frame stands on its caller. Point at one for its figures. "
+                  "Frames under %.2f%% are left out.",
+                  100 * NARROWEST_BOX / GRAPH_WIDTH);
+    if (flame->too_tall)
+        buffer_printf(out, " So are those more than %d deep.", ROW_LIMIT);
+    if (flame->export->profile->negative >> flame->export->metric & 1)
+        buffer_add_string(out, " Widths are sums of magnitudes; blue is negative.");
+    if (flame->metric->kind == METRIC_COUNT)
+        buffer_add_string(out, " A total adds up the counts of a frame and all above it.");
+    buffer_add_string(out, "</text>\n</svg>\n");
+}
+
+static bool write_svg(const struct export *export)
+{
+    struct flame flame = {.export = export,
+                          .tree = &export->profile->tree,
+                          .metric = &export->profile->metrics.at[export->metric],
+                          .out = &export->output->buffer};
+    lay_out(&flame);
+    const unsigned root_top = heading_height(&flame) + vec_last(&flame.boxes)->row * ROW_HEIGHT;
+    const unsigned height = root_top + ROW_HEIGHT + FOOTER_HEIGHT;
+    add_page(flame.out, height);
+    add_heading(&flame);
+    for (size_t i = 0; i < flame.boxes.count && output_drain(export->output); i++)
+        add_box(&flame, &flame.boxes.at[i], root_top - flame.boxes.at[i].row * ROW_HEIGHT);
+    add_footer(&flame, height);
+    free(flame.running_size);
+    vec_free(&flame.boxes);
+    return true;
+}
+
+const struct format svg_format = {
+    .name = "svg", .description = "SVG flame graph", .write = write_svg, .endings = {".svg"}};

@@ -1,0 +1,84 @@
+#include "document/document.h"
+
+static struct fact *find_fact(const struct document *document, const char *key)
+{
+    for (size_t i = 0; i < document->facts.count; i++)
+        if (strcmp(document->facts.at[i].key, key) == 0)
+            return &document->facts.at[i];
+    return NULL;
+}
+
+const struct fact *document_fact(const struct document *document, const char *key)
+{
+    return find_fact(document, key);
+}
+
+static void state(struct document *document, struct fact fact)
+{
+    struct fact *earlier = find_fact(document, fact.key);
+    if (earlier) {
+        free(earlier->text);
+        *earlier = fact;
+    } else {
+        vec_push(&document->facts, fact);
+    }
+}
+
+void document_state(struct document *document, const char *key, struct text text)
+{
+    state(document, (struct fact){.key = key, .text = text_copy(text)});
+}
+
+void document_state_number(struct document *document, const char *key, int64_t number)
+{
+    state(document, (struct fact){.key = key, .number = number});
+}
+
+void document_forget_facts(struct document *document)
+{
+    for (size_t i = 0; i < document->facts.count; i++)
+        free(document->facts.at[i].text);
+    vec_free(&document->facts);
+}
+
+void document_free(struct document *document)
+{
+    document_forget_facts(document);
+    warnings_free(&document->warnings);
+    profile_release(document->profile);
+    profile_release(document->baseline);
+    records_free(document->records);
+    line_costs_free(&document->lines);
+    interner_free(&document->binaries);
+    heap_free(&document->heap);
+    vec_free(&document->lifetimes.groups);
+    *document = (struct document){0};
+}
+
+void warnings_add(struct warnings *warnings, const char *format, ...)
+{
+    warnings->count++;
+    if (warnings->listed.count >= WARNING_LIMIT)
+        return;
+    struct buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&message, format, arguments);
+    va_end(arguments);
+    vec_push(&warnings->listed, buffer_string(&message));
+}
+
+void warnings_append(struct warnings *warnings, const struct warnings *more)
+{
+    for (size_t i = 0; i < more->listed.count; i++)
+        warnings_add(warnings, "%s", more->listed.at[i]);
+    warnings->count += more->count - more->listed.count;
+}
+
+void warnings_free(struct warnings *warnings)
+{
+    for (size_t i = 0; i < warnings->listed.count; i++)
+        free(warnings->listed.at[i]);
+    vec_free(&warnings->listed);
+    warnings->count = 0;
+}

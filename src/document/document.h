@@ -1,0 +1,52 @@
+/* Everything that one file holds. A zeroed document is empty. */
+#ifndef DOCUMENT_DOCUMENT_H
+#define DOCUMENT_DOCUMENT_H
+
+#include "document/heap.h"
+#include "document/lifetimes.h"
+#include "document/llvm/records.h"
+#include "model/line_costs.h"
+#include "model/profile.h"
+
+/* A header fact, such as the command line. */
+struct fact {
+    const char *key; /* a literal in snake_case, which JSON reports use as it is */
+    char *text;      /* NULL for a number */
+    int64_t number;  /* a key ending in "_nanoseconds" or "_bytes" is shown with its unit */
+};
+
+enum { WARNING_LIMIT = 100 };
+
+struct warnings {
+    VEC(char *) listed; /* the first WARNING_LIMIT, each with its place */
+    size_t count;
+};
+
+struct document {
+    const char *format; /* its name in the registry */
+    const char *title;  /* for the top of the screen, such as "GHC -P" */
+    const char *covers; /* what the totals cover, where files of one kind differ in that */
+    VEC(struct fact) facts;
+    struct warnings warnings;
+    struct profile *profile;  /* NULL if there is only a heap profile or lifetimes */
+    struct profile *baseline; /* for a file that is itself a comparison */
+    struct records *records;  /* NULL except for an LLVM sample profile */
+    struct line_costs lines;
+    struct interner binaries; /* the paths of the profiled program and its libraries, if known */
+    struct heap heap;         /* present if it has a `breakdown` */
+    struct lifetimes lifetimes;
+};
+
+/* Stating a fact again replaces it. */
+void document_state(struct document *document, const char *key, struct text text);
+void document_state_number(struct document *document, const char *key, int64_t number);
+/* NULL if it was not stated. */
+const struct fact *document_fact(const struct document *document, const char *key);
+void document_forget_facts(struct document *document);
+void document_free(struct document *document);
+
+void warnings_add(struct warnings *warnings, const char *format, ...) PRINTF_LIKE(2, 3);
+void warnings_append(struct warnings *warnings, const struct warnings *more);
+void warnings_free(struct warnings *warnings);
+
+#endif

@@ -1,0 +1,21 @@
+/* Two profiles made one: added up, or set side by side. Metrics are paired by name, and where
+ * their time units differ both are converted to nanoseconds. */
+#ifndef QUERY_COMPARE_COMBINE_H
+#define QUERY_COMPARE_COMBINE_H
+
+#include "base/error.h"
+#include "model/profile.h"
+
+/* The sum has the first profile's metrics, and then those that only the second has. */
+struct profile *profiles_add(const struct profile *first, const struct profile *second,
+                             struct error *error);
+
+/* Pairs functions by name and stacks by their names, and keeps the metrics that both sides have. */
+struct profile *profiles_compare(const struct profile *after, const struct profile *before,
+                                 struct error *error);
+
+/* The metrics that profiles_compare() would give, as a profile that has only the two totals. */
+struct profile *profiles_compare_totals(const struct profile *after, const struct profile *before,
+                                        struct error *error);
+
+#endif

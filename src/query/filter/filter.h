@@ -1,0 +1,48 @@
+/* Filters are values: each maps a profile to a new one, and leaves the old one as it was. */
+#ifndef QUERY_FILTER_FILTER_H
+#define QUERY_FILTER_FILTER_H
+
+#include "base/error.h"
+#include "model/profile.h"
+
+enum filter_kind {
+    FILTER_SUBTREE,
+    FILTER_FOCUS,
+    FILTER_KEEP,
+    FILTER_DROP,
+    FILTER_HIDE,
+    FILTER_HIDE_MODULE,
+    FILTER_FOLD_RECURSION,
+    FILTER_GROUP,
+    FILTER_THREAD /* only on a profile as it was loaded */
+};
+
+struct filter {
+    enum filter_kind kind;
+    const char *argument; /* a pattern, a path, a module or a grouping; not owned */
+    bool exact;           /* the argument is a function's full name, and not a pattern */
+};
+
+typedef VEC(struct filter) filter_vec;
+
+bool filter_equal(const struct filter *a, const struct filter *b);
+
+/* The name of its option, without the dashes. */
+const char *filter_name(enum filter_kind kind);
+
+/* What stands before its argument on the screen. */
+const char *filter_label(enum filter_kind kind);
+
+/* Finds what is wrong with the argument, whatever the profile. */
+bool filter_check(const struct filter *filter, struct error *error);
+
+struct filtering {
+    bool by_name;     /* in: the result is one side of a comparison */
+    bool matched;     /* out: whether the argument selected anything */
+    const char *note; /* out: what could not be done, or NULL */
+};
+
+struct profile *filter_apply(struct profile *profile, const struct filter *filter,
+                             struct filtering *filtering, struct error *error);
+
+#endif

@@ -1,0 +1,19 @@
+/* Which functions --group merges, and what the merged row is called. */
+#ifndef QUERY_FILTER_GROUPS_H
+#define QUERY_FILTER_GROUPS_H
+
+#include "model/profile.h"
+
+enum grouping { GROUPING_MODULE, GROUPING_FILE, GROUPING_CALLEE, GROUPING_COUNT };
+
+extern const char *const grouping_names[GROUPING_COUNT];
+
+/* GROUPING_COUNT for any other name. */
+enum grouping grouping_named(const char *name);
+
+/* For each function of the profile, the one that stands for its group; to be freed. `informative`
+ * tells whether any of them has a module, a file or a callee to go by. */
+function_id *groups_assign(const struct profile *profile, enum grouping grouping,
+                           bool *informative);
+
+#endif

@@ -1,0 +1,240 @@
+#include "query/rows/flat_rows.h"
+
+#include "base/arithmetic.h"
+#include "query/filter/call_sites.h"
+#include "query/rows/coverage.h"
+
+struct tally {
+    int64_t self, total;
+};
+
+/* A node that counts toward a row. */
+struct booking {
+    node_id node;
+    function_id row;
+};
+
+struct flat_rows {
+    struct rows rows;
+    uint32_t function_count;
+    bool *listed;
+    struct tally *tallies[COLUMN_LIMIT]; /* by function; each metric is tallied when first read */
+    VEC(struct booking) bookings;        /* for neighbours in a tree, in preorder */
+    bool *chosen;                        /* the functions whose neighbours these are */
+    function_id *callee_of;              /* see call_site_callees() */
+};
+
+/* A stack counts once: a node inside the last one booked to its row adds nothing to the total. */
+static inline void book(const struct tree *tree, metric_id metric, struct booking booking,
+                        struct tally *tallies, node_id *covered_until)
+{
+    const node_id until = covered_until[booking.row];
+    const bool is_outermost = booking.node >= until;
+    tallies[booking.row].self += tree_self(tree, metric, booking.node);
+    tallies[booking.row].total += is_outermost ? tree_total(tree, metric, booking.node) : 0;
+    covered_until[booking.row] = MAX(until, tree->end[booking.node]);
+}
+
+static void tally_tree(const struct flat_rows *flat, metric_id metric, struct tally *tallies)
+{
+    const struct tree *tree = &flat->rows.profile->tree;
+    node_id *covered_until = memory_zeroed(flat->function_count, sizeof *covered_until);
+    if (flat->rows.view == VIEW_FLAT)
+        for (node_id node = tree->first; node < tree->limit; node++)
+            book(tree, metric, (struct booking){node, tree->function[node]}, tallies,
+                 covered_until);
+    for (size_t i = 0; i < flat->bookings.count; i++)
+        book(tree, metric, flat->bookings.at[i], tallies, covered_until);
+    free(covered_until);
+}
+
+/* The function that an arc is listed under, or NO_ID. */
+static function_id neighbour_of(const struct flat_rows *flat, arc_id arc)
+{
+    const struct graph *graph = flat->rows.profile->graph;
+    const function_id caller = graph->vertices[graph->arcs[arc].caller].function;
+    const function_id callee = graph->vertices[graph->arcs[arc].callee].function;
+    if (flat->rows.view == VIEW_CALLERS)
+        return flat->chosen[callee] ? caller : NO_ID;
+    return flat->chosen[caller] ? callee : NO_ID;
+}
+
+static void tally_arcs(const struct flat_rows *flat, metric_id metric, struct tally *tallies)
+{
+    const struct graph *graph = flat->rows.profile->graph;
+    const bool is_count = flat->rows.profile->metrics.at[metric].kind == METRIC_COUNT;
+    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+        const function_id row = neighbour_of(flat, arc);
+        if (row == NO_ID)
+            continue;
+        const vertex_id callee = graph->arcs[arc].callee;
+        const int64_t total = graph->total[metric][callee];
+        int64_t cost = graph->arc_cost[metric][arc];
+        /* A recursive call states its cost again at every level. */
+        if (!is_count && graph_arc_is_internal(graph, arc))
+            cost = MIN(cost, MIN(total, graph->total[metric][graph->arcs[arc].caller]));
+        tallies[row].total = saturating_add(tallies[row].total, cost);
+        tallies[row].self = is_count ? tallies[row].total : 0;
+    }
+}
+
+static const struct tally *tallies_of(struct flat_rows *flat, metric_id metric)
+{
+    if (flat->tallies[metric])
+        return flat->tallies[metric];
+    struct tally *tallies = memory_zeroed(flat->function_count, sizeof *tallies);
+    const struct graph *graph = flat->rows.profile->graph;
+    if (!graph)
+        tally_tree(flat, metric, tallies);
+    else if (flat->rows.view != VIEW_FLAT)
+        tally_arcs(flat, metric, tallies);
+    else
+        for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+            tallies[graph->vertices[vertex].function] =
+                (struct tally){graph->self[metric][vertex], graph->total[metric][vertex]};
+    return flat->tallies[metric] = tallies;
+}
+
+static void children(struct rows *rows, row_id parent, id_vec *out)
+{
+    const struct flat_rows *flat = (struct flat_rows *)rows;
+    for (function_id id = 0; parent == ROW_ROOT && id < flat->function_count; id++)
+        if (flat->listed[id])
+            vec_push(out, id);
+}
+
+static bool has_children(struct rows *rows, row_id row)
+{
+    (void)rows, (void)row;
+    return false;
+}
+
+static row_id parent(const struct rows *rows, row_id row)
+{
+    (void)rows, (void)row;
+    return ROW_ROOT;
+}
+
+static function_id function(const struct rows *rows, row_id row)
+{
+    (void)rows;
+    return row;
+}
+
+static struct cost cost(struct rows *rows, row_id row, metric_id metric)
+{
+    const struct tally tally = tallies_of((struct flat_rows *)rows, metric)[row];
+    const bool is_count = rows->profile->metrics.at[metric].kind == METRIC_COUNT;
+    const int64_t total = is_count ? tally.self : tally.total;
+    return (struct cost){tally.self, total,
+                         magnitude_of(tally.self) > magnitude_of(total) ? tally.self : total};
+}
+
+static void destroy(struct rows *rows)
+{
+    struct flat_rows *flat = (struct flat_rows *)rows;
+    for (metric_id metric = 0; metric < COLUMN_LIMIT; metric++)
+        free(flat->tallies[metric]);
+    free(flat->listed);
+    free(flat->chosen);
+    free(flat->callee_of);
+    vec_free(&flat->bookings);
+}
+
+static struct flat_rows *create(struct profile *profile, enum view view)
+{
+    static const struct rows_class class = {.children = children,
+                                            .has_children = has_children,
+                                            .parent = parent,
+                                            .function = function,
+                                            .cost = cost,
+                                            .destroy = destroy};
+    struct flat_rows *flat = rows_create(sizeof *flat, &class, profile, view);
+    flat->function_count = functions_count(profile->functions);
+    return flat;
+}
+
+struct rows *flat_rows_open(struct profile *profile)
+{
+    struct flat_rows *flat = create(profile, VIEW_FLAT);
+    flat->listed = profile_functions_used(profile);
+    return &flat->rows;
+}
+
+/* The row that a node counts toward, or NO_ID. A call-site cost centre stands between a function
+ * and its caller: it is listed as the caller of its callee, and has that callee below it. */
+static function_id row_of_node(const struct flat_rows *flat, node_id node)
+{
+    const function_id *callee_of = flat->callee_of;
+    const struct tree *tree = &flat->rows.profile->tree;
+    const function_id own = tree->function[node], callee = callee_of[own];
+    const node_id parent_node = tree_parent(tree, node);
+    const function_id caller = parent_node == TREE_ROOT ? NO_ID : tree->function[parent_node];
+    const bool is_own_site = caller != NO_ID && callee_of[caller] == own;
+    if (flat->rows.view == VIEW_CALLERS) {
+        if (callee != NO_ID && flat->chosen[callee])
+            return own;
+        return flat->chosen[own] && !is_own_site ? caller : NO_ID;
+    }
+    if (callee != NO_ID && flat->chosen[own])
+        return callee;
+    if (caller == NO_ID || is_own_site)
+        return NO_ID;
+    const function_id stands_for = callee_of[caller] == NO_ID ? caller : callee_of[caller];
+    return flat->chosen[stands_for] ? own : NO_ID;
+}
+
+static void list_neighbours(struct flat_rows *flat)
+{
+    const struct profile *profile = flat->rows.profile;
+    flat->listed = memory_zeroed(flat->function_count, sizeof *flat->listed);
+    for (node_id node = profile->tree.first; node < profile->tree.limit; node++) {
+        const function_id row = row_of_node(flat, node);
+        if (row != NO_ID) {
+            vec_push(&flat->bookings, (struct booking){node, row});
+            flat->listed[row] = true;
+        }
+    }
+    for (arc_id arc = 0; profile->graph && arc < profile->graph->arc_count; arc++)
+        if (neighbour_of(flat, arc) != NO_ID)
+            flat->listed[neighbour_of(flat, arc)] = true;
+}
+
+struct rows *rows_open_neighbours(struct profile *profile, enum view view, struct text name)
+{
+    function_id *callee_of = call_site_callees(profile->functions);
+    struct flat_rows *flat = create(profile, view);
+    flat->callee_of = callee_of;
+    bool *known = profile_functions_used(profile), found = false;
+    flat->chosen = memory_zeroed(flat->function_count, sizeof *flat->chosen);
+    for (function_id id = 0; id < flat->function_count; id++)
+        if (known[id] && callee_of[id] != NO_ID)
+            known[callee_of[id]] = true;
+    for (function_id id = 0; id < flat->function_count; id++)
+        found |= flat->chosen[id] = known[id] && function_is_called(profile->functions, id, name);
+    list_neighbours(flat);
+    free(known);
+    if (found)
+        return &flat->rows;
+    rows_close(&flat->rows);
+    return NULL;
+}
+
+int64_t rows_neighbourhood_total(const struct rows *rows, metric_id metric)
+{
+    const struct flat_rows *flat = (const struct flat_rows *)rows;
+    const struct graph *graph = rows->profile->graph;
+    int64_t total = 0;
+    for (vertex_id vertex = 0; graph && vertex < graph->vertex_count; vertex++)
+        if (flat->chosen[graph->vertices[vertex].function])
+            total = saturating_add(total, graph->total[metric][vertex]);
+    if (graph)
+        return total;
+    bool *counted = memory_alloc(flat->function_count, sizeof *counted);
+    for (function_id id = 0; id < flat->function_count; id++)
+        counted[id] =
+            flat->chosen[id] || (flat->callee_of[id] != NO_ID && flat->chosen[flat->callee_of[id]]);
+    total = coverage_of(rows->profile, counted, flat->function_count, metric).cost;
+    free(counted);
+    return total;
+}

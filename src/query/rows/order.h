@@ -1,0 +1,45 @@
+/* Which children of a row are listed, and in what order. */
+#ifndef QUERY_ROWS_ORDER_H
+#define QUERY_ROWS_ORDER_H
+
+#include "query/compare/change.h"
+
+/* Which figure of a comparison. Outside one there is only SIDE_AFTER. */
+enum side { SIDE_AFTER, SIDE_BEFORE, SIDE_CHANGE, SIDE_RATIO };
+
+/* Costs go largest first, whatever their sign, and names from A to Z. */
+struct order {
+    enum field field;
+    enum side side;
+    metric_id metric;
+    bool reversed;
+};
+
+/* A row is listed if it weighs `least` in this metric, or the same share in the order's. */
+struct threshold {
+    metric_id metric;
+    uint64_t least, least_in_order;
+};
+
+struct order order_for_view(const struct profile *profile, enum view view, metric_id metric);
+
+static inline struct order order_default(const struct rows *rows, metric_id metric)
+{
+    return order_for_view(rows->profile, rows->view, metric);
+}
+
+/* Shares are of `whole`, which has the same metrics as the rows' profile. */
+struct threshold threshold_at(const struct profile *whole, metric_id metric,
+                              const struct order *order, double percent);
+
+/* What shares are shares of: in a comparison, the larger side. */
+int64_t comparison_magnitude(const struct profile *profile, metric_id metric);
+
+void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_t count);
+
+/* Appends the children of `parent` to `out`: first those that reach the threshold, sorted, then
+ * the rest. Returns how many reach it. Ties keep the source's own order. */
+size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
+                 const struct threshold *threshold, id_vec *out);
+
+#endif

@@ -1,0 +1,97 @@
+/* The rows of a view. The screen, the reports and the exports all read them from here. */
+#ifndef QUERY_ROWS_ROWS_H
+#define QUERY_ROWS_ROWS_H
+
+#include "model/profile.h"
+
+/* Each source numbers its rows in its own way. */
+typedef uint32_t row_id;
+
+/* The parent of the top rows. */
+#define ROW_ROOT NO_ID
+
+struct cost {
+    int64_t self, total;
+    int64_t weight; /* what lies at and below the row: counts too, and costs whatever their sign */
+};
+
+struct rows;
+
+struct rows_class {
+    /* Appends the children to `out`. */
+    void (*children)(struct rows *rows, row_id parent, id_vec *out);
+    bool (*has_children)(struct rows *rows, row_id row);
+    row_id (*parent)(const struct rows *rows, row_id row);
+    function_id (*function)(const struct rows *rows, row_id row);
+    struct cost (*cost)(struct rows *rows, row_id row, metric_id metric);
+    /* Optional: frees the rows below the one opened last, which a walk will not come back to. */
+    void (*forget)(struct rows *rows, row_id row);
+    /* Optional, for sources with depth: prepares may_lead_to_match() for `rows->matches`. */
+    void (*index_matches)(struct rows *rows);
+    bool (*may_lead_to_match)(struct rows *rows, row_id row);
+    void (*destroy)(struct rows *rows);
+};
+
+enum view { VIEW_TREE, VIEW_INVERTED, VIEW_FLAT, VIEW_CALLERS, VIEW_CALLEES };
+
+struct rows {
+    const struct rows_class *class;
+    struct profile *profile;
+    enum view view;
+    const bool *matches; /* by function; see rows_set_matches() */
+    bool matches_indexed;
+};
+
+/* VIEW_TREE, VIEW_INVERTED or VIEW_FLAT. The rows keep the profile alive. */
+struct rows *rows_open(struct profile *profile, enum view view);
+/* VIEW_CALLERS or VIEW_CALLEES, of every function called `name`; NULL if there is none. */
+struct rows *rows_open_neighbours(struct profile *profile, enum view view, struct text name);
+/* For such rows: the total of the functions whose neighbours they are. */
+int64_t rows_neighbourhood_total(const struct rows *rows, metric_id metric);
+void rows_close(struct rows *rows);
+
+/* For a source: `size` zeroed bytes that begin with a `struct rows`. */
+void *rows_create(size_t size, const struct rows_class *class, struct profile *profile,
+                  enum view view);
+
+static inline void rows_children(struct rows *rows, row_id parent, id_vec *out)
+{
+    rows->class->children(rows, parent, out);
+}
+
+static inline bool rows_has_children(struct rows *rows, row_id row)
+{
+    return rows->class->has_children(rows, row);
+}
+
+static inline row_id rows_parent(const struct rows *rows, row_id row)
+{
+    return rows->class->parent(rows, row);
+}
+
+static inline function_id rows_function(const struct rows *rows, row_id row)
+{
+    return rows->class->function(rows, row);
+}
+
+static inline struct cost rows_cost(struct rows *rows, row_id row, metric_id metric)
+{
+    return rows->class->cost(rows, row, metric);
+}
+
+/* The size of a row for thresholds and drawing: in a comparison, that of its larger side. */
+uint64_t rows_weight(struct rows *rows, row_id row, metric_id metric);
+
+/* Replaces `path` with the rows from a top row down to `row`. */
+void rows_path(const struct rows *rows, row_id row, id_vec *path);
+
+/* `matches` has a flag for each function of the profile, and is borrowed until the next call. */
+void rows_set_matches(struct rows *rows, const bool *matches);
+/* False only if no row below this one matches. */
+bool rows_may_lead_to_match(struct rows *rows, row_id row);
+
+enum accuracy rows_accuracy(const struct rows *rows, metric_id metric);
+/* Why the rows are estimates, or NULL if every metric is exact. */
+const char *rows_estimate_reason(const struct rows *rows);
+
+#endif

@@ -1,0 +1,80 @@
+#include "query/rows/tree_rows.h"
+
+struct tree_rows {
+    struct rows rows;
+    id_vec matching; /* in preorder */
+};
+
+static void children(struct rows *rows, row_id parent, id_vec *out)
+{
+    const struct tree *tree = &rows->profile->tree;
+    const node_id end = tree_children_end(tree, parent);
+    for (node_id child = tree_first_child(tree, parent); child < end; child = tree->end[child])
+        vec_push(out, child);
+}
+
+static bool has_children(struct rows *rows, row_id row)
+{
+    return rows->profile->tree.end[row] > row + 1;
+}
+
+static row_id parent(const struct rows *rows, row_id row)
+{
+    return tree_parent(&rows->profile->tree, row);
+}
+
+static function_id function(const struct rows *rows, row_id row)
+{
+    return rows->profile->tree.function[row];
+}
+
+static struct cost cost(struct rows *rows, row_id row, metric_id metric)
+{
+    const struct tree *tree = &rows->profile->tree;
+    const int64_t self = tree_self(tree, metric, row);
+    const bool is_count = rows->profile->metrics.at[metric].kind == METRIC_COUNT;
+    return (struct cost){self, is_count ? self : tree_total(tree, metric, row),
+                         tree_magnitude(tree, metric, row, tree->end[row])};
+}
+
+static void index_matches(struct rows *rows)
+{
+    id_vec *matching = &((struct tree_rows *)rows)->matching;
+    const struct tree *tree = &rows->profile->tree;
+    vec_reserve(matching, (size_t)tree->limit - tree->first + 1);
+    size_t count = 0;
+    for (node_id node = tree->first; node < tree->limit; node++) {
+        matching->at[count] = node;
+        count += rows->matches[tree->function[node]];
+    }
+    matching->count = count;
+}
+
+static bool may_lead_to_match(struct rows *rows, row_id row)
+{
+    const id_vec *matching = &((struct tree_rows *)rows)->matching;
+    if (!has_children(rows, row))
+        return false;
+    size_t low = 0, high = matching->count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (matching->at[middle] <= row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < matching->count && matching->at[low] < rows->profile->tree.end[row];
+}
+
+static void destroy(struct rows *rows)
+{
+    vec_free(&((struct tree_rows *)rows)->matching);
+}
+
+struct rows *tree_rows_open(struct profile *profile)
+{
+    static const struct rows_class class = {
+        children,      has_children,      parent, function, cost, NULL,
+        index_matches, may_lead_to_match, destroy};
+    return rows_create(sizeof(struct tree_rows), &class, profile, VIEW_TREE);
+}
