@@ -128,6 +128,7 @@ libproftui_a_SOURCES = \
 	src/cli/plan.c src/cli/plan.h \
 	src/cli/settings.c src/cli/settings.h \
 	src/document/document.c src/document/document.h \
+	src/document/file_lines.c src/document/file_lines.h \
 	src/document/heap.c src/document/heap.h \
 	src/document/lifetimes.h \
 	src/document/llvm/bodies.c src/document/llvm/bodies.h \
@@ -138,7 +139,6 @@ libproftui_a_SOURCES = \
 	src/model/graph.c src/model/graph.h \
 	src/model/graph_builder.c src/model/graph_builder.h \
 	src/model/graph_totals.c src/model/graph_totals.h \
-	src/model/line_costs.c src/model/line_costs.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/preorder.c src/model/preorder.h \
 	src/model/profile.c src/model/profile.h \

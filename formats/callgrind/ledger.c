@@ -1,7 +1,7 @@
 #include "formats/callgrind/ledger.h"
 
 void ledger_start(struct ledger *ledger, struct functions *functions, const struct metrics *events,
-                  struct line_costs *lines)
+                  struct file_lines *lines)
 {
     struct metrics metrics = *events;
     metrics.at[metrics.count++] =
@@ -89,7 +89,7 @@ static inline size_t find_line(struct ledger *ledger, const struct position *pos
     }
     uint32_t *entry = &ledger->pages.at[ledger->last_page].entries[position->line % PAGE_LINES];
     if (*entry == 0) {
-        line_costs_add(ledger->lines,
+        file_lines_add(ledger->lines,
                        (struct source_line){position->path, position->line, is_call});
         *entry = (uint32_t)ledger->lines->lines.count;
     }

@@ -2,8 +2,8 @@
 #ifndef FORMATS_CALLGRIND_LEDGER_H
 #define FORMATS_CALLGRIND_LEDGER_H
 
+#include "document/file_lines.h"
 #include "formats/callgrind/invocations.h"
-#include "model/line_costs.h"
 
 /* A function at one level of recursion. Valgrind names the deeper ones "fib'2". */
 struct level {
@@ -36,7 +36,7 @@ struct ledger {
     cost_vec outermost; /* by vertex and event: the total of its first level */
     VEC(bool) recurses; /* by vertex: it has deeper levels */
 
-    struct line_costs *lines;
+    struct file_lines *lines;
     VEC(struct line_page) pages;
     struct map page_of; /* by file and first line, with calls apart */
     uint64_t last_page_key;
@@ -54,7 +54,7 @@ struct position {
 
 /* There must be fewer than METRIC_LIMIT events. */
 void ledger_start(struct ledger *ledger, struct functions *functions, const struct metrics *events,
-                  struct line_costs *lines);
+                  struct file_lines *lines);
 struct level ledger_level(struct ledger *ledger, struct function function);
 
 void ledger_begin_block(struct ledger *ledger, struct level level);

@@ -119,13 +119,13 @@ static uint32_t source_line(struct frames *frames, uint32_t file, uint64_t numbe
 {
     if (file == NO_ID || number == 0 || number > UINT32_MAX)
         return NO_ID;
-    struct line_costs *costs = &frames->load->document->lines;
+    struct file_lines *costs = &frames->load->document->lines;
     const uint32_t line =
         map_intern(&frames->lines, map_pair(file, (uint32_t)number), (uint32_t)costs->lines.count);
     if (line == costs->lines.count) {
         const char *path = functions_keep(frames->load->functions, frames->files.texts.at[file]);
-        line_costs_add(costs, (struct source_line){path, (uint32_t)number, .of_calls = false});
-        line_costs_add(costs, (struct source_line){path, (uint32_t)number, .of_calls = true});
+        file_lines_add(costs, (struct source_line){path, (uint32_t)number, .of_calls = false});
+        file_lines_add(costs, (struct source_line){path, (uint32_t)number, .of_calls = true});
     }
     return line;
 }

@@ -70,7 +70,7 @@ static bool parse_sample(struct reader *reader, struct text payload)
 static void charge_lines(struct reader *reader, size_t leaf)
 {
     const struct sample *sample = &reader->sample;
-    struct line_costs *costs = &reader->load->document->lines;
+    struct file_lines *costs = &reader->load->document->lines;
     const size_t metrics = costs->metric_count;
     vec_extend(&reader->last_charged, costs->lines.count);
     for (size_t i = leaf; i < sample->lines.count; i++) {

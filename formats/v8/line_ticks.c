@@ -9,7 +9,7 @@ struct remainder {
 
 struct booking {
     const struct builder *builder;
-    struct line_costs *lines;
+    struct file_lines *lines;
     struct map line_of; /* by function and number */
     VEC(struct remainder) remainders;
     struct map remainder_of; /* by node */
@@ -32,12 +32,12 @@ static struct remainder *find_remainder(struct booking *booking, node_id node)
 static size_t find_line(struct booking *booking, function_id function, uint32_t number)
 {
     struct functions *functions = booking->builder->functions;
-    struct line_costs *lines = booking->lines;
+    struct file_lines *lines = booking->lines;
     const uint32_t line =
         map_intern(&booking->line_of, map_pair(function, number), (uint32_t)lines->lines.count);
     if (line == lines->lines.count) {
         const struct text file = span_of(function_at(functions, function)->location).file;
-        line_costs_add(
+        file_lines_add(
             lines, (struct source_line){.file = functions_keep(functions, file), .number = number});
     }
     return (size_t)line * lines->metric_count;
@@ -59,7 +59,7 @@ static void book_line(struct booking *booking, node_id node, const struct line_t
 }
 
 void line_ticks_book(const struct v8_recording *recording, const node_id *place,
-                     const struct builder *builder, struct line_costs *lines)
+                     const struct builder *builder, struct file_lines *lines)
 {
     const struct line_ticks *const all = recording->line_ticks.at;
     struct booking booking = {.builder = builder, .lines = lines};

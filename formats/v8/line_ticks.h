@@ -8,6 +8,6 @@
 /* Ticks are counted like "hitCount", which disagrees with the samples, so they only say how a
  * node's self cost is shared. `place` gives the builder's node for each recorded one. */
 void line_ticks_book(const struct v8_recording *recording, const node_id *place,
-                     const struct builder *builder, struct line_costs *lines);
+                     const struct builder *builder, struct file_lines *lines);
 
 #endif

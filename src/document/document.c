@@ -48,7 +48,7 @@ void document_free(struct document *document)
     profile_release(document->profile);
     profile_release(document->baseline);
     records_free(document->records);
-    line_costs_free(&document->lines);
+    file_lines_free(&document->lines);
     interner_free(&document->binaries);
     heap_free(&document->heap);
     vec_free(&document->lifetimes.groups);

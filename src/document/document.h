@@ -2,10 +2,10 @@
 #ifndef DOCUMENT_DOCUMENT_H
 #define DOCUMENT_DOCUMENT_H
 
+#include "document/file_lines.h"
 #include "document/heap.h"
 #include "document/lifetimes.h"
 #include "document/llvm/records.h"
-#include "model/line_costs.h"
 #include "model/profile.h"
 
 /* A header fact, such as the command line. */
@@ -31,7 +31,7 @@ struct document {
     struct profile *profile;  /* NULL if there is only a heap profile or lifetimes */
     struct profile *baseline; /* for a file that is itself a comparison */
     struct records *records;  /* NULL except for an LLVM sample profile */
-    struct line_costs lines;
+    struct file_lines lines;
     struct interner binaries; /* the paths of the profiled program and its libraries, if known */
     struct heap heap;         /* present if it has a `breakdown` */
     struct lifetimes lifetimes;

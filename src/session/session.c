@@ -54,7 +54,7 @@ static bool add_document(struct document *sum, const struct document *more, stru
         (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)) ||
         (sum->records && !add_records(sum, more->records, error)))
         return false;
-    line_costs_append(&sum->lines, &sum->profile->metrics, &more->lines, &more->profile->metrics);
+    file_lines_append(&sum->lines, &sum->profile->metrics, &more->lines, &more->profile->metrics);
     for (size_t i = 0; i < more->binaries.texts.count; i++)
         interner_add(&sum->binaries, more->binaries.texts.at[i]);
     warnings_append(&sum->warnings, &more->warnings);

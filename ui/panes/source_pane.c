@@ -90,7 +90,7 @@ static void book(struct source_pane *pane, uint32_t line, int64_t self, int64_t 
 static bool book_lines(const struct browser *browser, struct source_pane *pane)
 {
     const struct document *document = &browser->session->document;
-    const struct line_costs *lines = &document->lines;
+    const struct file_lines *lines = &document->lines;
     if (!lines->lines.count || browser->analysis.recipe.filters.count)
         return false;
     const metric_id metric =

@@ -1,6 +1,6 @@
 /* Costs by source line, for the formats that record them. They describe the whole profile. */
-#ifndef MODEL_LINE_COSTS_H
-#define MODEL_LINE_COSTS_H
+#ifndef DOCUMENT_FILE_LINES_H
+#define DOCUMENT_FILE_LINES_H
 
 #include "model/functions.h"
 #include "model/metric.h"
@@ -12,18 +12,18 @@ struct source_line {
 };
 
 /* Zeroed, it is empty. A line may be listed more than once: its costs are then added up. */
-struct line_costs {
+struct file_lines {
     metric_id metric_count; /* set before the first line: the profile's first so many metrics */
     VEC(struct source_line) lines;
     VEC(int64_t) values; /* one per metric for each line */
 };
 
 /* Lists a line with no cost yet, and returns where its values begin. */
-size_t line_costs_add(struct line_costs *costs, struct source_line line);
+size_t file_lines_add(struct file_lines *costs, struct source_line line);
 
 /* Lists the lines of `more` too, pairing the metrics by name. */
-void line_costs_append(struct line_costs *costs, const struct metrics *metrics,
-                       const struct line_costs *more, const struct metrics *more_metrics);
-void line_costs_free(struct line_costs *costs);
+void file_lines_append(struct file_lines *costs, const struct metrics *metrics,
+                       const struct file_lines *more, const struct metrics *more_metrics);
+void file_lines_free(struct file_lines *costs);
 
 #endif
