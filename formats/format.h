@@ -47,6 +47,7 @@ struct format {
                    const struct function *function);
     const char *refusal; /* in place of `read`: what the file is, and what to do instead */
     bool (*write)(const struct export *export);
+    bool writes_one_metric;
     const char *endings[4]; /* of a written file's name; the first is the one suggested */
 };
 

@@ -55,4 +55,5 @@ const struct format folded_format = {.name = "folded",
                                      .detect = detect,
                                      .read = folded_read,
                                      .write = folded_write,
+                                     .writes_one_metric = true,
                                      .endings = {".folded", ".collapsed"}};

@@ -293,5 +293,8 @@ static bool write_svg(const struct export *export)
     return true;
 }
 
-const struct format svg_format = {
-    .name = "svg", .description = "SVG flame graph", .write = write_svg, .endings = {".svg"}};
+const struct format svg_format = {.name = "svg",
+                                  .description = "SVG flame graph",
+                                  .write = write_svg,
+                                  .writes_one_metric = true,
+                                  .endings = {".svg"}};

@@ -20,6 +20,7 @@ complete -c proftui -l thread -d 'Keep the threads that match' -x
 complete -c proftui -l diff -d 'Compare with a baseline' -r
 complete -c proftui -l export -d 'Write what the filters leave' -r
 complete -c proftui -l to -d 'Format to export' -x -a 'ghc-json ghc-text speedscope pprof folded svg text'
+complete -c proftui -l force -d 'Let the export replace an existing file'
 complete -c proftui -l census -d 'Which heap census' -x
 complete -c proftui -l base-census -d 'Compare with this census' -x
 complete -c proftui -l cutoff -d 'Cutoff of the hot function list' -x

@@ -125,12 +125,11 @@ enum exit_status batch_run(const struct settings *settings, const struct session
                            const struct plan *plan, struct error *error)
 {
     if (settings->export_path) {
-        const struct format *format = settings->export_format
-                                          ? settings->export_format
-                                          : export_format_for(settings->export_path);
-        format = format ? format : export_format_default(session, &plan->analysis);
-        if (!export_analysis(session, &plan->analysis, plan->metric, format, settings->export_path,
-                             error))
+        const struct export_request request = {.path = settings->export_path,
+                                               .format = settings->export_format,
+                                               .metric = plan->metric,
+                                               .may_replace = settings->force};
+        if (!export_analysis(session, &plan->analysis, &request, error))
             return EXIT_FAILED;
         if (!settings->wants_report)
             return EXIT_DONE;

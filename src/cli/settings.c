@@ -21,6 +21,7 @@ enum option_id {
     OPTION_DIFF,
     OPTION_EXPORT,
     OPTION_TO,
+    OPTION_FORCE,
     OPTION_CENSUS,
     OPTION_BASE_CENSUS,
     OPTION_CUTOFF,
@@ -68,6 +69,7 @@ static const struct option_row {
     {OPTION_DIFF, "diff", "BASE", "compare with the profile BASE", "Comparing and exporting"},
     {OPTION_EXPORT, "export", "FILE", "write what the filters leave; - is standard output", NULL},
     {OPTION_TO, "to", "F", "the format to export; by default from FILE's ending", NULL},
+    {OPTION_FORCE, "force", NULL, "let the export replace an existing file", NULL},
     {OPTION_CENSUS, "census", "N", "which heap census, from 1; by default the peak", "Input"},
     {OPTION_BASE_CENSUS, "base-census", "N", "compare with this census of the same heap profile",
      NULL},
@@ -232,6 +234,9 @@ static void apply_option(struct settings *settings, const struct option_row *opt
     case OPTION_TO:
         settings->export_format = choose_format(option, value, error);
         break;
+    case OPTION_FORCE:
+        settings->force = true;
+        break;
     case OPTION_CENSUS:
         settings->recipe.census = whole_number(name, value, 1, error) - 1;
         break;
@@ -312,6 +317,8 @@ static bool check_together(const struct settings *settings, struct error *error)
         fail(error, "this report needs --function NAME");
     if (settings->export_format && !settings->export_path)
         fail(error, "--to needs --export FILE");
+    if (settings->export_path && !settings->export_format)
+        export_check_ending(settings->export_path, "give the format with --to", error);
     return !error->message;
 }
 

@@ -34,6 +34,7 @@ struct settings {
     double cutoff;
     const char *export_path;
     const struct format *export_format;
+    bool force;
     bool help, version;
 };
 

@@ -19,16 +19,40 @@ const struct format *export_format_at(size_t index)
 
 const struct format *export_format_named(const char *name)
 {
-    const struct format *format;
-    for (size_t i = 0; (format = export_format_at(i)) && strcmp(format->name, name) != 0;)
-        i++;
-    return format;
+    for (size_t i = 0; export_format_at(i); i++)
+        if (strcmp(export_format_at(i)->name, name) == 0)
+            return export_format_at(i);
+    return NULL;
 }
 
-const struct format *export_format_for(const char *path)
+static const struct format *format_of_ending(const char *path)
 {
-    const struct format *format = format_for_file_name(path);
-    return format ? format : text_ends(text_of(path), text_tree.endings[0]) ? &text_tree : NULL;
+    if (text_ends(text_of(path), text_tree.endings[0]))
+        return &text_tree;
+    return format_for_file_name(path);
+}
+
+/* The dot that hides a file starts no ending. */
+static bool has_ending(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    return dot && dot != name && dot[1] != '\0';
+}
+
+bool export_check_ending(const char *path, const char *advice, struct error *error)
+{
+    if (!has_ending(path) || format_of_ending(path) || destination_of(path) == DESTINATION_STREAM)
+        return true;
+
+    struct buffer endings = {0};
+    for (size_t i = 0; export_format_at(i); i++)
+        buffer_printf(&endings, " %s", export_format_at(i)->endings[0]);
+    fail(error, "%s: no format has this ending; %s, or use one of%s", path, advice,
+         buffer_string(&endings));
+    vec_free(&endings);
+    return false;
 }
 
 const struct format *export_format_default(const struct session *session,
@@ -37,6 +61,13 @@ const struct format *export_format_default(const struct session *session,
     const bool is_ghc =
         text_starts(text_of(session->document.format), "ghc-") && !analysis->recipe.live;
     return export_format_named(is_ghc ? "ghc-json" : "pprof");
+}
+
+const struct format *export_format_for(const char *path, const struct session *session,
+                                       const struct analysis *analysis)
+{
+    const struct format *format = format_of_ending(path);
+    return format ? format : export_format_default(session, analysis);
 }
 
 static void write_text_tree(const struct export *export, struct profile *shown)
@@ -65,19 +96,53 @@ static void write_profile(struct export *export, const struct analysis *analysis
     profile_release(tree);
 }
 
+/* Whether the file would hold no cost at all. */
+static bool is_empty(const struct profile *shown, const struct format *format, metric_id chosen)
+{
+    for (metric_id column = 0; column < shown->metrics.count; column++) {
+        const bool is_chosen = column % profile_metric_count(shown) == chosen;
+        if ((is_chosen || !format->writes_one_metric) && profile_magnitude(shown, column) != 0)
+            return false;
+    }
+    return true;
+}
+
+/* This gives the reason before any work is done. What keeps a file safe is safe_file_close(). */
+static bool check_destination(const struct session *session, const struct export_request *request,
+                              bool empty, struct error *error)
+{
+    const char *path = request->path;
+    if (session_reads(session, strcmp(path, "-") == 0 ? "/dev/stdout" : path))
+        return fail(
+            error, "%s: this is an input, and will not be written over; choose another name", path);
+
+    if (destination_of(path) != DESTINATION_EXISTING)
+        return true;
+    if (empty)
+        return fail(error, "%s: not replaced, because there is no cost to export", path);
+    if (!request->may_replace)
+        return fail(error, "%s: this file exists; choose another name, or replace it with --force",
+                    path);
+    return true;
+}
+
 bool export_analysis(const struct session *session, const struct analysis *analysis,
-                     metric_id metric, const struct format *format, const char *path,
-                     struct error *error)
+                     const struct export_request *request, struct error *error)
 {
     if (!analysis->shown)
         return fail(error, "this file has no stacks to export");
-    if (session_reads(session, path))
-        return fail(
-            error, "%s: this is an input, and will not be written over; choose another name", path);
+
+    const struct format *format = request->format;
+    if (!format)
+        format = export_format_for(request->path, session, analysis);
+
     struct safe_file file;
-    if (!safe_file_open(&file, path, error))
+    const bool empty = is_empty(analysis->shown, format, request->metric);
+    if (!check_destination(session, request, empty, error) ||
+        !safe_file_open(&file, request->path, request->may_replace && !empty, error))
         return false;
-    struct export export = {.metric = metric,
+
+    struct export export = {.metric = request->metric,
                             .document = &session->document,
                             .title = session_title(session),
                             .output = &file.output,

@@ -8,16 +8,26 @@
 const struct format *export_format_at(size_t index);
 const struct format *export_format_named(const char *name);
 
-/* The format that the file name's ending asks for, or NULL. */
-const struct format *export_format_for(const char *path);
-
 /* The format that keeps the most of this analysis. */
 const struct format *export_format_default(const struct session *session,
                                            const struct analysis *analysis);
 
-/* Of a comparison, the text tree has both sides and the other formats have the newer one. */
+/* The format that the file name's ending asks for, or else the default. */
+const struct format *export_format_for(const char *path, const struct session *session,
+                                       const struct analysis *analysis);
+
+/* Fails if the name has an ending that is no format's. `advice` is another way out for the user. */
+bool export_check_ending(const char *path, const char *advice, struct error *error);
+
+struct export_request {
+    const char *path;
+    const struct format *format; /* NULL to go by the path */
+    metric_id metric;
+    bool
+        may_replace; /* even so, no input is replaced, and nothing is replaced by an empty export */
+};
+
 bool export_analysis(const struct session *session, const struct analysis *analysis,
-                     metric_id metric, const struct format *format, const char *path,
-                     struct error *error);
+                     const struct export_request *request, struct error *error);
 
 #endif

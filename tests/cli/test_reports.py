@@ -157,7 +157,7 @@ class Exports(TestCase):
     def test_the_format_follows_the_ending_or_the_input(self):
         for source, name, form in ((LEDGER, "out", "ghc-json"), (LEDGER, "out.folded", "folded"),
                                    (LEDGER, "o.speedscope.json", "speedscope"), (DATA / "folded" / "walk.folded", "out", "pprof")):
-            self.assertEqual(text("--export", self.folder / name, source), "")
+            self.assertEqual(text("--force", "--export", self.folder / name, source), "")
             self.assertEqual(report("info", self.folder / name)["format"], form)
 
     def test_text_tree(self):
@@ -174,7 +174,8 @@ class Exports(TestCase):
 
     def test_a_full_disk_leaves_the_old_file_and_nothing_else(self):
         old = self.write("out.json", "precious")
-        result = run("--export", old, LEDGER, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        result = run("--force", "--export", old, LEDGER,
+                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
         self.assertEqual(result.returncode, 1)
         self.assertIn(b"out.json: File too large", result.stderr)
         self.assertEqual((os.listdir(self.folder), old.read_text()), (["out.json"], "precious"))

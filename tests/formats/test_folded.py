@@ -138,7 +138,7 @@ class Damage(TestCase):
 class Export(TestCase):
     def export(self, *args, stdin=b""):
         path = self.folder / "out.folded"
-        self.assertEqual(run("--export", path, *args, stdin=stdin).returncode, 0)
+        self.assertEqual(run("--force", "--export", path, *args, stdin=stdin).returncode, 0)
         return path
 
     def test_weights_are_self_costs_and_comments_are_no_stacks(self):

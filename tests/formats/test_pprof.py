@@ -162,7 +162,7 @@ ESTIMATE = (b'# proftui metric {"name": "time", "unit": "ticks", "nanoseconds": 
 class Export(TestCase):
     def export(self, *args):
         path = self.folder / "out.pb.gz"
-        self.assertEqual(run("--export", path, *args).returncode, 0)
+        self.assertEqual(run("--force", "--export", path, *args).returncode, 0)
         return path
 
     def test_everything_comes_back(self):

@@ -96,7 +96,7 @@ class Damage(TestCase):
 class Writing(TestCase):
     def export(self, data, *args):
         path = self.folder / "out.speedscope.json"
-        result = run("--export", path, *args, "-", stdin=data)
+        result = run("--force", "--export", path, *args, "-", stdin=data)
         self.assertEqual((result.returncode, result.stderr), (0, b""))
         return path.read_bytes()
 

@@ -9,7 +9,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 class FlameGraph(TestCase):
     def draw(self, folded, *args):
         path = self.folder / "out.svg"
-        self.assertEqual(run("--export", path, *args, stdin=folded).returncode, 0)
+        self.assertEqual(run("--force", "--export", path, *args, stdin=folded).returncode, 0)
         return ElementTree.parse(path).getroot()
 
     def boxes(self, picture):

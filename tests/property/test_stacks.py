@@ -96,6 +96,7 @@ class StackProperties(TestCase):
             for ending, metrics in ((".json", naive.FIELDS), (".pb.gz", naive.FIELDS), (".prof", naive.FIELDS),
                                     (".speedscope.json", ["alloc"]), (".folded", ["alloc"])):
                 out = self.folder / f"out{ending}"
+                out.unlink(missing_ok=True)
                 self.assertEqual(run("--metric", "alloc", *arguments, "--export", out, path).returncode, 0)
                 for metric in metrics:
                     result = report("tree", "--strict", "--metric", metric, out)

@@ -1,17 +1,17 @@
 /* Exporting to a file: the prompt for its name, and the question before one is replaced. */
+#include "base/safe_file.h"
 #include "session/export.h"
 #include "ui/commands/commands.h"
 #include "units/amount.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 
 enum { LONGEST_NAME_PART = 40 };
 
 static const struct format *chosen_format(struct browser *browser)
 {
-    const struct format *format = export_format_for(buffer_string(&browser->prompt.text));
-    return format ? format : export_format_default(browser->session, &browser->analysis);
+    return export_format_for(buffer_string(&browser->prompt.text), browser->session,
+                             &browser->analysis);
 }
 
 /* The prompt is not a shell, but ~/ is too familiar not to work. */
@@ -37,18 +37,22 @@ static void say_exported(struct browser *browser, const struct analysis *analysi
 static void ask_for_name(struct browser *browser, struct text name);
 
 /* After a failure the name is offered again, to be mended. */
-static void write_selection(struct browser *browser)
+static void write_selection(struct browser *browser, bool may_replace)
 {
     struct recipe recipe = recipe_copy(&browser->analysis.recipe);
     struct analysis analysis = {0};
     struct error error = {0};
     struct filter filter;
     char *path = chosen_path(browser);
+    const struct export_request request = {.path = path,
+                                           .format = chosen_format(browser),
+                                           .metric = browser->metric,
+                                           .may_replace = may_replace};
+
     if (!browser->exports_everything && filter_for_selection(browser, &filter))
         recipe_add_filter(&recipe, filter);
     if (analysis_run(&analysis, browser->session, &recipe, &browser->analysis, &error) &&
-        export_analysis(browser->session, &analysis, browser->metric, chosen_format(browser), path,
-                        &error))
+        export_analysis(browser->session, &analysis, &request, &error))
         say_exported(browser, &analysis, path);
     if (error.message) {
         browser_complain(browser, &error);
@@ -63,7 +67,7 @@ static bool answer_replace(struct browser *browser, key_code key)
 {
     browser->prompt.class = NULL;
     if (key == 'y' || key == 'Y')
-        write_selection(browser);
+        write_selection(browser, true);
     else if (key != ESCAPE_KEY && key != CONTROL('C'))
         ask_for_name(browser, buffer_text(&browser->prompt.text));
     return true;
@@ -73,16 +77,21 @@ static void accept_name(struct browser *browser)
 {
     static const struct prompt_class confirming = {.key = answer_replace};
     char *path = chosen_path(browser);
-    struct stat status;
-    const bool exists = lstat(path, &status) == 0;
+    const enum destination destination = destination_of(path);
+    struct error error = {0};
+
     /* Writing to a pipe or a device could hang the screen, or be the screen. */
-    if (exists && stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    if (destination == DESTINATION_STREAM) {
         browser_say(browser, "%s is not a regular file", path);
-    else if (exists && !session_reads(browser->session, path))
+    } else if (!export_check_ending(path, "press Tab", &error)) {
+        browser_complain(browser, &error);
+        ask_for_name(browser, buffer_text(&browser->prompt.text));
+    } else if (destination == DESTINATION_EXISTING && !session_reads(browser->session, path)) {
         prompt_open(&browser->prompt, &confirming, "It exists. Replace it? (y/n) ",
                     buffer_text(&browser->prompt.text));
-    else if (*path)
-        write_selection(browser);
+    } else if (*path) {
+        write_selection(browser, false);
+    }
     free(path);
 }
 
