@@ -145,8 +145,10 @@ libproftui_a_SOURCES = \
 	src/model/stack_batch.c src/model/stack_batch.h \
 	src/model/tree.h \
 	src/names/demangle.c src/names/demangle.h \
+	src/names/perf_event.c src/names/perf_event.h \
 	src/query/compare/change.c src/query/compare/change.h \
 	src/query/compare/combine.c src/query/compare/combine.h \
+	src/query/compare/metric_pairing.c src/query/compare/metric_pairing.h \
 	src/query/filter/call_sites.c src/query/filter/call_sites.h \
 	src/query/filter/filter.c src/query/filter/filter.h \
 	src/query/filter/groups.c src/query/filter/groups.h \

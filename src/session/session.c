@@ -2,6 +2,7 @@
 
 #include "formats/registry.h"
 #include "query/compare/combine.h"
+#include "query/compare/metric_pairing.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -50,7 +51,11 @@ static bool check_addable(const struct document *sum, const struct document *mor
 
 static bool add_document(struct document *sum, const struct document *more, struct error *error)
 {
-    if (!check_addable(sum, more, error) || !add_profile(&sum->profile, more->profile, error) ||
+    if (!check_addable(sum, more, error))
+        return false;
+
+    metrics_warn_of_sum(&sum->profile->metrics, &more->profile->metrics, &sum->warnings);
+    if (!add_profile(&sum->profile, more->profile, error) ||
         (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)) ||
         (sum->records && !add_records(sum, more->records, error)))
         return false;
@@ -155,6 +160,9 @@ void session_warnings(const struct session *session, bool comparing, struct warn
     if (!comparing)
         return;
     warnings_append(warnings, &session->baseline.warnings);
+    if (session->document.profile && session->baseline.profile)
+        metrics_warn_of_comparison(&session->document.profile->metrics,
+                                   &session->baseline.profile->metrics, warnings);
     if (!cover_the_same(&session->baseline, &session->document))
         warnings_add(warnings,
                      "the two totals cover different things: the baseline %s, the new profile %s",

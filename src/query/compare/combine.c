@@ -3,12 +3,12 @@
 #include "base/progress.h"
 #include "model/builder.h"
 #include "model/graph_builder.h"
+#include "query/compare/metric_pairing.h"
 
 /* How one profile's values enter the result. */
 struct part {
     const struct profile *profile;
-    metric_id column[COLUMN_LIMIT]; /* by its own metric; NO_ID for one that is left out */
-    int64_t factor[COLUMN_LIMIT];
+    struct metric_conversion to;
 };
 
 struct combination {
@@ -19,115 +19,22 @@ struct combination {
     bool overflowed;
 };
 
-/* Finds a unit that both can be counted in exactly, and the factors that lead to it. */
-static bool common_unit(const struct metric *a, const struct metric *b, struct metric *common,
-                        int64_t factor[2])
-{
-    const bool same_unit =
-        a->nanoseconds == b->nanoseconds && (a->nanoseconds || strcmp(a->unit, b->unit) == 0);
-    if (a->kind != b->kind || !(same_unit || (a->nanoseconds && b->nanoseconds)))
-        return false;
-    *common = *a;
-    common->decimals = MAX(a->decimals, b->decimals);
-    if (!same_unit) {
-        common->unit = "nanoseconds";
-        common->nanoseconds = 1;
-    }
-    for (int side = 0; side < 2; side++) {
-        const struct metric *own = side ? b : a;
-        if (__builtin_mul_overflow((int64_t)power_of_ten(common->decimals - own->decimals),
-                                   same_unit ? 1 : own->nanoseconds, &factor[side]))
-            return false;
-    }
-    return true;
-}
-
-static void assign(struct combination *combination, int side, metric_id from, metric_id column,
-                   int64_t factor)
-{
-    const struct metric *own = &combination->parts[side].profile->metrics.at[from];
-    struct metric *combined = &combination->metrics.at[column];
-    int64_t per_sample;
-    combination->parts[side].column[from] = column;
-    combination->parts[side].factor[from] = factor;
-    combination->overflowed |= __builtin_mul_overflow(own->per_sample, factor, &per_sample);
-    combined->per_sample = MAX(combined->per_sample, per_sample);
-    combined->accuracy = MAX(combined->accuracy, own->accuracy);
-}
-
-static struct metric *add_column(struct combination *combination, const struct metric *metric)
-{
-    struct metric *added = &combination->metrics.at[combination->metrics.count++];
-    *added = *metric;
-    added->per_sample = 0;
-    added->accuracy = ACCURACY_EXACT;
-    return added;
-}
-
 static bool start(struct combination *combination, const struct profile *first,
-                  const struct profile *second, struct error *error)
+                  const struct profile *second, bool is_comparison, struct error *error)
 {
-    *combination = (struct combination){.parts = {{.profile = first}, {.profile = second}}};
-    for (int side = 0; side < 2; side++)
-        memset(combination->parts[side].column, 0xff, sizeof combination->parts[side].column);
-    combination->metrics.estimate =
-        first->metrics.estimate ? first->metrics.estimate : second->metrics.estimate;
-    return !first->graph == !second->graph ||
-           fail(error, "one profile has stacks and the other is a call graph");
-}
+    *combination = (struct combination){.is_comparison = is_comparison};
+    if (!first->graph != !second->graph)
+        return fail(error, "one profile has stacks and the other is a call graph");
 
-static bool pair_for_sum(struct combination *combination, struct error *error)
-{
-    const struct metrics *first = &combination->parts[0].profile->metrics;
-    const struct metrics *second = &combination->parts[1].profile->metrics;
-    combination->metrics.preferred = first->preferred;
-    for (metric_id metric = 0; metric < first->count; metric++) {
-        const metric_id other = metrics_find(second, text_of(first->at[metric].name));
-        struct metric common = first->at[metric];
-        int64_t factor[2] = {1, 1};
-        if (other != NO_ID && !common_unit(&first->at[metric], &second->at[other], &common, factor))
-            return fail(error, "'%s' is in %s in one profile and in %s in the other", common.name,
-                        first->at[metric].unit, second->at[other].unit);
-        add_column(combination, &common);
-        assign(combination, 0, metric, metric, factor[0]);
-        if (other != NO_ID)
-            assign(combination, 1, other, metric, factor[1]);
-    }
-    for (metric_id metric = 0; metric < second->count; metric++) {
-        if (combination->parts[1].column[metric] != NO_ID)
-            continue;
-        if (combination->metrics.count == METRIC_LIMIT)
-            return fail(error, "together the profiles have more than %d metrics", METRIC_LIMIT);
-        add_column(combination, &second->at[metric]);
-        assign(combination, 1, metric, combination->metrics.count - 1, 1);
-    }
-    return true;
-}
-
-static bool pair_for_comparison(struct combination *combination, struct error *error)
-{
-    const struct metrics *after = &combination->parts[0].profile->metrics;
-    const struct metrics *before = &combination->parts[1].profile->metrics;
-    combination->is_comparison = true;
-    for (int side = 0; side < 2; side++) {
-        for (metric_id metric = 0; metric < after->count; metric++) {
-            const metric_id other = metrics_find(before, text_of(after->at[metric].name));
-            struct metric common;
-            int64_t factor[2];
-            if (other == NO_ID ||
-                !common_unit(&after->at[metric], &before->at[other], &common, factor))
-                continue;
-            if (side == 0 && metric == after->preferred)
-                combination->metrics.preferred = combination->metrics.count;
-            add_column(combination, &common);
-            assign(combination, side, side ? other : metric, combination->metrics.count - 1,
-                   factor[side]);
-        }
-    }
-    return combination->metrics.count > 0 ||
-           fail(error, "the two profiles have no metric in common ('%s' in %s against '%s' in %s)",
-                before->at[before->preferred].name, before->at[before->preferred].unit,
-                after->at[after->preferred].name, after->at[after->preferred].unit);
+    struct metric_pairing pairing;
+    const bool paired =
+        is_comparison
+            ? metrics_pair_for_comparison(&pairing, &first->metrics, &second->metrics, error)
+            : metrics_pair_for_sum(&pairing, &first->metrics, &second->metrics, error);
+    combination->metrics = pairing.metrics;
+    combination->parts[0] = (struct part){first, pairing.sides[0]};
+    combination->parts[1] = (struct part){second, pairing.sides[1]};
+    return paired;
 }
 
 /* A name keeps its location from the newer side, which is where the code is now. */
@@ -162,7 +69,7 @@ static inline function_id stand_in(const struct combination *combination, functi
 static inline int64_t converted(struct combination *combination, const struct part *part,
                                 metric_id metric, int64_t value)
 {
-    combination->overflowed |= __builtin_mul_overflow(value, part->factor[metric], &value);
+    combination->overflowed |= __builtin_mul_overflow(value, part->to.factor[metric], &value);
     return value;
 }
 
@@ -175,10 +82,12 @@ static void add_threads(struct combination *combination, const struct part *part
         vec_push(&ids, builder_thread(builder, threads->names.texts.at[i]));
     for (size_t i = 0; ids.count && i < threads->costs.count; i++) {
         struct thread_cost cost = threads->costs.at[i];
+        if (part->to.column[cost.metric] == NO_ID)
+            continue;
         cost.node = cost.node == TREE_ROOT ? TREE_ROOT : moved_to[cost.node];
         cost.value = converted(combination, part, cost.metric, cost.value);
         cost.thread = ids.at[cost.thread] % THREAD_LIMIT;
-        cost.metric = (uint8_t)part->column[cost.metric];
+        cost.metric = (uint8_t)part->to.column[cost.metric];
         vec_push(&builder->threads.costs, cost);
     }
     vec_free(&ids);
@@ -198,13 +107,13 @@ static void add_tree(struct combination *combination, const struct part *part,
     }
     for (metric_id metric = 0; metric < part->profile->metrics.count && !progress_cancelled();
          metric++) {
-        const metric_id column = part->column[metric];
+        const metric_id column = part->to.column[metric];
         if (column == NO_ID)
             continue;
         builder_add(builder, TREE_ROOT, column,
                     converted(combination, part, metric, tree->root_cost[metric]));
         builder_add_moved(builder, column, tree->running_cost[metric] + tree->first, moved_to,
-                          tree->limit - tree->first, part->factor[metric]);
+                          tree->limit - tree->first, part->to.factor[metric]);
     }
     if (!combination->is_comparison && !progress_cancelled())
         add_threads(combination, part, builder, moved_to);
@@ -216,7 +125,7 @@ static void add_graph_metric(struct combination *combination, const struct part 
                              const vertex_id *moved_to)
 {
     const struct graph *graph = part->profile->graph;
-    const metric_id column = part->column[metric];
+    const metric_id column = part->to.column[metric];
     builder->least_grand_total[column] =
         saturating_add(builder->least_grand_total[column],
                        converted(combination, part, metric, graph->grand_total[metric]));
@@ -250,7 +159,7 @@ static void add_graph(struct combination *combination, const struct part *part,
             graph_builder_add_recursive_calls(builder, moved_to[vertex], old->recursive_calls);
     }
     for (metric_id metric = 0; metric < part->profile->metrics.count; metric++)
-        if (part->column[metric] != NO_ID)
+        if (part->to.column[metric] != NO_ID)
             add_graph_metric(combination, part, metric, builder, moved_to);
     free(moved_to);
 }
@@ -295,7 +204,7 @@ struct profile *profiles_add(const struct profile *first, const struct profile *
                              struct error *error)
 {
     struct combination combination;
-    if (!start(&combination, first, second, error) || !pair_for_sum(&combination, error))
+    if (!start(&combination, first, second, false, error))
         return NULL;
     return combine(&combination, error);
 }
@@ -311,7 +220,7 @@ struct profile *profiles_compare(const struct profile *after, const struct profi
                                  struct error *error)
 {
     struct combination combination;
-    if (!start(&combination, after, before, error) || !pair_for_comparison(&combination, error))
+    if (!start(&combination, after, before, true, error))
         return NULL;
     pair_functions(&combination);
     struct profile *result = combine(&combination, error);
@@ -324,14 +233,14 @@ static void add_totals(struct combination *combination, const struct part *part,
                        struct builder *builder, node_id negative_part)
 {
     for (metric_id metric = 0; metric < part->profile->metrics.count; metric++) {
-        if (part->column[metric] == NO_ID)
+        if (part->to.column[metric] == NO_ID)
             continue;
         const int64_t total = profile_total(part->profile, metric);
         const int64_t below_zero =
             (int64_t)(((uint64_t)profile_magnitude(part->profile, metric) - (uint64_t)total) / 2);
-        builder_add(builder, TREE_ROOT, part->column[metric],
+        builder_add(builder, TREE_ROOT, part->to.column[metric],
                     converted(combination, part, metric, total + below_zero));
-        builder_add(builder, negative_part, part->column[metric],
+        builder_add(builder, negative_part, part->to.column[metric],
                     converted(combination, part, metric, -below_zero));
     }
 }
@@ -340,7 +249,7 @@ struct profile *profiles_compare_totals(const struct profile *after, const struc
                                         struct error *error)
 {
     struct combination combination;
-    if (!start(&combination, after, before, error) || !pair_for_comparison(&combination, error))
+    if (!start(&combination, after, before, true, error))
         return NULL;
     struct builder builder;
     builder_start(&builder, after->functions, &combination.metrics);

@@ -1,12 +1,12 @@
-/* Two profiles made one: added up, or set side by side. Metrics are paired by name, and where
- * their time units differ both are converted to nanoseconds. */
+/* Two profiles made one: added up, or set side by side. metric_pairing.h says which of their
+ * metrics go together. */
 #ifndef QUERY_COMPARE_COMBINE_H
 #define QUERY_COMPARE_COMBINE_H
 
 #include "base/error.h"
 #include "model/profile.h"
 
-/* The sum has the first profile's metrics, and then those that only the second has. */
+/* The sum has the metrics that both profiles have. */
 struct profile *profiles_add(const struct profile *first, const struct profile *second,
                              struct error *error);
 
