@@ -2,20 +2,26 @@
 
 #include <inttypes.h>
 
-static PRINTF_LIKE(4, 0) void report(struct load *load, struct place place, bool fatal,
+enum severity { NOTHING_LOST, PART_LOST, FATAL };
+
+static PRINTF_LIKE(4, 0) void report(struct load *load, struct place place, enum severity severity,
                                      const char *format, va_list arguments)
 {
     struct buffer message = {0};
     buffer_add_string(&message, load->name);
-    if (place.kind != PLACE_FILE)
-        buffer_printf(&message, place.kind == PLACE_LINE ? ":%" PRIu64 : ": byte %" PRIu64,
-                      place.number);
+    if (place.kind == PLACE_LINE)
+        buffer_printf(&message, ":%" PRIu64, place.number);
+    else if (place.kind == PLACE_BYTE)
+        buffer_printf(&message, ": byte %" PRIu64, place.number);
     buffer_add_string(&message, ": ");
     buffer_vprintf(&message, format, arguments);
-    if (fatal)
+
+    if (severity == FATAL)
         fail(load->error, "%s", buffer_string(&message));
     else
         warnings_add(&load->document->warnings, "%s", buffer_string(&message));
+    if (severity == PART_LOST)
+        load->document->warnings.tell_of_loss = true;
     vec_free(&message);
 }
 
@@ -24,32 +30,42 @@ static struct place current_place(const struct load *load)
     return load->input->line ? AT_LINE(load->input->line) : AT_BYTE(input_offset(load->input));
 }
 
-#define REPORT(place, fatal)                           \
-    do {                                               \
-        va_list arguments;                             \
-        va_start(arguments, format);                   \
-        report(load, place, fatal, format, arguments); \
-        va_end(arguments);                             \
+#define REPORT(place, severity)                           \
+    do {                                                  \
+        va_list arguments;                                \
+        va_start(arguments, format);                      \
+        report(load, place, severity, format, arguments); \
+        va_end(arguments);                                \
     } while (0)
+
+void load_note(struct load *load, const char *format, ...)
+{
+    REPORT(current_place(load), NOTHING_LOST);
+}
+
+void load_note_at(struct load *load, struct place place, const char *format, ...)
+{
+    REPORT(place, NOTHING_LOST);
+}
 
 void load_warn(struct load *load, const char *format, ...)
 {
-    REPORT(current_place(load), false);
+    REPORT(current_place(load), PART_LOST);
 }
 
 void load_warn_at(struct load *load, struct place place, const char *format, ...)
 {
-    REPORT(place, false);
+    REPORT(place, PART_LOST);
 }
 
 bool load_fail(struct load *load, const char *format, ...)
 {
-    REPORT(current_place(load), true);
+    REPORT(current_place(load), FATAL);
     return false;
 }
 
 bool load_fail_at(struct load *load, struct place place, const char *format, ...)
 {
-    REPORT(place, true);
+    REPORT(place, FATAL);
     return false;
 }

@@ -53,7 +53,16 @@ struct format {
 
 enum { DETECTION_BYTES = 128 << 10 };
 
-/* The place is the input's current line, or its byte offset if no line has been counted. */
+/* A reader has three things to say:
+ *
+ *   load_note()   something is odd, but all that the file held is there
+ *   load_warn()   something is lost: the file is cut off, or lines or events are left out. Its
+ *                 reports and exports then say that they are not exact
+ *   load_fail()   nothing can be trusted
+ *
+ * The first two are both warnings to the user, and fatal under --strict. The place is the input's
+ * current line, or its byte offset if no line has been counted. */
+void load_note(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
 void load_warn(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
 bool load_fail(struct load *load, const char *format, ...) PRINTF_LIKE(2, 3);
 
@@ -67,6 +76,7 @@ struct place {
 #define AT_LINE(number) ((struct place){PLACE_LINE, (number)})
 #define AT_BYTE(offset) ((struct place){PLACE_BYTE, (offset)})
 
+void load_note_at(struct load *load, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
 void load_warn_at(struct load *load, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
 bool load_fail_at(struct load *load, struct place place, const char *format, ...) PRINTF_LIKE(3, 4);
 

@@ -96,7 +96,7 @@ bool inline_tree_build(struct load *load)
         return load_fail_at(load, WHOLE_FILE, "a function's total overflows 64 bits");
     }
     if (tree.understated)
-        load_warn_at(load, WHOLE_FILE,
+        load_note_at(load, WHOLE_FILE,
                      "%zu stated %s less than what was inlined, first in %.*s, so the tree has "
                      "%" PRIu64 " samples more than the file; the hot list keeps the file's totals",
                      tree.understated, tree.understated == 1 ? "total is" : "totals are",

@@ -152,7 +152,7 @@ static void warn_of_faults(const struct reader *reader)
                      "some frames refer to locations, functions or names that the file lacks; "
                      "those with no name are shown as [unknown]");
     if (reader->pruner.failed)
-        load_warn_at(reader->load, WHOLE_FILE,
+        load_note_at(reader->load, WHOLE_FILE,
                      "the file's drop_frames or keep_frames pattern does not work, so frames "
                      "that it would drop are shown");
 }

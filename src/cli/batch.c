@@ -102,6 +102,7 @@ static enum exit_status write_report(const struct settings *settings, const stru
                             .format = settings->format,
                             .title = session_title(session),
                             .document = &session->document,
+                            .baseline = analysis_baseline(&plan->analysis, session),
                             .escape = escaper_for(STDOUT_FILENO),
                             .limit = settings->limit,
                             .min = MAX(settings->min, 0)};

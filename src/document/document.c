@@ -73,6 +73,7 @@ void warnings_append(struct warnings *warnings, const struct warnings *more)
     for (size_t i = 0; i < more->listed.count; i++)
         warnings_add(warnings, "%s", more->listed.at[i]);
     warnings->count += more->count - more->listed.count;
+    warnings->tell_of_loss |= more->tell_of_loss;
 }
 
 void warnings_free(struct warnings *warnings)
@@ -80,5 +81,5 @@ void warnings_free(struct warnings *warnings)
     for (size_t i = 0; i < warnings->listed.count; i++)
         free(warnings->listed.at[i]);
     vec_free(&warnings->listed);
-    warnings->count = 0;
+    *warnings = (struct warnings){0};
 }

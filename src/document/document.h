@@ -20,6 +20,7 @@ enum { WARNING_LIMIT = 100 };
 struct warnings {
     VEC(char *) listed; /* the first WARNING_LIMIT, each with its place */
     size_t count;
+    bool tell_of_loss; /* one of them says that part of a file is missing or was skipped */
 };
 
 struct document {
@@ -36,6 +37,12 @@ struct document {
     struct heap heap;         /* present if it has a `breakdown` */
     struct lifetimes lifetimes;
 };
+
+/* Whether part of the file was lost, so that no figure from it can be called exact. */
+static inline bool document_is_incomplete(const struct document *document)
+{
+    return document && document->warnings.tell_of_loss;
+}
 
 /* Stating a fact again replaces it. */
 void document_state(struct document *document, const char *key, struct text text);

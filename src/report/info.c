@@ -9,9 +9,9 @@ enum { LABEL_WIDTH = 20 };
 static const struct metric *unit_of(const struct fact *fact)
 {
     const struct text key = text_of(fact->key);
-    return text_ends(key, "_nanoseconds") ? &plain_nanoseconds
-           : text_ends(key, "_bytes")     ? &plain_bytes
-                                          : NULL;
+    if (text_ends(key, "_nanoseconds"))
+        return &plain_nanoseconds;
+    return text_ends(key, "_bytes") ? &plain_bytes : NULL;
 }
 
 void fact_add_label(struct buffer *out, const struct fact *fact)
@@ -34,6 +34,8 @@ void fact_add_value(struct buffer *out, const struct fact *fact)
 struct total {
     const struct metric *metric;
     int64_t value;
+    bool is_compared;
+    int64_t base_value;
 };
 
 struct totals {
@@ -41,22 +43,39 @@ struct totals {
     size_t count;
 };
 
+static void add_total(struct totals *totals, struct total total)
+{
+    totals->at[totals->count++] = total;
+}
+
+static void add_profile_totals(struct totals *totals, const struct profile *profile)
+{
+    for (metric_id metric = 0; profile && metric < profile_metric_count(profile); metric++) {
+        struct total total = {.metric = &profile->metrics.at[metric],
+                              .value = profile_total(profile, metric),
+                              .is_compared = profile->compared};
+        if (profile->compared)
+            total.base_value = profile_total(profile, profile_baseline(profile, metric));
+        add_total(totals, total);
+    }
+}
+
 /* An eventlog's time and heap are separate profiles, and only one of them is shown. */
 static struct totals list_totals(const struct document *document, const struct profile *shown)
 {
     struct totals totals = {.count = 0};
-    const bool is_live = shown && document->heap.breakdown &&
-                         strcmp(shown->metrics.at[0].name, heap_metric.name) == 0;
-    const struct profile *own = is_live ? document->profile : shown;
     const struct heap *heap = &document->heap;
-    for (metric_id metric = 0; own && metric < profile_metric_count(own); metric++)
-        totals.at[totals.count++] =
-            (struct total){&own->metrics.at[metric], profile_total(own, metric)};
-    if (is_live)
-        totals.at[totals.count++] = (struct total){&heap_metric, profile_total(shown, 0)};
-    else if (heap->breakdown)
-        totals.at[totals.count++] = (struct total){
-            &heap_metric, heap->censuses.count ? heap->censuses.at[heap->peak].total : 0};
+    const bool shows_heap =
+        shown && heap->breakdown && strcmp(shown->metrics.at[0].name, heap_metric.name) == 0;
+
+    if (shows_heap)
+        add_profile_totals(&totals, document->profile);
+    add_profile_totals(&totals, shown);
+
+    if (heap->breakdown && !shows_heap) {
+        const int64_t peak = heap->censuses.count ? heap->censuses.at[heap->peak].total : 0;
+        add_total(&totals, (struct total){.metric = &heap_metric, .value = peak});
+    }
     return totals;
 }
 
@@ -71,6 +90,10 @@ static void write_json_metrics(struct sheet *sheet, const struct totals *totals)
         escape_json(&list, text_of(total->metric->unit));
         buffer_add_string(&list, ", \"total\": ");
         buffer_add_fixed(&list, total->value, total->metric->decimals);
+        if (total->is_compared) {
+            buffer_add_string(&list, ", \"base_total\": ");
+            buffer_add_fixed(&list, total->base_value, total->metric->decimals);
+        }
         buffer_add_byte(&list, '}');
     }
     buffer_add_byte(&list, ']');
@@ -92,6 +115,16 @@ static void write_json(struct sheet *sheet, const struct document *document,
     sheet_state_unsigned(sheet, "warnings", document->warnings.count);
 }
 
+static void write_tsv_total(struct sheet *sheet, const char *prefix, const struct metric *metric,
+                            int64_t value)
+{
+    char *key = string_printf("%s%s", prefix, metric->name);
+    sheet_text(sheet, text_of(key));
+    buffer_add_fixed(sheet_cell(sheet), value, metric->decimals);
+    sheet_text(sheet, text_of(metric->unit));
+    free(key);
+}
+
 static void write_tsv(struct sheet *sheet, const struct document *document,
                       const struct totals *totals)
 {
@@ -111,9 +144,9 @@ static void write_tsv(struct sheet *sheet, const struct document *document,
         sheet_text(sheet, text_of(unit_of(fact) ? unit_of(fact)->unit : ""));
     }
     for (const struct total *total = totals->at; total < totals->at + totals->count; total++) {
-        sheet_text(sheet, text_of(total->metric->name));
-        buffer_add_fixed(sheet_cell(sheet), total->value, total->metric->decimals);
-        sheet_text(sheet, text_of(total->metric->unit));
+        write_tsv_total(sheet, "", total->metric, total->value);
+        if (total->is_compared)
+            write_tsv_total(sheet, "base_", total->metric, total->base_value);
     }
 }
 
@@ -128,25 +161,48 @@ static void write_line(const struct report *report, struct buffer *label, struct
     label->count = value->count = 0;
 }
 
+static void add_amount(struct buffer *out, const struct metric *metric, int64_t value)
+{
+    amount_add(out, metric, value);
+    buffer_add_string(out, " (");
+    buffer_add_fixed(out, value, metric->decimals);
+    buffer_printf(out, " %s)", metric->unit);
+}
+
+static void write_facts(const struct report *report, const struct document *document,
+                        const char *prefix)
+{
+    struct buffer label = {0}, value = {0};
+    for (size_t i = 0; i < document->facts.count; i++) {
+        buffer_add_string(&label, prefix);
+        fact_add_label(&label, &document->facts.at[i]);
+        fact_add_value(&value, &document->facts.at[i]);
+        write_line(report, &label, &value);
+    }
+    vec_free(&label);
+    vec_free(&value);
+}
+
 static void write_text(const struct report *report, const struct totals *totals,
                        const char *estimate)
 {
-    struct buffer label = {0}, value = {0};
     text_title(report);
     buffer_add_string(&report->output->buffer, "\n\n");
-    for (size_t i = 0; i < report->document->facts.count; i++) {
-        fact_add_label(&label, &report->document->facts.at[i]);
-        fact_add_value(&value, &report->document->facts.at[i]);
-        write_line(report, &label, &value);
-    }
+    write_facts(report, report->document, "");
+    if (report->baseline)
+        write_facts(report, report->baseline, "base ");
+
+    struct buffer label = {0}, value = {0};
     for (const struct total *total = totals->at; total < totals->at + totals->count; total++) {
         buffer_printf(&label, "metric %s", total->metric->name);
-        amount_add(&value, total->metric, total->value);
-        buffer_add_string(&value, " (");
-        buffer_add_fixed(&value, total->value, total->metric->decimals);
-        buffer_printf(&value, " %s)", total->metric->unit);
+        if (total->is_compared) {
+            add_amount(&value, total->metric, total->base_value);
+            buffer_add_string(&value, " -> ");
+        }
+        add_amount(&value, total->metric, total->value);
         write_line(report, &label, &value);
     }
+
     if (estimate) {
         buffer_add_string(&label, "estimates");
         buffer_add_string(&value, estimate);
@@ -168,9 +224,15 @@ void report_info(const struct report *report, const struct profile *shown, metri
     if (shown)
         sheet_state_metric(&sheet, &shown->metrics.at[metric], profile_total(shown, metric),
                            shown->metrics.at[metric].accuracy == ACCURACY_EXACT);
+    else if (sheet.is_incomplete)
+        sheet_state_raw(&sheet, "exact", TEXT("false"));
     if (shown && shown->compared)
         sheet_state_cost(&sheet, "base_total", &shown->metrics.at[metric],
                          profile_total(shown, profile_baseline(shown, metric)));
-    (sheet.is_json ? write_json : write_tsv)(&sheet, report->document, &totals);
+
+    if (sheet.is_json)
+        write_json(&sheet, report->document, &totals);
+    else
+        write_tsv(&sheet, report->document, &totals);
     sheet_finish(&sheet);
 }

@@ -16,10 +16,16 @@ struct report {
     enum report_format format;
     const char *title; /* the name of the file */
     const struct document *document;
-    escaper *escape; /* for names in text */
-    size_t limit;    /* the most rows; 0 for all */
-    double min;      /* the least share of a row, in percent */
+    const struct document *baseline; /* NULL unless another file is compared with it */
+    escaper *escape;                 /* for names in text */
+    size_t limit;                    /* the most rows; 0 for all */
+    double min;                      /* the least share of a row, in percent */
 };
+
+static inline bool report_is_incomplete(const struct report *report)
+{
+    return document_is_incomplete(report->document) || document_is_incomplete(report->baseline);
+}
 
 static inline bool report_has_room(const struct report *report, size_t rows_written)
 {

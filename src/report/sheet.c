@@ -2,8 +2,9 @@
 
 void sheet_start(struct sheet *sheet, const struct report *report)
 {
-    *sheet =
-        (struct sheet){.out = &report->output->buffer, .is_json = report->format == REPORT_JSON};
+    *sheet = (struct sheet){.out = &report->output->buffer,
+                            .is_json = report->format == REPORT_JSON,
+                            .is_incomplete = report_is_incomplete(report)};
     if (sheet->is_json)
         buffer_printf(sheet->out, "{\"format\": \"%s\"", report->document->format);
 }
@@ -48,7 +49,9 @@ void sheet_state_metric(struct sheet *sheet, const struct metric *metric, int64_
     if (metric->nanoseconds)
         sheet_state_unsigned(sheet, "unit_nanoseconds", (uint64_t)metric->nanoseconds);
     sheet_state_cost(sheet, "total", metric, total);
-    sheet_state_raw(sheet, "exact", exact ? TEXT("true") : TEXT("false"));
+    sheet_state_raw(sheet, "exact", exact && !sheet->is_incomplete ? TEXT("true") : TEXT("false"));
+    if (sheet->is_incomplete)
+        sheet_state_raw(sheet, "incomplete", TEXT("true"));
 }
 
 /* A row's first prefix also ends the line before it, be that the header or another row. */

@@ -7,6 +7,7 @@
 struct sheet {
     struct buffer *out;
     bool is_json;
+    bool is_incomplete;
     VEC(struct text) prefixes; /* what goes before each column's cell */
     size_t column, rows;
     VEC(struct text) functions; /* the cells of each function, escaped once */
@@ -22,7 +23,7 @@ void sheet_state_raw(struct sheet *sheet, const char *key, struct text json);
 void sheet_state_unsigned(struct sheet *sheet, const char *key, uint64_t value);
 void sheet_state_cost(struct sheet *sheet, const char *key, const struct metric *metric,
                       int64_t value);
-/* "metric", "unit", "total" and "exact". */
+/* "metric", "unit", "total" and "exact", which is false for a file that has lost anything. */
 void sheet_state_metric(struct sheet *sheet, const struct metric *metric, int64_t total,
                         bool exact);
 

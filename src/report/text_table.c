@@ -6,6 +6,8 @@ void text_title(const struct report *report)
 {
     report->escape(&report->output->buffer, text_of(report->title));
     buffer_printf(&report->output->buffer, "   %s", report->document->title);
+    if (report_is_incomplete(report))
+        buffer_add_string(&report->output->buffer, " (incomplete)");
 }
 
 void text_heading(struct buffer *out, const char *heading, size_t width)

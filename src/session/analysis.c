@@ -156,6 +156,12 @@ bool analysis_run(struct analysis *analysis, struct session *session, const stru
     return !error->message;
 }
 
+const struct document *analysis_baseline(const struct analysis *analysis,
+                                         const struct session *session)
+{
+    return analysis->recipe.compare && session->baseline.format ? &session->baseline : NULL;
+}
+
 void analysis_free(struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->stages.count; i++)

@@ -40,6 +40,10 @@ bool analysis_run(struct analysis *analysis, struct session *session, const stru
                   const struct analysis *earlier, struct error *error);
 void analysis_free(struct analysis *analysis);
 
+/* The file that the analysis compares with; NULL if there is none, or it is the same file. */
+const struct document *analysis_baseline(const struct analysis *analysis,
+                                         const struct session *session);
+
 /* The index of the census that a recipe shows. */
 size_t recipe_census(const struct recipe *recipe, const struct heap *heap);
 

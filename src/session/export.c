@@ -70,12 +70,14 @@ const struct format *export_format_for(const char *path, const struct session *s
     return format ? format : export_format_default(session, analysis);
 }
 
-static void write_text_tree(const struct export *export, struct profile *shown)
+static void write_text_tree(const struct export *export, struct profile *shown,
+                            const struct document *baseline)
 {
     struct rows *rows = rows_open(shown, VIEW_TREE);
     const struct report report = {.output = export->output,
                                   .title = export->title,
                                   .document = export->document,
+                                  .baseline = baseline,
                                   .escape = escape_plain};
     const struct order order = order_default(rows, export->metric);
     report_rows(&report, rows, export->metric, &order);
@@ -88,7 +90,15 @@ static void write_profile(struct export *export, const struct analysis *analysis
     struct profile *tree = profile_as_tree(vec_last(&analysis->stages)->after, export->error);
     if (!tree)
         return;
-    export->profile = tree;
+
+    /* Every format that describes its metrics then carries the loss. */
+    struct profile described = *tree;
+    if (document_is_incomplete(export->document))
+        metrics_mark_all_estimated(
+            &described.metrics,
+            "It was exported from a profile that was cut off or had lost a part.");
+
+    export->profile = &described;
     export->metric =
         metrics_find(&tree->metrics, text_of(analysis->shown->metrics.at[export->metric].name));
     if (!format->write(export))
@@ -148,7 +158,7 @@ bool export_analysis(const struct session *session, const struct analysis *analy
                             .output = &file.output,
                             .error = error};
     if (format == &text_tree)
-        write_text_tree(&export, analysis->shown);
+        write_text_tree(&export, analysis->shown, analysis_baseline(analysis, session));
     else
         write_profile(&export, analysis, format);
     return safe_file_close(&file, error);

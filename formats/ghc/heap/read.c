@@ -213,7 +213,7 @@ static bool read_heap(struct load *load)
     const bool finished = censuses_finish(&reader.censuses, breakdown, load);
     censuses_free(&reader.censuses);
     if (load->document->heap.censuses.count == 0)
-        load_warn_at(load, WHOLE_FILE,
+        load_note_at(load, WHOLE_FILE,
                      "the run ended before its first census; +RTS -i0.01 takes them more often");
     return finished;
 }
