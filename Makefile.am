@@ -26,9 +26,11 @@ libproftui_a_SOURCES = \
 	formats/format.c formats/format.h \
 	formats/ghc/cost_centres.c formats/ghc/cost_centres.h \
 	formats/ghc/eventlog/heap.c formats/ghc/eventlog/heap.h \
+	formats/ghc/eventlog/info_tables.c formats/ghc/eventlog/info_tables.h \
 	formats/ghc/eventlog/read.c \
 	formats/ghc/eventlog/stacks.c formats/ghc/eventlog/stacks.h \
 	formats/ghc/eventlog/stream.c formats/ghc/eventlog/stream.h \
+	formats/ghc/eventlog/tick_meter.c formats/ghc/eventlog/tick_meter.h \
 	formats/ghc/heap/censuses.c formats/ghc/heap/censuses.h \
 	formats/ghc/heap/labels.c formats/ghc/heap/labels.h \
 	formats/ghc/heap/read.c \

@@ -24,8 +24,7 @@ bool heap_end_census(struct heap *heap, int64_t nanoseconds)
     for (size_t i = census.first; i < heap->sample_bytes.count; i++)
         if (__builtin_add_overflow(census.total, heap->sample_bytes.at[i], &census.total))
             return false;
-    if (census.count)
-        vec_push(&heap->censuses, census);
+    vec_push(&heap->censuses, census);
     return true;
 }
 
@@ -44,10 +43,27 @@ static void add_samples(const struct heap *heap, const struct census *census, in
         sizes[heap->sample_band.at[i]] += heap->sample_bytes.at[i];
 }
 
+static void drop_empty_ends(struct heap *heap)
+{
+    while (heap->censuses.count && vec_last(&heap->censuses)->count == 0)
+        heap->censuses.count--;
+    if (heap->censuses.count == 0)
+        return;
+
+    size_t first = 0;
+    while (heap->censuses.at[first].count == 0)
+        first++;
+    heap->censuses.count -= first;
+    memmove(heap->censuses.at, heap->censuses.at + first,
+            heap->censuses.count * sizeof(struct census));
+}
+
 void heap_finish(struct heap *heap)
 {
     if (heap->censuses.count)
         qsort(heap->censuses.at, heap->censuses.count, sizeof(struct census), by_time);
+    drop_empty_ends(heap);
+
     int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
     for (size_t index = 0; index < heap->censuses.count; index++) {
         const struct census *census = &heap->censuses.at[index];
@@ -73,6 +89,7 @@ void heap_free(struct heap *heap)
     arena_free(&heap->names);
     heap->peak = 0;
     heap->estimate = NULL;
+    heap->lacks_a_band = false;
 }
 
 int64_t *heap_sizes(const struct heap *heap, size_t census)

@@ -10,6 +10,7 @@ typedef uint32_t band_id;
 struct band {
     struct text name;            /* as a .hp file would write it, such as "(281)go/build" */
     uint32_t first_frame, depth; /* a range of heap.frames, outermost first */
+    struct text closure_type;    /* with -hi: THUNK, FUN, CONSTR..., as a literal; or empty */
     int64_t most;                /* its largest size at any census */
 };
 
@@ -23,9 +24,10 @@ struct census {
 struct heap {
     const char *breakdown; /* what the bands are, such as "cost-centre stack" */
     const char *estimate;  /* why the totals of callers are too low, or NULL if they are not */
+    bool lacks_a_band;     /* the totals of the censuses are too low as well */
     VEC(struct band) bands;
     id_vec frames;
-    VEC(struct census) censuses; /* in order of time; only those with bands */
+    VEC(struct census) censuses; /* in order of time, from the first with a band to the last */
     id_vec sample_band;
     VEC(int64_t) sample_bytes;
     size_t peak; /* the first of the largest censuses */
@@ -43,11 +45,11 @@ static inline void heap_add_sample(struct heap *heap, band_id band, int64_t byte
     vec_push(&heap->sample_bytes, bytes);
 }
 
-/* Makes a census of the samples added since the last one, if there are any. False on overflow. */
+/* Makes a census of the samples added since the last one. False on overflow. */
 bool heap_end_census(struct heap *heap, int64_t nanoseconds);
 
-/* Drops samples that no census took, sorts the censuses, and finds the peak and each band's most.
- */
+/* Sorts the censuses, drops the empty ones at either end, and finds the peak and each band's most.
+ * An empty census between two others stays, since the heap did fall to nothing there. */
 void heap_finish(struct heap *heap);
 void heap_free(struct heap *heap);
 

@@ -15,7 +15,7 @@ static void write_data(const struct report *report, const struct band_table *tab
     const struct heap *heap = table->heap;
     struct sheet sheet;
     sheet_start(&sheet, report);
-    sheet_state_metric(&sheet, &heap_metric, total_at(heap, census), true);
+    sheet_state_metric(&sheet, &heap_metric, total_at(heap, census), !heap->lacks_a_band);
     sheet_state_text(&sheet, "breakdown", text_of(heap->breakdown));
     sheet_state_unsigned(&sheet, "censuses", heap->censuses.count);
     sheet_state_unsigned(&sheet, "census", MIN(census + 1, heap->censuses.count));

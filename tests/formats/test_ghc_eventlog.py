@@ -27,8 +27,9 @@ def sample(*ids, capability=0):
     return 167, struct.pack(">IQ", capability, 0) + stack(ids)
 
 
-def heap_profile(breakdown):
-    return 160, struct.pack(">BQI", 0, 1000, breakdown) + strings(*[""] * 7)
+def heap_profile(breakdown, centre_selector="", biography_selector=""):
+    selectors = strings("", "", "", centre_selector, "", "", biography_selector)
+    return 160, struct.pack(">BQI", 0, 1000, breakdown) + selectors
 
 
 def band(key, size):
@@ -107,6 +108,18 @@ class TimeSamples(TestCase):
         info = report("info", stdin=data)
         self.assertEqual((info["total"], info["tick_nanoseconds"], info.messages), (1, 500, ""))
 
+    def test_info_tables_that_state_a_byte_too_many(self):
+        self.assertEqual(report("flat", "--strict", DATA / "ghc-eventlog" / "time-ipe.eventlog")["total"], 227)
+
+    def test_a_forked_child_is_as_long_as_its_own_log(self):
+        info = report("info", DATA / "ghc-eventlog" / "fork-child.eventlog")
+        self.assertEqual(info["elapsed_nanoseconds"], 1853132885215 - 1853017568317)
+
+    def test_a_restarted_log_keeps_its_unit_and_breakdown(self):
+        path = DATA / "ghc-eventlog" / "restart-second.eventlog"
+        self.assertEqual(report("flat", path)["unit_nanoseconds"], 1000000)
+        self.assertEqual(report("heap", path)["breakdown"], "cost-centre stack")
+
     def test_no_profile_names_the_flags(self):
         self.assert_refused(r"no profile.* -p .* -hc", stdin=log(*CENTRES))
         self.assert_refused(r"before its first sample.*-V", stdin=log((168, bytes(8))))
@@ -142,6 +155,29 @@ class Censuses(TestCase):
         data = log(heap_profile(8), BEGIN, band("0x409f78", 8), band("0x10", 4), END, (169, table))
         self.assertEqual(bands(data), {"M.go (sat_info) :: [Int]": 8, "0x10": 4})
         self.assertEqual(report("flat", stdin=data).row("M.go")["location"], "M.hs:3:1")
+
+    def test_windows_addresses_have_no_prefix(self):
+        table = struct.pack(">Q", 0x7FF6A0014A10) + strings("sat_info", "15", "", "", "M", ":")
+        data = log(heap_profile(8), (169, table), BEGIN, band("00007FF6A0014A10", 8), END)
+        self.assertEqual(bands(data), {"M.sat_info": 8})
+        self.assertFalse(report("flat", stdin=data).row("M.sat_info")["location"])
+
+    def test_retainer_sets_lack_many(self):
+        path = DATA / "ghc-eventlog" / "hr-many.eventlog"
+        self.assertEqual([report(name, path)["exact"] for name in ("flat", "heap")], [False, False])
+        self.assertTrue(report("heap", stdin=log(heap_profile(5), BEGIN, band("MANY", 8), END))["exact"])
+
+    def test_a_selector_that_matches_nothing_is_named(self):
+        data = log(heap_profile(4, centre_selector="build"), BEGIN, END, BEGIN, END)
+        self.assert_refused(r"2 taken.*-hcbuild selects nothing", stdin=data)
+
+    def test_an_empty_census_between_two_others_counts(self):
+        data = log(BEGIN, END, BEGIN, band("a", 5), END, BEGIN, END, BEGIN, band("a", 3), END, BEGIN, END)
+        self.assertEqual([bands(data, "--census", n) for n in (1, 2, 3)], [{"a": 5}, {"a": 0}, {"a": 3}])
+
+    def test_censuses_selected_by_biography_say_that_they_have_no_times(self):
+        data = log(heap_profile(2, biography_selector="drag"), BEGIN, band("a", 5), END)
+        self.assertIn("evenly spaced", report("info", stdin=data)["census_times"])
 
     def test_overflow(self):
         self.assert_refused("overflow", stdin=log(BEGIN, band("a", 1 << 62), band("b", 1 << 62)))

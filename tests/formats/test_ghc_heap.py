@@ -82,6 +82,7 @@ class Labels(TestCase):
                 ("app", ["(3)f,g"], "retainer set"),
                 ("app", ["LAG", "INHERENT_USE"], "biography"),
                 ("app", ["0x40"], "info table"),
+                ("app", ["00007FF6A0014A10"], "info table"),
                 ("app", ["ghc-prim:GHC.Types.:"], "closure type"),
                 ("app", ["<M.sat_s1>", "THUNK_1_0"], "closure description"),
                 ("app", ["GHC.IO.FD"], "module"),
@@ -125,6 +126,14 @@ class Damage(TestCase):
 
     def test_no_census(self):
         self.assertIn("-i", report("heap", stdin=profile()).messages)
+
+    def test_a_selector_that_matches_nothing_is_named(self):
+        heap = report("heap", stdin=profile({}, {}, {}, job="app +RTS -hy -hcbuild"))
+        self.assertRegex(heap.messages, "3 taken.*-hcbuild selects nothing")
+
+    def test_a_prefix_on_each_line_is_named(self):
+        lines = profile({"a": 5}, {"a": 7}).splitlines(keepends=True)
+        self.assert_refused("prefix", stdin=b"".join(b"app_1  | " + line for line in lines))
 
     def test_refusals(self):
         self.assert_refused("overflow", stdin=profile({"a": 1 << 62, "b": 1 << 62}))

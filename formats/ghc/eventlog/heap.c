@@ -1,11 +1,29 @@
 #include "formats/ghc/eventlog/heap.h"
 
+#include "formats/ghc/heap/labels.h"
+
+static const char many_is_missing[] =
+    "GHC leaves the band MANY out of an eventlog, so the total is too low by what has more "
+    "retainers than +RTS -R allows. The .hp file of the same run has it.";
+
 static void read_settings(struct logged_heap *logged, struct bytes *payload)
 {
     bytes_take(payload, 1 + 8); /* the profile's number and its period */
     const uint64_t breakdown = bytes_big_endian(payload, 4);
     logged->breakdown = breakdown < BREAKDOWN_COUNT ? (enum breakdown)breakdown : BY_UNKNOWN;
     logged->requested = true;
+
+    /* One string for each kind of selector, in the order of these letters of their flags. */
+    for (const char *letter = "mdycCrb"; *letter; letter++) {
+        const struct text selector = bytes_string(payload);
+        if (selector.length == 0)
+            continue;
+
+        if (logged->selectors.count)
+            buffer_add_byte(&logged->selectors, ' ');
+        buffer_printf(&logged->selectors, "-h%c%.*s", *letter, TEXT_ARG(selector));
+        logged->selects_by_biography |= *letter == 'b';
+    }
 }
 
 /* Before GHC 8.10 only the next census ends one. Biographical censuses are all written at exit,
@@ -40,16 +58,6 @@ static void read_band(struct logged_heap *logged, struct event *event)
     censuses_add(&logged->censuses, buffer_text(&logged->scratch), (int64_t)bytes);
 }
 
-static void read_info_table(struct logged_heap *logged, struct bytes *payload)
-{
-    const uint64_t address = bytes_big_endian(payload, 8);
-    const struct text strings = bytes_take(payload, bytes_left(payload));
-    if (payload->failed)
-        return;
-    const size_t index = vec_push(&logged->info_tables, arena_keep(&logged->arena, strings));
-    map_set(&logged->info_table_at, address, (uint32_t)index);
-}
-
 static void drop_unfinished(struct logged_heap *logged)
 {
     if (logged->censuses.open)
@@ -73,9 +81,6 @@ void logged_heap_read(struct logged_heap *logged, struct event *event)
         break;
     case EVENT_CENSUS_END:
         censuses_end(&logged->censuses);
-        break;
-    case EVENT_INFO_TABLE:
-        read_info_table(logged, &event->payload);
         break;
     case EVENT_GAP:
         drop_unfinished(logged);
@@ -105,68 +110,108 @@ static void add_stack_band(struct logged_heap *logged, struct cost_centres *cent
                   stack.frames, stack.depth);
 }
 
-/* The strings of the info table whose address is `label`, which ends in a NUL; or NULL. */
-static const struct text *find_info_table(const struct logged_heap *logged, struct text label)
-{
-    if (!text_starts(label, "0x"))
-        return NULL;
-    const uint32_t index = map_get(&logged->info_table_at, strtoull(label.at, NULL, 16));
-    return index == NO_ID ? NULL : &logged->info_tables.at[index];
-}
-
 /* The function is the binding that the closure comes from; the band adds which closure it is. */
 static void add_info_table_band(struct logged_heap *logged, struct functions *functions,
-                                struct bytes strings)
+                                const struct info_table *table)
 {
-    const struct text table = bytes_string(&strings);
-    bytes_string(&strings); /* the number of the closure type */
-    const struct text type = bytes_string(&strings);
-    const struct text label = bytes_string(&strings);
-    const struct text module = bytes_string(&strings);
-    const struct text span = bytes_string(&strings);
+    const struct text label = table->label.length ? table->label : table->name;
     const function_id frame =
-        functions_add_cost_centre(functions, label.length ? label : table, module, span);
+        functions_add_cost_centre(functions, label, table->module, table->span);
+
     struct buffer *name = &logged->scratch;
     name->count = 0;
     buffer_add(name, function_name(functions, frame));
-    if (label.length)
-        buffer_printf(name, " (%.*s)", TEXT_ARG(table));
-    if (type.length)
-        buffer_printf(name, " :: %.*s", TEXT_ARG(type));
-    heap_add_band(logged->censuses.heap, buffer_text(name), &frame, 1);
+    if (table->label.length)
+        buffer_printf(name, " (%.*s)", TEXT_ARG(table->name));
+    if (table->type.length)
+        buffer_printf(name, " :: %.*s", TEXT_ARG(table->type));
+
+    struct heap *heap = logged->censuses.heap;
+    const band_id band = heap_add_band(heap, buffer_text(name), &frame, 1);
+    heap->bands.at[band].closure_type = table->closure_type;
 }
 
-static void add_band(struct logged_heap *logged, struct cost_centres *centres, struct text key)
+static void add_band(struct logged_heap *logged, struct cost_centres *centres,
+                     const struct info_tables *tables, struct text key)
 {
     const struct text rest = text_after(key, 1);
-    if (*key.at == (char)EVENT_BAND_BY_STACK) {
+    uint64_t address;
+    struct info_table table;
+
+    if (*key.at == (char)EVENT_BAND_BY_STACK)
         add_stack_band(logged, centres, rest);
-        return;
-    }
-    const struct text *info_table = find_info_table(logged, rest);
-    if (info_table)
-        add_info_table_band(logged, centres->functions, bytes_of(*info_table));
+    else if (label_to_address(rest, &address) && info_tables_find(tables, address, &table))
+        add_info_table_band(logged, centres->functions, &table);
     else
         censuses_name_band(&logged->censuses, centres->functions, rest, logged->breakdown);
 }
 
-bool logged_heap_finish(struct logged_heap *logged, struct cost_centres *centres, struct load *load)
+/* For a log that was restarted, which lacks the event that states the breakdown. */
+static enum breakdown infer_breakdown(const struct censuses *censuses,
+                                      const struct document *document)
+{
+    const struct text *keys = censuses->keys.texts.at;
+    if (*keys[0].at == (char)EVENT_BAND_BY_STACK)
+        return BY_STACK;
+
+    struct text *labels = memory_alloc(censuses->band_count, sizeof *labels);
+    for (band_id band = 0; band < censuses->band_count; band++)
+        labels[band] = text_after(keys[band], 1);
+
+    const enum breakdown breakdown = breakdown_of_run(document, labels, censuses->band_count);
+    free(labels);
+    return breakdown;
+}
+
+static bool has_band(const struct heap *heap, const char *name)
+{
+    for (band_id band = 0; band < heap->bands.count; band++)
+        if (text_is(heap->bands.at[band].name, name))
+            return true;
+    return false;
+}
+
+/* Whether a closure was in a phase of its life is known only at exit, so that is when such
+ * censuses are written, and the log has no other time for them. They were taken at a fixed
+ * interval. */
+static void spread_censuses(struct heap *heap, struct document *document)
+{
+    const int64_t step = vec_last(&heap->censuses)->nanoseconds / (int64_t)heap->censuses.count;
+    for (size_t i = 0; i < heap->censuses.count; i++)
+        heap->censuses.at[i].nanoseconds = step * (int64_t)(i + 1);
+
+    document_state(document, "census_times", TEXT("evenly spaced; GHC does not log them"));
+}
+
+bool logged_heap_finish(struct logged_heap *logged, struct cost_centres *centres,
+                        const struct info_tables *tables, struct load *load)
 {
     struct censuses *censuses = &logged->censuses;
+    struct heap *heap = censuses->heap;
     censuses_end(censuses);
     tally_warn(&logged->unfinished, load, "left out", "heap sample", "that may be incomplete");
     if (censuses->sample_count == 0 && !censuses->overflowed)
         return true;
+
+    if (!logged->requested)
+        logged->breakdown = infer_breakdown(censuses, load->document);
     for (band_id band = 0; band < censuses->band_count; band++)
-        add_band(logged, centres, censuses->keys.texts.at[band]);
-    return censuses_finish(censuses, logged->breakdown, load);
+        add_band(logged, centres, tables, censuses->keys.texts.at[band]);
+    if (!censuses_finish(censuses, logged->breakdown, load))
+        return false;
+
+    if (logged->breakdown == BY_RETAINER && !has_band(heap, "MANY")) {
+        heap->estimate = many_is_missing;
+        heap->lacks_a_band = true;
+    }
+    if (logged->selects_by_biography && logged->breakdown != BY_BIOGRAPHY)
+        spread_censuses(heap, load->document);
+    return true;
 }
 
 void logged_heap_free(struct logged_heap *logged)
 {
     censuses_free(&logged->censuses);
-    vec_free(&logged->info_tables);
-    map_free(&logged->info_table_at);
-    arena_free(&logged->arena);
+    vec_free(&logged->selectors);
     vec_free(&logged->scratch);
 }

@@ -1,5 +1,7 @@
-/* GHC eventlogs: the time samples and the facts of the run. eventlog_heap.c takes the censuses. */
+/* GHC eventlogs: the time samples and the facts of the run. heap.c takes the censuses. */
 #include "formats/ghc/eventlog/heap.h"
+#include "formats/ghc/eventlog/tick_meter.h"
+#include "formats/ghc/heap/labels.h"
 #include "formats/scan/scan.h"
 #include "model/builder.h"
 
@@ -11,10 +13,13 @@ struct reader {
     struct load *load;
     struct cost_centres centres;
     struct logged_heap heap;
+    struct info_tables info_tables;
+    struct tick_meter ticks;
     struct builder builder;
     struct map threads; /* by capability */
     bool time_requested, has_gap;
-    int64_t last_time;
+    bool has_start_up; /* the log began with its program */
+    int64_t first_time, last_time;
     struct tally malformed;
 };
 
@@ -35,14 +40,17 @@ static uint32_t thread_of(struct reader *reader, uint64_t capability)
     return thread;
 }
 
-static void read_time_sample(struct reader *reader, struct bytes *payload)
+static void read_time_sample(struct reader *reader, struct event *event)
 {
     struct builder *builder = &reader->builder;
+    struct bytes *payload = &event->payload;
     const uint64_t capability = bytes_big_endian(payload, 4);
-    bytes_take(payload, 8); /* the number of the tick */
+    const uint64_t tick = bytes_big_endian(payload, 8);
     const struct text ids = take_logged_ids(payload);
     if (payload->failed)
         return;
+    if (!reader->time_requested)
+        tick_meter_add(&reader->ticks, tick, event->nanoseconds);
     struct logged_stack stack;
     cost_centres_resolve(&reader->centres, ids, &stack);
     if (stack.is_cut)
@@ -89,11 +97,15 @@ static void read_event(struct reader *reader, struct event *event)
 {
     struct document *document = reader->load->document;
     if (event->type == EVENT_TIME_SAMPLE)
-        read_time_sample(reader, &event->payload);
+        read_time_sample(reader, event);
     else if (event->type == EVENT_COST_CENTRE)
         cost_centres_define(&reader->centres, &event->payload);
     else if (event->type == EVENT_TIME_PROFILE)
         read_tick_interval(reader, &event->payload);
+    else if (event->type == EVENT_INFO_TABLE)
+        info_tables_define(&reader->info_tables, &event->payload);
+    else if (event->type == EVENT_CAPABILITY_SET)
+        reader->has_start_up = true;
     else if (event->type == EVENT_RUNTIME)
         document_state(document, "runtime", take_process_text(&event->payload));
     else if (event->type == EVENT_ARGUMENTS)
@@ -103,6 +115,8 @@ static void read_event(struct reader *reader, struct event *event)
     if (event->payload.failed)
         tally_add(&reader->malformed, AT_BYTE(event->offset));
     reader->has_gap |= event->type == EVENT_GAP;
+    if (event->type != EVENT_GAP)
+        reader->first_time = MIN(reader->first_time, event->nanoseconds);
     reader->last_time = MAX(reader->last_time, event->nanoseconds);
 }
 
@@ -129,17 +143,45 @@ static const char *why_no_profile(const struct reader *reader)
            "+RTS -l -hc for the heap (-l -hT needs no profiling build)";
 }
 
+static bool fail_for_no_profile(struct reader *reader)
+{
+    struct load *load = reader->load;
+    const size_t taken = load->document->heap.censuses.count;
+    if (taken == 0)
+        return load_fail_at(load, WHOLE_FILE, "%s", why_no_profile(reader));
+
+    if (!reader->heap.requested)
+        selectors_of_run(&reader->heap.selectors, load->document);
+    char *reason = censuses_explain_absence(taken, buffer_text(&reader->heap.selectors));
+    load_fail_at(load, WHOLE_FILE, "%s", reason);
+    free(reason);
+    return false;
+}
+
+static void state_measured_tick(struct reader *reader)
+{
+    const int64_t nanoseconds = tick_meter_interval(&reader->ticks);
+    if (nanoseconds == 0)
+        return;
+
+    reader->builder.metrics.at[TIME_METRIC].nanoseconds = nanoseconds;
+    document_state_number(reader->load->document, "tick_nanoseconds", nanoseconds);
+    document_state(reader->load->document, "tick_source", TEXT("measured between the samples"));
+}
+
 static bool finish(struct reader *reader)
 {
     struct load *load = reader->load;
     struct document *document = load->document;
-    if (!logged_heap_finish(&reader->heap, &reader->centres, load))
+    if (!logged_heap_finish(&reader->heap, &reader->centres, &reader->info_tables, load))
         return false;
     cost_centres_warn(&reader->centres, load);
-    document_state_number(document, "elapsed_nanoseconds", reader->last_time);
+    const int64_t start = reader->has_start_up ? 0 : MIN(reader->first_time, reader->last_time);
+    document_state_number(document, "elapsed_nanoseconds", reader->last_time - start);
     if (reader->builder.count == 0)
-        return document->heap.breakdown ||
-               load_fail_at(load, WHOLE_FILE, "%s", why_no_profile(reader));
+        return document->heap.breakdown || fail_for_no_profile(reader);
+    if (!reader->time_requested)
+        state_measured_tick(reader);
     document_state_number(document, "processors", (int64_t)reader->threads.count);
     document->covers = WITH_BUILTINS;
     document->profile = builder_finish(&reader->builder, load->error);
@@ -150,6 +192,7 @@ static bool read_eventlog(struct load *load)
 {
     struct reader reader = {
         .load = load,
+        .first_time = INT64_MAX,
         .centres = {.functions = load->functions, .main = main_cost_centre(load->functions)},
         .heap.censuses.heap = &load->document->heap};
     builder_start(&reader.builder, load->functions, NULL);
@@ -159,6 +202,7 @@ static bool read_eventlog(struct load *load)
     builder_discard(&reader.builder);
     map_free(&reader.threads);
     logged_heap_free(&reader.heap);
+    info_tables_free(&reader.info_tables);
     id_table_free(&reader.centres.by_id);
     return loaded;
 }

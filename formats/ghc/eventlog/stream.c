@@ -1,5 +1,7 @@
 #include "formats/ghc/eventlog/stream.h"
 
+#include "formats/ghc/eventlog/info_tables.h"
+
 #include <inttypes.h>
 
 enum { VARIABLE_SIZE = 0xffff, TYPE_BYTES = 2, TIME_BYTES = 8, SIZE_BYTES = 2 };
@@ -116,8 +118,18 @@ static void skip_damage(struct event_stream *stream, const struct event *event, 
                  type, input_offset(input) - event->offset);
 }
 
+/* From GHC 9.6.5 on, this event states one byte more than it has. */
+static uint64_t true_info_table_size(struct input *input, size_t start, uint64_t stated)
+{
+    if (stated < 2 || !input_need(input, start + stated - 1))
+        return stated;
+
+    const struct text shorter = {input->at + start, stated - 1};
+    return info_table_measure(shorter) == shorter.length ? shorter.length : stated;
+}
+
 /* False if the input ends inside the event. */
-static bool take_event(struct input *input, uint64_t size, struct event *event)
+static bool take_event(struct input *input, uint64_t type, uint64_t size, struct event *event)
 {
     size_t start = TYPE_BYTES + TIME_BYTES;
     uint64_t time;
@@ -127,6 +139,8 @@ static bool take_event(struct input *input, uint64_t size, struct event *event)
         if (!peek_number(input, start, SIZE_BYTES, &size))
             return false;
         start += SIZE_BYTES;
+        if (type == EVENT_INFO_TABLE)
+            size = true_info_table_size(input, start, size);
     }
     if (!input_need(input, start + size))
         return false;
@@ -150,7 +164,7 @@ bool event_stream_next(struct event_stream *stream, struct event *event)
     }
     if (has_type && (type >= stream->sizes.count || stream->sizes.at[type] == 0))
         skip_damage(stream, event, type);
-    else if (has_type && take_event(input, stream->sizes.at[type] - 1, event))
+    else if (has_type && take_event(input, type, stream->sizes.at[type] - 1, event))
         event->type = (uint32_t)type;
     else
         stop_at_cut(stream, event);

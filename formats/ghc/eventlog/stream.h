@@ -7,6 +7,7 @@
 
 enum event_type {
     EVENT_BLOCK = 18,
+    EVENT_CAPABILITY_SET = 25,
     EVENT_RUNTIME = 29,
     EVENT_ARGUMENTS = 30,
     EVENT_HEAP_PROFILE = 160,

@@ -63,6 +63,19 @@ bool censuses_finish(struct censuses *censuses, enum breakdown breakdown, struct
     return true;
 }
 
+char *censuses_explain_absence(size_t taken, struct text selectors)
+{
+    if (taken == 0)
+        return string_printf(
+            "the run ended before its first census; +RTS -i0.01 takes them more often");
+
+    if (selectors.length == 0)
+        selectors = TEXT("a -h flag with a name after it");
+    return string_printf("every census is empty (%zu taken): %.*s selects nothing that was live; "
+                         "a selector must be a whole name, as the profile without it spells it",
+                         taken, TEXT_ARG(selectors));
+}
+
 void censuses_free(struct censuses *censuses)
 {
     interner_free(&censuses->keys);

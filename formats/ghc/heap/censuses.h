@@ -58,6 +58,11 @@ void censuses_name_band(struct censuses *censuses, struct functions *functions, 
 
 /* Completes the heap, once the reader has added a band for each of the first `band_count` keys. */
 bool censuses_finish(struct censuses *censuses, enum breakdown breakdown, struct load *load);
+
+/* Says why a profile that was asked for has no band. `taken` counts the real censuses, and
+ * `selectors` are the flags that restrict them, as far as they are known. To be freed. */
+char *censuses_explain_absence(size_t taken, struct text selectors);
+
 void censuses_free(struct censuses *censuses);
 
 #endif

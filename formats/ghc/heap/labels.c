@@ -4,22 +4,78 @@
 #include "formats/ghc/cost_centres.h"
 #include "formats/scan/scan.h"
 
+/* Takes the next word between +RTS and -RTS that starts with -h; it is empty if none is left. */
+static struct text take_heap_flag(struct text *command, bool *for_runtime)
+{
+    while (command->length) {
+        const struct text word = text_take_word(command);
+        if (text_is(word, "+RTS"))
+            *for_runtime = true;
+        else if (text_is(word, "-RTS"))
+            *for_runtime = false;
+        else if (*for_runtime && text_starts(word, "-h"))
+            return word;
+    }
+    return TEXT("");
+}
+
+static struct text command_of(const struct document *document)
+{
+    const struct fact *command = document_fact(document, "command");
+    return command ? text_of(command->text) : TEXT("");
+}
+
 /* With more after its letter, as in -hcmain, a flag only selects closures. */
-enum breakdown breakdown_of_command(struct text command)
+static enum breakdown breakdown_of_command(struct text command)
 {
     static const char *const flags[BREAKDOWN_COUNT] = {
         [BY_STACK] = "-hc",        [BY_MODULE] = "-hm",     [BY_DESCRIPTION] = "-hd",
         [BY_TYPE] = "-hy",         [BY_RETAINER] = "-hr",   [BY_BIOGRAPHY] = "-hb",
         [BY_CLOSURE_TYPE] = "-hT", [BY_INFO_TABLE] = "-hi", [BY_ERA] = "-he"};
+
     enum breakdown found = BY_UNKNOWN;
     bool for_runtime = false;
-    for (struct text word; (word = text_take_word(&command)).length;) {
-        for_runtime = text_is(word, "+RTS") || (for_runtime && !text_is(word, "-RTS"));
-        for (enum breakdown each = BY_STACK; for_runtime && each < BREAKDOWN_COUNT; each++)
-            if (text_is(word, flags[each]))
+    while (command.length) {
+        const struct text flag = take_heap_flag(&command, &for_runtime);
+        for (enum breakdown each = BY_STACK; each < BREAKDOWN_COUNT; each++)
+            if (text_is(flag, flags[each]))
                 found = each;
     }
     return found;
+}
+
+void selectors_of_run(struct buffer *selectors, const struct document *document)
+{
+    struct text command = command_of(document);
+    bool for_runtime = false;
+    while (command.length) {
+        const struct text flag = take_heap_flag(&command, &for_runtime);
+        if (flag.length <= strlen("-hc"))
+            continue;
+
+        if (selectors->count)
+            buffer_add_byte(selectors, ' ');
+        buffer_add(selectors, flag);
+    }
+}
+
+/* The runtime prints it with %p, which on Windows is all 16 digits and no 0x. */
+bool label_to_address(struct text label, uint64_t *address)
+{
+    enum { MOST_DIGITS = 16 };
+    if (!text_take(&label, "0x") && label.length != MOST_DIGITS)
+        return false;
+    if (label.length == 0 || label.length > MOST_DIGITS)
+        return false;
+
+    *address = 0;
+    for (size_t i = 0; i < label.length; i++) {
+        const int digit = hex_value(label.at[i]);
+        if (digit < 0)
+            return false;
+        *address = *address << 4 | (uint64_t)digit;
+    }
+    return true;
 }
 
 /* Removes the "(281)" that numbers a stack or a retainer set. */
@@ -51,7 +107,8 @@ static bool is_phase_of_life(struct text label)
 
 static bool is_address(struct text label)
 {
-    return text_starts(label, "0x");
+    uint64_t address;
+    return label_to_address(label, &address);
 }
 
 static bool is_era(struct text label)
@@ -80,7 +137,7 @@ static bool is_module(struct text label)
     return text_starts(label, "GHC.") || text_is(label, "Main");
 }
 
-enum breakdown breakdown_of_labels(const struct text *labels, size_t count)
+static enum breakdown breakdown_of_labels(const struct text *labels, size_t count)
 {
     /* One label that shows a sign settles it, so the surer signs come first. */
     static const struct {
@@ -101,6 +158,13 @@ enum breakdown breakdown_of_labels(const struct text *labels, size_t count)
             if (signs[sign].shows(labels[i]))
                 return signs[sign].breakdown;
     return BY_UNKNOWN;
+}
+
+enum breakdown breakdown_of_run(const struct document *document, const struct text *labels,
+                                size_t count)
+{
+    const enum breakdown stated = breakdown_of_command(command_of(document));
+    return stated != BY_UNKNOWN ? stated : breakdown_of_labels(labels, count);
 }
 
 static bool is_operator_byte(char c)

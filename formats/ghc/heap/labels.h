@@ -4,10 +4,16 @@
 
 #include "formats/ghc/heap/censuses.h"
 
-/* From the RTS flags of a command line; BY_UNKNOWN if they do not tell. */
-enum breakdown breakdown_of_command(struct text command);
-/* From what the labels look like; BY_UNKNOWN if they do not tell. */
-enum breakdown breakdown_of_labels(const struct text *labels, size_t count);
+/* From the RTS flags in the document's command, or else from what the labels look like; BY_UNKNOWN
+ * if neither tells. */
+enum breakdown breakdown_of_run(const struct document *document, const struct text *labels,
+                                size_t count);
+
+/* Adds the flags of the document's command that restrict a census, such as "-hcbuild". */
+void selectors_of_run(struct buffer *selectors, const struct document *document);
+
+/* Whether the label is the address of an info table, as with -hi. */
+bool label_to_address(struct text label, uint64_t *address);
 
 /* Turns "(281)go/build/Main.CAF" into its frames, MAIN first. False if the outer ones are cut. */
 bool stack_of_label(struct text label, struct functions *functions, id_vec *frames);

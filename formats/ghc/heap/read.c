@@ -30,10 +30,14 @@ static struct text find_line(struct text head, const char *start)
     return TEXT("");
 }
 
-/* Without its header a file would pass for folded stacks, and its censuses would be added up. */
+static const char value_unit_line[] = "VALUE_UNIT \"bytes\"";
+
+/* Without its header, or with a log's prefix on each line, a file would pass for folded stacks, and
+ * its censuses would be added up. */
 static bool detect(struct text head)
 {
     return text_starts(find_line(head, "SAMPLE_UNIT "), "\"") ||
+           (text_find(head, "SAMPLE_UNIT \"seconds\"") && text_find(head, value_unit_line)) ||
            (text_find(find_line(head, "BEGIN_SAMPLE "), ".") &&
             text_find(find_line(head, "END_SAMPLE "), "."));
 }
@@ -62,13 +66,26 @@ static void state_command(struct document *document, struct text command)
     document_state(document, "command", command);
 }
 
+/* Given a line that does not start as any line of the header does. */
+static bool check_for_prefix(struct load *load, struct text line)
+{
+    const char *found = text_find(line, value_unit_line);
+    if (!found)
+        return true;
+
+    return load_fail(load,
+                     "this heap profile has a prefix at the start of each line (\"%.*s\"), as a "
+                     "log adds; remove it, with cut or sed",
+                     TEXT_ARG(text_between(line.at, found)));
+}
+
 /* Reads up to VALUE_UNIT, the header's last line. Whatever is above JOB is passed over. */
 static bool read_header(struct load *load)
 {
     struct buffer string = {0};
     struct text line;
-    bool in_seconds = true, ended = false;
-    while (!ended && input_line(load->input, &line)) {
+    bool in_seconds = true, ended = false, sound = true;
+    while (sound && !ended && input_line(load->input, &line)) {
         line = text_trim_left(line);
         if (text_take(&line, "JOB \"")) {
             read_quoted(load->input, line, &string);
@@ -77,11 +94,16 @@ static bool read_header(struct load *load)
             document_state(load->document, "date", text_take_until(&line, '"'));
         } else if (text_take(&line, "SAMPLE_UNIT ")) {
             in_seconds = text_is(text_trim(line), "\"seconds\"");
+        } else if (text_take(&line, "VALUE_UNIT ")) {
+            ended = true;
         } else {
-            ended = text_take(&line, "VALUE_UNIT ");
+            sound = check_for_prefix(load, line);
         }
     }
     vec_free(&string);
+
+    if (!sound)
+        return false;
     if (!ended)
         return load_fail(load, "the header is missing, or cut off before VALUE_UNIT");
     return (in_seconds && text_is(text_trim(line), "\"bytes\"")) ||
@@ -175,16 +197,6 @@ static void read_censuses(struct reader *reader)
                   "killed or still running has not written its later ones");
 }
 
-static enum breakdown find_breakdown(const struct reader *reader)
-{
-    const struct fact *command = document_fact(reader->load->document, "command");
-    const enum breakdown stated =
-        command ? breakdown_of_command(text_of(command->text)) : BY_UNKNOWN;
-    return stated != BY_UNKNOWN
-               ? stated
-               : breakdown_of_labels(reader->censuses.keys.texts.at, reader->censuses.band_count);
-}
-
 static void add_bands(struct censuses *censuses, struct functions *functions,
                       enum breakdown breakdown)
 {
@@ -202,19 +214,36 @@ static void add_bands(struct censuses *censuses, struct functions *functions,
     vec_free(&frames);
 }
 
+static void explain_absence(const struct reader *reader)
+{
+    /* The runtime writes one empty sample at the start and another at exit. */
+    const size_t taken = reader->ended > 2 ? reader->ended - 2 : 0;
+    struct buffer selectors = {0};
+    selectors_of_run(&selectors, reader->load->document);
+
+    char *reason = censuses_explain_absence(taken, buffer_text(&selectors));
+    load_note_at(reader->load, WHOLE_FILE, "%s", reason);
+    free(reason);
+    vec_free(&selectors);
+}
+
 static bool read_heap(struct load *load)
 {
     if (!read_header(load))
         return false;
+
     struct reader reader = {.load = load, .censuses.heap = &load->document->heap};
+    struct censuses *censuses = &reader.censuses;
     read_censuses(&reader);
-    const enum breakdown breakdown = find_breakdown(&reader);
-    add_bands(&reader.censuses, load->functions, breakdown);
-    const bool finished = censuses_finish(&reader.censuses, breakdown, load);
-    censuses_free(&reader.censuses);
+
+    const enum breakdown breakdown =
+        breakdown_of_run(load->document, censuses->keys.texts.at, censuses->band_count);
+    add_bands(censuses, load->functions, breakdown);
+    const bool finished = censuses_finish(censuses, breakdown, load);
+    censuses_free(censuses);
+
     if (load->document->heap.censuses.count == 0)
-        load_note_at(load, WHOLE_FILE,
-                     "the run ended before its first census; +RTS -i0.01 takes them more often");
+        explain_absence(&reader);
     return finished;
 }
 
