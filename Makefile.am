@@ -9,6 +9,7 @@ ARFLAGS = cr
 noinst_LIBRARIES = libproftui.a
 libproftui_a_SOURCES = \
 	formats/callgrind/body.c \
+	formats/callgrind/deferred.c formats/callgrind/deferred.h \
 	formats/callgrind/header.c \
 	formats/callgrind/invocations.c formats/callgrind/invocations.h \
 	formats/callgrind/ledger.c formats/callgrind/ledger.h \
@@ -102,6 +103,7 @@ libproftui_a_SOURCES = \
 	formats/scan/wide_scan.h \
 	formats/speedscope/contents.c formats/speedscope/contents.h \
 	formats/speedscope/frames.c formats/speedscope/frames.h \
+	formats/speedscope/measure.c formats/speedscope/measure.h \
 	formats/speedscope/read.c \
 	formats/speedscope/speedscope.h \
 	formats/speedscope/write.c \

@@ -117,36 +117,86 @@ static struct level take_callee(struct callgrind_reader *reader)
     return resolve(reader, callee);
 }
 
+static uint64_t last_address(const struct callgrind_reader *reader)
+{
+    return reader->last_position[reader->header.address_column];
+}
+
 static const char *read_positions(struct callgrind_reader *reader, const char *at)
 {
     const struct header *header = &reader->header;
     for (unsigned column = 0; column < header->position_count; column++) {
-        uint64_t other = 0;
-        at = scan_position(skip_blanks(at),
-                           column == header->line_column ? &reader->last_line : &other);
+        at = scan_position(skip_blanks(at), &reader->last_position[column]);
         if (!at || (unsigned char)*at > ' ')
             return NULL;
     }
-    const bool is_known = reader->position.path && reader->last_line <= UINT32_MAX;
-    reader->position.line = is_known ? (uint32_t)reader->last_line : 0;
+
+    const uint64_t line = reader->last_position[header->line_column];
+    const bool is_known = reader->position.path && line <= UINT32_MAX;
+    reader->position.line = is_known ? (uint32_t)line : 0;
     return at;
+}
+
+static void defer_call(struct callgrind_reader *reader, const struct costs *costs)
+{
+    struct deferred_call call = {.caller = reader->ledger.block,
+                                 .position = reader->position,
+                                 .callee = reader->callee,
+                                 .target = reader->call_target,
+                                 .cost = costs->count ? costs->at[0] : 0};
+    call.callee.object = reader->object;
+    if (call.callee.file == NO_ID)
+        call.callee.file = reader->position.file;
+
+    vec_push(&reader->deferred.all, call);
+    reader->callee.file = NO_ID;
+}
+
+void callgrind_add_deferred_calls(struct callgrind_reader *reader)
+{
+    for (size_t i = 0; i < reader->deferred.all.count; i++) {
+        const struct deferred_call *call = &reader->deferred.all.at[i];
+        const struct naming callee = deferred_callee(&reader->deferred, call, &reader->functions);
+        const struct costs costs = {.at = {call->cost}, .count = 1};
+
+        ledger_begin_block(&reader->ledger, call->caller);
+        ledger_add_call(&reader->ledger, &call->position, resolve(reader, callee), 0, &costs);
+    }
+}
+
+static bool add_call(struct callgrind_reader *reader, int64_t count, const struct costs *costs)
+{
+    if (reader->callee.function == NO_ID)
+        return false;
+
+    /* pprof knows no counts, and writes 0 for each. */
+    if (count == 0 && reader->callee.object == NO_ID &&
+        callgrind_may_be_from_pprof(&reader->header))
+        defer_call(reader, costs);
+    else
+        ledger_add_call(&reader->ledger, &reader->position, take_callee(reader), count, costs);
+    return true;
 }
 
 bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
 {
     const int64_t calls = reader->pending_calls;
+    const uint64_t address_before = last_address(reader);
     reader->pending_calls = -1;
+
     const char *after = read_positions(reader, line.at);
     struct costs costs;
     if (!after || reader->ledger.block.vertex == NO_ID ||
         !callgrind_read_costs(&reader->header, text_between(after, text_end(line)), &costs))
         return false;
-    if (calls < 0)
-        ledger_add_self(&reader->ledger, &reader->position, &costs);
-    else if (reader->callee.function == NO_ID)
-        return false;
-    else
-        ledger_add_call(&reader->ledger, &reader->position, take_callee(reader), calls, &costs);
+    if (calls >= 0)
+        return add_call(reader, calls, &costs);
+
+    ledger_add_self(&reader->ledger, &reader->position, &costs);
+    if (callgrind_may_be_from_pprof(&reader->header)) {
+        deferred_note_function(&reader->deferred, reader->block, last_address(reader));
+        reader->previous_address = address_before;
+    }
     return true;
 }
 
@@ -164,8 +214,8 @@ static void enter_function(struct callgrind_reader *reader, uint32_t name)
 {
     if (reader->function_file != NO_ID)
         enter_file(reader, reader->function_file);
-    const struct naming naming = {reader->object, reader->position.file, name};
-    ledger_begin_block(&reader->ledger, resolve(reader, naming));
+    reader->block = (struct naming){reader->object, reader->position.file, name};
+    ledger_begin_block(&reader->ledger, resolve(reader, reader->block));
     reader->pending_calls = -1;
     reader->header.has_body = reader->header.has_unchecked_body = true;
     reader->in_first_main =
@@ -179,6 +229,12 @@ static bool expect_call(struct callgrind_reader *reader, struct text value)
     int64_t count;
     const bool sound = text_to_integer(text_take_word(&value), &count) && count >= 0;
     reader->pending_calls = sound ? count : 0;
+
+    /* pprof's targets are relative to the cost line before the caller's, against the manual. */
+    if (callgrind_may_be_from_pprof(&reader->header)) {
+        reader->call_target = reader->previous_address;
+        scan_position(skip_blanks(value.at), &reader->call_target);
+    }
     return sound;
 }
 

@@ -76,9 +76,17 @@ static bool read_positions(struct callgrind_reader *reader, struct text names)
     struct header *header = &reader->header;
     header->position_count = 0;
     header->line_column = POSITION_LIMIT;
-    for (struct text name; (name = text_take_word(&names)).length; header->position_count++)
+    header->address_column = POSITION_LIMIT;
+
+    for (names = text_trim(names); names.length; names = text_trim(names)) {
+        const struct text name = text_take_word(&names);
         if (text_is(name, "line"))
             header->line_column = header->position_count;
+        if (text_is(name, "instr"))
+            header->address_column = header->position_count;
+        header->position_count++;
+    }
+
     return (header->position_count > 0 && header->position_count <= POSITION_LIMIT) ||
            load_fail(reader->load, "the positions: line must name 1 to %d columns", POSITION_LIMIT);
 }
@@ -117,6 +125,12 @@ static bool is_cachegrind(const struct header *header)
 bool callgrind_has_footer(const struct header *header)
 {
     return header->creator == BY_CALLGRIND || is_cachegrind(header);
+}
+
+bool callgrind_may_be_from_pprof(const struct header *header)
+{
+    return header->creator == BY_UNKNOWN && header->column_count == 1 &&
+           header->address_column == 0;
 }
 
 static void read_summary(struct callgrind_reader *reader, struct text value)
@@ -180,5 +194,9 @@ void callgrind_check_end(const struct callgrind_reader *reader)
     } else if (ledger->may_be_tree && !reader->has_main) {
         load_warn(reader->load, "the file ends before the script did: the calls that were still "
                                 "running, {main} among them, are missing");
+    } else if (header->creator == BY_UNKNOWN && !header->has_totals) {
+        const struct tally missing = {.count = ledger_count_missing_callees(ledger)};
+        tally_warn(&missing, reader->load, "the file is cut off: it lacks the costs of",
+                   "called function", "");
     }
 }

@@ -1,5 +1,15 @@
 #include "formats/callgrind/ledger.h"
 
+enum { SEEN_BLOCK = 1, SEEN_COSTLY_CALL = 2 };
+
+static metric_id find_memory_event(const struct metrics *events)
+{
+    for (metric_id event = 0; event < events->count; event++)
+        if (strcmp(events->at[event].unit, "bytes") == 0)
+            return event;
+    return NO_ID;
+}
+
 void ledger_start(struct ledger *ledger, struct functions *functions, const struct metrics *events,
                   struct file_lines *lines)
 {
@@ -9,6 +19,8 @@ void ledger_start(struct ledger *ledger, struct functions *functions, const stru
     *ledger = (struct ledger){.events = events->count, .block = {NO_ID, false}, .lines = lines};
     graph_builder_start(&ledger->builder, functions, &metrics, GRAPH_MEASURED);
     ledger->builder.calls_include_recursion = true;
+    ledger->invocations.events = events->count;
+    ledger->invocations.memory_event = find_memory_event(events);
     lines->metric_count = events->count;
 }
 
@@ -25,6 +37,7 @@ struct level ledger_level(struct ledger *ledger, struct function function)
         graph_builder_vertex(&ledger->builder, functions_add(ledger->builder.functions, &function));
     vec_extend(&ledger->outermost, ((size_t)vertex + 1) * ledger->events);
     vec_extend(&ledger->recurses, (size_t)vertex + 1);
+    vec_extend(&ledger->seen, (size_t)vertex + 1);
     ledger->recurses.at[vertex] |= is_deep;
     return (struct level){vertex, is_deep};
 }
@@ -62,9 +75,8 @@ void ledger_end_block(struct ledger *ledger)
         add_all(ledger, outermost, ledger->block_self, ledger->events);
         add_all(ledger, outermost, ledger->block_calls, ledger->events);
     }
-    if (ledger->may_be_tree &&
-        !invocations_add(&ledger->invocations, function_of(ledger, block), &ledger->block_callees,
-                         ledger->block_self, ledger->events))
+    if (ledger->may_be_tree && !invocations_add(&ledger->invocations, function_of(ledger, block),
+                                                &ledger->block_callees, ledger->block_self))
         give_up_tree(ledger);
     ledger->block.vertex = NO_ID;
 }
@@ -73,6 +85,7 @@ void ledger_begin_block(struct ledger *ledger, struct level level)
 {
     ledger_end_block(ledger);
     ledger->block = level;
+    ledger->seen.at[level.vertex] |= SEEN_BLOCK;
     ledger->block_callees.count = 0;
     memset(ledger->block_self, 0, ledger->events * sizeof(int64_t));
     memset(ledger->block_calls, 0, ledger->events * sizeof(int64_t));
@@ -120,8 +133,14 @@ static void count_calls(struct ledger *ledger, arc_id arc, struct level callee, 
     ledger->has_calls |= count > 0;
     if (ledger->may_be_tree && count != 1)
         give_up_tree(ledger);
-    if (ledger->may_be_tree)
-        vec_push(&ledger->block_callees, function_of(ledger, callee));
+}
+
+static void list_call(struct ledger *ledger, struct level callee, const struct costs *costs)
+{
+    struct listed_call call = {.callee = function_of(ledger, callee)};
+    if (ledger->invocations.memory_event < costs->count)
+        call.memory = costs->at[ledger->invocations.memory_event];
+    vec_push(&ledger->block_callees, call);
 }
 
 void ledger_add_call(struct ledger *ledger, const struct position *position, struct level callee,
@@ -130,6 +149,11 @@ void ledger_add_call(struct ledger *ledger, const struct position *position, str
     const struct level caller = ledger->block;
     const arc_id arc = graph_builder_arc(&ledger->builder, caller.vertex, callee.vertex);
     count_calls(ledger, arc, callee, count);
+    if (ledger->may_be_tree)
+        list_call(ledger, callee, costs);
+    if (costs->count && costs->at[0])
+        ledger->seen.at[callee.vertex] |= SEEN_COSTLY_CALL;
+
     /* A call that stays at one level states its cost again at every depth. */
     const bool repeats = caller.vertex == callee.vertex && caller.is_deep == callee.is_deep;
     for (metric_id event = 0; event < costs->count && !(repeats && caller.is_deep); event++)
@@ -141,6 +165,14 @@ void ledger_add_call(struct ledger *ledger, const struct position *position, str
      * deeper levels' own lines again. */
     if (position->line && caller.vertex != callee.vertex && !callee.is_deep)
         add_to_line(ledger, position, true, costs);
+}
+
+size_t ledger_count_missing_callees(const struct ledger *ledger)
+{
+    size_t count = 0;
+    for (size_t vertex = 0; vertex < ledger->seen.count; vertex++)
+        count += ledger->seen.at[vertex] == SEEN_COSTLY_CALL;
+    return count;
 }
 
 /* The first level is never re-entered, so its total counts each stack once. */
@@ -164,8 +196,7 @@ struct profile *ledger_finish(struct ledger *ledger, struct error *error)
                              metrics_find(&metrics, TEXT("calls")) == ledger->events;
     metrics.count = ledger->events + lists_calls;
     if (ledger->may_be_tree && !ledger->builder.overflowed)
-        return invocations_tree(&ledger->invocations, ledger->builder.functions, &metrics,
-                                ledger->events, error);
+        return invocations_tree(&ledger->invocations, ledger->builder.functions, &metrics, error);
     state_recursive_totals(ledger);
     vec_free(&ledger->outermost);
     struct profile *profile = graph_builder_finish(&ledger->builder, error);
@@ -180,6 +211,7 @@ void ledger_free(struct ledger *ledger)
     vec_free(&ledger->block_callees);
     vec_free(&ledger->outermost);
     vec_free(&ledger->recurses);
+    vec_free(&ledger->seen);
     map_free(&ledger->page_of);
     vec_free(&ledger->pages);
     invocations_free(&ledger->invocations);

@@ -31,10 +31,11 @@ struct ledger {
 
     struct level block; /* its vertex is NO_ID between blocks */
     int64_t block_self[METRIC_LIMIT], block_calls[METRIC_LIMIT];
-    id_vec block_callees;
+    listed_calls block_callees;
 
     cost_vec outermost; /* by vertex and event: the total of its first level */
     VEC(bool) recurses; /* by vertex: it has deeper levels */
+    VEC(uint8_t) seen;  /* by vertex: see ledger_count_missing_callees() */
 
     struct file_lines *lines;
     VEC(struct line_page) pages;
@@ -63,6 +64,9 @@ void ledger_add_self(struct ledger *ledger, const struct position *position,
                      const struct costs *costs);
 void ledger_add_call(struct ledger *ledger, const struct position *position, struct level callee,
                      int64_t count, const struct costs *costs);
+
+/* How many functions were called at a cost, and have no block of their own. */
+size_t ledger_count_missing_callees(const struct ledger *ledger);
 
 /* A tree if `may_be_tree` was set and the blocks bear it out, and otherwise a graph. */
 struct profile *ledger_finish(struct ledger *ledger, struct error *error);

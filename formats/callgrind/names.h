@@ -12,6 +12,11 @@ struct name_table {
     uint64_t undefined;      /* how many ids were used without having been defined */
 };
 
+/* A function's names, as numbers in the three tables. */
+struct naming {
+    uint32_t object, file, function;
+};
+
 /* Reads "(12) name", which defines an id, "(12)", which uses one, or a bare name. */
 uint32_t name_table_read(struct name_table *table, struct text value);
 

@@ -75,10 +75,10 @@ static void check_main(const struct callgrind_reader *reader)
 {
     const struct ledger *ledger = &reader->ledger;
     if (ledger->may_be_tree && reader->in_first_main && reader->header.summary == 0 &&
-        ledger->block_callees.count < ledger->invocations.orphans.count)
+        ledger->block_callees.count < ledger->invocations.pending.count)
         load_warn(reader->load,
                   "the file is cut off: %zu of the calls that {main} made are missing",
-                  ledger->invocations.orphans.count - ledger->block_callees.count);
+                  ledger->invocations.pending.count - ledger->block_callees.count);
 }
 
 static void warn_of_losses(const struct callgrind_reader *reader)
@@ -93,15 +93,17 @@ static void warn_of_losses(const struct callgrind_reader *reader)
 
 static bool read_callgrind(struct load *load)
 {
-    struct callgrind_reader reader = {.load = load,
-                                      .header = {.position_count = 1},
-                                      .object = NO_ID,
-                                      .function_file = NO_ID,
-                                      .position = {.file = NO_ID},
-                                      .callee = {NO_ID, NO_ID, NO_ID},
-                                      .pending_calls = -1};
+    struct callgrind_reader reader = {
+        .load = load,
+        .header = {.position_count = 1, .address_column = POSITION_LIMIT},
+        .object = NO_ID,
+        .function_file = NO_ID,
+        .position = {.file = NO_ID},
+        .callee = {NO_ID, NO_ID, NO_ID},
+        .pending_calls = -1};
     if (read_lines(&reader)) {
         check_main(&reader);
+        callgrind_add_deferred_calls(&reader);
         ledger_end_block(&reader.ledger);
         warn_of_losses(&reader);
         load->document->profile = ledger_finish(&reader.ledger, load->error);
@@ -111,6 +113,7 @@ static bool read_callgrind(struct load *load)
     name_table_free(&reader.files);
     name_table_free(&reader.functions);
     vec_free(&reader.resolutions);
+    deferred_free(&reader.deferred);
     return load->document->profile != NULL;
 }
 

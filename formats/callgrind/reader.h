@@ -2,8 +2,7 @@
 #ifndef FORMATS_CALLGRIND_READER_H
 #define FORMATS_CALLGRIND_READER_H
 
-#include "formats/callgrind/ledger.h"
-#include "formats/callgrind/names.h"
+#include "formats/callgrind/deferred.h"
 #include "formats/scan/tally.h"
 
 enum { POSITION_LIMIT = 4 };
@@ -12,7 +11,8 @@ enum { POSITION_LIMIT = 4 };
 struct header {
     enum { BY_UNKNOWN, BY_CALLGRIND, BY_XDEBUG } creator;
     bool has_version, has_command;
-    unsigned position_count, line_column; /* the latter is POSITION_LIMIT if there is none */
+    unsigned position_count;
+    unsigned line_column, address_column; /* POSITION_LIMIT if there is none */
     bool has_events;
     metric_id column_count;
     metric_id event_of[METRIC_LIMIT]; /* by column: a later part may order its events otherwise */
@@ -20,11 +20,6 @@ struct header {
     int64_t summary;               /* of the first event, in the part being read */
     int64_t checked[METRIC_LIMIT]; /* the self costs up to the last line of totals */
     bool has_body, has_unchecked_body, has_totals;
-};
-
-/* A function's names, as numbers in the three tables. */
-struct naming {
-    uint32_t object, file, function;
 };
 
 /* What a function's name stood for when it was last used. */
@@ -42,9 +37,13 @@ struct callgrind_reader {
     VEC(struct resolution) resolutions; /* by function name */
     uint32_t object, function_file;     /* for the next fn= */
     struct position position;
-    uint64_t last_line; /* what a relative position starts from */
+    uint64_t last_position[POSITION_LIMIT + 1]; /* what relative ones start from; the last is 0 */
+    struct naming block;
     struct naming callee;
     int64_t pending_calls; /* negative unless the next cost line is a call's */
+    struct deferred_calls deferred;
+    uint64_t call_target;      /* these two serve pprof's files alone */
+    uint64_t previous_address; /* of the self cost before the latest */
     struct tally damaged;
     bool has_main; /* Xdebug's {main} block, which it writes when the script ends */
     bool in_first_main;
@@ -58,9 +57,13 @@ bool callgrind_read_header(struct callgrind_reader *reader, struct text key, str
 /* Warns if the file lacks the line or block that its writer ends with. */
 void callgrind_check_end(const struct callgrind_reader *reader);
 bool callgrind_has_footer(const struct header *header);
+/* Whether the header is as bare as that of pprof -callgrind, which names no creator. */
+bool callgrind_may_be_from_pprof(const struct header *header);
 
 /* False if the line is damaged. */
 bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line);
 bool callgrind_read_setting(struct callgrind_reader *reader, struct text key, struct text value);
+/* Adds the calls that had to wait for the end of the file. */
+void callgrind_add_deferred_calls(struct callgrind_reader *reader);
 
 #endif

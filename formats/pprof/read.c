@@ -134,6 +134,10 @@ static bool check_tables(struct load *load, const struct tables *tables)
         return load_fail_at(load, AT_BYTE(tables->sound.length),
                             "the pprof profile is cut off or damaged, and has lost its sample "
                             "types or the table that holds all its names");
+    if (tables_are_concatenated(tables))
+        return load_fail_at(load, WHOLE_FILE,
+                            "this is several pprof profiles, one appended to another; write each "
+                            "to a file of its own, and name them all to add them up");
     if (lost)
         load_warn_at(load, AT_BYTE(tables->sound.length),
                      "the profile is cut off or damaged here; skipped the last %zu bytes", lost);

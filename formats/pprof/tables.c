@@ -7,7 +7,9 @@ static bool table_add(struct table *table, struct text message)
         return false;
     const uint64_t id = record.at[1];
     const size_t position = vec_push(&table->messages, message);
-    if (id != 0 && table_find(table, id) == NO_ID)
+    if (table_find(table, id) != NO_ID)
+        table->repeats_an_id = true;
+    else if (id != 0)
         id_table_set(&table->position_of, id, (uint32_t)position);
     return true;
 }
@@ -44,12 +46,14 @@ static bool add_field(struct tables *tables, const struct field *field)
         return table_add(&tables->functions, field->payload);
     case PROFILE_STRING:
         vec_push(&tables->strings, field->payload);
+        tables->empty_strings += field->payload.length == 0;
         return true;
     case PROFILE_PERIOD_TYPE:
         return wire_read_record(field->payload, &tables->period_type);
     case PROFILE_COMMENT:
         return add_comments(tables, field->payload);
     default:
+        tables->dates += field->number == PROFILE_TIME;
         if (field->number < PROFILE_FIELDS)
             tables->number[field->number] = field->value;
         return true;
@@ -62,6 +66,24 @@ void tables_read(struct tables *tables, struct text file)
     struct bytes message = bytes_of(file);
     for (struct field field; wire_next(&message, &field) && add_field(tables, &field);)
         tables->sound = text_between(file.at, message.at);
+}
+
+static bool repeats_first_type(const struct tables *tables)
+{
+    for (size_t i = 1; i < tables->types.count; i++)
+        if (memcmp(&tables->types.at[i], &tables->types.at[0], sizeof *tables->types.at) == 0)
+            return true;
+    return false;
+}
+
+/* pprof goes by the date alone, which not every writer states. A second empty string is not enough
+ * by itself, as a writer need not intern its strings. */
+bool tables_are_concatenated(const struct tables *tables)
+{
+    if (tables->dates > 1)
+        return true;
+    return tables->empty_strings > 1 && tables->types.count > 1 &&
+           (tables->locations.repeats_an_id || repeats_first_type(tables));
 }
 
 static void table_free(struct table *table)

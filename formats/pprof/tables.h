@@ -10,6 +10,7 @@
 struct table {
     VEC(struct text) messages;
     struct id_table position_of;
+    bool repeats_an_id;
 };
 
 struct tables {
@@ -20,9 +21,13 @@ struct tables {
     struct table mappings, locations, functions;
     VEC(uint64_t) comments;
     uint64_t number[PROFILE_FIELDS]; /* the profile's own varints */
+    size_t dates, empty_strings;     /* a profile has at most one of each */
 };
 
 void tables_read(struct tables *tables, struct text file);
+/* Whether a second profile follows the first. On the wire the two merge into one message, in which
+ * the second's indexes lead to the first's names. */
+bool tables_are_concatenated(const struct tables *tables);
 void tables_free(struct tables *tables);
 
 /* The position of the message with this id, or NO_ID. */

@@ -1,8 +1,9 @@
-/* From the contents of a speedscope file to a call tree: tracks of one unit are threads of one
- * metric. */
+/* From the contents of a speedscope file to a call tree: tracks that measure one thing in one unit
+ * are threads of one metric. */
 #include "formats/export/metric_note.h"
 #include "formats/scan/tally.h"
 #include "formats/speedscope/contents.h"
+#include "formats/speedscope/measure.h"
 #include "formats/speedscope/speedscope.h"
 
 enum { MOST_DECIMALS = 9 };
@@ -47,10 +48,13 @@ static struct metric metric_for_unit(const struct conversion *conversion, struct
 }
 
 /* We write ticks as nanoseconds, and every other metric in its own unit. */
-static void add_metric(struct conversion *conversion, const struct track *track)
+static void add_metric(struct conversion *conversion, const struct track *track,
+                       struct text measure)
 {
     const struct text unit = buffer_text(&track->unit);
-    const struct metric plain = metric_for_unit(conversion, unit);
+    struct metric plain = metric_for_unit(conversion, unit);
+    if (measure.length && metrics_find(&conversion->builder.metrics, measure) == NO_ID)
+        plain.name = functions_keep(conversion->load->functions, measure);
     struct metrics *metrics = &conversion->builder.metrics;
     const metric_id id = builder_add_metric(&conversion->builder, &plain);
     struct column *column = &conversion->columns[id];
@@ -64,25 +68,63 @@ static void add_metric(struct conversion *conversion, const struct track *track)
         column->divisor = own->nanoseconds;
 }
 
+/* Whether each track of the unit says what it measures, and they do not all say the same. */
+static bool measures_differ(const struct contents *contents, struct text unit)
+{
+    struct text first = TEXT("");
+    bool differ = false;
+
+    for (size_t i = 0; i < contents->tracks.count; i++) {
+        const struct track *track = &contents->tracks.at[i];
+        if (!text_equal(buffer_text(&track->unit), unit))
+            continue;
+
+        const struct text measure = profile_name_split(buffer_text(&track->name)).measure;
+        if (measure.length == 0)
+            return false;
+        if (first.length == 0)
+            first = measure;
+        differ |= !text_equal(first, measure);
+    }
+    return differ;
+}
+
 static bool assign_metrics(struct conversion *conversion)
 {
     const struct contents *contents = &conversion->contents;
-    struct interner kinds = {0};
+    struct interner kinds = {0}, units = {0};
+    VEC(bool) unit_is_split = {0};
+    struct buffer kind = {0};
+
     for (size_t i = 0; i < contents->tracks.count; i++) {
         const struct track *track = &contents->tracks.at[i];
-        const metric_id metric =
-            interner_add(&kinds, buffer_text(track->note.count ? &track->note : &track->unit));
+        const uint32_t unit = interner_add(&units, buffer_text(&track->unit));
+        if (unit == unit_is_split.count)
+            vec_push(&unit_is_split, measures_differ(contents, buffer_text(&track->unit)));
+
+        kind.count = 0;
+        if (unit_is_split.at[unit] && track->note.count == 0)
+            measure_add_metric_name(&kind, profile_name_split(buffer_text(&track->name)).measure);
+        const size_t measure_length = kind.count;
+        buffer_add(&kind, buffer_text(track->note.count ? &track->note : &track->unit));
+
+        const metric_id metric = interner_add(&kinds, buffer_text(&kind));
         if (metric == METRIC_LIMIT)
             break;
         if (metric == conversion->builder.metrics.count)
-            add_metric(conversion, track);
+            add_metric(conversion, track, (struct text){kind.at, measure_length});
         if (i == contents->active_track)
             conversion->builder.metrics.preferred = metric;
         vec_push(&conversion->metric_of, metric);
     }
+
     interner_free(&kinds);
+    interner_free(&units);
+    vec_free(&unit_is_split);
+    vec_free(&kind);
     return conversion->metric_of.count == contents->tracks.count ||
-           load_fail_at(conversion->load, WHOLE_FILE, "there are more than %d units", METRIC_LIMIT);
+           load_fail_at(conversion->load, WHOLE_FILE, "there are more than %d metrics",
+                        METRIC_LIMIT);
 }
 
 /* Fractions of anything but time get the decimals that they need, as far as their sum has room. */

@@ -204,6 +204,8 @@ static bool read_cpuprofile(struct load *load)
 static bool detect(struct text head)
 {
     const struct text json = json_find_document(head);
+    if (v8_is_wrapped(json) && json_has_key(json, "nodes") && json_has_key(json, "callFrame"))
+        return true;
     if (json_has_key(json, "functionName"))
         return json_has_top_key(json, "nodes") ||
                (json_has_top_key(json, "head") && !json_has_key(json, "selfSize"));

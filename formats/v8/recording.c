@@ -18,6 +18,7 @@ struct reader {
     struct v8_recording *recording;
     struct call_frames frames;
     VEC(struct open_node) path;
+    size_t open_objects; /* the document, and the wrappers in it */
     struct decimal start, end;
     bool has_start, has_end, has_deltas, is_old_layout;
 };
@@ -137,6 +138,12 @@ static void read_times(struct json *json, integer_vec *times)
         vec_push(times, time);
 }
 
+/* The inspector answers Profiler.stop with {"profile": ...}, on the wire inside "result". */
+static bool is_wrapper(struct text key)
+{
+    return text_is(key, "profile") || text_is(key, "result");
+}
+
 static void read_field(struct reader *reader, struct text key)
 {
     struct json *json = &reader->json;
@@ -150,6 +157,8 @@ static void read_field(struct reader *reader, struct text key)
     } else if (text_is(key, "timeDeltas") || text_is(key, "timestamps")) {
         reader->has_deltas = text_is(key, "timeDeltas");
         read_times(json, &reader->recording->times);
+    } else if (is_wrapper(key) && json_take(json, '{')) {
+        reader->open_objects++;
     } else if (text_is(key, "startTime")) {
         reader->has_start = json_decimal(json, &reader->start);
     } else if (text_is(key, "endTime")) {
@@ -186,14 +195,27 @@ void v8_recording_read(struct v8_recording *recording, struct load *load)
     load->input->at = json_find_document(input_unread(load->input)).at;
     json_start(&reader.json, load->input);
     json_open(&reader.json, '{');
-    for (struct text key; json_next_key(&reader.json, &key);)
-        read_field(&reader, key);
+
+    for (reader.open_objects = 1; reader.open_objects > 0;) {
+        struct text key;
+        if (json_next_key(&reader.json, &key))
+            read_field(&reader, key);
+        else
+            reader.open_objects--;
+    }
+
     recording->damaged = reader.json.failed;
     settle_times(&reader, recording);
     json_warn_at_end(&reader.json, load);
     json_stop(&reader.json);
     call_frames_free(&reader.frames);
     vec_free(&reader.path);
+}
+
+bool v8_is_wrapped(struct text json)
+{
+    return json_has_top_key(json, "profile") ||
+           (json_has_top_key(json, "result") && json_has_key(json, "profile"));
 }
 
 void v8_recording_free(struct v8_recording *recording)

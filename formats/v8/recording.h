@@ -44,4 +44,7 @@ struct v8_recording {
 void v8_recording_read(struct v8_recording *recording, struct load *load);
 void v8_recording_free(struct v8_recording *recording);
 
+/* Whether the JSON is an answer of the inspector, with a profile inside it. */
+bool v8_is_wrapped(struct text json);
+
 #endif

@@ -1,12 +1,13 @@
 /* The other JSON files that Node and Chrome write, recognised only to say what to record instead.
  */
-#include "formats/format.h"
 #include "formats/json/detect.h"
+#include "formats/v8/recording.h"
 
 static bool detect_heap(struct text head)
 {
     const struct text json = json_find_document(head);
-    return (json_has_top_key(json, "head") && json_has_key(json, "selfSize")) ||
+    const bool has_tree = json_has_top_key(json, "head") || v8_is_wrapped(json);
+    return (has_tree && json_has_key(json, "selfSize")) ||
            (json_has_top_key(json, "snapshot") && json_has_key(json, "node_fields"));
 }
 

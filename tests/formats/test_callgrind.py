@@ -85,7 +85,40 @@ class CallgrindTest(TestCase):
         self.assert_refused("overflow", stdin=("events: Ir\nfn=f\n" + 2 * line).encode())
 
 
+class FromPprofTest(TestCase):
+    LIBRARIES = (DATA / "callgrind" / "pprof-libs.out").read_text()
+
+    def test_calls_into_another_object(self):
+        head, *blocks = self.LIBRARIES.split("\n\n")
+        callee_last = "\n\n".join([head, "ob=/srv/app\nfl=app.c\nfn=main\n0x10 5 100\ncfl=lib.c\ncfn=deflate\n"
+                                   "calls=0 0x4010 20\n* * 700", blocks[0]])
+        self.assertEqual(view(self.LIBRARIES, "--strict", name="tree").costs(), {
+            "main": (100, 1000), "main > serve": (200, 900), "main > serve > deflate": (700, 700)})
+        self.assertEqual(view(callee_last, "--strict", name="tree").costs(),
+                         {"main": (100, 800), "main > deflate": (700, 700)})
+
+    def test_namesakes_in_two_objects_are_told_apart_by_address(self):
+        text = ("positions: instr line\nevents: cpu(ms)\nob=a.so\nfl=u.c\nfn=f\n0x100 1 7\nob=b.so\nfl=u.c\nfn=f\n"
+                "0x200 1 3\nob=app\nfl=m.c\nfn=main\n0x900 1 0\ncfl=u.c\ncfn=f [1/2]\ncalls=0 -256 1\n* * 7\n"
+                "cfl=u.c\ncfn=f [2/2]\ncalls=0 * 1\n* * 3\n")
+        rows = view(text, "--strict", name="tree")["rows"]
+        self.assertEqual([(row["depth"], row["module"], row["total"]) for row in rows],
+                         [(0, "app", 10), (1, "a.so", 7), (1, "b.so", 3)])
+
+    def test_a_cut_shows_in_the_callees_that_are_missing(self):
+        text = "events: Ir\nfn=main\n1 1\ncfn=f\ncalls=1 1\n1 5\n"
+        self.assertIn("cut off: it lacks the costs of 1 called function", view(text).messages)
+
+
 class XdebugTest(TestCase):
+    def test_memory_is_as_the_file_states_it(self):
+        path = DATA / "callgrind" / "xdebug3-memory.out"
+        costs = view(path.read_text(), "--strict", "--metric", "Memory_(bytes)").costs()
+        self.assertEqual([costs[name] for name in ("{main}", "work", "make", "php::range", "(freed)")],
+                         [(0, 968), (0, 0), (0, 21013280), (21013280, 21013280), (-21013280, -21013280)])
+        growth = view(path.read_text(), "--metric", "Memory_(bytes)", "--drop", r"^\(freed\)$")
+        self.assertEqual(growth["total"], 21014248)
+
     def test_the_tree_is_exact(self):
         old = XDEBUG.replace("cfl=(1)\n", "").replace("cfl=(2)\n", "")
         for text in XDEBUG, old:

@@ -38,6 +38,11 @@ class Costs(TestCase):
         logged = b'{"level": "info", "message": "done"}\n' + SAMPLE.read_bytes()
         self.assertEqual(report("flat", "--strict", stdin=logged)["total"], 330977000)
 
+    def test_the_answer_of_the_inspector(self):
+        profile = json.loads(SAMPLE.read_text())
+        for answer in {"profile": profile}, {"result": {"profile": profile}, "id": 3}:
+            self.assertEqual(read("flat", answer, "--strict")["total"], 330977000)
+
     def test_negative_and_fractional_deltas(self):
         profile = flat_profile(frame("a"), frame("b"), frame("c"), timeDeltas=[10, 30.5, -10])
         self.assertEqual(read("flat", profile).costs(),

@@ -76,6 +76,14 @@ class Reading(TestCase):
         allocs = report("flat", SAMPLES / "go-allocs.pb.gz")
         self.assertEqual((allocs["metric"], allocs["total"]), ("alloc_space", 212252492))
 
+    def test_appended_profiles_are_refused(self):
+        undated = Profile()
+        undated.functions("main")
+        undated.sample([1], 5)
+        for data in (SAMPLES / "go-allocs.pb.gz").read_bytes(), undated.encode():
+            self.assert_refused("several pprof profiles", stdin=data + data)
+        self.assertEqual(report("flat", "--strict", stdin=undated.encode() + field(6, b""))["total"], 5)
+
     def test_default_type(self):
         profile = Profile(("a", "count"), ("b", "ms"), ("a", "bytes"))
         profile.sample([], 1, 2, 3)

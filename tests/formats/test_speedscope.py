@@ -37,6 +37,17 @@ class Reading(TestCase):
         self.assertEqual([(row["location"], row["module"]) for row in rows],
                          [("src/a.js:1:2", "a.js"), ("src/a.js:5:2", "a.js")])
 
+    def test_different_measures_of_one_unit_are_not_added(self):
+        for pattern, cpu, wall in (("{} time profile for 1:{}", "cpu_time", "wall_time"),
+                                   ("thread {1} ({0})", "cpu", "wall")):
+            data = encode(*(sampled([[0]], [weight], "nanoseconds", pattern.format(measure, thread))
+                            for measure, thread, weight in (("CPU", 1, 1), ("Wall", 1, 20), ("CPU", 2, 300))))
+            self.assertEqual([tree(data, "--metric", name)["total"] for name in (cpu, wall)], [301, 20])
+
+    def test_threads_with_names_like_measures_are_added(self):
+        for names in ("cpu-worker", "wall-painter"), ("main", "cpu"), ("CPU profile for 1", "CPU profile for 2"):
+            self.assertEqual(tree(encode(*(sampled([[0]], [2], name=name) for name in names)))["total"], 4)
+
     def test_real_events(self):
         flat = report("flat", SAMPLES / "pyinstrument-evented.speedscope.json")
         self.assertEqual((flat["total"], flat.costs()["fib"], flat.messages),
@@ -90,7 +101,7 @@ class Damage(TestCase):
     def test_refusals(self):
         self.assert_refused("no profiles", stdin=encode())
         self.assert_refused("overflow", stdin=encode(sampled([[0]], [1e30])))
-        self.assert_refused("32 units", stdin=encode(*(sampled([], [], f"u{n}") for n in range(33))))
+        self.assert_refused("32 metrics", stdin=encode(*(sampled([], [], f"u{n}") for n in range(33))))
 
 
 class Writing(TestCase):
