@@ -123,6 +123,7 @@ libproftui_a_SOURCES = \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/output.c src/base/output.h \
+	src/base/process.c src/base/process.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/safe_file.c src/base/safe_file.h \
 	src/base/sort.c src/base/sort.h \
@@ -232,6 +233,7 @@ proftui_SOURCES = \
 	ui/tabs/outline_common.c ui/tabs/outline_common.h \
 	ui/tabs/outline_tab.c \
 	ui/terminal/busy.c ui/terminal/busy.h \
+	ui/terminal/clipboard.c ui/terminal/clipboard.h \
 	ui/terminal/keys.c ui/terminal/keys.h \
 	ui/terminal/pen.c ui/terminal/pen.h \
 	ui/terminal/style.c ui/terminal/style.h \

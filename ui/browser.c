@@ -98,14 +98,14 @@ static enum tab first_tab(const struct browser *browser)
     return shown->graph || browser->session->document.records ? TAB_FLAT : TAB_TREE;
 }
 
-void browser_open_tabs(struct browser *browser)
+void browser_open_tabs(struct browser *browser, const struct widget *shown)
 {
     static const struct widget *const of_profiles[] = {&tree_tab, &inverted_tab, &flat_tab,
                                                        &flame_tab};
     for (size_t tab = 0; tab < LENGTH(of_profiles); tab++)
         fill_slot(&browser->tabs[tab], browser->analysis.shown ? of_profiles[tab] : NULL);
     fill_slot(&browser->tabs[TAB_OWN], own_tab(&browser->session->document));
-    if (browser->tab == TAB_COUNT || !browser->tabs[browser->tab].widget)
+    if (!shown || browser->tabs[browser->tab].widget != shown)
         browser->tab = first_tab(browser);
 }
 
@@ -156,7 +156,7 @@ static void start(struct browser *browser, const struct opening_state *state)
     state_start(browser, state->analysis, state->metric);
     for (size_t view = 0; view < OUTLINE_COUNT; view++)
         browser->orders[view] = state->orders[view];
-    browser_open_tabs(browser);
+    browser_open_tabs(browser, NULL);
     if (state->warnings->count)
         browser_say(browser, "%s", state->warnings->listed.at[0]);
     if (state->function)

@@ -82,8 +82,8 @@ function_id browser_selection(struct browser *browser);
 function_id browser_require_selection(struct browser *browser);
 void browser_select(struct browser *browser, function_id function);
 
-/* Sets up the tabs that the document can fill, and shows one of them. */
-void browser_open_tabs(struct browser *browser);
+/* Sets up the tabs that the document can fill, and shows `shown` if it is still among them. */
+void browser_open_tabs(struct browser *browser, const struct widget *shown);
 void browser_close_tabs(struct browser *browser);
 void browser_open_pane(struct browser *browser, const struct widget *widget);
 void browser_close_pane(struct browser *browser);

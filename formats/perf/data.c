@@ -1,4 +1,5 @@
 /* perf.data has no names in it, so the user's own `perf script` reads it for us. */
+#include "base/process.h"
 #include "base/progress.h"
 #include "formats/perf/locate.h"
 #include "formats/perf/script.h"
@@ -7,7 +8,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,39 +37,7 @@ static bool is_plain_file(const char *path)
     return whole && detect((struct text){magic, sizeof magic});
 }
 
-static void reset_signals_and_group(posix_spawnattr_t *attributes)
-{
-    sigset_t signals;
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(attributes, &signals);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(attributes, &signals);
-    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
-                                             POSIX_SPAWN_SETPGROUP);
-}
-
-/* This and start() return 0 or an errno value. */
-static int spawn(struct perf *perf, const char *path, int output)
-{
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
-        posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, fileno(perf->messages), STDERR_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0))
-        memory_exhausted();
-    reset_signals_and_group(&attributes);
-    char program[] = "perf", command[] = "script", option[] = "-i";
-    char *file = text_copy(text_of(path));
-    char *const arguments[] = {program, command, option, file, NULL};
-    const int failure =
-        posix_spawnp(&perf->pid, program, &actions, &attributes, arguments, environ);
-    free(file);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
-
+/* Returns 0 or an errno value. */
 static int start(struct perf *perf, const char *path)
 {
     int ends[2];
@@ -77,7 +45,11 @@ static int start(struct perf *perf, const char *path)
         return errno;
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    const int failure = spawn(perf, path, ends[1]);
+
+    const char *const arguments[] = {"perf", "script", "-i", path, NULL};
+    const struct process_setup setup = {arguments, NO_STREAM, ends[1], fileno(perf->messages),
+                                        true};
+    const int failure = process_start(&setup, &perf->pid);
     close(ends[1]);
     perf->output = ends[0];
     if (failure)

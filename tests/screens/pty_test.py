@@ -32,7 +32,8 @@ class PtyTest(TestCase):
             for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTSTP):
                 signal.signal(number, signal.SIG_IGN if number in ignored else signal.SIG_DFL)
 
-        environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": "", **environment}
+        environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": "",
+                       "TMUX": "", "STY": "", **environment}
         self.process = subprocess.Popen([*command, *map(str, arguments)], stdin=stdin or self.slave, stdout=self.slave,
                                         stderr=self.slave, env=environment, cwd=self.folder, start_new_session=True,
                                         preexec_fn=take_terminal)

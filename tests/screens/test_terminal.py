@@ -134,6 +134,19 @@ class Endings(PtyTest):
         os.write(self.master, b"q")
         self.assert_restored(0)
 
+    def test_the_keyboards_signals_in_the_editor_are_the_editors(self):
+        self.write("src/Table.hs", "")
+        editor = self.write("editor", "#!/bin/sh\ntrap 'echo caught' INT QUIT\necho editing\n"
+                                      "until read line; do :; done\n")
+        editor.chmod(0o755)
+        self.start(LEDGER, VISUAL=str(editor))
+        self.press(b"o", until=b"editing")
+        self.press(b"\x1c", until=b"caught")
+        self.press(b"\x03", until=b"caught")
+        self.assertNotIn(b"failed", self.press(b"\n", until=b"quit"))
+        os.write(self.master, b"q")
+        self.assert_restored(0)
+
     def test_suspend_and_resume(self):
         self.start("-mc", f"'{PROFTUI}' '{LEDGER}'; echo paused; read line; fg", command=["sh"])
         self.assertIn(LEAVE_SCREEN, self.press(b"\x1a", until=b"paused"))

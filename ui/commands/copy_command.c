@@ -1,36 +1,62 @@
 /* Copying the selected stack to the clipboard. */
 #include "base/escape.h"
 #include "ui/commands/commands.h"
-#include "ui/terminal/terminal.h"
+#include "ui/terminal/clipboard.h"
 
-/* xterm takes 100,000 bytes of base64. */
-enum { LONGEST_COPY = 74000 };
+/* The names on the way to the cursor, callers first. */
+static void add_stack(struct buffer *out, struct functions *functions,
+                      const struct outline *outline)
+{
+    const size_t depth = outline->cursor.count;
+    for (size_t i = 0; i < depth; i++) {
+        const size_t step = outline->rows->view == VIEW_INVERTED ? depth - 1 - i : i;
+        const function_id function = rows_function(outline->rows, outline->cursor.at[step].row);
+        if (i > 0)
+            buffer_add_string(out, " > ");
+        buffer_add(out, function_name(functions, function));
+    }
+}
+
+static void say_outcome(struct browser *browser, enum clipboard_outcome outcome, const char *what)
+{
+    switch (outcome) {
+    case CLIPBOARD_IN_TMUX:
+        browser_say(browser, "Copied the %s to tmux's buffer, and the clipboard if it is allowed",
+                    what);
+        break;
+    case CLIPBOARD_SENT:
+        browser_say(browser, "Copied the %s, if the terminal allows it (OSC 52)", what);
+        break;
+    case CLIPBOARD_SENT_TO_FAR:
+        browser_say(browser, "Copied the %s; a tmux outside ssh needs: set -g set-clipboard on",
+                    what);
+        break;
+    case CLIPBOARD_TOO_LONG:
+        browser_say(browser, "This %s is too long for a terminal's clipboard; x exports it", what);
+        break;
+    }
+}
 
 void copy_stack(struct browser *browser, int unused)
 {
     (void)unused;
     const function_id function = browser_require_selection(browser);
-    struct outline *outline = state_current_outline(browser);
     if (function == NO_ID)
         return;
-    struct buffer stack = {0}, plain = {0};
-    const size_t depth =
-        outline && function == browser_tab_selection(browser) ? outline->cursor.count : 0;
-    for (size_t i = 0; i < MAX(depth, 1); i++) {
-        const size_t step = outline && outline->rows->view == VIEW_INVERTED ? depth - 1 - i : i;
-        buffer_add_string(&stack, i ? " > " : "");
-        buffer_add(&stack,
-                   function_name(browser_functions(browser),
-                                 depth ? rows_function(outline->rows, outline->cursor.at[step].row)
-                                       : function));
-    }
-    escape_plain(&plain, buffer_text(&stack));
-    if (plain.count <= LONGEST_COPY)
-        terminal_copy(buffer_text(&plain));
-    browser_say(browser, plain.count > LONGEST_COPY
-                             ? "This stack is too long for a terminal's clipboard; x exports it"
-                         : depth > 1 ? "Copied the stack, if the terminal allows it (OSC 52)"
-                                     : "Copied the name, if the terminal allows it (OSC 52)");
-    vec_free(&stack);
+
+    /* A row of a table or a pane has no stack. */
+    const struct outline *outline = state_current_outline(browser);
+    const bool has_stack =
+        outline && outline->cursor.count > 1 && function == browser_tab_selection(browser);
+    struct buffer names = {0};
+    if (has_stack)
+        add_stack(&names, browser_functions(browser), outline);
+    else
+        buffer_add(&names, function_name(browser_functions(browser), function));
+
+    struct buffer plain = {0};
+    escape_plain(&plain, buffer_text(&names));
+    say_outcome(browser, clipboard_copy(buffer_text(&plain)), has_stack ? "stack" : "name");
+    vec_free(&names);
     vec_free(&plain);
 }

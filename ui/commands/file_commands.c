@@ -1,14 +1,12 @@
 /* From the profile to the code and back: the editor, reloading, and comparing with the last load.
  */
+#include "base/process.h"
 #include "session/source_file.h"
 #include "ui/commands/commands.h"
 #include "ui/panes/source_pane.h"
 #include "ui/terminal/busy.h"
 #include "ui/terminal/terminal.h"
 
-#include <errno.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 static void swap_documents(struct document *a, struct document *b)
@@ -29,6 +27,24 @@ static struct recipe recipe_for_reload(const struct browser *browser)
     return recipe;
 }
 
+/* No tab or pane outlives the document that it was opened on. Each is opened again, and may then
+ * refuse, for the file may be of another kind now. */
+static void show_new_document(struct browser *browser, struct analysis *analysis)
+{
+    const struct widget *tab = browser->tabs[browser->tab].widget;
+    const struct widget *pane = browser->pane.widget;
+    const bool pane_focused = browser->pane_focused;
+    browser_close_pane(browser);
+    browser_close_tabs(browser);
+
+    state_adopt(browser, analysis);
+
+    browser_open_tabs(browser, tab);
+    if (pane)
+        browser_open_pane(browser, pane);
+    browser->pane_focused = pane_focused && browser->pane.widget;
+}
+
 /* The previous load becomes the baseline, unless --diff or the file itself has given one. An
  * earlier run may exist nowhere else, so it never gives way to a second copy of this one. */
 static bool adopt_document(struct browser *browser, struct document *spare, uint64_t fingerprint,
@@ -44,9 +60,7 @@ static bool adopt_document(struct browser *browser, struct document *spare, uint
         swap_documents(&session->baseline, spare);
     const struct recipe recipe = recipe_for_reload(browser);
     if (analysis_run(&analysis, session, &recipe, NULL, error)) {
-        browser_close_tabs(browser);
-        state_adopt(browser, &analysis);
-        browser_open_tabs(browser);
+        show_new_document(browser, &analysis);
         session->fingerprint = fingerprint;
         browser_say(browser, is_unchanged ? "Reloaded; the file has not changed"
                              : keeps_previous && !recipe.compare
@@ -93,37 +107,31 @@ void toggle_comparison(struct browser *browser, int unused)
 
 static const char *editor_command(void)
 {
-    const char *visual = getenv("VISUAL"), *editor = getenv("EDITOR");
-    return visual && *visual ? visual : editor && *editor ? editor : "vi";
+    static const char *const variables[] = {"VISUAL", "EDITOR"};
+    for (size_t i = 0; i < LENGTH(variables); i++) {
+        const char *editor = getenv(variables[i]);
+        if (editor && *editor)
+            return editor;
+    }
+    return "vi";
 }
 
 /* The shell reads only the user's own setting, which may have options in it. The path is a
- * positional parameter, so nothing in it is ever interpreted. Returns the exit status, or -1. */
-static int run_editor(char *path, uint32_t line)
+ * positional parameter, so nothing in it is ever interpreted. The trap keeps the shell waiting
+ * for an editor that lives through ^C or ^\. */
+static bool run_editor(const char *path, uint32_t line)
 {
-    char shell[] = "sh", option[] = "-c";
-    char *script = string_printf("%s \"$@\"", editor_command()),
-         *line_option = string_printf("+%u", MAX(line, 1));
-    char *const arguments[] = {shell, option, script, shell, line_option, path, NULL};
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    sigset_t all;
-    sigfillset(&all);
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, terminal_keyboard(), STDIN_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &all);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-    pid_t child;
-    int status = -1;
-    if (posix_spawn(&child, "/bin/sh", &files, &attributes, arguments, environ) == 0)
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-            continue;
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
+    char *script = string_printf("trap : INT QUIT; %s \"$@\"", editor_command());
+    char *line_option = string_printf("+%u", MAX(line, 1));
+    const char *const arguments[] = {"/bin/sh", "-c", script, "sh", line_option, path, NULL};
+    const struct process_setup setup = {arguments, terminal_keyboard(), STDOUT_FILENO,
+                                        STDERR_FILENO, false};
+
+    pid_t editor;
+    const bool succeeded = process_start(&setup, &editor) == 0 && process_succeeds(editor);
     free(script);
     free(line_option);
-    return status != -1 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    return succeeded;
 }
 
 void open_editor(struct browser *browser, int unused)
@@ -138,11 +146,11 @@ void open_editor(struct browser *browser, int unused)
     }
     const uint32_t line = source_pane_line(browser);
     terminal_pause();
-    const int status = run_editor(path, line ? line : span.first_line);
+    const bool succeeded = run_editor(path, line ? line : span.first_line);
     terminal_resume();
     /* The file may have changed under the source pane. */
     browser->generation++;
-    if (status != 0)
+    if (!succeeded)
         browser_say(browser, "The editor (%s) failed; $VISUAL or $EDITOR chooses another",
                     editor_command());
     free(path);

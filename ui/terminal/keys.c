@@ -6,6 +6,7 @@
 
 #include <curses.h>
 #include <poll.h>
+#include <string.h>
 #include <time.h>
 
 /* How long a slow link may take over the rest of a key's sequence. */

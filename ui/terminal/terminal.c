@@ -1,7 +1,7 @@
 #include "ui/terminal/terminal.h"
 
+#include "base/buffer.h"
 #include "base/fatal.h"
-#include "base/output.h"
 #include "fallback_terminfo.h"
 #include "ui/terminal/style.h"
 
@@ -25,9 +25,8 @@ static struct {
     bool needs_fallback;
     volatile sig_atomic_t taken;
     struct termios modes;
-    struct sigaction
-        on_suspend; /* curses' own, which must not run while another program has the terminal */
-    struct buffer reset; /* what undoes curses, ready for a signal handler */
+    struct sigaction on_suspend, on_quit; /* set aside while another program has the terminal */
+    struct buffer reset;                  /* what undoes curses, ready for a signal handler */
 } terminal;
 
 static const char *capability(const char *name)
@@ -129,12 +128,18 @@ void terminal_pause(void)
 {
     endwin();
     terminal.taken = false;
+
+    /* The keyboard's signals reach both programs. ^Z must stop this one without curses' handler
+     * touching the screen, and ^\ is meant for the other alone. */
     sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &terminal.on_suspend);
+    sigaction(SIGQUIT, &(struct sigaction){.sa_handler = SIG_IGN}, &terminal.on_quit);
 }
 
 void terminal_resume(void)
 {
     sigaction(SIGTSTP, &terminal.on_suspend, NULL);
+    sigaction(SIGQUIT, &terminal.on_quit, NULL);
+
     terminal.taken = true;
     terminal_interrupted = false;
     clearok(curscr, true);
@@ -150,26 +155,4 @@ void terminal_stop(void)
 int terminal_keyboard(void)
 {
     return fileno(terminal.keyboard);
-}
-
-static void add_base64(struct buffer *out, struct text text)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t at = 0; at < text.length; at += 3) {
-        const size_t count = MIN(text.length - at, 3);
-        uint32_t group = 0;
-        for (size_t i = 0; i < count; i++)
-            group |= (uint32_t)(unsigned char)text.at[at + i] << (16 - 8 * i);
-        for (size_t i = 0; i < 4; i++)
-            buffer_add_byte(out, (char)(i <= count ? digits[group >> (18 - 6 * i) & 63] : '='));
-    }
-}
-
-void terminal_copy(struct text text)
-{
-    struct output output = {.descriptor = STDOUT_FILENO};
-    buffer_add_string(&output.buffer, "\033]52;c;");
-    add_base64(&output.buffer, text);
-    buffer_add_byte(&output.buffer, '\a');
-    output_finish(&output);
 }

@@ -2,9 +2,8 @@
 #ifndef UI_TERMINAL_TERMINAL_H
 #define UI_TERMINAL_TERMINAL_H
 
-#include "base/text.h"
-
 #include <signal.h>
+#include <stdbool.h>
 
 /* Whether output goes to a terminal that can move its cursor, and there is a keyboard. */
 bool terminal_is_usable(void);
@@ -22,8 +21,5 @@ int terminal_keyboard(void);
 
 /* Set by ^C; whoever acts on it clears it. */
 extern volatile sig_atomic_t terminal_interrupted;
-
-/* Asks the terminal to put `text` on the clipboard (OSC 52). */
-void terminal_copy(struct text text);
 
 #endif
