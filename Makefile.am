@@ -150,6 +150,8 @@ libproftui_a_SOURCES = \
 	src/model/stack_batch.c src/model/stack_batch.h \
 	src/model/tree.h \
 	src/names/demangle.c src/names/demangle.h \
+	src/names/haskell.c src/names/haskell.h \
+	src/names/origin.c src/names/origin.h \
 	src/names/perf_event.c src/names/perf_event.h \
 	src/query/compare/change.c src/query/compare/change.h \
 	src/query/compare/combine.c src/query/compare/combine.h \

@@ -2,6 +2,7 @@
 
 #include "formats/scan/scan.h"
 #include "names/demangle.h"
+#include "names/haskell.h"
 #include "symbols/program.h"
 
 /* perf prints a symbol as it is, or demangled without its parameters. */
@@ -38,7 +39,9 @@ static void locate_in(struct buffer *location, const char *path, struct text nam
 void perf_locate(struct buffer *location, const struct document *document,
                  const struct function *function)
 {
+    /* A GHC symbol's module is its Haskell module, which does not tell the binary. */
+    const bool in_any = haskell_may_be_symbol(function->symbol);
     for (size_t i = 0; i < document->binaries.texts.count && location->count == 0; i++)
-        if (text_equal(path_base_name(document->binaries.texts.at[i]), function->module))
+        if (in_any || text_equal(path_base_name(document->binaries.texts.at[i]), function->module))
             locate_in(location, document->binaries.texts.at[i].at, function->symbol);
 }

@@ -23,6 +23,16 @@ int32_t utf8_take(struct text *text)
     return valid ? character : -(int32_t)bytes[0];
 }
 
+void utf8_add(struct buffer *out, uint32_t character)
+{
+    static const unsigned lead[] = {0, 0xc0, 0xe0, 0xf0};
+    const int more = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+
+    buffer_add_byte(out, (char)(lead[more] | character >> 6 * more));
+    for (int i = more - 1; i >= 0; i--)
+        buffer_add_byte(out, (char)(0x80 | (character >> 6 * i & 0x3f)));
+}
+
 bool character_is_unsafe(int32_t c)
 {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||

@@ -7,6 +7,7 @@
 /* Removes one character from a non-empty text. A byte that is not part of valid UTF-8 comes back
  * as its negated value. */
 int32_t utf8_take(struct text *text);
+void utf8_add(struct buffer *out, uint32_t character);
 
 /* True for what must never reach a terminal: invalid bytes, controls and direction overrides. */
 bool character_is_unsafe(int32_t character);

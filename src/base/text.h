@@ -73,9 +73,33 @@ static inline bool text_take(struct text *text, const char *prefix)
     return true;
 }
 
+/* Removes `suffix` if it is there. */
+static inline bool text_drop(struct text *text, const char *suffix)
+{
+    if (!text_ends(*text, suffix))
+        return false;
+    text->length -= strlen(suffix);
+    return true;
+}
+
 static inline bool is_digit(char c)
 {
     return c >= '0' && c <= '9';
+}
+
+static inline bool is_upper(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+static inline bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static inline bool is_letter_or_digit(char c)
+{
+    return is_upper(c) || is_lower(c) || is_digit(c);
 }
 
 static inline bool is_blank(char c)

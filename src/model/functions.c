@@ -1,53 +1,83 @@
 #include "model/functions.h"
 
 #include "names/demangle.h"
+#include "names/haskell.h"
 
-/* A key is the three parts and then two lengths, or for speed the bare symbol if that is all there
- * is. The lengths end in a NUL, so a symbol that does so too takes the long form. */
+static void add_bytes(struct buffer *key, const void *bytes, size_t count)
+{
+    buffer_add(key, (struct text){bytes, count});
+}
+
+/* A key is the bare symbol if that is all there is. Otherwise it is
+ *
+ *     symbol module location [start shared_by is_gone] lengths NUL
+ *
+ * and so a symbol that ends in a NUL takes the long form too. */
 static struct text key_of(struct functions *functions, const struct function *function)
 {
     const struct text symbol = function->symbol;
-    if (!function->module.length && !function->location.length && symbol.length &&
-        symbol.at[symbol.length - 1] != '\0')
+    const bool has_numbers = function->start || function->shared_by || function->is_gone;
+    const bool is_bare = !function->module.length && !function->location.length && !has_numbers;
+    if (is_bare && symbol.length && symbol.at[symbol.length - 1] != '\0')
         return symbol;
-    const uint32_t lengths[] = {(uint32_t)symbol.length, (uint32_t)function->module.length};
+
     struct buffer *key = &functions->scratch;
     key->count = 0;
     buffer_add(key, symbol);
     buffer_add(key, function->module);
     buffer_add(key, function->location);
-    buffer_add(key, (struct text){(const char *)lengths, sizeof lengths});
+
+    if (has_numbers) {
+        const uint64_t numbers[] = {function->start, function->shared_by, function->is_gone};
+        add_bytes(key, numbers, sizeof numbers);
+    }
+
+    const uint32_t lengths[] = {(uint32_t)symbol.length, (uint32_t)function->module.length,
+                                (uint32_t)function->location.length};
+    add_bytes(key, lengths, sizeof lengths);
     buffer_add_byte(key, '\0');
     return buffer_text(key);
 }
 
-function_id functions_add(struct functions *functions, const struct function *function)
+static function_id intern(struct functions *functions, const struct function *function)
 {
     const function_id id = interner_add(&functions->keys, key_of(functions, function));
-    if (id == functions->all.count) {
-        struct function kept = *function;
-        kept.symbol.at = functions->keys.texts.at[id].at;
-        kept.module.at = text_end(kept.symbol);
-        kept.location.at = text_end(kept.module);
-        vec_push(&functions->all, kept);
-    }
+    if (id < functions->all.count)
+        return id;
+
+    /* The key has the only copy of the strings. */
+    struct function kept = *function;
+    kept.symbol.at = functions->keys.texts.at[id].at;
+    kept.module.at = text_end(kept.symbol);
+    kept.location.at = text_end(kept.module);
+    vec_push(&functions->all, kept);
+    return id;
+}
+
+static bool may_be_haskell_symbol(const struct function *function)
+{
+    return !(function->flags & FUNCTION_COST_CENTRE) && haskell_may_be_symbol(function->symbol);
+}
+
+function_id functions_add(struct functions *functions, const struct function *function)
+{
+    if (!may_be_haskell_symbol(function))
+        return intern(functions, function);
+
+    struct function decoded = *function;
+    struct buffer name = {0};
+    const size_t module_length = haskell_decode_symbol(&name, function->symbol);
+    if (module_length)
+        decoded.module = (struct text){name.at, module_length};
+
+    const function_id id = intern(functions, &decoded);
+    vec_free(&name);
     return id;
 }
 
 function_id functions_add_named(struct functions *functions, struct text symbol)
 {
     return functions_add(functions, &(struct function){.symbol = symbol});
-}
-
-static bool is_builtin(struct text name)
-{
-    static const char *const builtins[] = {
-        "GC.GC",       "SYSTEM.SYSTEM",        "IDLE.IDLE", "SYSTEM.PINNED", "MAIN.DONT_CARE",
-        "MAIN.SYSTEM", "PROFILING.OVERHEAD_of"};
-    for (size_t i = 0; i < LENGTH(builtins); i++)
-        if (text_is(name, builtins[i]))
-            return true;
-    return false;
 }
 
 function_id functions_add_cost_centre(struct functions *functions, struct text label,
@@ -58,10 +88,15 @@ function_id functions_add_cost_centre(struct functions *functions, struct text l
     if (module.length)
         buffer_add_byte(&name, '.');
     buffer_add(&name, label);
-    const unsigned flags =
-        FUNCTION_COST_CENTRE | (is_builtin(buffer_text(&name)) ? FUNCTION_BUILTIN : 0);
-    const function_id id =
-        functions_add(functions, &(struct function){buffer_text(&name), module, span, flags});
+
+    struct function centre = {.symbol = buffer_text(&name),
+                              .module = module,
+                              .location = span,
+                              .flags = FUNCTION_COST_CENTRE};
+    if (haskell_is_builtin(centre.symbol))
+        centre.flags |= FUNCTION_BUILTIN;
+
+    const function_id id = intern(functions, &centre);
     vec_free(&name);
     return id;
 }
@@ -81,27 +116,40 @@ void functions_free(struct functions *functions)
     interner_free(&functions->strings);
 }
 
+static bool may_be_encoded(const struct function *function)
+{
+    return !(function->flags & FUNCTION_COST_CENTRE) &&
+           (looks_mangled(function->symbol) || haskell_may_be_symbol(function->symbol));
+}
+
+static struct text decode_name(struct functions *functions, struct text symbol)
+{
+    struct buffer *name = &functions->scratch;
+    name->count = 0;
+
+    const bool decoded = looks_mangled(symbol) ? demangle(name, symbol, WITH_PARAMETERS)
+                                               : haskell_decode_symbol(name, symbol) > 0;
+    return decoded ? arena_keep(&functions->strings.arena, buffer_text(name)) : symbol;
+}
+
 struct text function_name(struct functions *functions, function_id id)
 {
     const struct function *function = function_at(functions, id);
-    if (function->flags & FUNCTION_COST_CENTRE || !looks_mangled(function->symbol))
+    if (!may_be_encoded(function))
         return function->symbol;
+
     vec_extend(&functions->names, (size_t)id + 1);
-    struct text *name = &functions->names.at[id];
-    if (!name->at) {
-        functions->scratch.count = 0;
-        *name = demangle(&functions->scratch, function->symbol, WITH_PARAMETERS)
-                    ? arena_keep(&functions->strings.arena, buffer_text(&functions->scratch))
-                    : function->symbol;
-    }
-    return *name;
+    if (!functions->names.at[id].at)
+        functions->names.at[id] = decode_name(functions, function->symbol);
+    return functions->names.at[id];
 }
 
 bool functions_may_share_names(const struct functions *functions)
 {
     for (function_id id = 0; id < functions_count(functions); id++) {
         const struct function *function = function_at(functions, id);
-        if (function->module.length || function->location.length || looks_mangled(function->symbol))
+        if (function->module.length || function->location.length || function->start ||
+            may_be_encoded(function))
             return true;
     }
     return false;
@@ -123,10 +171,7 @@ struct text function_label(struct functions *functions, function_id id)
 
 struct text function_callee(const struct function *function)
 {
-    static const char marker[] = "(calling:";
-    const char *found =
-        text_ends(function->symbol, ")") ? text_find(function->symbol, marker) : NULL;
-    return found ? text_between(found + strlen(marker), text_end(function->symbol) - 1) : TEXT("");
+    return haskell_call_site_callee(function->symbol);
 }
 
 /* Reads "(8,3)-(9,62)", "12:1-66", "12:1" or "12". */

@@ -12,23 +12,28 @@ enum function_flag {
     FUNCTION_BUILTIN = 2,     /* the runtime's own bookkeeping, such as GC or idle time */
 };
 
-/* Two functions are the same if their symbol, module and location are. */
+/* Two functions are the same if all but their flags are. Those that only have the same name are
+ * called namesakes. */
 struct function {
     struct text symbol;   /* the full name as the file spells it */
     struct text module;   /* a Haskell module, a library or a package; may be empty */
     struct text location; /* file, file:line or a GHC span; never a sampled line; may be empty */
     unsigned flags;
+    /* Only in a comparison: */
+    uint32_t shared_by : 31; /* how many namesakes that cannot be told apart it stands for, or 0 */
+    uint32_t is_gone : 1;    /* it is the baseline's, and a namesake now stands where it stood */
+    uint64_t start; /* its address, where nothing else tells it from a namesake; otherwise 0 */
 };
 
 struct functions {
     VEC(struct function) all;
-    struct interner keys;    /* the three parts of each function, joined */
+    struct interner keys;    /* the parts of each function, joined */
     VEC(struct text) names;  /* demangled on demand */
     struct interner strings; /* see functions_keep() */
     struct buffer scratch;
 };
 
-/* Copies the strings. A zeroed table is empty. */
+/* Copies the strings. A zeroed table is empty. A GHC symbol goes into its Haskell module. */
 function_id functions_add(struct functions *functions, const struct function *function);
 /* For a function that has only a name. */
 function_id functions_add_named(struct functions *functions, struct text symbol);
@@ -50,7 +55,7 @@ static inline const struct function *function_at(const struct functions *functio
     return &functions->all.at[id];
 }
 
-/* The full name: the symbol, demangled if it is a C++ or Rust one. */
+/* The full name: the symbol, decoded if it is a C++, Rust or GHC one. */
 struct text function_name(struct functions *functions, function_id id);
 /* Quickly, and erring towards true: whether two functions could have one full name. */
 bool functions_may_share_names(const struct functions *functions);
@@ -58,7 +63,8 @@ bool functions_may_share_names(const struct functions *functions);
 bool function_is_called(struct functions *functions, function_id id, struct text name);
 /* The name without a cost centre's module. */
 struct text function_label(struct functions *functions, function_id id);
-/* For a cost centre that -fprof-callers put on a call, the callee's full name; otherwise empty. */
+/* If it stands for a call that one function makes to another, the callee's full name; otherwise
+ * empty. */
 struct text function_callee(const struct function *function);
 
 /* A location taken apart. Lines count from 1; what the location does not give is 0 or empty. */

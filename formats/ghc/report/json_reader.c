@@ -80,8 +80,11 @@ static function_id add_function(struct functions *functions, const struct cost_c
     const struct text module = buffer_text(&centre->module), span = buffer_text(&centre->span);
     if (!centre->has_symbol)
         return functions_add_cost_centre(functions, buffer_text(&centre->label), module, span);
-    return functions_add(functions, &(struct function){buffer_text(&centre->symbol), module, span,
-                                                       centre->is_builtin ? FUNCTION_BUILTIN : 0});
+    return functions_add(functions,
+                         &(struct function){.symbol = buffer_text(&centre->symbol),
+                                            .module = module,
+                                            .location = span,
+                                            .flags = centre->is_builtin ? FUNCTION_BUILTIN : 0});
 }
 
 static void read_cost_centre(struct reader *reader)

@@ -1,23 +1,6 @@
 #include "query/filter/call_sites.h"
 
-static bool continues_identifier(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_' ||
-           c == '\'' || (c & 0x80);
-}
-
-size_t haskell_module_length(struct text name)
-{
-    size_t length = 0;
-    for (size_t i = 0; i < name.length && name.at[i] >= 'A' && name.at[i] <= 'Z'; i++) {
-        while (i < name.length && continues_identifier(name.at[i]))
-            i++;
-        if (i + 1 >= name.length || name.at[i] != '.')
-            break;
-        length = i;
-    }
-    return length;
-}
+#include "names/haskell.h"
 
 static function_id add_callee(struct functions *functions, struct text name)
 {

@@ -9,7 +9,4 @@
  * with no cost centre of its own is added to the table. */
 function_id *call_site_callees(struct functions *functions);
 
-/* The length of the Haskell module that qualifies `name`, without its dot; 0 if there is none. */
-size_t haskell_module_length(struct text name);
-
 #endif

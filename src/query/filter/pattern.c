@@ -2,7 +2,7 @@
 
 #include "base/escape.h"
 #include "base/progress.h"
-#include "query/filter/call_sites.h"
+#include "names/haskell.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
