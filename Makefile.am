@@ -130,6 +130,12 @@ libproftui_a_SOURCES = \
 	src/base/text.c src/base/text.h \
 	src/base/vec.c src/base/vec.h \
 	src/cli/batch.c src/cli/batch.h \
+	src/cli/choices.c src/cli/choices.h \
+	src/cli/describe.h \
+	src/cli/describe_man.c \
+	src/cli/describe_shells.c \
+	src/cli/describe_usage.c \
+	src/cli/options.c src/cli/options.h \
 	src/cli/plan.c src/cli/plan.h \
 	src/cli/settings.c src/cli/settings.h \
 	src/document/document.c src/document/document.h \
@@ -276,13 +282,30 @@ EXTRA_PROGRAMS = fuzz_load
 fuzz_load_SOURCES = tests/fuzz/fuzz_load.c
 fuzz_load_LDFLAGS = -fsanitize=fuzzer
 
-dist_man1_MANS = docs/proftui.1
+# The program writes these from its own tables. A cross build names a native proftui of the same
+# version in PROFTUI_FOR_BUILD.
+PROFTUI_FOR_BUILD = ./proftui$(EXEEXT)
+COMPLETIONS = completions/proftui completions/_proftui completions/proftui.fish
+generate_completion = $(MKDIR_P) completions && \
+	$(PROFTUI_FOR_BUILD) --generate $$shell >$@.tmp && mv $@.tmp $@
+completions/proftui: proftui$(EXEEXT)
+	$(AM_V_GEN)shell=bash; $(generate_completion)
+completions/_proftui: proftui$(EXEEXT)
+	$(AM_V_GEN)shell=zsh; $(generate_completion)
+completions/proftui.fish: proftui$(EXEEXT)
+	$(AM_V_GEN)shell=fish; $(generate_completion)
+proftui.1: docs/proftui.1.in proftui$(EXEEXT)
+	$(AM_V_GEN)$(PROFTUI_FOR_BUILD) --generate man-lists >$@.lists && \
+	sed -e '/^%LISTS%$$/r $@.lists' -e '/^%LISTS%$$/d' $(srcdir)/docs/proftui.1.in >$@.tmp && \
+	rm $@.lists && mv $@.tmp $@
+
+man1_MANS = proftui.1
 bashcompletiondir = $(datadir)/bash-completion/completions
 zshcompletiondir = $(datadir)/zsh/site-functions
 fishcompletiondir = $(datadir)/fish/vendor_completions.d
-dist_bashcompletion_DATA = scripts/completions/proftui
-dist_zshcompletion_DATA = scripts/completions/_proftui
-dist_fishcompletion_DATA = scripts/completions/proftui.fish
+bashcompletion_DATA = completions/proftui
+zshcompletion_DATA = completions/_proftui
+fishcompletion_DATA = completions/proftui.fish
 
 # The same objects as one stripped file that needs no library.
 static: all
@@ -303,7 +326,7 @@ deb: distdir
 # Not in EXTRA_DIST, where make would take the folder bench for the target.
 SHIPPED = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	bench debian docs examples screenshots scripts tests
-EXTRA_DIST = ui/terminal/fallback.terminfo
+EXTRA_DIST = docs/proftui.1.in ui/terminal/fallback.terminfo
 dist-hook:
 	chmod -R u+w $(distdir)
 	for name in $(SHIPPED); do \
@@ -313,7 +336,7 @@ dist-hook:
 	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) \
 		-prune -exec rm -rf {} +
 
-CLEANFILES = fallback_terminfo.h fuzz_load proftui-static proftui_*.deb
+CLEANFILES = $(COMPLETIONS) fallback_terminfo.h fuzz_load proftui.1 proftui-static proftui_*.deb
 clean-local:
 	rm -rf deb-build static-cjson
 

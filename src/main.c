@@ -1,5 +1,7 @@
 #include "base/fatal.h"
 #include "cli/batch.h"
+#include "cli/describe.h"
+#include "ui/actions.h"
 #include "ui/ui.h"
 
 #include <locale.h>
@@ -87,19 +89,35 @@ static enum exit_status run_session(const struct settings *settings, struct sess
     return status;
 }
 
+static void add_man_lists(struct buffer *out)
+{
+    describe_for_man(out);
+    for (const struct binding *key = bindings; key < bindings + binding_count; key++)
+        describe_key_for_man(out, key->section, key->label, key->help);
+}
+
 static enum exit_status describe_program(const struct settings *settings)
 {
+    static void (*const generators[])(struct buffer * out) = {
+        [GENERATE_BASH] = describe_for_bash,
+        [GENERATE_ZSH] = describe_for_zsh,
+        [GENERATE_FISH] = describe_for_fish,
+        [GENERATE_MAN_LISTS] = add_man_lists,
+    };
+
     struct output output = {.descriptor = STDOUT_FILENO};
     if (settings->help)
-        settings_add_help(&output.buffer);
-    else
+        describe_usage(&output.buffer);
+    else if (settings->version)
         buffer_add_string(&output.buffer, "proftui " PACKAGE_VERSION "\n");
+    else
+        generators[settings->generate](&output.buffer);
     return output_finish(&output) ? EXIT_DONE : EXIT_FAILED;
 }
 
 static enum exit_status run(const struct settings *settings, struct error *error)
 {
-    if (settings->help || settings->version)
+    if (settings_ask_for_description(settings))
         return describe_program(settings);
     struct session session = {.inputs = settings->inputs,
                               .baseline_inputs = settings->baseline_inputs};

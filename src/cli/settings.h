@@ -2,11 +2,13 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
+#include "cli/choices.h"
 #include "report/report.h"
 #include "session/analysis.h"
 
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
+/* choices.c has the name and the help of each. */
 enum report_kind {
     KIND_TREE = VIEW_TREE,
     KIND_INVERTED = VIEW_INVERTED,
@@ -19,6 +21,8 @@ enum report_kind {
     KIND_LIFETIMES,
     KIND_NONE
 };
+
+enum generated { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_MAN_LISTS, GENERATE_NOTHING };
 
 /* The strings are the program's arguments. */
 struct settings {
@@ -36,16 +40,13 @@ struct settings {
     const struct format *export_format;
     bool force;
     bool help, version;
+    enum generated generate;
 };
 
 bool settings_parse(struct settings *settings, int count, char **arguments, struct error *error);
 void settings_free(struct settings *settings);
 
-/* The index of an option's value among `names`, which end with NULL; or an error that lists them.
- */
-int settings_choose(const char *option, const char *value, const char *const *names,
-                    struct error *error);
-
-void settings_add_help(struct buffer *out);
+/* Whether the program is to describe itself, and read no profile. */
+bool settings_ask_for_description(const struct settings *settings);
 
 #endif

@@ -6,8 +6,7 @@ import unittest
 
 from support import ROOT, TestCase, run
 
-COMPLETIONS = ROOT / "scripts" / "completions"
-OPTIONS_WITH_CHOICES = ("--report", "--format", "--group", "--to", "--input-format")
+OPTIONS_WITH_CHOICES = ("--report", "--format", "--group", "--to", "--input-format", "--generate")
 
 
 def read(path):
@@ -33,18 +32,26 @@ def program_choices(option):
     return set(re.findall(r"[\w-]+", listed)) - {"or"}
 
 
-def program_keys():
-    """The labels in the table that drives the keyboard and the help screen, such as "j Down"."""
-    source = read("ui/actions.c")
-    table = source[source.index("bindings[] = {"):source.index("\n};")]
-    labels = re.findall(r'(?m)^    \{(?:NULL|"[^"]*"), "([^"]+)"', table)
-    assert len(labels) == table.count("\n    {"), "a row of the table was not understood"
-    return [label.replace("\\\\", "\\") for label in labels]
+def generated(what):
+    result = run("--generate", what)
+    assert result.returncode == 0, result.stderr
+    return result.stdout.decode()
+
+
+def man_page():
+    return read("docs/proftui.1.in").replace("%LISTS%\n", generated("man-lists"))
 
 
 def man_section(name):
-    section = re.search(rf"(?ms)^\.SH {name}\n(.*?)^\.SH ", read("docs/proftui.1"))[1]
-    return section.replace(r"\-", "-").replace(r"\(ha", "^").replace(r"\e", "\\")
+    section = re.search(rf"(?ms)^\.SH {name}\n(.*?)^\.SH ", man_page())[1]
+    for escape, character in ((r"\-", "-"), (r"\(ha", "^"), (r"\(ti", "~"), (r"\(aq", "'"), (r"\&", ""), (r"\e", "\\")):
+        section = section.replace(escape, character)
+    return section
+
+
+def program_keys():
+    """The labels in the table that drives the keyboard and the help screen, such as "j Down"."""
+    return man_tags(man_section("KEYS"))
 
 
 def man_tags(section):
@@ -65,8 +72,17 @@ class ManPage(TestCase):
     def test_has_the_options_of_the_program_in_their_order(self):
         self.assertEqual(man_tags(man_section("OPTIONS")), program_options())
 
-    def test_has_the_keys_of_the_program_in_their_order(self):
-        self.assertEqual(man_tags(man_section("KEYS")), program_keys())
+    def test_has_the_reports_of_the_program(self):
+        self.assertEqual(set(man_tags(man_section("REPORTS"))), program_choices("--report"))
+
+    @unittest.skipUnless(shutil.which("mandoc"), "needs mandoc")
+    def test_shows_what_is_special_to_roff_as_it_is_typed(self):
+        page = self.write("proftui.1", man_page())
+        self.assertEqual(shell("mandoc", "-T", "lint", "-W", "warning", page), "")
+        text = " ".join(re.sub(".\b", "", shell("mandoc", "-T", "ascii", page)).split())
+        for words in ("--subtree PATH Make the row 'a > b > c' the root.", "^R Redo.", "\\ Keep only the stacks",
+                      "pprof profile, *.pb.gz, *.pprof"):
+            self.assertIn(words, text)
 
     def test_has_the_formats_of_the_program(self):
         inputs, exports = man_section("FORMATS").split(".SS Export")
@@ -91,6 +107,9 @@ class Manual(TestCase):
 
 
 class Completions(TestCase):
+    def script(self, shell_name):
+        return self.write(shell_name, generated(shell_name))
+
     def assert_offers(self, offered):
         """`offered` gives what may follow the arguments, of which the last is unfinished."""
         self.assertEqual(offered("--"), program_option_names())
@@ -103,7 +122,7 @@ class Completions(TestCase):
         script = '. "$0"; COMP_WORDS=(proftui "$@") COMP_CWORD=$#; _proftui; echo "${COMPREPLY[@]}"'
 
         def offered(*words):
-            return set(shell("bash", "-c", script, COMPLETIONS / "proftui", *words).split())
+            return set(shell("bash", "-c", script, self.script("bash"), *words).split())
 
         self.assert_offers(offered)
         self.assertEqual(offered("--format", "=", "t"), {"text", "tsv"})
@@ -112,18 +131,20 @@ class Completions(TestCase):
     def test_fish(self):
         def offered(*words):
             lines = shell("fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]",
-                          COMPLETIONS / "proftui.fish", " ".join(("proftui", *words)))
+                          self.script("fish"), " ".join(("proftui", *words)))
             return {line.split("\t")[0] for line in lines.splitlines()}
 
         self.assert_offers(offered)
 
+    @unittest.skipUnless(shutil.which("zsh"), "needs zsh")
     def test_zsh(self):
-        """zsh completes only at a terminal, so this reads its specifications."""
-        specifications = read(COMPLETIONS / "_proftui")
+        """zsh completes only at a terminal, so this reads the specifications that the script passes on."""
+        lines = shell("zsh", "-f", "-c", '_arguments() { print -rl -- "$@" }; . "$0"', self.script("zsh"))
+        specifications = dict(re.findall(r"(?m)^\*?(--[a-z-]+)=?\[(?:\\.|[^]\\])*\](.*)", lines))
 
         def offered(option, *value):
             if not value:
-                return options_in(specifications)
-            return set(re.search(rf"{option}=.*:\((.*)\)'", specifications)[1].split())
+                return set(specifications)
+            return set(re.fullmatch(r":\w+:\((.*)\)", specifications[option])[1].split())
 
         self.assert_offers(offered)
