@@ -10,13 +10,13 @@ static void add_bytes(struct buffer *key, const void *bytes, size_t count)
 
 /* A key is the bare symbol if that is all there is. Otherwise it is
  *
- *     symbol module location [start shared_by is_gone] lengths NUL
+ *     symbol module location [shared_by is_gone] lengths NUL
  *
  * and so a symbol that ends in a NUL takes the long form too. */
 static struct text key_of(struct functions *functions, const struct function *function)
 {
     const struct text symbol = function->symbol;
-    const bool has_numbers = function->start || function->shared_by || function->is_gone;
+    const bool has_numbers = function->shared_by || function->is_gone;
     const bool is_bare = !function->module.length && !function->location.length && !has_numbers;
     if (is_bare && symbol.length && symbol.at[symbol.length - 1] != '\0')
         return symbol;
@@ -28,7 +28,7 @@ static struct text key_of(struct functions *functions, const struct function *fu
     buffer_add(key, function->location);
 
     if (has_numbers) {
-        const uint64_t numbers[] = {function->start, function->shared_by, function->is_gone};
+        const uint64_t numbers[] = {function->shared_by, function->is_gone};
         add_bytes(key, numbers, sizeof numbers);
     }
 
@@ -59,20 +59,38 @@ static bool may_be_haskell_symbol(const struct function *function)
     return !(function->flags & FUNCTION_COST_CENTRE) && haskell_may_be_symbol(function->symbol);
 }
 
+/* Moves a GHC symbol into its Haskell module, whose name `storage` then holds. */
+static struct function in_own_module(const struct function *function, struct buffer *storage)
+{
+    struct function decoded = *function;
+    const size_t module_length =
+        may_be_haskell_symbol(function) ? haskell_decode_symbol(storage, function->symbol) : 0;
+    if (module_length)
+        decoded.module = (struct text){storage->at, module_length};
+    return decoded;
+}
+
 function_id functions_add(struct functions *functions, const struct function *function)
 {
-    if (!may_be_haskell_symbol(function))
-        return intern(functions, function);
-
-    struct function decoded = *function;
-    struct buffer name = {0};
-    const size_t module_length = haskell_decode_symbol(&name, function->symbol);
-    if (module_length)
-        decoded.module = (struct text){name.at, module_length};
-
+    struct buffer storage = {0};
+    const struct function decoded = in_own_module(function, &storage);
     const function_id id = intern(functions, &decoded);
-    vec_free(&name);
+    vec_free(&storage);
     return id;
+}
+
+function_id functions_find(struct functions *functions, const struct function *function)
+{
+    struct buffer storage = {0};
+    const struct function decoded = in_own_module(function, &storage);
+    const function_id id = interner_find(&functions->keys, key_of(functions, &decoded));
+    vec_free(&storage);
+    return id;
+}
+
+void functions_set_start(struct functions *functions, function_id id, uint64_t start)
+{
+    functions->all.at[id].start = start;
 }
 
 function_id functions_add_named(struct functions *functions, struct text symbol)
@@ -148,8 +166,7 @@ bool functions_may_share_names(const struct functions *functions)
 {
     for (function_id id = 0; id < functions_count(functions); id++) {
         const struct function *function = function_at(functions, id);
-        if (function->module.length || function->location.length || function->start ||
-            may_be_encoded(function))
+        if (function->module.length || function->location.length || may_be_encoded(function))
             return true;
     }
     return false;

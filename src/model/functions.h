@@ -12,8 +12,9 @@ enum function_flag {
     FUNCTION_BUILTIN = 2,     /* the runtime's own bookkeeping, such as GC or idle time */
 };
 
-/* Two functions are the same if all but their flags are. Those that only have the same name are
- * called namesakes. */
+/* Two functions are the same if all but their flags and start are. Those that only have the same
+ * name are called namesakes; where nothing else tells them apart, a reader gives each but the first
+ * a location such as "<namesake 2>". */
 struct function {
     struct text symbol;   /* the full name as the file spells it */
     struct text module;   /* a Haskell module, a library or a package; may be empty */
@@ -22,7 +23,7 @@ struct function {
     /* Only in a comparison: */
     uint32_t shared_by : 31; /* how many namesakes that cannot be told apart it stands for, or 0 */
     uint32_t is_gone : 1;    /* it is the baseline's, and a namesake now stands where it stood */
-    uint64_t start; /* its address, where nothing else tells it from a namesake; otherwise 0 */
+    uint64_t start;          /* its address in the latest file that gave one, or 0 */
 };
 
 struct functions {
@@ -35,6 +36,9 @@ struct functions {
 
 /* Copies the strings. A zeroed table is empty. A GHC symbol goes into its Haskell module. */
 function_id functions_add(struct functions *functions, const struct function *function);
+/* NO_ID if there is no such function yet. */
+function_id functions_find(struct functions *functions, const struct function *function);
+void functions_set_start(struct functions *functions, function_id id, uint64_t start);
 /* For a function that has only a name. */
 function_id functions_add_named(struct functions *functions, struct text symbol);
 function_id functions_add_cost_centre(struct functions *functions, struct text label,
