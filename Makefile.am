@@ -55,7 +55,8 @@ libproftui_a_SOURCES = \
 	formats/ghc/report/text_table.c formats/ghc/report/text_table.h \
 	formats/ghc/report/text_tree.c formats/ghc/report/text_tree.h \
 	formats/ghc/report/text_writer.c \
-	formats/ghc/ticky.c \
+	formats/ghc/ticky/counters.c formats/ghc/ticky/counters.h \
+	formats/ghc/ticky/report.c \
 	formats/gprof/gmon.c \
 	formats/gprof/metrics.c formats/gprof/metrics.h \
 	formats/gprof/recording.c formats/gprof/recording.h \

@@ -161,4 +161,3 @@ class Damage(TestCase):
         self.assert_refused("no total time", "--report", "flat", stdin=REPORT[:90])
         self.assert_refused("no call tree", "--report", "flat", stdin=REPORT[:400])
         self.assert_refused("retainer notes.*-p", "--report", "flat", DATA / "other/heap-hr.prof")
-        self.assert_refused("ticky", "--report", "flat", DATA / "other/ticky.ticky")
