@@ -325,7 +325,7 @@ deb: distdir
 	mv deb-build/proftui_*.deb .
 
 # Not in EXTRA_DIST, where make would take the folder bench for the target.
-SHIPPED = .clang-format .clang-tidy CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
+SHIPPED = .clang-format .clang-tidy .flake8 CHANGELOG.md CONTRIBUTING.md LICENSE README.md \
 	bench debian docs examples screenshots scripts tests
 EXTRA_DIST = docs/proftui.1.in ui/terminal/fallback.terminfo
 dist-hook:

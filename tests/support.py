@@ -1,14 +1,17 @@
 """What the Python tests share: running the program and reading its reports."""
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 PROFTUI = str(Path(os.environ.get("PROFTUI", ROOT / "build" / "proftui")).resolve())
+SANITIZER_REPORT = re.compile(rb"ERROR: \w+Sanitizer|: runtime error: ")
 
 
 def run(*args, stdin=b"", **options):
@@ -16,10 +19,13 @@ def run(*args, stdin=b"", **options):
     result = subprocess.run([PROFTUI, *map(str, args)], input=stdin, capture_output=True,
                             timeout=120, check=False, **options)
     assert result.returncode in (0, 1, 2), (args, result.returncode, result.stderr[-3000:])
+    assert not SANITIZER_REPORT.search(result.stderr), (args, result.stderr[-3000:])
     return result
 
 
 HAS_LIBELF = b"libelf" not in run("--exe", DATA / "programs" / "calls", DATA / "gmon" / "calls.gmon.out").stderr
+HAS_ZSTD = b"cannot decode" not in run(stdin=b"\x28\xb5\x2f\xfd").stderr
+IS_SANITIZED = b"AddressSanitizer" in run("--version", env={"ASAN_OPTIONS": "help=1"}).stderr
 
 
 class Report(dict):
@@ -56,6 +62,20 @@ class TestCase(unittest.TestCase):
     """Gives each test an empty folder, `self.folder`."""
 
     maxDiff = None
+
+    def run(self, result=None):
+        """A sanitizer's report fails the test, however the program was started and whatever the test checks."""
+        with tempfile.TemporaryDirectory(prefix="proftui-sanitizers-") as logs:
+            # GCC's UBSan ignores log_path, so it aborts, and ASan logs that.
+            options = {"ASAN_OPTIONS": f"log_path={logs}/report:handle_abort=2:exitcode=99",
+                       "UBSAN_OPTIONS": f"log_path={logs}/report:halt_on_error=1:abort_on_error=1"}
+            self.addCleanup(self.assert_no_reports, Path(logs))
+            with mock.patch.dict(os.environ, options):
+                return super().run(result)
+
+    def assert_no_reports(self, logs):
+        for report_path in logs.iterdir():
+            self.fail(report_path.read_text(errors="replace"))
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="proftui-")

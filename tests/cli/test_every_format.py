@@ -3,14 +3,13 @@ import gzip
 import random
 import resource
 import subprocess
+import unittest
 
-from support import DATA, HAS_LIBELF, PROFTUI, TestCase, report, run
+from support import DATA, HAS_LIBELF, HAS_ZSTD, IS_SANITIZED, TestCase, report, run
 
 NOT_FORMATS = {"fuzz", "other", "programs"}
 EXECUTABLE = ("--exe", DATA / "programs" / "calls")
-ALL_SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
-READS_ZSTD = b"cannot decode" not in run(stdin=b"\x28\xb5\x2f\xfd").stderr
-SAMPLES = [path for path in ALL_SAMPLES if HAS_LIBELF or path.parent.name != "gmon"]
+SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
 BINARY = {"ghc-eventlog", "gmon", "llvm-binary", "pprof", "pstats"}
 
 
@@ -29,19 +28,32 @@ def damage(contents, rng):
 
 
 class EveryFormat(TestCase):
+    def readable(self, paths):
+        """Those that this build can read. Leaving out the others counts as a skip."""
+        readable = [path for path in paths if HAS_LIBELF or path.parent.name != "gmon"]
+        if readable != paths:
+            with self.subTest("gmon"):
+                self.skipTest("built without libelf")
+        return readable
+
     def test_every_reader_has_samples(self):
         readers = run("--help").stdout.decode().split("compressed:")[1].split("Exports:")[0].replace(",", " ").split()
-        self.assertEqual(set(readers) - {"perf-data"}, {path.parent.name for path in ALL_SAMPLES})
+        self.assertEqual(set(readers) - {"perf-data"}, {path.parent.name for path in SAMPLES})
 
     def test_detected_through_a_pipe_plain_and_compressed(self):
-        for path in SAMPLES:
+        for path in self.readable(SAMPLES):
             with self.subTest(path=path):
                 contents = path.read_bytes()
                 clean = numbers(contents)
                 self.assertEqual(clean[0], path.parent.name)
                 self.assertEqual(numbers(gzip.compress(contents[:99]) + gzip.compress(contents[99:])), clean)
-                if READS_ZSTD:
-                    self.assertEqual(numbers(subprocess.check_output(["zstd", "-cq"], input=contents)), clean)
+
+    @unittest.skipUnless(HAS_ZSTD, "built without zstd")
+    def test_detected_through_zstd(self):
+        for path in self.readable(SAMPLES):
+            with self.subTest(path=path):
+                contents = path.read_bytes()
+                self.assertEqual(numbers(subprocess.check_output(["zstd", "-cq"], input=contents)), numbers(contents))
 
     def test_text_saved_another_way_gives_the_same_numbers(self):
         for path in (path for path in SAMPLES if path.parent.name not in BINARY):
@@ -56,7 +68,7 @@ class EveryFormat(TestCase):
 
     def test_damage_gives_a_report_or_one_clear_line(self):
         rng = random.Random(1)
-        for path in SAMPLES:
+        for path in self.readable(SAMPLES):
             for _ in range(12):
                 result = run("--report", "tree", "--limit", "200", *EXECUTABLE, "-", stdin=damage(path.read_bytes(), rng))
                 self.assertRegex(result.stderr.decode(), r"\A(proftui: .*\n)*\Z" if result.returncode == 0 else r"\A(proftui: .*\n)+\Z")
@@ -64,7 +76,7 @@ class EveryFormat(TestCase):
     def test_the_fuzzers_inputs_give_a_report_or_a_message(self):
         paths = sorted(DATA.glob("fuzz/*/*"))
         self.assertTrue(paths)
-        for path in paths:
+        for path in self.readable(paths):
             with self.subTest(path=path):
                 result = run("--input-format", path.parent.name, "--report", "tree", "--limit", "50", *EXECUTABLE, path)
                 self.assertRegex(result.stderr.decode(), r"\A(proftui: .*\n)*\Z")
@@ -102,10 +114,9 @@ class Bytes(TestCase):
     def test_a_sum_past_64_bits(self):
         self.assert_refused("overflow", stdin=b"a 9223372036854775807\nb 1\n")
 
+    @unittest.skipIf(IS_SANITIZED, "a sanitized program cannot start under this limit")
     def test_running_out_of_memory_gives_a_message(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_AS, (48 << 20, 48 << 20))
-        if subprocess.run([PROFTUI, "--version"], capture_output=True, preexec_fn=limit, check=False).returncode:
-            self.skipTest("a sanitized program cannot start under this limit")
         result = run(self.write("p", "".join(f"{i};" + "f;" * 1000 + "g 1\n" for i in range(4000))), preexec_fn=limit)
         self.assertEqual((result.returncode, result.stderr), (1, b"proftui: out of memory\n"))

@@ -12,6 +12,7 @@ from screens.tmux import PATIENCE
 from support import PROFTUI, TestCase
 
 LEAVE_SCREEN, SHOW_CURSOR = b"\x1b[?1049l", b"\x1b[?25h"
+CRASHES = {-signal.SIGSEGV, -signal.SIGBUS, -signal.SIGABRT, -signal.SIGFPE, -signal.SIGILL}
 
 
 class PtyTest(TestCase):
@@ -26,6 +27,7 @@ class PtyTest(TestCase):
         self.set_size(80, 24)
         self.modes = termios.tcgetattr(self.slave)
         self.sent = b""
+        self.expected_status = None
 
         def take_terminal():
             fcntl.ioctl(1, termios.TIOCSCTTY, 0)
@@ -47,6 +49,8 @@ class PtyTest(TestCase):
         os.close(self.slave)
         if self.master is not None:
             os.close(self.master)
+        status, self.process = self.process.returncode, None
+        self.assertNotIn(status, CRASHES - {self.expected_status}, self.sent[-3000:].decode(errors="replace"))
 
     def set_size(self, width, height):
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("HHHH", height, width, 0, 0))
@@ -71,6 +75,7 @@ class PtyTest(TestCase):
         return self.read_until(until)
 
     def assert_restored(self, status):
+        self.expected_status = status
         deadline = time.monotonic() + PATIENCE
         while self.read(0.05) or (self.process.poll() is None and time.monotonic() < deadline):
             pass

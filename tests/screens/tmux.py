@@ -43,7 +43,8 @@ class ScreenTest(TestCase):
         try:
             if "exit status" not in self.screen():
                 self.press("Escape", "Q")
-                self.wait_for("exit status 0")
+            screen = self.wait_for(r"exit status \d")
+            self.assertRegex(screen, r"exit status 0\b", f"the program failed:\n{screen}")
         finally:
             self.tmux("kill-server")
 
