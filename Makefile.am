@@ -168,14 +168,14 @@ libproftui_a_SOURCES = \
 	src/query/filter/groups.c src/query/filter/groups.h \
 	src/query/filter/pattern.c src/query/filter/pattern.h \
 	src/query/filter/tree_filters.c src/query/filter/tree_filters.h \
-	src/query/graph/dissolve.c src/query/graph/dissolve.h \
+	src/query/graph/cycle_tree.c src/query/graph/cycle_tree.h \
 	src/query/graph/filters.c src/query/graph/filters.h \
 	src/query/graph/flow.c src/query/graph/flow.h \
 	src/query/graph/group.c \
 	src/query/graph/hide.c \
+	src/query/graph/hide_members.c src/query/graph/hide_members.h \
 	src/query/graph/rows.c src/query/graph/rows.h \
 	src/query/graph/unfold.c src/query/graph/unfold.h \
-	src/query/graph/unfolding.c src/query/graph/unfolding.h \
 	src/query/rows/coverage.c src/query/rows/coverage.h \
 	src/query/rows/flat_rows.c src/query/rows/flat_rows.h \
 	src/query/rows/inverted_rows.c src/query/rows/inverted_rows.h \

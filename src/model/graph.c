@@ -1,11 +1,13 @@
 #include "model/graph.h"
 
+/* A counting sort by callee. Each first_in starts as the end of its range, and counts down. */
 static void index_arcs(struct graph *graph)
 {
     const size_t bounds = (size_t)graph->vertex_count + 1;
     graph->first_out = memory_zeroed(bounds, sizeof(arc_id));
     graph->first_in = memory_zeroed(bounds, sizeof(arc_id));
     graph->in = memory_alloc(graph->arc_count, sizeof(arc_id));
+
     for (arc_id arc = 0; arc < graph->arc_count; arc++) {
         graph->first_out[graph->arcs[arc].caller + 1]++;
         graph->first_in[graph->arcs[arc].callee]++;
@@ -14,45 +16,59 @@ static void index_arcs(struct graph *graph)
         graph->first_out[i] += graph->first_out[i - 1];
         graph->first_in[i] += graph->first_in[i - 1];
     }
-    for (arc_id arc = graph->arc_count; arc-- > 0;)
-        graph->in[--graph->first_in[graph->arcs[arc].callee]] = arc;
+
+    for (arc_id arc = graph->arc_count; arc-- > 0;) {
+        arc_id *first = &graph->first_in[graph->arcs[arc].callee];
+        (*first)--;
+        graph->in[*first] = arc;
+    }
 }
 
-/* Tarjan's algorithm, with the recursion kept in `path`. */
+struct visit {
+    uint32_t index;    /* in the order of discovery, from 1; 0 until then */
+    uint32_t low_link; /* the least index that it is known to reach, among those on the stack */
+    arc_id next_arc;
+};
+
+/* Tarjan's algorithm for strongly connected components, with the recursion kept in `path`. */
 struct search {
     struct graph *graph;
-    struct visit {
-        uint32_t order, lowest; /* order counts from 1 */
-        arc_id next_arc;
-    } * visits;
-    id_vec path, unplaced;
-    uint32_t visited, placed, cycles;
+    struct visit *visits; /* by vertex */
+    id_vec path;
+    id_vec stack; /* the vertices that have been found and have no component yet */
+    uint32_t visited, member_count, cycle_count;
 };
 
 static void enter(struct search *search, vertex_id vertex)
 {
     search->visited++;
-    search->visits[vertex] =
-        (struct visit){search->visited, search->visited, search->graph->first_out[vertex]};
+    search->visits[vertex] = (struct visit){.index = search->visited,
+                                            .low_link = search->visited,
+                                            .next_arc = search->graph->first_out[vertex]};
     search->graph->vertices[vertex].component = NO_ID;
     vec_push(&search->path, vertex);
-    vec_push(&search->unplaced, vertex);
+    vec_push(&search->stack, vertex);
 }
 
+/* The members are `head` and everything above it on the stack. */
 static void close_component(struct search *search, vertex_id head)
 {
     struct graph *graph = search->graph;
-    struct component *component = &graph->components[graph->component_count];
-    *component = (struct component){.first_member = search->placed};
+    struct component component = {.first_member = search->member_count};
     vertex_id member;
     do {
-        member = search->unplaced.at[--search->unplaced.count];
+        member = *vec_last(&search->stack);
+        search->stack.count--;
         graph->vertices[member].component = graph->component_count;
-        graph->members[search->placed++] = member;
-        component->size++;
+        graph->members[search->member_count++] = member;
+        component.size++;
     } while (member != head);
-    component->cycle = component->size > 1 ? ++search->cycles : 0;
-    graph->component_count++;
+
+    if (component.size > 1) {
+        search->cycle_count++;
+        component.cycle = search->cycle_count;
+    }
+    graph->components[graph->component_count++] = component;
 }
 
 static void step(struct search *search)
@@ -62,18 +78,21 @@ static void step(struct search *search)
     struct visit *visit = &search->visits[vertex];
     if (visit->next_arc == graph->first_out[vertex + 1]) {
         search->path.count--;
-        if (visit->lowest == visit->order)
+        if (visit->low_link == visit->index)
             close_component(search, vertex);
         return;
     }
+
     /* An arc is looked at again once its callee has been visited. */
     const vertex_id callee = graph->arcs[visit->next_arc].callee;
-    if (!search->visits[callee].order) {
+    if (!search->visits[callee].index) {
         enter(search, callee);
         return;
     }
-    if (graph->vertices[callee].component == NO_ID)
-        visit->lowest = MIN(visit->lowest, search->visits[callee].lowest);
+
+    const bool is_on_stack = graph->vertices[callee].component == NO_ID;
+    if (is_on_stack)
+        visit->low_link = MIN(visit->low_link, search->visits[callee].low_link);
     visit->next_arc++;
 }
 
@@ -82,17 +101,29 @@ void graph_index(struct graph *graph)
     index_arcs(graph);
     graph->components = memory_alloc(graph->vertex_count, sizeof *graph->components);
     graph->members = memory_alloc(graph->vertex_count, sizeof *graph->members);
+
     struct search search = {.graph = graph,
                             .visits = memory_zeroed(graph->vertex_count, sizeof(struct visit))};
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
-        if (!search.visits[vertex].order)
+        if (!search.visits[vertex].index)
             enter(&search, vertex);
         while (search.path.count)
             step(&search);
     }
+
     free(search.visits);
     vec_free(&search.path);
-    vec_free(&search.unplaced);
+    vec_free(&search.stack);
+}
+
+size_t graph_component_work(const struct graph *graph, const struct component *component)
+{
+    size_t work = component->size;
+    for (uint32_t i = 0; i < component->size; i++) {
+        const vertex_id member = graph_members(graph, component)[i];
+        work += graph->first_out[member + 1] - graph->first_out[member];
+    }
+    return work;
 }
 
 int64_t graph_unowned_cost(const struct graph *graph, metric_id metric)

@@ -1,4 +1,16 @@
-/* A call graph: costs per function and per caller-callee pair, with no stacks. */
+/* A call graph: costs per function and per caller-callee pair, with no stacks.
+ *
+ *     main ---> eval <--> apply       vertex     main  eval  apply  log
+ *       |                   |         component  2     1     1      0     callees come first
+ *       +------> log <------+         first_out  0     2     3      5  5
+ *                                     first_in   0     0     2      3  5
+ *
+ *     arc     0     1     2      3      4
+ *     caller  main  main  eval   apply  apply     sorted, so a vertex's calls are a range
+ *     callee  eval  log   apply  eval   log
+ *     in      0     3     2      1      4         the same arcs, sorted by callee
+ *
+ * Arcs 2 and 3 are internal to the cycle, and arc 0 enters it. */
 #ifndef MODEL_GRAPH_H
 #define MODEL_GRAPH_H
 
@@ -41,14 +53,31 @@ struct graph {
     struct map vertex_of;  /* by function */
     struct arc *arcs;      /* sorted by caller */
     arc_id *first_out;     /* the calls that v makes are arcs [first_out[v], first_out[v+1]) */
-    arc_id *in, *first_in; /* those it gets are in[first_in[v]] up to in[first_in[v+1]] */
-    struct component *components; /* callees before their callers */
-    vertex_id *members;
+    arc_id *in, *first_in; /* read these through graph_arcs_into() */
+    struct component *components;                      /* callees before their callers */
+    vertex_id *members;                                /* every vertex, component by component */
     int64_t *self[COLUMN_LIMIT], *total[COLUMN_LIMIT]; /* by vertex */
     int64_t *arc_cost[COLUMN_LIMIT];
     int64_t *component_total[COLUMN_LIMIT]; /* self costs plus the calls that leave it */
     int64_t grand_total[COLUMN_LIMIT];      /* the self costs, and any that no function has */
 };
+
+struct arc_list {
+    const arc_id *at;
+    uint32_t count;
+};
+
+static inline struct arc_list graph_arcs_into(const struct graph *graph, vertex_id vertex)
+{
+    const arc_id first = graph->first_in[vertex];
+    return (struct arc_list){&graph->in[first], graph->first_in[vertex + 1] - first};
+}
+
+/* The id of the component that an arc leads into. */
+static inline uint32_t graph_callee_component(const struct graph *graph, arc_id arc)
+{
+    return graph->vertices[graph->arcs[arc].callee].component;
+}
 
 static inline const vertex_id *graph_members(const struct graph *graph,
                                              const struct component *component)
@@ -67,6 +96,9 @@ static inline bool graph_arc_is_internal(const struct graph *graph, arc_id arc)
     return graph->vertices[graph->arcs[arc].caller].component ==
            graph->vertices[graph->arcs[arc].callee].component;
 }
+
+/* The number of its members and of the arcs that they call along: the work of one visit. */
+size_t graph_component_work(const struct graph *graph, const struct component *component);
 
 /* The part of the grand total that is no function's self cost. */
 int64_t graph_unowned_cost(const struct graph *graph, metric_id metric);

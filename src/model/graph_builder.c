@@ -44,7 +44,9 @@ arc_id graph_builder_arc(struct graph_builder *builder, vertex_id caller, vertex
 
 static void add_checked(struct graph_builder *builder, int64_t *sum, int64_t value)
 {
-    builder->overflowed |= __builtin_add_overflow(*sum, value, sum) || *sum == INT64_MIN;
+    /* INT64_MIN is refused too, so that every cost can be negated. */
+    if (__builtin_add_overflow(*sum, value, sum) || *sum == INT64_MIN)
+        builder->overflowed = true;
 }
 
 static int64_t *cell(const struct graph_builder *builder, const cost_vec *costs, uint32_t row,
@@ -94,6 +96,29 @@ void graph_builder_discard(struct graph_builder *builder)
     map_free(&builder->arc_of);
 }
 
+static void copy_vertex_costs(struct graph_builder *builder, struct profile *profile,
+                              metric_id metric)
+{
+    struct graph *graph = profile->graph;
+    graph->self[metric] = memory_alloc(graph->vertex_count, sizeof(int64_t));
+    graph->total[metric] = memory_alloc(graph->vertex_count, sizeof(int64_t));
+
+    /* While the magnitudes add up within 64 bits, so does any sum of self costs. */
+    int64_t magnitude = 0;
+    for (vertex_id vertex = 0; vertex < graph->vertex_count && !builder->overflowed; vertex++) {
+        const int64_t self = *cell(builder, &builder->self, vertex, metric);
+        graph->self[metric][vertex] = self;
+        graph->total[metric][vertex] = *cell(builder, &builder->total, vertex, metric);
+        add_checked(builder, &magnitude, (int64_t)magnitude_of(self));
+        add_checked(builder, &graph->grand_total[metric], self);
+        if (self < 0)
+            profile->negative |= UINT64_C(1) << metric;
+    }
+
+    if (builder->least_grand_total[metric] > MAX(graph->grand_total[metric], 0))
+        graph->grand_total[metric] = builder->least_grand_total[metric];
+}
+
 static void copy_vertices(struct graph_builder *builder, struct profile *profile)
 {
     struct graph *graph = profile->graph;
@@ -101,21 +126,9 @@ static void copy_vertices(struct graph_builder *builder, struct profile *profile
     graph->vertices = memory_copy(builder->vertices.at, graph->vertex_count, sizeof(struct vertex));
     graph->vertex_of = builder->vertex_of;
     builder->vertex_of = (struct map){0};
-    for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
-        graph->self[metric] = memory_alloc(graph->vertex_count, sizeof(int64_t));
-        graph->total[metric] = memory_alloc(graph->vertex_count, sizeof(int64_t));
-        int64_t magnitude = 0;
-        for (vertex_id vertex = 0; vertex < graph->vertex_count && !builder->overflowed; vertex++) {
-            const int64_t self = *cell(builder, &builder->self, vertex, metric);
-            graph->self[metric][vertex] = self;
-            graph->total[metric][vertex] = *cell(builder, &builder->total, vertex, metric);
-            add_checked(builder, &magnitude, self < 0 ? -self : self);
-            add_checked(builder, &graph->grand_total[metric], self);
-            profile->negative |= (uint64_t)(self < 0) << metric;
-        }
-        if (builder->least_grand_total[metric] > MAX(graph->grand_total[metric], 0))
-            graph->grand_total[metric] = builder->least_grand_total[metric];
-    }
+
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        copy_vertex_costs(builder, profile, metric);
 }
 
 static void copy_arcs(struct graph_builder *builder, struct graph *graph)
@@ -125,9 +138,11 @@ static void copy_arcs(struct graph_builder *builder, struct graph *graph)
     for (arc_id arc = 0; arc < graph->arc_count; arc++)
         order[arc] = (struct keyed){builder->arcs.at[arc].caller, arc};
     sort_keyed(order, graph->arc_count);
+
     graph->arcs = memory_alloc(graph->arc_count, sizeof *graph->arcs);
     for (arc_id arc = 0; arc < graph->arc_count; arc++)
         graph->arcs[arc] = builder->arcs.at[order[arc].id];
+
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
         cost_vec *costs = &builder->arc_cost[metric];
         vec_extend(costs, graph->arc_count);
@@ -142,13 +157,17 @@ static void copy_arcs(struct graph_builder *builder, struct graph *graph)
 struct profile *graph_builder_finish(struct graph_builder *builder, struct error *error)
 {
     struct profile *profile = profile_create(builder->functions, &builder->metrics);
-    struct graph *graph = profile->graph = memory_zeroed(1, sizeof *graph);
+    struct graph *graph = memory_zeroed(1, sizeof *graph);
+    profile->graph = graph;
     graph->kind = builder->kind;
     graph->calls_include_recursion = builder->calls_include_recursion;
+
+    /* What is no longer needed goes early, to lower the peak of memory. */
     map_free(&builder->arc_of);
     copy_vertices(builder, profile);
     vec_free(&builder->self);
     vec_free(&builder->total);
+
     if (builder->overflowed || progress_cancelled()) {
         fail(error, builder->overflowed ? "the costs overflow 64 bits when they are added up"
                                         : "cancelled");

@@ -73,7 +73,11 @@ const struct format *export_format_for(const char *path, const struct session *s
 static void write_text_tree(const struct export *export, struct profile *shown,
                             const struct document *baseline)
 {
-    struct rows *rows = rows_open(shown, VIEW_TREE);
+    struct profile *tree = profile_as_tree(shown, export->error);
+    if (!tree)
+        return;
+
+    struct rows *rows = rows_open(tree, VIEW_TREE);
     const struct report report = {.output = export->output,
                                   .title = export->title,
                                   .document = export->document,
@@ -82,6 +86,7 @@ static void write_text_tree(const struct export *export, struct profile *shown,
     const struct order order = order_default(rows, export->metric);
     report_rows(&report, rows, export->metric, &order);
     rows_close(rows);
+    profile_release(tree);
 }
 
 static void write_profile(struct export *export, const struct analysis *analysis,

@@ -1,5 +1,8 @@
 /* How cost is assumed to move through a call graph: every call of a function is like every other.
- * All that is deeper than one call rests on this assumption, and so is an estimate. */
+ * All that is deeper than one call rests on this assumption, and so is an estimate.
+ *
+ *     draw --30--> sort --50--> compare      draw's caller_share of sort is 0.3, so 15 of the 50
+ *     load --70-->  self 50                  are taken to be spent under draw */
 #ifndef QUERY_GRAPH_FLOW_H
 #define QUERY_GRAPH_FLOW_H
 
@@ -19,12 +22,12 @@ struct flow {
 struct flow *flows_create(const struct profile *profile);
 void flows_free(struct flow *flows, const struct profile *profile);
 
-/* Rounds one of a series of parts, carrying the remainder in `owed`, so that none of it is lost. */
-static inline int64_t take_whole_units(double *owed, double part)
+/* Rounds one of a series of parts, and carries the remainder on, so that none of it is lost. */
+static inline int64_t round_with_carry(double *carry, double part)
 {
     int64_t units = 0;
-    round_to_integer(*owed + part, &units);
-    *owed += part - (double)units;
+    round_to_integer(*carry + part, &units);
+    *carry += part - (double)units;
     return units;
 }
 

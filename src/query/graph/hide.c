@@ -1,19 +1,23 @@
 /* Hiding functions in a call graph: what a call into hidden code cost is split between the
- * caller's self cost and calls to the visible functions that the hidden code reaches. */
+ * caller's self cost and calls to the visible functions that the hidden code reaches.
+ *
+ *     main --100--> [hidden] --60--> draw        becomes        main --60--> draw
+ *                    self 40                                  self +40
+ */
 #include "query/graph/filters.h"
 
 #include "base/arithmetic.h"
 #include "base/progress.h"
 #include "model/graph_builder.h"
-#include "query/graph/dissolve.h"
 #include "query/graph/flow.h"
+#include "query/graph/hide_members.h"
 #include "query/graph/rows.h"
 
 /* A visible function that hidden code calls, and its share of that code's flow. */
 struct exit {
     vertex_id vertex;
     double share;
-    double calls; /* what the metric has on the arcs that lead there, in all */
+    double calls; /* for a count: the number of calls along the arcs that lead there */
 };
 
 typedef VEC(struct exit) exit_vec;
@@ -21,18 +25,21 @@ typedef VEC(struct exit) exit_vec;
 /* Past this many exits in all, those too small to see are no longer passed up, which bounds the
  * lists. Their functions then lose a caller. */
 enum { EXIT_BUDGET = 1 << 19 };
+#define SMALLEST_EXIT 1e-3
 
 struct hiding {
     const struct profile *profile;
     bool *hidden; /* by component */
     struct graph_builder builder;
+
+    /* These are for one metric at a time. */
     metric_id metric;
     const struct flow *flow;
-    exit_vec *exits; /* by hidden component, in the current metric */
-    double *kept;    /* by hidden component: the share of its flow that takes no exit */
+    exit_vec *exits;    /* by hidden component */
+    double *self_share; /* by hidden component: the share of its flow that takes no exit */
     size_t exit_count;
-    double *owed; /* by vertex: what rounding has kept from the calls into it */
-    double owed_self;
+    double *call_carry; /* by vertex: the remainder from rounding the calls into it */
+    double self_carry;
     uint32_t *exit_of; /* by vertex, while one component's exits are gathered */
 };
 
@@ -44,32 +51,39 @@ static uint32_t component_of(const struct hiding *hiding, vertex_id vertex)
 static void add_exit(struct hiding *hiding, exit_vec *exits, struct exit exit)
 {
     uint32_t *index = &hiding->exit_of[exit.vertex];
-    if (*index == NO_ID)
-        *index = (uint32_t)vec_push(exits, (struct exit){.vertex = exit.vertex});
+    if (*index == NO_ID) {
+        *index = (uint32_t)exits->count;
+        vec_push(exits, (struct exit){.vertex = exit.vertex});
+    }
     exits->at[*index].share += exit.share;
     exits->at[*index].calls += exit.calls;
 }
 
+/* A call to a visible function is an exit. A call to more hidden code brings that code's exits. */
 static void follow_arc(struct hiding *hiding, uint32_t id, arc_id arc)
 {
     const struct graph *graph = hiding->profile->graph;
     const struct flow *flow = hiding->flow;
-    const vertex_id callee = graph->arcs[arc].callee;
-    const uint32_t next = component_of(hiding, callee);
-    const double share = ratio_of(flow->through_arc[arc], flow->in_component[id]);
-    const double part = ratio_of(flow->through_arc[arc], flow->in_component[next]);
     if (flow->through_arc[arc] == 0)
         return;
-    if (!hiding->hidden[next])
+
+    const uint32_t next = graph_callee_component(graph, arc);
+    const double share_of_caller = ratio_of(flow->through_arc[arc], flow->in_component[id]);
+    if (!hiding->hidden[next]) {
+        const double calls = (double)graph->arc_cost[hiding->metric][arc];
         add_exit(hiding, &hiding->exits[id],
-                 (struct exit){callee, share, (double)graph->arc_cost[hiding->metric][arc]});
-    else
-        hiding->kept[id] += share * hiding->kept[next];
+                 (struct exit){graph->arcs[arc].callee, share_of_caller, calls});
+        return;
+    }
+
+    const double share_of_callee = ratio_of(flow->through_arc[arc], flow->in_component[next]);
+    hiding->self_share[id] += share_of_caller * hiding->self_share[next];
     for (size_t i = 0; i < hiding->exits[next].count; i++) {
-        const struct exit exit = hiding->exits[next].at[i];
-        if (hiding->exit_count < EXIT_BUDGET || share * exit.share >= 1e-3)
-            add_exit(hiding, &hiding->exits[id],
-                     (struct exit){exit.vertex, share * exit.share, part * exit.calls});
+        struct exit exit = hiding->exits[next].at[i];
+        exit.share *= share_of_caller;
+        exit.calls *= share_of_callee;
+        if (hiding->exit_count < EXIT_BUDGET || exit.share >= SMALLEST_EXIT)
+            add_exit(hiding, &hiding->exits[id], exit);
     }
 }
 
@@ -77,14 +91,15 @@ static void gather_exits(struct hiding *hiding, uint32_t id)
 {
     const struct graph *graph = hiding->profile->graph;
     const struct component *component = &graph->components[id];
-    hiding->kept[id] = 0;
+    hiding->self_share[id] = 0;
     for (uint32_t i = 0; i < component->size; i++) {
         const vertex_id member = graph_members(graph, component)[i];
-        hiding->kept[id] +=
+        hiding->self_share[id] +=
             ratio_of(graph->self[hiding->metric][member], hiding->flow->in_component[id]);
         for (arc_id arc = graph->first_out[member]; arc < graph->first_out[member + 1]; arc++)
             follow_arc(hiding, id, arc);
     }
+
     hiding->exit_count += hiding->exits[id].count;
     for (size_t i = 0; i < hiding->exits[id].count; i++)
         hiding->exit_of[hiding->exits[id].at[i].vertex] = NO_ID;
@@ -102,25 +117,28 @@ static void add_call(struct hiding *hiding, vertex_id caller, vertex_id old_call
     graph_builder_add_to_arc(&hiding->builder, arc, hiding->metric, cost);
 }
 
+/* Turns a call into hidden code into calls to its exits, and self cost of the caller. */
 static void reroute(struct hiding *hiding, vertex_id caller, arc_id arc)
 {
-    const struct graph *graph = hiding->profile->graph;
-    const uint32_t entered = component_of(hiding, graph->arcs[arc].callee);
+    const uint32_t entered = graph_callee_component(hiding->profile->graph, arc);
     const bool is_count = hiding->profile->metrics.at[hiding->metric].kind == METRIC_COUNT;
     const int64_t cost = hiding->flow->through_arc[arc];
-    const double part = ratio_of(cost, hiding->flow->in_component[entered]);
+    const double share_of_callee = ratio_of(cost, hiding->flow->in_component[entered]);
+
     for (size_t i = 0; i < hiding->exits[entered].count; i++) {
         const struct exit *exit = &hiding->exits[entered].at[i];
-        const int64_t passed =
-            take_whole_units(&hiding->owed[exit->vertex],
-                             is_count ? part * exit->calls : (double)cost * exit->share);
-        if (passed)
-            add_call(hiding, caller, exit->vertex, passed);
+        const double part = is_count ? share_of_callee * exit->calls : (double)cost * exit->share;
+        const int64_t rounded = round_with_carry(&hiding->call_carry[exit->vertex], part);
+        if (rounded)
+            add_call(hiding, caller, exit->vertex, rounded);
     }
-    if (!is_count)
-        graph_builder_add_self(
-            &hiding->builder, caller, hiding->metric,
-            take_whole_units(&hiding->owed_self, (double)cost * hiding->kept[entered]));
+
+    /* The count of a hidden function goes with it. */
+    if (is_count)
+        return;
+    const double self = (double)cost * hiding->self_share[entered];
+    graph_builder_add_self(&hiding->builder, caller, hiding->metric,
+                           round_with_carry(&hiding->self_carry, self));
 }
 
 static void copy_visible(struct hiding *hiding, vertex_id vertex)
@@ -132,8 +150,9 @@ static void copy_visible(struct hiding *hiding, vertex_id vertex)
     hiding->builder.vertices.at[to].is_root |= graph->vertices[vertex].is_root;
     graph_builder_add_self(&hiding->builder, to, metric, graph->self[metric][vertex]);
     graph_builder_add_total(&hiding->builder, to, metric, graph->total[metric][vertex]);
+
     for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++) {
-        if (hiding->hidden[component_of(hiding, graph->arcs[arc].callee)])
+        if (hiding->hidden[graph_callee_component(graph, arc)])
             reroute(hiding, to, arc);
         else
             add_call(hiding, to, graph->arcs[arc].callee, graph->arc_cost[metric][arc]);
@@ -143,7 +162,9 @@ static void copy_visible(struct hiding *hiding, vertex_id vertex)
 /* What a hidden root called becomes a root. */
 static void promote_exits(struct hiding *hiding, uint32_t id)
 {
-    for (size_t i = 0; hiding->flow->from_outside[id] && i < hiding->exits[id].count; i++) {
+    if (hiding->flow->from_outside[id] == 0)
+        return;
+    for (size_t i = 0; i < hiding->exits[id].count; i++) {
         const vertex_id to = new_vertex(hiding, hiding->exits[id].at[i].vertex);
         hiding->builder.vertices.at[to].is_root = true;
     }
@@ -152,6 +173,8 @@ static void promote_exits(struct hiding *hiding, uint32_t id)
 static void hide_in_metric(struct hiding *hiding)
 {
     const struct graph *graph = hiding->profile->graph;
+
+    /* Callees first, so that the exits of deeper hidden code are known. */
     for (uint32_t id = 0; id < graph->component_count && progress_poll(id, graph->component_count);
          id++) {
         if (hiding->hidden[id]) {
@@ -159,14 +182,17 @@ static void hide_in_metric(struct hiding *hiding)
             promote_exits(hiding, id);
         }
     }
-    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+
+    for (vertex_id vertex = 0;
+         vertex < graph->vertex_count && progress_step(vertex, graph->vertex_count); vertex++)
         if (!hiding->hidden[component_of(hiding, vertex)])
             copy_visible(hiding, vertex);
+
     for (uint32_t id = 0; id < graph->component_count; id++)
         vec_free(&hiding->exits[id]);
     hiding->exit_count = 0;
-    hiding->owed_self = 0;
-    memset(hiding->owed, 0, graph->vertex_count * sizeof *hiding->owed);
+    hiding->self_carry = 0;
+    memset(hiding->call_carry, 0, graph->vertex_count * sizeof *hiding->call_carry);
 }
 
 /* By component: whether all its members match. */
@@ -187,53 +213,71 @@ static struct profile *hide_components(const struct profile *profile, const bool
     struct hiding hiding = {.profile = profile,
                             .hidden = hidden_components(graph, matches),
                             .exits = memory_zeroed(graph->component_count, sizeof(exit_vec)),
-                            .kept = memory_alloc(graph->component_count, sizeof(double)),
-                            .owed = memory_zeroed(graph->vertex_count, sizeof(double)),
+                            .self_share = memory_alloc(graph->component_count, sizeof(double)),
+                            .call_carry = memory_zeroed(graph->vertex_count, sizeof(double)),
                             .exit_of = ids_unset(graph->vertex_count)};
     graph_builder_derive(&hiding.builder, profile, graph_estimate_reason);
-    for (; hiding.metric < profile->metrics.count; hiding.metric++) {
-        hiding.flow = &flows[hiding.metric];
+
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
+        hiding.metric = metric;
+        hiding.flow = &flows[metric];
         hide_in_metric(&hiding);
     }
+
     free(hiding.hidden);
     free(hiding.exits);
-    free(hiding.kept);
-    free(hiding.owed);
+    free(hiding.self_share);
+    free(hiding.call_carry);
     free(hiding.exit_of);
     flows_free(flows, profile);
     return graph_builder_finish(&hiding.builder, error);
 }
 
-/* By vertex: whether it matches and shares a cycle with one that does not. NULL if none does. */
-static bool *matches_among_visible(const struct graph *graph, const bool *matches)
+/* Flags each vertex that matches and shares a cycle with one that does not. False if none does. */
+static bool flag_matches_among_visible(const struct graph *graph, const bool *matches, bool *flags)
 {
-    bool *hidden = hidden_components(graph, matches), *flags = NULL;
-    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
-        if (matches[graph->vertices[vertex].function] &&
-            !hidden[graph->vertices[vertex].component]) {
-            flags = flags ? flags : memory_zeroed(graph->vertex_count, sizeof *flags);
-            flags[vertex] = true;
-        }
+    bool *hidden = hidden_components(graph, matches);
+    bool any = false;
+    for (vertex_id id = 0; id < graph->vertex_count; id++) {
+        const struct vertex *vertex = &graph->vertices[id];
+        flags[id] = matches[vertex->function] && !hidden[vertex->component];
+        any |= flags[id];
     }
     free(hidden);
-    return flags;
+    return any;
+}
+
+/* Members of cycles go first, so that each component is then hidden whole or not at all. */
+static struct profile *hide_matches(const struct profile *profile, const bool *matches,
+                                    const char **note, struct error *error)
+{
+    bool *members = memory_alloc(profile->graph->vertex_count, sizeof *members);
+    if (!flag_matches_among_visible(profile->graph, matches, members)) {
+        free(members);
+        return hide_components(profile, matches, error);
+    }
+
+    struct profile *partly_hidden = graph_hide_members(profile, members, error);
+    free(members);
+    if (!partly_hidden)
+        return NULL;
+
+    *note = "some hidden functions share a cycle with visible ones, so the callers within that "
+            "cycle are rough estimates";
+    struct profile *result = hide_components(partly_hidden, matches, error);
+    profile_release(partly_hidden);
+    return result;
 }
 
 struct profile *graph_hide(const struct profile *profile, const bool *matches, const char **note,
                            struct error *error)
 {
-    bool *in_cycles = matches_among_visible(profile->graph, matches);
-    struct profile *dissolved = in_cycles ? graph_dissolve(profile, in_cycles, error) : NULL;
-    struct profile *result = NULL;
-    if (dissolved || !in_cycles)
-        result = hide_components(dissolved ? dissolved : profile, matches, error);
-    if (dissolved)
-        *note = "some hidden functions share a cycle with visible ones, so the callers within "
-                "that cycle are rough estimates";
-    profile_release(dissolved);
-    free(in_cycles);
+    struct profile *result = hide_matches(profile, matches, note, error);
+    if (!result)
+        return NULL;
+
     /* Cost with no visible caller stays in the total. */
-    for (metric_id metric = 0; result && metric < profile->metrics.count; metric++)
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         if (profile->metrics.at[metric].kind == METRIC_COST)
             result->graph->grand_total[metric] = profile->graph->grand_total[metric];
     return result;

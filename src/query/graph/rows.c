@@ -1,7 +1,7 @@
 #include "query/graph/rows.h"
 
 #include "base/arithmetic.h"
-#include "query/graph/unfolding.h"
+#include "query/graph/cycle_tree.h"
 #include "query/rows/made_rows.h"
 
 #include <math.h>
@@ -14,32 +14,42 @@ const char graph_estimate_reason[] =
 /* Paths multiply exponentially, but at most this many in one level can be unfolded further. */
 enum { SMALLEST_PART = 10000 };
 
-/* A row's details: the vertex through which its component was entered, and its place from there.
- * An inverted row has only its own vertex. */
-enum { ENTRY, PLACE };
+/* A row's details: the vertex through which its component was entered, and its position in the
+ * cycle's tree from there. An inverted row has only its own vertex. */
+enum { ENTRY, POSITION };
+
+struct entered_cycle {
+    struct cycle_tree tree;
+    int64_t *totals; /* see cycle_tree_totals() */
+};
 
 struct graph_rows {
     struct made_rows made;
     const struct graph *graph;
     struct flow *flows;
-    struct unfolding *unfoldings; /* by entry vertex; made when first needed */
-    bool *too_costly;             /* by entry vertex: it gets none */
-    uint64_t smallest[COLUMN_LIMIT];
-    bool *on_path;    /* by vertex, while an inverted row is being opened */
-    bool *near_match; /* by component: a match is in it, or further along this view's direction */
+    struct entered_cycle *cycles;    /* by entry vertex; made when first needed */
+    bool *over_budget;               /* by entry vertex: its cycle is not unfolded from there */
+    uint64_t smallest[COLUMN_LIMIT]; /* a row is unfolded if it has more than this of some metric */
+    bool *on_path;                   /* by vertex, while an inverted row is being opened */
+    bool *leads_to_match; /* by component: a match is in it, or further in this view's direction */
 };
 
-static const struct unfolding *unfolding_of(struct graph_rows *rows, vertex_id entry)
+static const struct entered_cycle *cycle_from(struct graph_rows *rows, vertex_id entry)
 {
-    if (rows->unfoldings[entry].count == 0)
-        rows->unfoldings[entry] = unfolding_create(rows->made.rows.profile, rows->flows, entry);
-    return &rows->unfoldings[entry];
+    struct entered_cycle *cycle = &rows->cycles[entry];
+    if (cycle->tree.count == 0) {
+        cycle->tree = cycle_tree_create(rows->made.rows.profile, entry);
+        cycle->totals = cycle_tree_totals(&cycle->tree, rows->made.rows.profile, rows->flows);
+    }
+    return cycle;
 }
 
 static vertex_id vertex_of(struct graph_rows *rows, row_id row)
 {
     const uint32_t *detail = rows->made.all.at[row].detail;
-    return detail[PLACE] ? unfolding_of(rows, detail[ENTRY])->vertex[detail[PLACE]] : detail[ENTRY];
+    if (detail[POSITION] == 0)
+        return detail[ENTRY];
+    return cycle_from(rows, detail[ENTRY])->tree.vertex[detail[POSITION]];
 }
 
 static metric_id metric_count(const struct graph_rows *rows)
@@ -47,16 +57,22 @@ static metric_id metric_count(const struct graph_rows *rows)
     return rows->made.rows.profile->metrics.count;
 }
 
+/* The flow at and below a position, over all the calls that enter its component. */
+static int64_t flow_below(struct graph_rows *rows, vertex_id entry, uint32_t position,
+                          metric_id metric)
+{
+    /* Rows that are never opened should not need their cycle's tree. */
+    if (position == 0)
+        return rows->flows[metric].in_component[rows->graph->vertices[entry].component];
+    return cycle_from(rows, entry)->totals[(size_t)position * metric_count(rows) + metric];
+}
+
 /* How much of everything that its function does happens in this row of the tree. */
 static double share_in_row(struct graph_rows *rows, row_id row, metric_id metric)
 {
     const uint32_t *detail = rows->made.all.at[row].detail;
-    const size_t below = (size_t)detail[PLACE] * metric_count(rows) + metric;
-    const int64_t whole =
-        detail[PLACE]
-            ? unfolding_of(rows, detail[ENTRY])->below[below]
-            : rows->flows[metric].in_component[rows->graph->vertices[detail[ENTRY]].component];
-    return ratio_of(made_rows_amounts(&rows->made, row)[metric], whole);
+    return ratio_of(made_rows_amounts(&rows->made, row)[metric],
+                    flow_below(rows, detail[ENTRY], detail[POSITION], metric));
 }
 
 static int64_t *add_row(struct graph_rows *rows, row_id parent, vertex_id vertex)
@@ -74,50 +90,61 @@ static bool is_worth_unfolding(const struct graph_rows *rows, row_id row)
     return false;
 }
 
-static void make_top_rows(struct graph_rows *rows)
+static void make_roots(struct graph_rows *rows)
 {
     const struct graph *graph = rows->graph;
-    const bool inverted = rows->made.rows.view == VIEW_INVERTED;
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
-        if (!inverted && !graph->vertices[vertex].is_root)
+        if (!graph->vertices[vertex].is_root)
             continue;
+
         int64_t *amounts = add_row(rows, ROW_ROOT, vertex);
         for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            amounts[metric] =
-                inverted ? graph->self[metric][vertex]
-                         : rows->flows[metric].from_outside[graph->vertices[vertex].component];
+            amounts[metric] = rows->flows[metric].from_outside[graph->vertices[vertex].component];
     }
 }
 
-/* Takes one share of several figures. They are cut from a running sum, so that the parts add up to
+static void make_inverted_top_rows(struct graph_rows *rows)
+{
+    const struct graph *graph = rows->graph;
+    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
+        int64_t *amounts = add_row(rows, ROW_ROOT, vertex);
+        for (metric_id metric = 0; metric < metric_count(rows); metric++)
+            amounts[metric] = graph->self[metric][vertex];
+    }
+}
+
+/* Takes one share of several figures. The parts are cut from a running sum, so that they add up to
  * the share of the whole. */
-struct cutter {
+struct scaler {
     double share, sum;
     int64_t given;
 };
 
-static int64_t cut(struct cutter *cutter, int64_t figure)
+static int64_t scale_next(struct scaler *scaler, int64_t figure)
 {
-    const int64_t before = cutter->given;
-    cutter->sum += (double)figure;
-    if (cutter->share == 1)
+    /* A double would lose the last digits of a large figure. */
+    if (scaler->share == 1)
         return figure;
-    round_to_integer(cutter->sum * cutter->share, &cutter->given);
-    return saturating_add(cutter->given, -before);
+
+    const int64_t given_before = scaler->given;
+    scaler->sum += (double)figure;
+    round_to_integer(scaler->sum * scaler->share, &scaler->given);
+    return saturating_add(scaler->given, -given_before);
 }
 
-static void make_fellow_members(struct graph_rows *rows, row_id parent, struct cutter *cutters)
+static void make_callees_in_cycle(struct graph_rows *rows, row_id parent, struct scaler *scalers)
 {
-    const struct made_row opened = rows->made.all.at[parent];
-    const struct unfolding *unfolding = unfolding_of(rows, opened.detail[ENTRY]);
-    uint32_t place = unfolding->first_child[opened.detail[PLACE]];
-    for (; place != NO_ID; place = unfolding->next_sibling[place]) {
-        int64_t *amounts = add_row(rows, parent, unfolding->vertex[place]);
-        vec_last(&rows->made.all)->detail[ENTRY] = opened.detail[ENTRY];
-        vec_last(&rows->made.all)->detail[PLACE] = place;
+    const vertex_id entry = rows->made.all.at[parent].detail[ENTRY];
+    const uint32_t position = rows->made.all.at[parent].detail[POSITION];
+    const struct cycle_tree *tree = &cycle_from(rows, entry)->tree;
+
+    for (uint32_t child = tree->first_child[position]; child != NO_ID;
+         child = tree->next_sibling[child]) {
+        int64_t *amounts = add_row(rows, parent, tree->vertex[child]);
+        vec_last(&rows->made.all)->detail[ENTRY] = entry;
+        vec_last(&rows->made.all)->detail[POSITION] = child;
         for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            amounts[metric] = cut(&cutters[metric],
-                                  unfolding->below[(size_t)place * metric_count(rows) + metric]);
+            amounts[metric] = scale_next(&scalers[metric], flow_below(rows, entry, child, metric));
     }
 }
 
@@ -125,19 +152,23 @@ static void make_callees(struct graph_rows *rows, row_id parent)
 {
     const struct graph *graph = rows->graph;
     const vertex_id vertex = vertex_of(rows, parent);
-    struct cutter cutters[COLUMN_LIMIT] = {{0}};
+
+    /* The self cost is the first figure, as it is in cost(), so that the row adds up. */
+    struct scaler scalers[COLUMN_LIMIT] = {{0}};
     for (metric_id metric = 0; metric < metric_count(rows); metric++) {
-        cutters[metric].share = share_in_row(rows, parent, metric);
-        cut(&cutters[metric], graph->self[metric][vertex]);
+        scalers[metric].share = share_in_row(rows, parent, metric);
+        scale_next(&scalers[metric], graph->self[metric][vertex]);
     }
+
     if (graph_component_of(graph, vertex)->cycle)
-        make_fellow_members(rows, parent, cutters);
+        make_callees_in_cycle(rows, parent, scalers);
     for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++) {
         if (graph_arc_is_internal(graph, arc))
             continue;
+
         int64_t *amounts = add_row(rows, parent, graph->arcs[arc].callee);
         for (metric_id metric = 0; metric < metric_count(rows); metric++)
-            amounts[metric] = cut(&cutters[metric], rows->flows[metric].through_arc[arc]);
+            amounts[metric] = scale_next(&scalers[metric], rows->flows[metric].through_arc[arc]);
     }
 }
 
@@ -150,40 +181,51 @@ static void mark_path(struct graph_rows *rows, row_id row, bool mark)
         rows->on_path[vertex_of(rows, row)] = mark;
 }
 
-/* What would go round a cycle again came in by one of the other calls in the end. */
+static bool comes_from_path(const struct graph_rows *rows, arc_id arc)
+{
+    return rows->on_path[rows->graph->arcs[arc].caller];
+}
+
+/* Callers that are on the path already get no row. Cost that went round the cycle through them
+ * still entered by one of the other callers, so those share it. */
 static void share_among_callers(struct graph_rows *rows, row_id parent, row_id first_child,
                                 metric_id metric)
 {
-    const struct graph *graph = rows->graph;
-    const vertex_id vertex = vertex_of(rows, parent);
+    const struct arc_list in = graph_arcs_into(rows->graph, vertex_of(rows, parent));
     const double *shares = rows->flows[metric].caller_share;
+    double off_path = 1;
+    for (uint32_t i = 0; i < in.count; i++)
+        if (comes_from_path(rows, in.at[i]))
+            off_path -= shares[in.at[i]];
+
     const int64_t amount = made_rows_amounts(&rows->made, parent)[metric];
-    double open = 1, so_far = 0;
-    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++)
-        open -= rows->on_path[graph->arcs[graph->in[in]].caller] ? shares[graph->in[in]] : 0;
+    double so_far = 0;
     int64_t given = 0;
     row_id child = first_child;
-    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++) {
-        if (rows->on_path[graph->arcs[graph->in[in]].caller])
+    for (uint32_t i = 0; i < in.count; i++) {
+        if (comes_from_path(rows, in.at[i]))
             continue;
-        so_far += shares[graph->in[in]];
-        const int64_t due = so_far > 0 ? share_of(amount, so_far / fmax(open, so_far)) : 0;
-        made_rows_amounts(&rows->made, child++)[metric] = due - given;
+
+        so_far += shares[in.at[i]];
+        const int64_t due = so_far > 0 ? share_of(amount, so_far / fmax(off_path, so_far)) : 0;
+        made_rows_amounts(&rows->made, child)[metric] = due - given;
         given = due;
+        child++;
     }
 }
 
 static void make_callers(struct graph_rows *rows, row_id parent)
 {
-    const struct graph *graph = rows->graph;
-    const vertex_id vertex = vertex_of(rows, parent);
+    const struct arc_list in = graph_arcs_into(rows->graph, vertex_of(rows, parent));
     const row_id first_child = (row_id)rows->made.all.count;
     mark_path(rows, parent, true);
-    for (arc_id in = graph->first_in[vertex]; in < graph->first_in[vertex + 1]; in++)
-        if (!rows->on_path[graph->arcs[graph->in[in]].caller])
-            add_row(rows, parent, graph->arcs[graph->in[in]].caller);
+
+    for (uint32_t i = 0; i < in.count; i++)
+        if (!comes_from_path(rows, in.at[i]))
+            add_row(rows, parent, rows->graph->arcs[in.at[i]].caller);
     for (metric_id metric = 0; metric < metric_count(rows); metric++)
         share_among_callers(rows, parent, first_child, metric);
+
     mark_path(rows, parent, false);
 }
 
@@ -204,22 +246,27 @@ static void drop_empty_rows(struct graph_rows *rows, row_id first)
     made->amounts.count = (size_t)kept * metric_count(rows);
 }
 
-static bool can_unfold(const struct graph_rows *rows, row_id row)
-{
-    const struct made_row *made = &rows->made.all.at[row];
-    if (rows->made.rows.view == VIEW_INVERTED)
-        return made->parent == ROW_ROOT || is_worth_unfolding(rows, row);
-    return is_worth_unfolding(rows, row) && !rows->too_costly[made->detail[ENTRY]];
-}
-
-static void make_children(struct made_rows *made, row_id parent)
+static void make_tree_children(struct made_rows *made, row_id parent)
 {
     struct graph_rows *rows = (struct graph_rows *)made;
     const row_id first = (row_id)made->all.count;
     if (parent == ROW_ROOT)
-        make_top_rows(rows);
-    else if (can_unfold(rows, parent))
-        (made->rows.view == VIEW_INVERTED ? make_callers : make_callees)(rows, parent);
+        make_roots(rows);
+    else if (is_worth_unfolding(rows, parent) &&
+             !rows->over_budget[made->all.at[parent].detail[ENTRY]])
+        make_callees(rows, parent);
+    drop_empty_rows(rows, first);
+}
+
+/* However small a function is, its direct callers are shown. */
+static void make_inverted_children(struct made_rows *made, row_id parent)
+{
+    struct graph_rows *rows = (struct graph_rows *)made;
+    const row_id first = (row_id)made->all.count;
+    if (parent == ROW_ROOT)
+        make_inverted_top_rows(rows);
+    else if (made->all.at[parent].parent == ROW_ROOT || is_worth_unfolding(rows, parent))
+        make_callers(rows, parent);
     drop_empty_rows(rows, first);
 }
 
@@ -237,49 +284,66 @@ static struct cost cost(struct rows *base, row_id row, metric_id metric)
     struct graph_rows *rows = (struct graph_rows *)base;
     if (base->view == VIEW_INVERTED)
         return made_rows_inverted_cost(base, row, metric);
+
+    struct scaler scaler = {.share = share_in_row(rows, row, metric)};
+    const int64_t self = scale_next(&scaler, rows->graph->self[metric][vertex_of(rows, row)]);
     const int64_t amount = made_rows_amounts(&rows->made, row)[metric];
-    const int64_t self = cut(&(struct cutter){.share = share_in_row(rows, row, metric)},
-                             rows->graph->self[metric][vertex_of(rows, row)]);
     const bool is_count = base->profile->metrics.at[metric].kind == METRIC_COUNT;
-    return (struct cost){self, is_count ? self : amount, amount};
+    return (struct cost){.self = self, .total = is_count ? self : amount, .weight = amount};
+}
+
+static void spread_to_callers(const struct graph *graph, bool *flags)
+{
+    for (uint32_t i = 0; i < graph->vertex_count; i++) {
+        const vertex_id vertex = graph->members[i];
+        for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++)
+            flags[graph->vertices[vertex].component] |= flags[graph_callee_component(graph, arc)];
+    }
+}
+
+static void spread_to_callees(const struct graph *graph, bool *flags)
+{
+    for (uint32_t i = graph->vertex_count; i-- > 0;) {
+        const vertex_id vertex = graph->members[i];
+        for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++)
+            flags[graph_callee_component(graph, arc)] |= flags[graph->vertices[vertex].component];
+    }
 }
 
 static void index_matches(struct rows *base)
 {
     struct graph_rows *rows = (struct graph_rows *)base;
     const struct graph *graph = rows->graph;
-    const bool inverted = base->view == VIEW_INVERTED;
-    free(rows->near_match);
-    bool *near = rows->near_match = memory_zeroed(graph->component_count, sizeof *near);
-    /* Members are listed callees first. */
-    for (uint32_t i = 0; i < graph->vertex_count; i++) {
-        const vertex_id vertex = graph->members[inverted ? graph->vertex_count - 1 - i : i];
-        const arc_id *first = inverted ? graph->first_in : graph->first_out;
-        bool *own = &near[graph->vertices[vertex].component];
-        *own |= base->matches[graph->vertices[vertex].function];
-        for (arc_id at = first[vertex]; at < first[vertex + 1]; at++) {
-            const vertex_id next =
-                inverted ? graph->arcs[graph->in[at]].caller : graph->arcs[at].callee;
-            *own |= near[graph->vertices[next].component];
-        }
-    }
+    bool *flags = memory_zeroed(graph->component_count, sizeof *flags);
+    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+        flags[graph->vertices[vertex].component] |= base->matches[graph->vertices[vertex].function];
+
+    if (base->view == VIEW_INVERTED)
+        spread_to_callees(graph, flags);
+    else
+        spread_to_callers(graph, flags);
+
+    free(rows->leads_to_match);
+    rows->leads_to_match = flags;
 }
 
 static bool may_lead_to_match(struct rows *base, row_id row)
 {
     struct graph_rows *rows = (struct graph_rows *)base;
-    return rows->near_match[rows->graph->vertices[vertex_of(rows, row)].component];
+    return rows->leads_to_match[rows->graph->vertices[vertex_of(rows, row)].component];
 }
 
 static void destroy(struct rows *base)
 {
     struct graph_rows *rows = (struct graph_rows *)base;
-    for (vertex_id vertex = 0; vertex < rows->graph->vertex_count; vertex++)
-        unfolding_free(&rows->unfoldings[vertex]);
-    free(rows->unfoldings);
+    for (vertex_id vertex = 0; vertex < rows->graph->vertex_count; vertex++) {
+        cycle_tree_free(&rows->cycles[vertex].tree);
+        free(rows->cycles[vertex].totals);
+    }
+    free(rows->cycles);
     free(rows->on_path);
-    free(rows->too_costly);
-    free(rows->near_match);
+    free(rows->over_budget);
+    free(rows->leads_to_match);
     flows_free(rows->flows, base->profile);
     made_rows_destroy(base);
 }
@@ -295,31 +359,33 @@ struct rows *graph_rows_open(struct profile *profile, enum view view)
                                             index_matches,
                                             may_lead_to_match,
                                             destroy};
-    struct graph_rows *rows = made_rows_create(sizeof *rows, &class, profile, view, make_children);
+    struct graph_rows *rows =
+        made_rows_create(sizeof *rows, &class, profile, view,
+                         view == VIEW_INVERTED ? make_inverted_children : make_tree_children);
     rows->graph = profile->graph;
     rows->flows = flows_create(profile);
-    rows->unfoldings = memory_zeroed(rows->graph->vertex_count, sizeof *rows->unfoldings);
-    rows->too_costly = unfoldings_too_costly(profile, rows->flows);
+    rows->cycles = memory_zeroed(rows->graph->vertex_count, sizeof *rows->cycles);
+    rows->over_budget = cycle_entries_over_budget(profile, rows->flows);
     rows->on_path = memory_zeroed(rows->graph->vertex_count, sizeof *rows->on_path);
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         rows->smallest[metric] = (uint64_t)profile_magnitude(profile, metric) / SMALLEST_PART;
     return &rows->made.rows;
 }
 
-/* Gives `share` to the members at and below one place of an unfolding. */
-static void share_within_cycle(const struct unfolding *unfolding, uint32_t top, double share,
+/* Gives `share` to the members at and below one position of a cycle's tree. */
+static void share_within_cycle(const struct cycle_tree *tree, uint32_t top, double share,
                                double *shares)
 {
-    id_vec places = {0};
-    vec_push(&places, top);
-    while (places.count) {
-        const uint32_t place = places.at[--places.count];
-        shares[unfolding->vertex[place]] = share;
-        uint32_t child = unfolding->first_child[place];
-        for (; child != NO_ID; child = unfolding->next_sibling[child])
-            vec_push(&places, child);
+    id_vec pending = {0};
+    vec_push(&pending, top);
+    for (size_t i = 0; i < pending.count; i++) {
+        const uint32_t position = pending.at[i];
+        shares[tree->vertex[position]] = share;
+        for (uint32_t child = tree->first_child[position]; child != NO_ID;
+             child = tree->next_sibling[child])
+            vec_push(&pending, child);
     }
-    vec_free(&places);
+    vec_free(&pending);
 }
 
 double *graph_rows_shares(struct rows *base, row_id row, metric_id metric)
@@ -329,16 +395,19 @@ double *graph_rows_shares(struct rows *base, row_id row, metric_id metric)
     const struct flow *flow = &rows->flows[metric];
     const uint32_t *detail = rows->made.all.at[row].detail;
     double *shares = memory_zeroed(graph->vertex_count, sizeof *shares);
-    double *entering = memory_zeroed(graph->component_count, sizeof *entering);
-    share_within_cycle(unfolding_of(rows, detail[ENTRY]), detail[PLACE],
+    share_within_cycle(&cycle_from(rows, detail[ENTRY])->tree, detail[POSITION],
                        share_in_row(rows, row, metric), shares);
+
+    /* Callers first: each passes its share of its calls on to the components that they enter. */
+    double *entering = memory_zeroed(graph->component_count, sizeof *entering);
     for (uint32_t i = graph->vertex_count; i-- > 0;) {
         const vertex_id vertex = graph->members[i];
         const uint32_t component = graph->vertices[vertex].component;
         if (flow->in_component[component])
             shares[vertex] += entering[component] / (double)flow->in_component[component];
+
         for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++)
-            entering[graph->vertices[graph->arcs[arc].callee].component] +=
+            entering[graph_callee_component(graph, arc)] +=
                 shares[vertex] * (double)flow->through_arc[arc];
     }
     free(entering);
