@@ -17,6 +17,8 @@ libproftui_a_SOURCES = \
 	formats/callgrind/read.c \
 	formats/callgrind/reader.h \
 	formats/export/metric_note.c formats/export/metric_note.h \
+	formats/folded/austin.c formats/folded/austin.h \
+	formats/folded/doubts.c formats/folded/doubts.h \
 	formats/folded/folded.h \
 	formats/folded/format.c \
 	formats/folded/line.c formats/folded/line.h \
@@ -65,6 +67,7 @@ libproftui_a_SOURCES = \
 	formats/gprof/text_rows.c formats/gprof/text_rows.h \
 	formats/input/decode.c formats/input/decode.h \
 	formats/input/input.c formats/input/input.h \
+	formats/input/mangled.c formats/input/mangled.h \
 	formats/input/read_ahead.c formats/input/read_ahead.h \
 	formats/json/detect.c formats/json/detect.h \
 	formats/json/fields.c formats/json/fields.h \

@@ -1,4 +1,5 @@
 /* Opening one file, finding its format and running the reader. */
+#include "formats/input/mangled.h"
 #include "formats/registry.h"
 
 #include <errno.h>
@@ -6,37 +7,75 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A reader of lines would take such a file for one long line. Binary files and JSON do not mind. */
-static bool has_bare_carriage_returns(struct text head)
+#define FORCE_IT "or give --input-format to read it as it is"
+
+/* Trouble that no choice of format can get round. */
+static bool check_bytes(struct load *load, struct text head)
 {
-    const char *first = memchr(head.at, '\r', head.length);
-    return first && first + 1 < text_end(head) && !memchr(head.at, '\n', head.length) &&
-           !memchr(head.at, '\0', head.length) && !text_starts(head, "{");
+    if (head.length == 0)
+        return load_fail_at(load, WHOLE_FILE,
+                            "the input is empty; a program that is killed or still running has "
+                            "not written its profile");
+
+    const char *packing = mangled_packing(head);
+    if (packing)
+        return load_fail_at(load, WHOLE_FILE, "it is %s", packing);
+
+    if (mangled_line_ends(head))
+        return load_fail_at(load, WHOLE_FILE,
+                            "its lines end in a bare carriage return; convert it with "
+                            "tr '\\r' '\\n'");
+    return true;
+}
+
+/* A reader would take a prefix or a colour code for part of a name, or skip the line. Lines with
+ * a prefix do no harm if they are only a log around the profile. */
+static bool check_lines(struct load *load, struct text head, const struct format *format)
+{
+    struct buffer unprefixed = {0};
+    const struct text prefix = mangled_prefix(head, &unprefixed);
+    const bool is_prefixed =
+        prefix.length && !(format && unprefixed.count && format->detect(buffer_text(&unprefixed)));
+    vec_free(&unprefixed);
+
+    if (mangled_by_colour(head))
+        return load_fail_at(load, WHOLE_FILE,
+                            "not a profile in this form: its lines hold colour codes; remove them "
+                            "with sed 's/\\x1b\\[[0-9;]*[mK]//g', " FORCE_IT);
+    if (is_prefixed)
+        return load_fail_at(load, WHOLE_FILE,
+                            "not a profile in this form: its lines begin with a prefix such as "
+                            "'%.*s'; remove that with cut or sed, " FORCE_IT,
+                            TEXT_ARG(prefix));
+    return true;
+}
+
+static const struct format *detect_format(struct load *load, struct text head)
+{
+    const struct format *format = format_detected(head);
+    if (!check_lines(load, head, format))
+        return NULL;
+    if (!format)
+        load_fail_at(load, WHOLE_FILE,
+                     "not a profile in any format that proftui recognises (--help lists them, and "
+                     "--input-format chooses one)");
+    return format;
 }
 
 static const struct format *choose_format(struct load *load)
 {
     input_need(load->input, DETECTION_BYTES);
     const struct text head = input_unread(load->input);
-    if (head.length == 0) {
-        load_fail_at(load, WHOLE_FILE,
-                     "the input is empty; a program that is killed or still running has not "
-                     "written its profile");
+    if (!check_bytes(load, head))
         return NULL;
-    }
-    if (has_bare_carriage_returns(head)) {
-        load_fail_at(load, WHOLE_FILE,
-                     "its lines end in a bare carriage return; convert it with tr '\\r' '\\n'");
-        return NULL;
-    }
-    const struct format *format =
-        load->options->format ? format_named(load->options->format) : format_detected(head);
-    if (!format)
-        load_fail_at(load, WHOLE_FILE,
-                     "not a profile in any format that proftui reads (--help lists them)");
-    else if (!format->read)
+
+    const char *chosen = load->options->format;
+    const struct format *format = chosen ? format_named(chosen) : detect_format(load, head);
+    if (format && !format->read) {
         load_fail_at(load, WHOLE_FILE, "%s", format->refusal);
-    return format && format->read ? format : NULL;
+        return NULL;
+    }
+    return format;
 }
 
 /* Builders know nothing of files, so their messages lack the name. */
@@ -77,6 +116,10 @@ bool load_descriptor(struct load *load, int descriptor)
     const struct warnings *warnings = &load->document->warnings;
     if (status.cut_off)
         load_warn_at(load, AT_BYTE(status.read), "the %s data is cut off here", status.cut_off);
+    if (status.trailing)
+        load_warn_at(load, WHOLE_FILE, "ignored other bytes after the end of the %s data",
+                     status.trailing);
+
     /* Trouble with the bytes explains whatever the reader made of them. */
     if (status.failure.message)
         name_the_file(load, &status.failure);

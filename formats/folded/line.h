@@ -1,4 +1,4 @@
-/* Telling stacks from the other text that a file may hold. Each takes a line that is trimmed. */
+/* Telling stacks from the other text that a file may hold. Each takes text that is trimmed. */
 #ifndef FORMATS_FOLDED_LINE_H
 #define FORMATS_FOLDED_LINE_H
 
@@ -13,8 +13,11 @@ static inline bool folded_is_comment(struct text line)
 /* Whether a stack has several frames. In prose a blank follows a semicolon. */
 bool folded_has_separator(struct text stack);
 
-/* Whether a stack of one frame looks like a name, and not like prose or a row of a table. */
-bool folded_looks_like_name(struct text stack);
+/* Whether a name has the marks of source code, which a title or a row of a table lacks. */
+bool folded_is_code(struct text name);
+
+/* Whether a name reads like a sentence, or like a label such as "Total:". */
+bool folded_is_prose(struct text name);
 
 /* A shell's prompt or a date. Either may stand above the data and end in a number. */
 bool folded_is_from_terminal(struct text line);

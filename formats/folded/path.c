@@ -1,5 +1,44 @@
 #include "formats/folded/path.h"
 
+/* Where the first frame ends, for a stack whose first semicolon is followed by a blank. */
+static const char *find_separator_outside_brackets(struct text stack)
+{
+    size_t open = 0;
+    for (size_t i = 0; i < stack.length; i++) {
+        if (stack.at[i] == '[')
+            open++;
+        else if (stack.at[i] == ']' && open)
+            open--;
+        else if (stack.at[i] == ';' && !(open && text_starts(text_after(stack, i), "; ")))
+            return stack.at + i;
+    }
+    return NULL;
+}
+
+struct text folded_take_frame(struct text *stack)
+{
+    const char *separator = stack->length ? memchr(stack->at, ';', stack->length) : NULL;
+    if (separator && text_starts(text_between(separator, text_end(*stack)), "; "))
+        separator = find_separator_outside_brackets(*stack);
+
+    const struct text frame = separator ? text_between(stack->at, separator) : *stack;
+    *stack = text_after(*stack, MIN(frame.length + 1, stack->length));
+    return frame;
+}
+
+struct text folded_last_frame(struct text stack)
+{
+    if (!text_find(stack, "; ")) {
+        const char *separator = text_find_last(stack, ';');
+        return separator ? text_between(separator + 1, text_end(stack)) : stack;
+    }
+
+    struct text frame = folded_take_frame(&stack);
+    while (stack.length)
+        frame = folded_take_frame(&stack);
+    return text_between(frame.at, text_end(stack));
+}
+
 static size_t shared_length(struct text a, struct text b)
 {
     const size_t most = MIN(a.length, b.length);
@@ -14,22 +53,26 @@ static size_t shared_length(struct text a, struct text b)
 
 void folded_path_set(struct folded_path *path, struct functions *functions, struct text stack)
 {
-    const size_t shared = shared_length(buffer_text(&path->text), stack);
+    size_t shared = shared_length(buffer_text(&path->text), stack);
+    /* A semicolon that ended a frame last time may be inside one, now that a blank follows it. */
+    if (shared && text_starts(text_after(stack, shared), " "))
+        shared--;
+
     while (path->ends.count && *vec_last(&path->ends) > shared)
         path->ends.count--;
     path->frames.count = path->ends.count;
+
     path->text.count = shared;
     buffer_add(&path->text, text_after(stack, shared));
     buffer_add_byte(&path->text, ';');
 
-    for (size_t next = path->ends.count ? *vec_last(&path->ends) : 0; next < stack.length;) {
-        const char *start = path->text.at + next;
-        const struct text name = text_between(start, memchr(start, ';', path->text.count - next));
-        next += name.length + 1;
+    struct text rest = text_after(stack, path->ends.count ? *vec_last(&path->ends) : 0);
+    while (rest.length) {
+        const struct text name = folded_take_frame(&rest);
         if (name.length == 0)
             continue;
         vec_push(&path->frames, functions_add_named(functions, name));
-        vec_push(&path->ends, (uint32_t)next);
+        vec_push(&path->ends, (uint32_t)(text_end(name) + 1 - stack.at));
     }
 }
 

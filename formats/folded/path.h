@@ -1,11 +1,18 @@
-/* Turns "a;b;c" into functions, reading only the frames in which it differs from the stack before.
- */
+/* Turns "a;b;c" into functions. */
 #ifndef FORMATS_FOLDED_PATH_H
 #define FORMATS_FOLDED_PATH_H
 
 #include "model/functions.h"
 
-/* A zeroed path is empty. */
+/* Removes the first frame and its separator. The "; " of a Rust array, "[u8; 32]", is none. */
+struct text folded_take_frame(struct text *stack);
+struct text folded_last_frame(struct text stack);
+
+/* The last stack, kept so that only the frames in which the next one differs are looked up.
+ * A zeroed path is empty.
+ *
+ *     text    main;parse;lex;
+ *     ends         5     11  15 */
 struct folded_path {
     struct buffer text; /* with a semicolon after every frame */
     id_vec frames;      /* outermost first, without any that is empty */

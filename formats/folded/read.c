@@ -1,4 +1,5 @@
 #include "formats/export/metric_note.h"
+#include "formats/folded/doubts.h"
 #include "formats/folded/folded.h"
 #include "formats/folded/line.h"
 #include "formats/folded/path.h"
@@ -8,11 +9,16 @@
 
 static const struct metric plain_weight = {.name = "weight", .unit = "count"};
 
+/* The callers of a line's last frame, in each of the two trees. */
+struct parents {
+    node_id profile, baseline;
+};
+
 /* "main;worker 1 25" is a comparison only if every line ends in two numbers. While that may be
  * so, the last frame of each line waits here with its numbers. */
 struct undecided {
-    id_vec parents;
-    struct buffer leaves; /* a line for each parent */
+    VEC(struct parents) parents;
+    struct buffer leaves; /* a line for each of them */
 };
 
 struct reader {
@@ -22,9 +28,11 @@ struct reader {
     struct stack_batch batch;
     struct decimal weights[BATCH_STACKS]; /* of the stacks in the batch */
     struct undecided undecided;
+    struct doubts doubts;
     bool one_column; /* for certain */
+    bool is_export;  /* of proftui's own */
+    bool in_data;    /* past any text above the stacks */
     bool overflowed;
-    uint64_t stacks;
     struct tally weightless;
     VEC(struct decimal) stated_totals; /* one for each export that the file is made of */
 };
@@ -51,32 +59,30 @@ static void add_stack(struct reader *reader, struct text stack, struct decimal w
         build_batch(reader);
 }
 
-/* The baseline's nodes are copies, so that one id serves both trees. */
-static void add_to_baseline(struct reader *reader, node_id node, struct decimal weight)
+static void add_leaf(struct reader *reader, struct builder *builder, node_id parent,
+                     struct text leaf, struct decimal weight)
 {
-    const struct builder *original = &reader->builder;
-    for (node_id next = reader->baseline.count; next < original->count; next++)
-        builder_append(&reader->baseline, original->parent[next], original->function[next]);
-    add_weight(reader, &reader->baseline, node, weight);
+    node_id node = parent;
+    if (leaf.length)
+        node = builder_child(builder, parent, functions_add_named(reader->load->functions, leaf));
+    add_weight(reader, builder, node, weight);
 }
 
 static void decide(struct reader *reader, bool two_columns)
 {
     struct text leaves = buffer_text(&reader->undecided.leaves);
     for (size_t i = 0; i < reader->undecided.parents.count; i++) {
+        const struct parents parents = reader->undecided.parents.at[i];
         struct text leaf = text_take_until(&leaves, '\n');
         struct decimal before = {0}, after = {0};
         weight_take_last(&leaf, &after);
-        if (two_columns)
+        if (two_columns) {
             weight_take_last(&leaf, &before);
-        node_id node = reader->undecided.parents.at[i];
-        if (leaf.length)
-            node = builder_child(&reader->builder, node,
-                                 functions_add_named(reader->load->functions, leaf));
-        add_weight(reader, &reader->builder, node, after);
-        if (two_columns)
-            add_to_baseline(reader, node, before);
+            add_leaf(reader, &reader->baseline, parents.baseline, leaf, before);
+        }
+        add_leaf(reader, &reader->builder, parents.profile, leaf, after);
     }
+
     vec_free(&reader->undecided.parents);
     vec_free(&reader->undecided.leaves);
     reader->one_column = !two_columns;
@@ -84,23 +90,45 @@ static void decide(struct reader *reader, bool two_columns)
 
 static void postpone(struct reader *reader, struct text line)
 {
-    const char *separator = text_find_last(line, ';');
-    const struct text callers = text_between(line.at, separator ? separator + 1 : line.at);
-    folded_path_set(&reader->path, reader->load->functions, callers);
-    const node_id parent =
-        builder_stack(&reader->builder, reader->path.frames.at, reader->path.frames.count);
-    vec_push(&reader->undecided.parents, parent);
-    buffer_add(&reader->undecided.leaves, text_after(line, callers.length));
+    const struct text leaf = folded_last_frame(line);
+    const id_vec *callers = &reader->path.frames;
+    folded_path_set(&reader->path, reader->load->functions, text_between(line.at, leaf.at));
+
+    const struct parents parents = {builder_stack(&reader->builder, callers->at, callers->count),
+                                    builder_stack(&reader->baseline, callers->at, callers->count)};
+    vec_push(&reader->undecided.parents, parents);
+    buffer_add(&reader->undecided.leaves, leaf);
     buffer_add_byte(&reader->undecided.leaves, '\n');
+}
+
+static bool may_have_two_columns(const struct reader *reader, struct text stack)
+{
+    struct decimal before;
+    return !reader->one_column && weight_take_last(&stack, &before);
+}
+
+/* `stack` is the line without its weight. */
+static void count_line(struct reader *reader, struct text line, struct text stack,
+                       struct decimal weight)
+{
+    reader->in_data = true;
+    if (may_have_two_columns(reader, stack)) {
+        postpone(reader, line);
+        return;
+    }
+    if (!reader->one_column)
+        decide(reader, false);
+    add_stack(reader, stack, weight);
 }
 
 static void read_comment(struct reader *reader, struct text comment)
 {
     struct metrics *metrics = &reader->builder.metrics;
     struct decimal total;
-    if (reader->stacks == 0 &&
+    if (!reader->in_data &&
         metric_note_read(comment, reader->load->functions, &metrics->at[0], &metrics->estimate)) {
         reader->one_column = true;
+        reader->is_export = true;
     } else if (text_take(&comment, FOLDED_TOTAL_START)) {
         comment = text_take_until(&comment, ')');
         if (weight_take_last(&comment, &total))
@@ -109,44 +137,62 @@ static void read_comment(struct reader *reader, struct text comment)
 }
 
 /* A line with several frames and no weight is damage, wherever it is. */
-static bool is_preamble(struct text line, bool weighted)
+static bool is_preamble(struct text stack, bool weighted)
 {
-    return folded_is_from_terminal(line) || (!weighted && !folded_has_separator(line));
+    return folded_is_from_terminal(stack) || (!weighted && !folded_has_separator(stack));
 }
 
 /* A last line with no line break is common, so only other evidence shows it to be cut. */
-static bool is_cut(const struct reader *reader, bool two_columns)
+static bool is_cut(const struct reader *reader, struct text stack)
 {
     const struct input *input = reader->load->input;
-    return input->line_unfinished &&
-           (input->status->cut_off || (!two_columns && reader->undecided.parents.count > 1));
+    if (!input->line_unfinished)
+        return false;
+    const bool lacks_column =
+        reader->undecided.parents.count > 1 && !may_have_two_columns(reader, stack);
+    return input->status->cut_off || lacks_column;
 }
 
 static void read_stack(struct reader *reader, struct text line)
 {
+    struct load *load = reader->load;
     struct text stack = line;
-    struct decimal weight, other;
+    struct decimal weight;
     const bool weighted = weight_take_last(&stack, &weight);
-    if (reader->stacks == 0 && !reader->one_column && is_preamble(line, weighted))
+    if (!reader->in_data && !reader->is_export && is_preamble(stack, weighted))
         return;
-    struct text shorter = stack;
-    const bool two_columns = weighted && !reader->one_column && weight_take_last(&shorter, &other);
-    if (is_cut(reader, two_columns)) {
-        load_warn(reader->load, "skipped the last line, which is cut off");
-        return;
+
+    if (is_cut(reader, stack))
+        load_warn(load, "skipped the last line, which is cut off");
+    else if (!weighted)
+        tally_add(&reader->weightless, AT_LINE(load->input->line));
+    else if (!doubts_hold(&reader->doubts, line, stack, weight, load->input->line))
+        count_line(reader, line, stack, weight);
+}
+
+/* An export's own total tells whether the doubtful lines are part of it. */
+static bool states_more_than_is_sure(const struct reader *reader)
+{
+    double stated = 0;
+    for (size_t i = 0; i < reader->stated_totals.count; i++)
+        stated += decimal_to_double(reader->stated_totals.at[i]);
+    return stated != reader->doubts.sure_weight;
+}
+
+static void count_doubtful_lines(struct reader *reader)
+{
+    struct doubts *doubts = &reader->doubts;
+    const bool is_forced = reader->load->options->format != NULL;
+    if (!is_forced && !(reader->is_export && states_more_than_is_sure(reader)))
+        doubts_resolve(doubts, reader->load);
+
+    for (size_t i = 0; i < doubts->lines.count; i++) {
+        const struct text line = doubts->lines.at[i].text;
+        struct text stack = line;
+        struct decimal weight = {0};
+        weight_take_last(&stack, &weight);
+        count_line(reader, line, stack, weight);
     }
-    if (!weighted) {
-        tally_add(&reader->weightless, AT_LINE(reader->load->input->line));
-        return;
-    }
-    reader->stacks++;
-    if (two_columns) {
-        postpone(reader, line);
-        return;
-    }
-    if (!reader->one_column)
-        decide(reader, false);
-    add_stack(reader, stack, weight);
 }
 
 static void check_total(const struct reader *reader, const struct profile *profile)
@@ -170,20 +216,24 @@ static void check_total(const struct reader *reader, const struct profile *profi
 static bool finish(struct reader *reader)
 {
     struct load *load = reader->load;
-    if (!reader->one_column && reader->stacks == 0)
+    count_doubtful_lines(reader);
+    if (!reader->in_data && !reader->is_export)
         return load_fail_at(load, WHOLE_FILE,
                             "not in the format of folded stacks: no line ends in a weight");
+
     if (!reader->one_column)
         decide(reader, true);
     build_batch(reader);
     if (reader->overflowed)
         return load_fail_at(load, WHOLE_FILE,
                             "the weights overflow 64 bits when they are added up");
+
     tally_warn(&reader->weightless, load, "skipped", "line", "with no weight");
     load->document->profile = builder_finish(&reader->builder, load->error);
     if (!load->document->profile)
         return false;
     check_total(reader, load->document->profile);
+
     if (!reader->one_column)
         load->document->baseline = builder_finish(&reader->baseline, load->error);
     return reader->one_column || load->document->baseline;
@@ -195,6 +245,7 @@ bool folded_read(struct load *load)
     struct reader reader = {.load = load};
     builder_start(&reader.builder, load->functions, &metrics);
     builder_start(&reader.baseline, load->functions, &metrics);
+
     for (struct text line; !reader.overflowed && input_line(load->input, &line);) {
         line = text_trim(line);
         if (folded_is_comment(line))
@@ -203,6 +254,8 @@ bool folded_read(struct load *load)
             read_stack(&reader, line);
     }
     const bool read = finish(&reader);
+
+    doubts_free(&reader.doubts);
     builder_discard(&reader.builder);
     builder_discard(&reader.baseline);
     folded_path_free(&reader.path);

@@ -20,6 +20,13 @@ bool weight_take_last(struct text *line, struct decimal *weight)
     return true;
 }
 
+struct text folded_without_weight(struct text line)
+{
+    struct decimal weight;
+    weight_take_last(&line, &weight);
+    return line;
+}
+
 /* Whether the weight and all before it fit in units of 10^-decimals, which are no coarser than
  * the present ones. */
 static bool fits(const struct builder *builder, struct decimal weight, unsigned decimals,

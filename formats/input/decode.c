@@ -26,7 +26,8 @@ struct decoder {
 
 struct coding {
     const char *name;
-    struct text magic;
+    bool (*begins)(struct text bytes);
+    bool has_members; /* several whole streams may follow one another */
     bool (*start)(struct decoder *decoder);
     /* Decodes some of the unread raw bytes, and returns how many bytes that gave. */
     size_t (*step)(struct decoder *decoder, char *to, size_t room);
@@ -38,6 +39,11 @@ static size_t damaged(const struct decoder *decoder, const char *cause)
 {
     return fail(&decoder->raw->status->failure, "the %s data is damaged (%s)",
                 decoder->coding->name, cause);
+}
+
+static bool gzip_begins(struct text bytes)
+{
+    return text_starts(bytes, "\x1f\x8b");
 }
 
 static bool gzip_start(struct decoder *decoder)
@@ -52,17 +58,13 @@ static size_t gzip_step(struct decoder *decoder, char *to, size_t room)
 {
     struct input *raw = decoder->raw;
     z_stream *stream = &decoder->gzip;
-    /* Between members there may be padding. */
-    while (decoder->at_boundary && raw->at < raw->end && strchr("\r\n", *raw->at))
-        raw->at++;
-    if (decoder->at_boundary && raw->at == raw->end)
-        return 0;
     stream->next_in = (const Bytef *)raw->at;
     stream->avail_in = (uInt)input_unread(raw).length;
     stream->next_out = (Bytef *)to;
     stream->avail_out = (uInt)room;
     const int result = inflate(stream, Z_NO_FLUSH);
     raw->at = (const char *)stream->next_in;
+
     decoder->at_boundary = result == Z_STREAM_END;
     if (result == Z_STREAM_END)
         inflateReset(stream);
@@ -76,10 +78,22 @@ static void gzip_stop(struct decoder *decoder)
     inflateEnd(&decoder->gzip);
 }
 
+static bool zstd_begins(struct text bytes)
+{
+    /* A skippable frame, as pzstd writes, has any of sixteen magic numbers. */
+    const bool is_skippable = bytes.length && (*bytes.at & 0xf0) == 0x50 &&
+                              text_starts(text_after(bytes, 1), "\x2a\x4d\x18");
+    return is_skippable || text_starts(bytes, "\x28\xb5\x2f\xfd");
+}
+
 #ifdef HAVE_ZSTD
 static bool zstd_start(struct decoder *decoder)
 {
     decoder->zstd = memory_checked(ZSTD_createDStream());
+
+    /* By default the library refuses the large windows of zstd --long. */
+    const ZSTD_bounds window = ZSTD_dParam_getBounds(ZSTD_d_windowLogMax);
+    ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, window.upperBound);
     return true;
 }
 
@@ -91,6 +105,7 @@ static size_t zstd_step(struct decoder *decoder, char *to, size_t room)
     const size_t result = ZSTD_decompressStream(decoder->zstd, &out, &in);
     if (ZSTD_isError(result))
         return damaged(decoder, ZSTD_getErrorName(result));
+
     decoder->raw->at += in.pos;
     if (in.pos || out.pos)
         decoder->at_boundary = result == 0;
@@ -106,6 +121,16 @@ static void zstd_stop(struct decoder *decoder)
 #define ZSTD_METHODS NULL, NULL, NULL
 #endif
 
+static bool utf16le_begins(struct text bytes)
+{
+    return text_starts(bytes, "\xff\xfe");
+}
+
+static bool utf16be_begins(struct text bytes)
+{
+    return text_starts(bytes, "\xfe\xff");
+}
+
 static bool utf16_start(struct decoder *decoder)
 {
     decoder->converter = iconv_open("UTF-8", decoder->coding->name);
@@ -119,6 +144,7 @@ static size_t utf16_step(struct decoder *decoder, char *to, size_t room)
     size_t left = input_unread(raw).length, room_left = room;
     if (iconv(decoder->converter, &from, &left, &to, &room_left) == (size_t)-1 && errno == EILSEQ)
         return damaged(decoder, "half of a surrogate pair");
+
     raw->at = from;
     decoder->at_boundary = left == 0;
     return room - room_left;
@@ -130,29 +156,54 @@ static void utf16_stop(struct decoder *decoder)
 }
 
 static const struct coding codings[] = {
-    {"gzip", {"\x1f\x8b", 2}, gzip_start, gzip_step, gzip_stop},
-    {"zstd", {"\x28\xb5\x2f\xfd", 4}, ZSTD_METHODS},
-    {"zstd", {"\x50\x2a\x4d\x18", 4}, ZSTD_METHODS}, /* a skippable frame, as pzstd writes */
-    {"UTF-16LE", {"\xff\xfe", 2}, utf16_start, utf16_step, utf16_stop},
-    {"UTF-16BE", {"\xfe\xff", 2}, utf16_start, utf16_step, utf16_stop},
+    {"gzip", gzip_begins, true, gzip_start, gzip_step, gzip_stop},
+    {"zstd", zstd_begins, true, ZSTD_METHODS},
+    {"UTF-16LE", utf16le_begins, false, utf16_start, utf16_step, utf16_stop},
+    {"UTF-16BE", utf16be_begins, false, utf16_start, utf16_step, utf16_stop},
 };
+
+static bool is_padding(char byte)
+{
+    return byte == '\0' || byte == '\r' || byte == '\n';
+}
+
+/* Moves from the end of one member to the start of the next. False if there is none. */
+static bool find_next_member(struct decoder *decoder)
+{
+    struct input *raw = decoder->raw;
+    while (input_need(raw, 1) && is_padding(*raw->at))
+        raw->at++;
+
+    input_need(raw, MAGIC_BYTES);
+    if (decoder->coding->begins(input_unread(raw)))
+        return true;
+    if (raw->at < raw->end)
+        raw->status->trailing = decoder->coding->name;
+    return false;
+}
 
 static size_t read_decoded(struct source *source, char *to, size_t room)
 {
     struct decoder *decoder = (struct decoder *)source;
+    const struct coding *coding = decoder->coding;
     struct input_status *status = decoder->raw->status;
     if (!progress_poll(status->read, status->size))
         return fail(&status->failure, "cancelled");
+
     for (;;) {
+        if (decoder->at_boundary && coding->has_members && !find_next_member(decoder))
+            return 0;
+
         const char *before = decoder->raw->at;
-        const size_t count = decoder->coding->step(decoder, to, room);
+        const size_t count = coding->step(decoder, to, room);
         if (count || status->failure.message)
             return count;
         if (decoder->raw->at == before && !input_more(decoder->raw))
             break;
     }
+
     if (!decoder->at_boundary && !status->cut_off)
-        status->cut_off = decoder->coding->name;
+        status->cut_off = coding->name;
     return 0;
 }
 
@@ -167,7 +218,7 @@ static void close_decoder(struct source *source)
 static const struct coding *coding_for(struct text magic)
 {
     for (size_t i = 0; i < LENGTH(codings); i++)
-        if (text_has_prefix(magic, codings[i].magic))
+        if (codings[i].begins(magic))
             return &codings[i];
     return NULL;
 }
@@ -177,28 +228,35 @@ bool needs_decoding(struct text magic)
     return coding_for(magic) != NULL;
 }
 
-static const struct coding *coding_of(struct input *input)
+/* NULL, with the failure noted, if this build cannot decode it. */
+static struct input *add_layer(struct input *raw, const struct coding *coding)
 {
-    input_need(input, MAGIC_BYTES);
-    return coding_for(input_unread(input));
+    struct decoder *decoder = memory_alloc(1, sizeof *decoder);
+    *decoder =
+        (struct decoder){.source = {read_decoded, close_decoder}, .raw = raw, .coding = coding};
+    if (coding->start && coding->start(decoder))
+        return input_from(&decoder->source, raw->status);
+
+    fail(&raw->status->failure, "this build cannot decode %s; convert the file first",
+         coding->name);
+    free(decoder);
+    return NULL;
 }
 
 struct input *decode_input(struct input *raw)
 {
-    const struct coding *coding;
-    for (int layers = 0; layers < MOST_LAYERS && (coding = coding_of(raw)); layers++) {
-        struct decoder *decoder = memory_alloc(1, sizeof *decoder);
-        *decoder =
-            (struct decoder){.source = {read_decoded, close_decoder}, .raw = raw, .coding = coding};
-        if (!coding->start || !coding->start(decoder)) {
-            fail(&raw->status->failure, "this build cannot decode %s; convert the file first",
-                 coding->name);
-            free(decoder);
+    struct input *input = raw;
+    for (int layers = 0; layers < MOST_LAYERS; layers++) {
+        input_need(input, MAGIC_BYTES);
+        const struct coding *coding = coding_for(input_unread(input));
+        struct input *decoded = coding ? add_layer(input, coding) : NULL;
+        if (!decoded)
             break;
-        }
-        raw = input_from(&decoder->source, raw->status);
+        input = decoded;
     }
-    if (text_starts(input_unread(raw), "\xef\xbb\xbf"))
-        raw->at += 3;
-    return raw;
+
+    const char *const byte_order_mark = "\xef\xbb\xbf";
+    if (text_starts(input_unread(input), byte_order_mark))
+        input->at += strlen(byte_order_mark);
+    return input;
 }

@@ -15,8 +15,9 @@ enum { INPUT_PADDING = STRIDE_BYTES };
 /* Shared by the layers of one input. After a failure they all behave as if the file had ended. */
 struct input_status {
     struct error failure;
-    const char *cut_off; /* the layer that ended too early, such as "gzip" */
-    uint64_t size, read; /* of the file itself; the size of a pipe is 0 */
+    const char *cut_off;  /* the layer that ended too early, such as "gzip" */
+    const char *trailing; /* the layer after whose end there were other bytes */
+    uint64_t size, read;  /* of the file itself; the size of a pipe is 0 */
 };
 
 /* Where a layer's bytes come from. read() gives 0 at the end and after a failure. */

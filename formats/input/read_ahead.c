@@ -89,6 +89,7 @@ static size_t read_chunk(struct source *source, char *to, size_t room)
     ahead->used += count;
     if (chunk->length == 0) {
         status->cut_off = ahead->inner.cut_off;
+        status->trailing = ahead->inner.trailing;
         if (ahead->inner.failure.message)
             fail(&status->failure, "%s", ahead->inner.failure.message);
     } else if (ahead->used == chunk->length) {

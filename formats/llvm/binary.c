@@ -10,19 +10,45 @@
 
 enum { KNOWN_VERSION = 103, TABLE_ENTRY_BYTES = 32, INFLATE_STEP = 1 << 20 };
 
+/* These and the flags are those of llvm/ProfileData/SampleProf.h. */
 enum section_type {
     SECTION_SUMMARY = 1,
     SECTION_NAMES = 2,
+    SECTION_SYMBOLS = 3,
+    SECTION_OFFSETS = 4,
     SECTION_METADATA = 5,
     SECTION_CONTEXTS = 6,
     SECTION_RECORDS = 32
 };
 
 /* The meaning of a flag in the high half depends on the type of the section. */
-enum { FLAG_COMPRESSED = 1 };
-enum { SUMMARY_HAS_CONTEXTS = 2 };
-enum { NAMES_ARE_HASHES = 1, NAMES_ARE_FIXED = 2 };
+enum { FLAG_COMPRESSED = 1, FLAG_FLAT = 2, COMMON_FLAGS = FLAG_COMPRESSED | FLAG_FLAT };
+enum {
+    SUMMARY_IS_PARTIAL = 1,
+    SUMMARY_HAS_CONTEXTS = 2,
+    SUMMARY_HAS_FLOW_DISCRIMINATORS = 4,
+    SUMMARY_IS_PREINLINED = 16,
+    SUMMARY_HAS_VTABLES = 32
+};
+enum { NAMES_ARE_HASHES = 1, NAMES_ARE_FIXED = 2, NAMES_HAVE_SUFFIXES = 4 };
 enum { METADATA_HAS_CHECKSUMS = 1, METADATA_HAS_ATTRIBUTES = 2 };
+
+/* The sections that are read. Any other flag may change their layout. */
+static const struct section_kind {
+    enum section_type type;
+    const char *name;
+    uint32_t own_flags;
+} section_kinds[] = {
+    {SECTION_SUMMARY, "summary",
+     SUMMARY_IS_PARTIAL | SUMMARY_HAS_CONTEXTS | SUMMARY_HAS_FLOW_DISCRIMINATORS |
+         SUMMARY_IS_PREINLINED | SUMMARY_HAS_VTABLES},
+    {SECTION_NAMES, "name table", NAMES_ARE_HASHES | NAMES_ARE_FIXED | NAMES_HAVE_SUFFIXES},
+    {SECTION_METADATA, "metadata", METADATA_HAS_CHECKSUMS | METADATA_HAS_ATTRIBUTES},
+    {SECTION_CONTEXTS, "context table", 0},
+    {SECTION_RECORDS, "records", 0},
+};
+
+#define CONVERT_IT "; a newer llvm-profdata merge --sample --text converts it"
 
 struct section {
     uint64_t type;
@@ -114,24 +140,42 @@ static size_t read_contents(struct sections *sections, const struct section *sec
     return size;
 }
 
-/* NULL for a section that no view needs. */
-static const char *name_of(const struct section *section, const struct records *records)
+/* NULL for a section that is not read. */
+static const struct section_kind *kind_of(const struct section *section)
 {
-    switch (section->type) {
-    case SECTION_SUMMARY:
-        return "summary";
-    case SECTION_NAMES:
-        return "name table";
-    case SECTION_CONTEXTS:
-        return "context table";
-    case SECTION_RECORDS:
-        return "records";
-    case SECTION_METADATA:
-        return section->own_flags & METADATA_HAS_ATTRIBUTES && !records->has_contexts ? "metadata"
-                                                                                      : NULL;
-    default:
-        return NULL;
-    }
+    for (size_t i = 0; i < LENGTH(section_kinds); i++)
+        if (section_kinds[i].type == section->type)
+            return &section_kinds[i];
+    return NULL;
+}
+
+/* Of the metadata, a view needs only the attributes of inlined calls. */
+static bool is_needed(const struct section *section, const struct records *records)
+{
+    if (section->type == SECTION_METADATA)
+        return section->own_flags & METADATA_HAS_ATTRIBUTES && !records->has_contexts;
+    return kind_of(section) != NULL;
+}
+
+static bool check_is_known(struct load *load, const struct section *section)
+{
+    /* These are aids for the compiler and hold no samples, whatever their layout. */
+    if (section->type == SECTION_SYMBOLS || section->type == SECTION_OFFSETS)
+        return true;
+
+    const struct section_kind *kind = kind_of(section);
+    if (!kind && section->size == 0)
+        return true;
+    if (!kind)
+        return load_fail_at(load, WHOLE_FILE,
+                            "LLVM's section type %" PRIu64 " is unknown" CONVERT_IT, section->type);
+
+    const uint64_t unknown = (uint64_t)(section->own_flags & ~kind->own_flags) << 32 |
+                             (section->flags & ~(uint32_t)COMMON_FLAGS);
+    if (unknown)
+        return load_fail_at(load, WHOLE_FILE, "flag %d of LLVM's %s section is unknown" CONVERT_IT,
+                            __builtin_ctzll(unknown), kind->name);
+    return true;
 }
 
 static void read_section(struct binary_reader *reader, const struct section *section,
@@ -184,14 +228,19 @@ static bool read_extended(struct binary_reader *reader, struct bytes *table)
         return load_fail_at(reader->load, WHOLE_FILE, "the section table is damaged or cut off");
     for (uint64_t i = 0; i < count; i++) {
         const struct section section = read_table_entry(table);
-        if (section.type == SECTION_SUMMARY && section.own_flags & SUMMARY_HAS_CONTEXTS)
-            records->has_contexts = true;
+        if (!check_is_known(reader->load, &section))
+            return false;
+        if (section.type == SECTION_SUMMARY) {
+            records->has_contexts |= (section.own_flags & SUMMARY_HAS_CONTEXTS) != 0;
+            reader->sections.has_vtables |= (section.own_flags & SUMMARY_HAS_VTABLES) != 0;
+        }
+
         const struct text stored = stored_part(reader, &section);
         reader->section_bytes += stored.length;
         if (reader->section_bytes > reader->file.length)
             return load_fail_at(reader->load, WHOLE_FILE, "the sections overlap");
-        if (stored.length && name_of(&section, records))
-            read_section(reader, &section, stored, name_of(&section, records));
+        if (stored.length && is_needed(&section, records))
+            read_section(reader, &section, stored, kind_of(&section)->name);
     }
     return true;
 }
@@ -225,8 +274,7 @@ static bool read_file(struct binary_reader *reader)
         return load_fail_at(reader->load, WHOLE_FILE, "there is no whole LLVM profile header");
     if (version != KNOWN_VERSION)
         return load_fail_at(reader->load, WHOLE_FILE,
-                            "version %" PRIu64 " of LLVM's binary encoding is unknown; "
-                            "llvm-profdata merge --sample --text converts it",
+                            "version %" PRIu64 " of LLVM's binary encoding is unknown" CONVERT_IT,
                             version);
     if (text_is(magic, PLAIN_MAGIC))
         read_plain(reader, &bytes);

@@ -119,15 +119,30 @@ static void read_lines(struct sections *sections, struct bytes *cursor)
     *cursor = bytes;
 }
 
+/* No view shows these, and their counts are no part of any total. */
+static void skip_vtables(const struct sections *sections, struct bytes *bytes)
+{
+    for (uint64_t sites = read_length(bytes); sites && !bytes->failed; sites--) {
+        read_site(bytes);
+        for (uint64_t types = read_length(bytes); types && !bytes->failed; types--) {
+            read_entry_of(&sections->names, bytes);
+            bytes_varint(bytes); /* how often the type was seen */
+        }
+    }
+}
+
 static void read_bodies(struct sections *sections, struct bytes *bytes)
 {
     sections->remaining.count = 0;
     read_lines(sections, bytes);
     while (sections->remaining.count && !bytes->failed) {
         if (*vec_last(&sections->remaining) == 0) {
+            if (sections->has_vtables)
+                skip_vtables(sections, bytes);
             sections->remaining.count--;
             continue;
         }
+
         --*vec_last(&sections->remaining);
         const code_site site = read_site(bytes);
         const function_id function = read_entry_of(&sections->names, bytes);

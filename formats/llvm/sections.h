@@ -17,6 +17,7 @@ struct sections {
     id_vec contexts;         /* those of the context table */
     VEC(uint64_t) remaining; /* for each open body, the inlined calls that are still to come */
     struct stated_sizes stated;
+    bool has_vtables; /* each body ends in a list of the types seen at its virtual calls */
 };
 
 enum name_form { NAMES_STRINGS, NAMES_VARINT_HASHES, NAMES_FIXED_HASHES };

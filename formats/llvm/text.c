@@ -4,11 +4,17 @@
 #include "formats/scan/scan.h"
 #include "formats/scan/tally.h"
 
-enum {
-    DETECTION_LINES = 200,
-    BATCH_LINES = 128,
-    /* After this many records whose lines add up to their totals, the next is expected to. */
-    CONVINCING_RECORDS = 10
+enum { DETECTION_LINES = 200, DAMAGED_PER_SOUND = 4, BATCH_LINES = 128 };
+
+/* The format has no end mark, and a total need not be the sum of its lines. So a cut shows only as
+ * a last record that breaks a rule which the rest of the file keeps. */
+enum { CONVINCING_RECORDS = 3, CONVINCING_BODIES = 10 };
+
+struct totals_check {
+    uint64_t stated, counted; /* the open record's total, and the sum of its lines */
+    size_t agreeing, others;  /* the earlier records in which those two are equal, or are not */
+    bool awaits_line;         /* the last line opened a body that has samples */
+    size_t filled, hollow;    /* the earlier such bodies that went on with a line, or did not */
 };
 
 struct text_reader {
@@ -20,8 +26,7 @@ struct text_reader {
     bool in_data;        /* past whatever prose precedes the first indented line */
     size_t max_depth;    /* deeper lines may belong to one that was damaged */
     struct tally skipped;
-    uint64_t stated, counted; /* the open record's total, and the sum of its lines */
-    bool all_added_up;        /* those two were equal in every earlier record */
+    struct totals_check totals;
 };
 
 /* "Last login: Mon 09:30:15" has the form of a header. */
@@ -30,24 +35,34 @@ static bool ends_in_time_of_day(struct text text)
     return is_time_of_day(text_take_last_word(&text));
 }
 
-/* A header and then a line of its body, or nothing but headers. */
+/* "main.c:10:5" has the form of a header too, so a header must be followed by a line of its body,
+ * and most lines after it must be sound. Headers alone agree with their totals only if those are 0.
+ */
 static bool detect(struct text head)
 {
     callee_vec callees = {0};
-    bool after_header = false, only_headers = true, found = false;
-    struct text text;
-    for (size_t seen = 0; !found && seen < DETECTION_LINES && text_take_line(&head, &text);) {
+    size_t seen = 0, empty_records = 0, sound = 0, damaged = 0;
+    bool after_header = false, has_body = false;
+    for (struct text text; seen < DETECTION_LINES && text_take_line(&head, &text);) {
         struct sample_line line;
         sample_line_parse(&line, text, &callees);
         if (line.kind == LINE_IGNORED)
             continue;
-        found = after_header && line.kind != LINE_HEADER && line.kind != LINE_DAMAGED;
-        after_header = line.kind == LINE_HEADER && !ends_in_time_of_day(line.text);
-        only_headers &= after_header;
+
         seen++;
+        has_body |= after_header && line.kind != LINE_HEADER && line.kind != LINE_DAMAGED;
+        after_header = line.kind == LINE_HEADER && !ends_in_time_of_day(line.text);
+        empty_records += after_header && line.count == 0 && line.head == 0;
+        if (has_body && line.kind == LINE_DAMAGED)
+            damaged++;
+        else if (has_body)
+            sound++;
     }
     vec_free(&callees);
-    return found || (after_header && only_headers);
+
+    if (has_body)
+        return damaged <= sound * DAMAGED_PER_SOUND;
+    return seen > 0 && empty_records == seen;
 }
 
 static context_id read_context(struct text_reader *reader, struct text name)
@@ -72,9 +87,14 @@ static void read_header(struct text_reader *reader, const struct sample_line *li
     recorder_close_record(&reader->recorder);
     recorder_open_record(&reader->recorder, read_context(reader, line->name), line->head,
                          line->count);
-    reader->all_added_up &= reader->counted == reader->stated;
-    reader->stated = line->count;
-    reader->counted = 0;
+
+    struct totals_check *totals = &reader->totals;
+    if (totals->counted != totals->stated)
+        totals->others++;
+    else if (totals->stated)
+        totals->agreeing++;
+    totals->stated = line->count;
+    totals->counted = 0;
 }
 
 /* A target that one line names twice keeps its last count. */
@@ -94,7 +114,7 @@ static void drop_repeated_targets(struct text_reader *reader, struct sample_line
 static void read_samples(struct text_reader *reader, struct sample_line *line)
 {
     recorder_add_line(&reader->recorder, line->site, line->count);
-    reader->counted += line->count;
+    reader->totals.counted += line->count;
     if (line->end_callee - line->first_callee > 1)
         drop_repeated_targets(reader, line);
     for (size_t i = line->first_callee; i < line->end_callee; i++)
@@ -125,8 +145,24 @@ static void skip_line(struct text_reader *reader, const struct sample_line *line
 
 static bool is_prose(const struct text_reader *reader, const struct sample_line *line)
 {
-    return line->kind == LINE_HEADER ? ends_in_time_of_day(line->text)
-                                     : line->kind == LINE_DAMAGED && !reader->recorder.path.count;
+    if (line->kind == LINE_HEADER)
+        return ends_in_time_of_day(line->text);
+    return line->kind == LINE_DAMAGED && !reader->recorder.path.count;
+}
+
+/* Called before the line is read, while the body of the line before is the innermost. */
+static void note_hollow_bodies(struct text_reader *reader, const struct sample_line *line)
+{
+    struct totals_check *totals = &reader->totals;
+    if (totals->awaits_line && line->depth >= reader->recorder.path.count)
+        totals->filled++;
+    else if (totals->awaits_line)
+        totals->hollow++;
+
+    if (line->kind == LINE_INLINED)
+        totals->awaits_line = reader->callees.at[line->first_callee].count > 0;
+    else
+        totals->awaits_line = line->kind == LINE_HEADER && line->count > 0;
 }
 
 static void read_line(struct text_reader *reader, struct sample_line *line)
@@ -135,12 +171,14 @@ static void read_line(struct text_reader *reader, struct sample_line *line)
     if (line->kind == LINE_IGNORED || (!reader->in_data && is_prose(reader, line)))
         return;
     reader->in_data |= line->kind != LINE_HEADER;
+    note_hollow_bodies(reader, line);
+
     if (line->depth <= reader->max_depth)
         reader->max_depth = SIZE_MAX;
+    const bool has_no_place = reader->max_depth != SIZE_MAX || !reader->recorder.path.count;
     if (line->kind == LINE_HEADER)
         read_header(reader, line);
-    else if (line->kind == LINE_DAMAGED || reader->max_depth != SIZE_MAX ||
-             !reader->recorder.path.count)
+    else if (line->kind == LINE_DAMAGED || has_no_place)
         skip_line(reader, line);
     else
         read_indented(reader, line);
@@ -180,12 +218,17 @@ static bool read_batch(struct text_reader *reader)
     return count > 0;
 }
 
-/* The format has no end mark, and a total need not be the sum of its lines. */
 static bool seems_cut_off(const struct text_reader *reader)
 {
+    const struct totals_check *totals = &reader->totals;
+    if (totals->counted >= totals->stated)
+        return false;
+
+    /* LLVM ends every line, so an unfinished one is half the evidence already. */
     const size_t convincing = reader->load->input->line_unfinished ? 1 : CONVINCING_RECORDS;
-    return reader->counted < reader->stated && reader->all_added_up &&
-           reader->recorder.records->all.count >= convincing;
+    if (totals->agreeing >= convincing && totals->others == 0)
+        return true;
+    return totals->awaits_line && totals->filled >= CONVINCING_BODIES && totals->hollow == 0;
 }
 
 static void warn_of_losses(const struct text_reader *reader)
@@ -195,15 +238,13 @@ static void warn_of_losses(const struct text_reader *reader)
         load_warn(reader->load,
                   "the file may be cut off here: the last record's lines hold %" PRIu64
                   " of its %" PRIu64 " samples",
-                  reader->counted, reader->stated);
+                  reader->totals.counted, reader->totals.stated);
 }
 
 static bool read_text(struct load *load)
 {
-    struct text_reader reader = {.load = load,
-                                 .recorder = recorder_start(load),
-                                 .max_depth = SIZE_MAX,
-                                 .all_added_up = true};
+    struct text_reader reader = {
+        .load = load, .recorder = recorder_start(load), .max_depth = SIZE_MAX};
     while (read_batch(&reader))
         continue;
     warn_of_losses(&reader);

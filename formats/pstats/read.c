@@ -1,5 +1,8 @@
 /* What Python's cProfile and profile modules dump: one marshalled dictionary,
- * {(file, line, name): (outermost calls, all calls, self, total, {caller: figures})}. */
+ * {(file, line, name): (outermost calls, all calls, self, total, {caller: figures})}.
+ * The sampling profiler of Python 3.15 adds the key ("__sampled__",), and then the counts are
+ * samples: those in the function itself, those with it on the stack, and those under each caller.
+ */
 #include "base/arithmetic.h"
 #include "formats/format.h"
 #include "formats/pstats/marshal.h"
@@ -8,7 +11,7 @@
 
 #include <inttypes.h>
 
-enum { TIME, CALLS };
+enum { TIME, CALLS, SAMPLES = CALLS };
 
 struct reader {
     struct marshal marshal;
@@ -18,6 +21,8 @@ struct reader {
     struct buffer location;
     size_t functions, skipped;
     bool lacks_call_times;
+    uint32_t sampled_mark; /* the index of that key, or 0 */
+    double sample_time;    /* in nanoseconds, for the function being read */
 };
 
 struct figures {
@@ -25,14 +30,17 @@ struct figures {
     int64_t self, total;
 };
 
-/* A dictionary whose first key is a tuple of three, or an empty one. */
+/* A dictionary whose first key is a tuple of three or the mark of sampling, or an empty one. */
 static bool detect(struct text head)
 {
     if (head.length < 2 || (head.at[0] & 0x7f) != '{')
         return false;
     if (head.length == 2)
         return head.at[1] == '0';
-    return head.at[2] == 3 && ((head.at[1] & 0x7f) == ')' || (head.at[1] & 0x7f) == '(');
+
+    const bool begins_tuple = (head.at[1] & 0x7f) == ')' || (head.at[1] & 0x7f) == '(';
+    const bool is_sampled = head.at[2] == 1 && text_find(head, "__sampled__");
+    return begins_tuple && (head.at[2] == 3 || is_sampled);
 }
 
 static bool holds_packages(struct text folder, struct text parent)
@@ -112,10 +120,16 @@ static bool read_caller(struct reader *reader, uint32_t key, vertex_id callee)
     const uint32_t value = marshal_follow(marshal, marshal->values.at[key].end);
     const struct marshal_value *items[4];
     struct figures figures = {0};
-    if (read_count(&marshal->values.at[value], &figures.counts[0]))
+    if (!read_count(&marshal->values.at[value], &figures.counts[0])) {
+        if (!marshal_unpack(marshal, value, items, 4) || !read_figures(items, &figures))
+            return false;
+    } else if (reader->sampled_mark) {
+        if (!round_to_integer((double)figures.counts[0] * reader->sample_time, &figures.total))
+            return false;
+    } else {
         reader->lacks_call_times = true;
-    else if (!marshal_unpack(marshal, value, items, 4) || !read_figures(items, &figures))
-        return false;
+    }
+
     const vertex_id caller = vertex_of(reader, key);
     if (caller == NO_ID)
         return false;
@@ -150,9 +164,16 @@ static bool read_function(struct reader *reader, uint32_t key)
     struct graph_builder *builder = &reader->builder;
     graph_builder_add_self(builder, vertex, TIME, figures.self);
     graph_builder_add_total(builder, vertex, TIME, figures.total);
-    graph_builder_add_self(builder, vertex, CALLS, figures.counts[1]);
-    graph_builder_add_recursive_calls(builder, vertex,
-                                      MAX(figures.counts[1] - figures.counts[0], 0));
+
+    if (reader->sampled_mark) {
+        graph_builder_add_self(builder, vertex, SAMPLES, figures.counts[0]);
+        graph_builder_add_total(builder, vertex, SAMPLES, figures.counts[1]);
+        reader->sample_time = (double)figures.total / (double)MAX(figures.counts[1], 1);
+    } else {
+        graph_builder_add_self(builder, vertex, CALLS, figures.counts[1]);
+        graph_builder_add_recursive_calls(builder, vertex,
+                                          MAX(figures.counts[1] - figures.counts[0], 0));
+    }
     return read_callers(reader, items[4], vertex);
 }
 
@@ -161,14 +182,38 @@ static bool is_complete(const struct marshal *marshal, uint32_t index)
     return index < marshal->values.count && marshal->values.at[index].end;
 }
 
+/* Whether the dictionary has this key and the whole of its value. */
+static bool has_entry(const struct marshal *marshal, uint32_t key)
+{
+    return is_complete(marshal, key) && is_complete(marshal, marshal->values.at[key].end);
+}
+
+static uint32_t next_key(const struct marshal *marshal, uint32_t key)
+{
+    const uint32_t value = marshal->values.at[key].end;
+    return marshal->values.at[value].end;
+}
+
+static uint32_t find_sampled_mark(const struct marshal *marshal)
+{
+    for (uint32_t key = 1; has_entry(marshal, key); key = next_key(marshal, key)) {
+        const struct marshal_value *word;
+        if (marshal_unpack(marshal, key, &word, 1) && word->kind == MARSHAL_TEXT &&
+            text_is(word->text, "__sampled__"))
+            return key;
+    }
+    return 0;
+}
+
 static void read_functions(struct reader *reader)
 {
     const struct marshal *marshal = &reader->marshal;
-    const struct marshal_value *values = marshal->values.at;
     reader->vertex_of = ids_unset(marshal->values.count);
     reader->was_read = memory_zeroed(marshal->values.count, sizeof(bool));
-    for (uint32_t key = 1; is_complete(marshal, key) && is_complete(marshal, values[key].end);
-         key = values[values[key].end].end) {
+
+    for (uint32_t key = 1; has_entry(marshal, key); key = next_key(marshal, key)) {
+        if (key == reader->sampled_mark)
+            continue;
         reader->functions++;
         reader->skipped += !read_function(reader, key);
     }
@@ -200,6 +245,9 @@ static bool report_losses(struct load *load, const struct reader *reader, size_t
 static struct profile *finish(struct reader *reader, struct error *error)
 {
     struct graph_builder *builder = &reader->builder;
+    if (reader->sampled_mark)
+        return graph_builder_finish(builder, error);
+
     builder->calls_include_recursion = true;
     if (reader->lacks_call_times) {
         builder->kind = GRAPH_APPORTIONED;
@@ -210,18 +258,29 @@ static struct profile *finish(struct reader *reader, struct error *error)
     return graph_builder_finish_timed(builder, error);
 }
 
-static bool read_pstats(struct load *load)
+static struct metrics metrics_of(const struct reader *reader)
 {
-    static const struct metrics metrics = {
+    struct metrics metrics = {
         .at = {[TIME] = {.name = "time", .unit = "nanoseconds", .nanoseconds = 1},
                [CALLS] = {.name = "calls", .unit = "count", .kind = METRIC_COUNT}},
         .count = 2};
+    if (reader->sampled_mark)
+        metrics.at[SAMPLES] =
+            (struct metric){.name = "samples", .unit = "samples", .per_sample = 1};
+    return metrics;
+}
+
+static bool read_pstats(struct load *load)
+{
     if (!input_all(load->input))
         return false;
     const struct text bytes = input_unread(load->input);
     if (bytes.length == 0 || (*bytes.at & 0x7f) != '{')
         return load_fail(load, "it does not begin with a marshalled dictionary");
+
     struct reader reader = {.marshal = marshal_read(bytes)};
+    reader.sampled_mark = find_sampled_mark(&reader.marshal);
+    const struct metrics metrics = metrics_of(&reader);
     graph_builder_start(&reader.builder, load->functions, &metrics, GRAPH_MEASURED);
     read_functions(&reader);
     vec_free(&reader.marshal.values);

@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "base/memory.h"
 
+#include <math.h>
+
 /* Far beyond what 64 bits can hold either way, and far from overflowing an int. */
 enum { EXPONENT_LIMIT = 1000, MOST_DIGITS = 19 };
 
@@ -65,4 +67,10 @@ bool decimal_scale(struct decimal number, int shift, int64_t *scaled)
     const int64_t magnitude = (int64_t)((magnitude_of(number.digits) + divisor / 2) / divisor);
     *scaled = number.digits < 0 ? -magnitude : magnitude;
     return true;
+}
+
+double decimal_to_double(struct decimal number)
+{
+    const double digits = (double)number.digits;
+    return number.exponent ? digits * pow(10, number.exponent) : digits;
 }

@@ -20,4 +20,6 @@ unsigned decimal_places(struct decimal number);
 /* The number times 10^shift, rounded. False if that does not fit. */
 bool decimal_scale(struct decimal number, int shift, int64_t *scaled);
 
+double decimal_to_double(struct decimal number);
+
 #endif

@@ -25,6 +25,21 @@ bool is_time_of_day(struct text word)
     return (hour_digits == 1 || hour_digits == 2) && (word.length == 0 || follows_date);
 }
 
+bool holds_time_of_day(struct text word)
+{
+    const size_t shortest = strlen("9:30:15");
+    for (size_t length = shortest; length <= word.length; length++) {
+        struct text start = {word.at, length};
+        if (length < word.length && is_digit(word.at[length]))
+            continue;
+
+        const bool has_seconds = take_sixtieths(&start);
+        if (has_seconds && take_sixtieths(&start) && take_last_digits(&start).length)
+            return true;
+    }
+    return false;
+}
+
 struct text path_base_name(struct text path)
 {
     const char *slash = text_find_last(path, '/');

@@ -38,6 +38,8 @@ bool ends_in_line_number(struct text text);
 
 /* As in "Last login: Mon 09:30:15" or "2027-01-02T09:30:15", which may stand above a profile. */
 bool is_time_of_day(struct text word);
+/* Whether "09:30:15" is anywhere in the word. */
+bool holds_time_of_day(struct text word);
 
 /* What follows the last slash. */
 struct text path_base_name(struct text path);

@@ -102,6 +102,11 @@ static inline bool is_letter_or_digit(char c)
     return is_upper(c) || is_lower(c) || is_digit(c);
 }
 
+static inline bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
 static inline bool is_blank(char c)
 {
     return c == ' ' || c == '\t';

@@ -211,6 +211,10 @@ class TextForm(TestCase):
         self.assertRegex(hot(text=whole[:-len(" 2: 2\n")]).messages, "cut off.* 1 of its 3")
         self.assertEqual(hot(text="f:250:0\n 1: 25\n").messages, "")
 
+    def test_a_cut_in_a_short_file_or_after_a_header(self):
+        self.assertIn("1 of its 3", hot(text="c:3:0\n 1: 3\nd:3:0\n 1: 3\ne:3:0\n 1: 3\nf:3:0\n 1: 1\n").messages)
+        self.assertIn("2 of its 90", hot(text="e:40:0\n 1: 3\n" * 9 + "f:90:0\n 1: 2\n 2: g:50\n").messages)
+
 
 class BinaryForm(TestCase):
     NAMES = (2, 0, b"\2f\0g\0")
@@ -239,11 +243,24 @@ class BinaryForm(TestCase):
         self.assertIn("add up to 9 samples, but the file's summary says 8",
                       hot(text=plain_binary([8, 8, 0, 1, 1, 0], [b"f"], record)).messages)
 
-    def test_varint_hashes_repeated_sections_and_unknown_ones(self):
-        data = extended_binary((2, 1 << 32, varints(2, UNKNOWN, 7)), (99, 1, b"?"),
+    def test_varint_hashes_repeated_sections_and_unread_ones(self):
+        data = extended_binary((2, 1 << 32, varints(2, UNKNOWN, 7)), (4, 1 << 40, b"?"), (99, 1, b""),
                                (32, 0, self.RECORDS), (32, 0, self.RECORDS[9:]), (32, 1, b""))
         self.assertEqual(figures(hot("--strict", text=data)),
                          [("7", 10, 10, 10), (str(UNKNOWN), 9, 9, 9)])
+
+    def test_vtable_profiles(self):
+        found = hot("--strict", "--cutoff", "100", BINARY / "vtable.ext.prof")
+        self.assertEqual([(row["name"], row["total"]) for row in found["rows"]],
+                         [("top", 900), ("callee", 300), ("other", 70)])
+
+    def test_what_is_unknown_is_refused_by_name(self):
+        records = (32, 0, self.RECORDS)
+        for sections, message in (([self.NAMES, records, (33, 0, b"?")], "section type 33 is unknown"),
+                                  ([(2, 8 << 32, self.NAMES[2]), records], "flag 35 of LLVM's name table"),
+                                  ([self.NAMES, (32, 4, self.RECORDS)], "flag 2 of LLVM's records")):
+            self.assert_refused(message, stdin=extended_binary(*sections))
+        self.assert_refused("version 104", stdin=extended_binary(self.NAMES, records).replace(b"Sg", b"Sh"))
 
     def test_a_compressed_section_with_a_wrong_checksum_or_size_is_not_trusted(self):
         packed = zlib.compress(self.RECORDS)

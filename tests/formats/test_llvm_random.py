@@ -10,6 +10,7 @@ from support import TestCase, report
 
 NAMES = ["main", "f", "g", "h", "_Z1kv", "m.cold", "n.llvm.7"]
 # Older versions keep only the last of a repeated record, and count duplicated inlinees.
+AS_TEXT = ("--input-format", "llvm-text")  # some files have only headers
 PROFDATA = next(filter(None, (shutil.which(f"llvm-profdata-{n}") for n in range(19, 30))), None)
 
 
@@ -86,7 +87,9 @@ class Model:
 
 
 def our_list(*args):
-    found = report("hot", "--strict", *args)
+    found = report("hot", *args)
+    # A random last total may happen to look like a cut.
+    assert all("may be cut off" in line for line in found.messages.splitlines()), found.messages
     return found["threshold"], {row.get("symbol", row["name"]): (row["total"], row["max"], row["entry"])
                                 for row in found["rows"]}
 
@@ -113,9 +116,9 @@ class RandomProfiles(TestCase):
                 model = Model(seed)
                 paths = self.files(model)
                 millionths = model.random.choice([0, 500000, 987654, 990000, 10**6])
-                self.assertEqual(our_list("--cutoff", millionths / 10**4, *paths),
+                self.assertEqual(our_list("--cutoff", millionths / 10**4, *AS_TEXT, *paths),
                                  model.hot_list(millionths))
-                self.assertEqual(report("flat", *paths)["total"],
+                self.assertEqual(report("flat", *AS_TEXT, *paths)["total"],
                                  sum(body.total for body in model.records.values()))
 
     @unittest.skipUnless(PROFDATA, "needs llvm-profdata 19 or later")

@@ -43,6 +43,14 @@ class PstatsTest(TestCase):
                                                "größe": (750_000_000, 875_000_000)})
             self.assertEqual(profile.row("größe")["calls"], 2**40)
 
+    def test_the_sampling_profiler_counts_samples_and_no_calls(self):
+        stats = {MAIN: (100, 1000, 0.1, 1.0, {}), WORK: (900, 900, 0.9, 0.9, {MAIN: 900}), ("__sampled__",): True}
+        profile = view("--strict", stdin=marshal.dumps(stats))
+        self.assertEqual(profile.costs(), {"main": (10**8, 10**9), "größe": (9 * 10**8, 9 * 10**8)})
+        self.assertNotIn("calls", profile.row("main"))
+        self.assertEqual(view("--metric", "samples", name="tree", stdin=marshal.dumps(stats)).costs(),
+                         {"main": (100, 1000), "main > größe": (900, 900)})
+
     def test_the_root_may_have_callers(self):
         self.assertEqual(list(view(name="tree", stdin=marshal.dumps(STATS)).costs()),
                          ["main", "main > größe"])

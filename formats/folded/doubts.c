@@ -1,0 +1,129 @@
+#include "formats/folded/doubts.h"
+
+#include "formats/folded/line.h"
+#include "formats/folded/path.h"
+#include "formats/folded/weight.h"
+#include "formats/scan/tally.h"
+
+/* A date or a build's number is out of all proportion to the weights. */
+enum { OUTLIER_FACTOR = 1000 };
+
+enum verdict {
+    VERDICT_STACK,
+    VERDICT_ODD_STACK, /* counted, with a warning */
+    VERDICT_TEXT,      /* skipped, with a warning */
+    VERDICT_TOTAL      /* the sum of the other lines, which is skipped and loses nothing */
+};
+
+/* What the roots of the sure stacks look like. A line that looks the same is no stranger. */
+struct root_style {
+    bool has_blanks, has_prose;
+};
+
+/* Without the first of two columns, or the number in "worker 1". */
+static struct text name_in(struct text stack)
+{
+    return folded_without_weight(stack);
+}
+
+static bool says_total(struct text name)
+{
+    return text_starts(name, "total") || text_starts(name, "Total") || text_starts(name, "TOTAL");
+}
+
+static bool could_be_text(struct text name)
+{
+    if (name.length == 0 || folded_is_code(name))
+        return false;
+    return is_capital(*name.at) || text_find(name, " ") || says_total(name) ||
+           folded_is_prose(name);
+}
+
+static void note_root(struct doubts *doubts, struct text stack)
+{
+    doubts->stacks++;
+    interner_add(&doubts->roots, folded_take_frame(&stack));
+}
+
+bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, struct decimal weight,
+                 uint64_t number)
+{
+    const bool has_frames = folded_has_separator(stack);
+    if (has_frames)
+        note_root(doubts, stack);
+    if (has_frames || !could_be_text(name_in(stack))) {
+        doubts->sure_weight += decimal_to_double(weight);
+        return false;
+    }
+
+    doubts->held_weight += decimal_to_double(weight);
+    vec_push(&doubts->lines,
+             (struct doubtful_line){arena_keep(&doubts->arena, line), number, doubts->stacks});
+    return true;
+}
+
+static struct root_style style_of_roots(const struct doubts *doubts)
+{
+    struct root_style style = {0};
+    for (size_t i = 0; i < doubts->roots.texts.count; i++) {
+        style.has_blanks |= text_find(doubts->roots.texts.at[i], " ") != NULL;
+        style.has_prose |= folded_is_prose(doubts->roots.texts.at[i]);
+    }
+    return style;
+}
+
+static enum verdict judge(const struct doubts *doubts, const struct doubtful_line *line,
+                          struct root_style style)
+{
+    struct text stack = line->text;
+    struct decimal number = {0};
+    weight_take_last(&stack, &number);
+    const struct text name = name_in(stack);
+    if (interner_find(&doubts->roots, stack) != NO_ID ||
+        interner_find(&doubts->roots, name) != NO_ID)
+        return VERDICT_STACK;
+
+    const double weight = decimal_to_double(number);
+    const double rest = doubts->sure_weight + doubts->held_weight - weight;
+    if (says_total(name) && (weight == rest || weight == doubts->sure_weight))
+        return VERDICT_TOTAL;
+    if (folded_is_prose(name) && !style.has_prose)
+        return VERDICT_TEXT;
+
+    const bool is_at_edge = line->stacks_above == 0 || line->stacks_above == doubts->stacks;
+    if (!is_at_edge || doubts->stacks < 2)
+        return VERDICT_STACK;
+    if (weight > rest * OUTLIER_FACTOR || (text_find(name, " ") && !style.has_blanks))
+        return VERDICT_ODD_STACK;
+    return VERDICT_STACK;
+}
+
+void doubts_resolve(struct doubts *doubts, struct load *load)
+{
+    const struct root_style style = style_of_roots(doubts);
+    struct tally skipped = {0}, odd = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < doubts->lines.count; i++) {
+        const struct doubtful_line line = doubts->lines.at[i];
+        const enum verdict verdict = judge(doubts, &line, style);
+        if (verdict == VERDICT_TEXT)
+            tally_add(&skipped, AT_LINE(line.number));
+        if (verdict == VERDICT_ODD_STACK)
+            tally_add(&odd, AT_LINE(line.number));
+        if (verdict == VERDICT_STACK || verdict == VERDICT_ODD_STACK)
+            doubts->lines.at[kept++] = line;
+    }
+    doubts->lines.count = kept;
+
+    tally_warn(&skipped, load, "skipped", "line",
+               "of text such as a title (--input-format folded counts it as a stack)");
+    tally_warn(&odd, load, "counted", "line",
+               "unlike the other stacks (put # before it if it is a title or a footer)");
+}
+
+void doubts_free(struct doubts *doubts)
+{
+    vec_free(&doubts->lines);
+    arena_free(&doubts->arena);
+    interner_free(&doubts->roots);
+}

@@ -1,0 +1,34 @@
+/* A title or a footer that ends in a number has the form of a stack with one frame. Such lines
+ * are held back until the real stacks have been read, and are then judged against those. */
+#ifndef FORMATS_FOLDED_DOUBTS_H
+#define FORMATS_FOLDED_DOUBTS_H
+
+#include "formats/format.h"
+#include "formats/scan/decimal.h"
+
+struct doubtful_line {
+    struct text text;
+    uint64_t number;
+    uint64_t stacks_above; /* of several frames */
+};
+
+/* A zeroed one is empty. */
+struct doubts {
+    VEC(struct doubtful_line) lines;
+    struct arena arena;    /* their text */
+    double held_weight;    /* of those lines */
+    double sure_weight;    /* of all the others */
+    uint64_t stacks;       /* of several frames */
+    struct interner roots; /* of those stacks */
+};
+
+/* Looks at a line with a weight. True if it is held back, and must not be counted yet. */
+bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, struct decimal weight,
+                 uint64_t number);
+
+/* Leaves in `lines` those that are stacks after all, and warns of any that stays in doubt. */
+void doubts_resolve(struct doubts *doubts, struct load *load);
+
+void doubts_free(struct doubts *doubts);
+
+#endif
