@@ -189,17 +189,18 @@ libproftui_a_SOURCES = \
 	src/query/rows/rows.c src/query/rows/rows.h \
 	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
 	src/query/rows/walk.c src/query/rows/walk.h \
-	src/query/tables/bands.c src/query/tables/bands.h \
-	src/query/tables/hot_list.c src/query/tables/hot_list.h \
-	src/report/heap.c \
-	src/report/hot.c \
+	src/query/tables/bands.c \
+	src/query/tables/hot_list.c \
+	src/query/tables/kinds.c src/query/tables/kinds.h \
+	src/query/tables/lifetimes.c \
+	src/query/tables/table.c src/query/tables/table.h \
 	src/report/info.c \
-	src/report/lifetimes.c \
 	src/report/report.h \
 	src/report/rows_data.c \
 	src/report/rows_report.h \
 	src/report/rows_text.c \
 	src/report/sheet.c src/report/sheet.h \
+	src/report/table.c \
 	src/report/text_table.c src/report/text_table.h \
 	src/session/analysis.c src/session/analysis.h \
 	src/session/command_line.c src/session/command_line.h \
@@ -239,11 +240,11 @@ proftui_SOURCES = \
 	ui/tabs/columns.c ui/tabs/columns.h \
 	ui/tabs/flame_tab.c \
 	ui/tabs/heap_chart.c ui/tabs/heap_chart.h \
-	ui/tabs/heap_tab.c \
-	ui/tabs/hot_tab.c \
-	ui/tabs/lifetimes_tab.c \
 	ui/tabs/outline_common.c ui/tabs/outline_common.h \
 	ui/tabs/outline_tab.c \
+	ui/tabs/table_extras.c \
+	ui/tabs/table_tab.c ui/tabs/table_tab.h \
+	ui/tabs/tabs.c ui/tabs/tabs.h \
 	ui/terminal/busy.c ui/terminal/busy.h \
 	ui/terminal/clipboard.c ui/terminal/clipboard.h \
 	ui/terminal/keys.c ui/terminal/keys.h \
@@ -256,7 +257,9 @@ proftui_SOURCES = \
 	ui/widgets/list.c ui/widgets/list.h \
 	ui/widgets/page.c ui/widgets/page.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
-	ui/widgets/short_name.c ui/widgets/short_name.h
+	ui/widgets/short_name.c ui/widgets/short_name.h \
+	ui/widgets/tab_line.c ui/widgets/tab_line.h \
+	ui/widgets/table_cells.c ui/widgets/table_cells.h
 
 BUILT_SOURCES = fallback_terminfo.h
 fallback_terminfo.h: ui/terminal/fallback.terminfo
@@ -272,6 +275,7 @@ unit_tests_SOURCES = \
 	tests/unit/model_test.c \
 	tests/unit/outline_test.c \
 	tests/unit/suites.h \
+	tests/unit/table_test.c \
 	ui/outline/moves.c \
 	ui/outline/outline.c
 

@@ -2,6 +2,9 @@
 
 #include "ui/commands/commands.h"
 
+/* As a binding's argument: the value of whichever digit was pressed. */
+enum { PRESSED_DIGIT = INT32_MIN };
+
 // clang-format off
 const struct binding bindings[] = {
     {"Move", "j Down", {'j', DOWN_KEY}, "next row", .action = ACTION_DOWN},
@@ -25,7 +28,8 @@ const struct binding bindings[] = {
     {NULL, "2", {'2'}, "inverted: the costly functions, and under each its callers", .handler = show_tab, TAB_INVERTED},
     {NULL, "3", {'3'}, "flat: one row for each function", .handler = show_tab, TAB_FLAT},
     {NULL, "4", {'4'}, "flame graph", .handler = show_tab, TAB_FLAME},
-    {NULL, "5", {'5'}, "the profile's own view: Heap, Hot or Lifetimes", .handler = show_tab, TAB_OWN},
+    {NULL, "5", {'5'}, "the profile's own view: Heap, Hot or Lifetimes", .handler = show_tab, DOCUMENT_TAB},
+    {NULL, "6 7 8 9", {'6', '7', '8', '9'}, "further views, where the line of tabs has them", .handler = show_tab, PRESSED_DIGIT},
     {NULL, "t", {'t'}, "show time", .handler = choose_metric, WANT_TIME},
     {NULL, "a", {'a'}, "show allocation", .handler = choose_metric, WANT_BYTES},
     {NULL, "e", {'e'}, "show entries or calls", .handler = choose_metric, WANT_COUNT},
@@ -106,5 +110,5 @@ void dispatch(struct browser *browser, key_code key)
     if (browser_pane_covers_all(browser) && binding->handler != toggle_pane &&
         binding->handler != quit && binding->handler != back_out && binding->handler != redraw)
         browser_close_pane(browser);
-    binding->handler(browser, binding->argument);
+    binding->handler(browser, binding->argument == PRESSED_DIGIT ? key - '0' : binding->argument);
 }

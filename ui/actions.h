@@ -41,7 +41,7 @@ enum action {
 struct binding {
     const char *section; /* the heading above it in the help, or NULL */
     const char *label;   /* its keys, for people */
-    key_code keys[2];
+    key_code keys[4];
     const char *help;
     enum action action;
     void (*handler)(struct browser *browser, int argument);

@@ -1,6 +1,7 @@
 #include "ui/browser.h"
 
 #include "ui/state.h"
+#include "ui/tabs/tabs.h"
 #include "ui/ui.h"
 
 #define USUAL_MIN 0.1
@@ -24,7 +25,7 @@ void browser_complain(struct browser *browser, struct error *error)
 
 bool browser_act_on_tab(struct browser *browser, enum action action)
 {
-    const struct slot *tab = &browser->tabs[browser->tab];
+    const struct tab *tab = browser->tab;
     return tab->widget->act(browser, tab->state, action);
 }
 
@@ -36,21 +37,22 @@ bool browser_act(struct browser *browser, enum action action)
     return !browser_pane_covers_all(browser) && browser_act_on_tab(browser, action);
 }
 
-static function_id selection_of(struct browser *browser, const struct slot *slot)
+static function_id selection_of(struct browser *browser, const struct widget *widget, void *state)
 {
-    return slot->widget->selected ? slot->widget->selected(browser, slot->state) : NO_ID;
+    return widget->selected ? widget->selected(browser, state) : NO_ID;
 }
 
 function_id browser_tab_selection(struct browser *browser)
 {
-    return selection_of(browser, &browser->tabs[browser->tab]);
+    return selection_of(browser, browser->tab->widget, browser->tab->state);
 }
 
 function_id browser_selection(struct browser *browser)
 {
-    const function_id in_pane =
-        browser->pane_focused ? selection_of(browser, &browser->pane) : NO_ID;
-    return in_pane != NO_ID ? in_pane : browser_tab_selection(browser);
+    function_id function = NO_ID;
+    if (browser->pane_focused)
+        function = selection_of(browser, browser->pane.widget, browser->pane.state);
+    return function != NO_ID ? function : browser_tab_selection(browser);
 }
 
 function_id browser_require_selection(struct browser *browser)
@@ -63,64 +65,48 @@ function_id browser_require_selection(struct browser *browser)
 
 void browser_select(struct browser *browser, function_id function)
 {
-    const struct slot *tab = &browser->tabs[browser->tab];
+    const struct tab *tab = browser->tab;
     if (function != NO_ID && tab->widget->select && browser_tab_selection(browser) != function)
         tab->widget->select(browser, tab->state, function);
 }
 
-static void fill_slot(struct slot *slot, const struct widget *widget)
+const struct tab *browser_find_tab(const struct browser *browser, unsigned number)
 {
-    *slot = (struct slot){widget, widget ? memory_zeroed(1, widget->state_size) : NULL};
+    const size_t count = browser->tabs.count;
+    size_t first = 0;
+    if (browser->tab && browser->tab->number == number)
+        first = (size_t)(browser->tab - browser->tabs.at) + 1;
+
+    for (size_t i = 0; i < count; i++) {
+        const struct tab *tab = &browser->tabs.at[(first + i) % count];
+        if (tab->number == number)
+            return tab;
+    }
+    return NULL;
 }
 
-static void empty_slot(struct slot *slot)
+void browser_show_tab(struct browser *browser, unsigned number)
 {
-    if (slot->widget && slot->widget->close)
-        slot->widget->close(slot->state);
-    free(slot->state);
-    *slot = (struct slot){0};
+    const struct tab *tab = browser_find_tab(browser, number);
+    if (tab)
+        browser->tab = tab;
 }
 
-static const struct widget *own_tab(const struct document *document)
+void browser_show_tab_named(struct browser *browser, const char *name)
 {
-    return document->heap.breakdown           ? &heap_tab
-           : document->records                ? &hot_tab
-           : document->lifetimes.groups.count ? &lifetimes_tab
-                                              : NULL;
-}
-
-static enum tab first_tab(const struct browser *browser)
-{
-    const struct profile *shown = browser->analysis.shown;
-    const struct recipe *recipe = &browser->analysis.recipe;
-    if (!shown || (recipe->live && !recipe->compare && !recipe->filters.count))
-        return TAB_OWN;
-    return shown->graph || browser->session->document.records ? TAB_FLAT : TAB_TREE;
-}
-
-void browser_open_tabs(struct browser *browser, const struct widget *shown)
-{
-    static const struct widget *const of_profiles[] = {&tree_tab, &inverted_tab, &flat_tab,
-                                                       &flame_tab};
-    for (size_t tab = 0; tab < LENGTH(of_profiles); tab++)
-        fill_slot(&browser->tabs[tab], browser->analysis.shown ? of_profiles[tab] : NULL);
-    fill_slot(&browser->tabs[TAB_OWN], own_tab(&browser->session->document));
-    if (!shown || browser->tabs[browser->tab].widget != shown)
-        browser->tab = first_tab(browser);
-}
-
-void browser_close_tabs(struct browser *browser)
-{
-    for (size_t tab = 0; tab < TAB_COUNT; tab++)
-        empty_slot(&browser->tabs[tab]);
+    for (size_t i = 0; i < browser->tabs.count; i++) {
+        const struct tab *tab = &browser->tabs.at[i];
+        const bool can_show = !tab->shows_census || browser->analysis.recipe.live;
+        if (can_show && strcmp(tab->name, name) == 0)
+            browser->tab = tab;
+    }
 }
 
 void browser_open_pane(struct browser *browser, const struct widget *widget)
 {
-    struct slot pane;
-    fill_slot(&pane, widget);
+    const struct slot pane = {widget, memory_zeroed(1, widget->state_size)};
     if (widget->open && !widget->open(browser, pane.state)) {
-        empty_slot(&pane);
+        widget_close(widget, pane.state);
         return;
     }
     browser_close_pane(browser);
@@ -130,7 +116,8 @@ void browser_open_pane(struct browser *browser, const struct widget *widget)
 
 void browser_close_pane(struct browser *browser)
 {
-    empty_slot(&browser->pane);
+    widget_close(browser->pane.widget, browser->pane.state);
+    browser->pane = (struct slot){0};
     browser->pane_focused = false;
 }
 
@@ -156,7 +143,7 @@ static void start(struct browser *browser, const struct opening_state *state)
     state_start(browser, state->analysis, state->metric);
     for (size_t view = 0; view < OUTLINE_COUNT; view++)
         browser->orders[view] = state->orders[view];
-    browser_open_tabs(browser, NULL);
+    tabs_open(browser, NULL);
     if (state->warnings->count)
         browser_say(browser, "%s", state->warnings->listed.at[0]);
     if (state->function)
@@ -169,15 +156,15 @@ static void handle(struct browser *browser, key_code key)
         return;
     browser->message.count = 0;
     const uint32_t generation = browser->generation;
-    const struct widget *tab = browser->tabs[browser->tab].widget, *pane = browser->pane.widget;
+    const struct tab *tab = browser->tab;
+    const struct widget *pane = browser->pane.widget;
     busy_begin("Working", UNTIL_CANCELLED);
     if (browser->prompt.class)
         prompt_handle(browser, key);
     else
         dispatch(browser, key);
     /* Widgets learn their size and their rows as they are drawn, and keys typed ahead need both. */
-    if (browser->generation != generation || browser->tabs[browser->tab].widget != tab ||
-        browser->pane.widget != pane)
+    if (browser->generation != generation || browser->tab != tab || browser->pane.widget != pane)
         browser_compose(browser);
     if (!busy_end() && browser->generation == generation)
         browser_say(browser, "Cancelled");
@@ -189,7 +176,6 @@ void browse(struct session *session, const struct opening_state *state)
                               .source_folder = state->source_folder,
                               .min = state->min < 0 ? USUAL_MIN : state->min,
                               .cutoff = state->cutoff,
-                              .tab = TAB_COUNT,
                               .wanted = NO_ID};
     terminal_start();
     start(&browser, state);
@@ -204,7 +190,7 @@ void browse(struct session *session, const struct opening_state *state)
     }
     terminal_stop();
     browser_close_pane(&browser);
-    browser_close_tabs(&browser);
+    tabs_close(&browser);
     state_free(&browser);
     vec_free(&browser.prompt.text);
     vec_free(&browser.prompt.note);

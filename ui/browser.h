@@ -8,14 +8,15 @@
 #include "ui/widget.h"
 #include "ui/widgets/prompt.h"
 
-enum tab { TAB_TREE, TAB_INVERTED, TAB_FLAT, TAB_FLAME, TAB_OWN, TAB_COUNT };
+/* A tab's number is its key. */
+enum { TAB_TREE = 1, TAB_INVERTED, TAB_FLAT, TAB_FLAME, LAST_TAB = 9 };
 enum share_mode { SHARE_OF_ALL, SHARE_OF_ROOT, SHARE_OF_PARENT, SHARE_ABSOLUTE, SHARE_MODE_COUNT };
 enum { OUTLINE_COUNT = VIEW_FLAT + 1 };
 
 /* What undo brings back. */
 struct moment {
     filter_vec filters;
-    enum tab tab;
+    const char *tab; /* its name, or NULL for whichever is on show */
     struct bookmark bookmarks[OUTLINE_COUNT];
 };
 
@@ -24,6 +25,15 @@ typedef VEC(struct moment) moment_vec;
 struct slot {
     const struct widget *widget; /* NULL for none */
     void *state;
+};
+
+struct tab {
+    const struct widget *widget;
+    void *state;
+    const char *name, *hints; /* literals */
+    unsigned number;
+    bool ignores_filters; /* it shows the file as it was loaded */
+    bool shows_census;    /* with it on show, the profile is the heap's */
 };
 
 struct browser {
@@ -43,8 +53,9 @@ struct browser {
     struct order orders[OUTLINE_COUNT];
     moment_vec past, future;
 
-    enum tab tab;
-    struct slot tabs[TAB_COUNT], pane;
+    VEC(struct tab) tabs;  /* in order of their numbers */
+    const struct tab *tab; /* the one on show */
+    struct slot pane;
     bool pane_focused;
     function_id wanted, settled_for; /* a function that the last tab lacked, and what it chose */
 
@@ -82,9 +93,12 @@ function_id browser_selection(struct browser *browser);
 function_id browser_require_selection(struct browser *browser);
 void browser_select(struct browser *browser, function_id function);
 
-/* Sets up the tabs that the document can fill, and shows `shown` if it is still among them. */
-void browser_open_tabs(struct browser *browser, const struct widget *shown);
-void browser_close_tabs(struct browser *browser);
+/* The tab that a key leads to: of several with one number, the one after that on show. Or NULL. */
+const struct tab *browser_find_tab(const struct browser *browser, unsigned number);
+/* These do nothing if there is no such tab. */
+void browser_show_tab(struct browser *browser, unsigned number);
+void browser_show_tab_named(struct browser *browser, const char *name);
+
 void browser_open_pane(struct browser *browser, const struct widget *widget);
 void browser_close_pane(struct browser *browser);
 bool browser_pane_covers_all(const struct browser *browser);

@@ -1,6 +1,7 @@
 /* The frame round the tabs and panes: the heading lines, the layout, and the bottom lines. */
 #include "ui/browser.h"
 #include "ui/widgets/page.h"
+#include "ui/widgets/tab_line.h"
 #include "units/amount.h"
 
 /* From this width on a pane stands beside the tab, and not below it. */
@@ -76,7 +77,7 @@ static void add_mode(struct buffer *out, const struct browser *browser)
     static const char *const modes[] = {"% of all", "% of zoom root", "% of parent", "absolute"};
     const struct recipe *recipe = &browser->analysis.recipe;
     const struct heap *heap = &browser->session->document.heap;
-    if (!browser->analysis.shown || (browser->tab == TAB_OWN && !recipe->live))
+    if (!browser->analysis.shown || (browser->tab->ignores_filters && !recipe->live))
         return;
     buffer_add_string(out, browser_metric(browser)->name);
     if (recipe->live)
@@ -86,24 +87,50 @@ static void add_mode(struct buffer *out, const struct browser *browser)
     if (recipe->live && recipe->base_census != NO_CENSUS)
         buffer_printf(out, " against %zu", recipe->base_census + 1);
     else if (browser->analysis.shown->compared)
-        buffer_add_string(out, browser->tab == TAB_OWN ? "" : ", compared");
-    else if (browser->tab != TAB_OWN && browser_metric(browser)->kind == METRIC_COST &&
+        buffer_add_string(out, browser->tab->ignores_filters ? "" : ", compared");
+    else if (!browser->tab->ignores_filters && browser_metric(browser)->kind == METRIC_COST &&
              (!recipe->live || browser->share))
         buffer_printf(out, ", %s", modes[browser->share]);
 }
 
+/* One label for each key: of the tabs that share one, that on show, or else the first. */
+static struct tab_line label_tabs(const struct browser *browser)
+{
+    struct tab_line line = {0};
+    for (size_t i = 0; i < browser->tabs.count; i++) {
+        const struct tab *tab = &browser->tabs.at[i];
+        if (i > 0 && tab[-1].number == tab->number)
+            line.labels[line.count - 1].has_more = true;
+        else
+            line.labels[line.count++] = (struct tab_label){tab->number, text_of(tab->name), false};
+
+        if (tab == browser->tab) {
+            line.current = line.count - 1;
+            line.labels[line.current].name = text_of(tab->name);
+        }
+    }
+    return line;
+}
+
 static void draw_tabs(const struct browser *browser, struct pen pen)
 {
-    for (enum tab tab = 0; tab < TAB_COUNT; tab++) {
-        const struct widget *widget = browser->tabs[tab].widget;
-        if (widget)
-            pen_printf(&pen, tab == browser->tab ? STYLE_TAB : STYLE_QUIET,
-                       tab == browser->tab ? "[%u %s]" : " %u %s ", tab + 1, widget->name);
-    }
     struct buffer mode = {0};
     add_mode(&mode, browser);
+    const size_t width = (size_t)pen_room(&pen);
+    const size_t for_mode = mode.count ? MIN(mode.count + 2, width / 2) : 0;
+
+    struct tab_line line = label_tabs(browser);
+    tab_line_fit(&line, width - for_mode);
+    struct buffer label = {0};
+    for (size_t i = 0; i < line.count; i++) {
+        label.count = 0;
+        tab_line_add_label(&label, &line, i);
+        pen_text(&pen, i == line.current ? STYLE_TAB : STYLE_QUIET, buffer_text(&label));
+    }
+
     pen_take(&pen, 1);
     pen_right(&pen, STYLE_PLAIN, buffer_text(&mode), pen_room(&pen) - 1);
+    vec_free(&label);
     vec_free(&mode);
 }
 
@@ -129,7 +156,7 @@ static void draw_filter_note(const struct browser *browser, struct pen *pen)
     const int64_t unowned = profile_unowned(browser->analysis.shown, browser->metric);
     struct buffer amount = {0};
     amount_add(&amount, browser_metric(browser), unowned);
-    if (browser->tab == TAB_OWN)
+    if (browser->tab->ignores_filters)
         pen_string(pen, STYLE_QUIET, " (in views 1 to 4)");
     else if (unowned)
         pen_printf(pen, STYLE_QUIET, " (%s is in no row)", buffer_string(&amount));
@@ -176,8 +203,6 @@ static void draw_hints(struct pen *pen, const char *hints)
 
 static void draw_bottom_line(struct browser *browser, struct pen pen)
 {
-    const struct slot *active =
-        browser->pane.widget ? &browser->pane : &browser->tabs[browser->tab];
     if (browser->search.pattern && !browser->pane_focused) {
         struct buffer found = {0};
         search_describe(browser, &found);
@@ -191,7 +216,7 @@ static void draw_bottom_line(struct browser *browser, struct pen pen)
     } else if (browser->pane.widget && !browser->pane_focused) {
         draw_hints(&pen, "? help,Tab to the pane,q close it,c callers,v source,i details,o edit");
     } else {
-        draw_hints(&pen, active->widget->hints);
+        draw_hints(&pen, browser->pane.widget ? browser->pane.widget->hints : browser->tab->hints);
     }
 }
 
@@ -227,7 +252,8 @@ static struct area split_for_pane(const struct browser *browser, struct area *bo
 
 static void draw_body(struct browser *browser, struct area body)
 {
-    const struct slot *tab = &browser->tabs[browser->tab], *pane = &browser->pane;
+    const struct tab *tab = browser->tab;
+    const struct slot *pane = &browser->pane;
     if (browser_pane_covers_all(browser)) {
         pane->widget->draw(browser, pane->state, body, true);
         return;

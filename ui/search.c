@@ -89,8 +89,9 @@ bool search_finds(const struct search *search, struct text text, struct text *fo
 static void describe_coverage(struct browser *browser, struct buffer *out)
 {
     const struct coverage *coverage = &browser->search.coverage;
-    const bool counts_rows = coverage->nodes > coverage->functions &&
-                             (browser->tab == TAB_TREE || browser->tab == TAB_FLAME);
+    const bool counts_rows =
+        coverage->nodes > coverage->functions &&
+        (browser->tab->number == TAB_TREE || browser->tab->number == TAB_FLAME);
     const size_t count = counts_rows ? coverage->nodes : coverage->functions;
     const struct profile *whole =
         browser->share == SHARE_OF_ALL ? browser->analysis.whole : browser->analysis.shown;
@@ -112,11 +113,10 @@ static void describe_coverage(struct browser *browser, struct buffer *out)
 void search_describe(struct browser *browser, struct buffer *out)
 {
     struct search *search = &browser->search;
-    const struct slot *tab = &browser->tabs[browser->tab];
-    if (tab->widget->describe_matches) {
-        tab->widget->describe_matches(browser, tab->state, out);
+    const struct tab *tab = browser->tab;
+    if (tab->widget->describe_matches && tab->widget->describe_matches(browser, tab->state, out))
         return;
-    }
+
     if (search->matches && search->covered_generation != browser->generation)
         search->coverage = coverage_of(browser->analysis.shown, search->matches,
                                        search->function_count, browser->metric);

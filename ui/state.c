@@ -39,9 +39,17 @@ struct outline *state_outline(struct browser *browser, enum view view)
 
 struct outline *state_current_outline(struct browser *browser)
 {
-    if (browser->tab == TAB_OWN)
+    switch (browser->tab->number) {
+    case TAB_TREE:
+    case TAB_FLAME:
+        return state_outline(browser, VIEW_TREE);
+    case TAB_INVERTED:
+        return state_outline(browser, VIEW_INVERTED);
+    case TAB_FLAT:
+        return state_outline(browser, VIEW_FLAT);
+    default:
         return NULL;
-    return state_outline(browser, browser->tab == TAB_FLAME ? VIEW_TREE : (enum view)browser->tab);
+    }
 }
 
 static struct bookmark current_bookmark(struct browser *browser, size_t view)
@@ -111,7 +119,7 @@ void state_adopt(struct browser *browser, struct analysis *analysis)
 static struct moment moment_now(struct browser *browser)
 {
     struct moment moment = {.filters = recipe_copy(&browser->analysis.recipe).filters,
-                            .tab = browser->tab};
+                            .tab = browser->tab ? browser->tab->name : NULL};
     for (size_t view = 0; view < OUTLINE_COUNT; view++)
         moment.bookmarks[view] = current_bookmark(browser, view);
     return moment;
@@ -174,6 +182,19 @@ bool state_change(struct browser *browser, const struct recipe *recipe)
     return true;
 }
 
+void state_step_census(struct browser *browser, int distance)
+{
+    const struct heap *heap = &browser->session->document.heap;
+    if (heap->censuses.count == 0)
+        return;
+
+    struct recipe recipe = browser->analysis.recipe;
+    const int64_t wanted = (int64_t)recipe_census(&recipe, heap) + distance;
+    recipe.census = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
+    recipe.live = true;
+    state_change(browser, &recipe);
+}
+
 static bool work_out_filters(struct browser *browser, const filter_vec *filters,
                              struct analysis *analysis)
 {
@@ -226,9 +247,8 @@ bool state_travel(struct browser *browser, int direction)
     vec_push(to, moment_now(browser));
     state_adopt(browser, &analysis);
     const struct moment *moment = vec_last(from);
-    if (moment->tab < TAB_COUNT && browser->tabs[moment->tab].widget &&
-        (browser->tabs[moment->tab].widget != &heap_tab || browser->analysis.recipe.live))
-        browser->tab = moment->tab;
+    if (moment->tab)
+        browser_show_tab_named(browser, moment->tab);
     for (size_t view = 0; view < OUTLINE_COUNT; view++) {
         if (moment->bookmarks[view].cursor.count == 0)
             continue;

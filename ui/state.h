@@ -13,8 +13,11 @@ void state_adopt(struct browser *browser, struct analysis *analysis);
 /* Works out a recipe and adopts it. On failure it says why, and everything stays as it was. */
 bool state_change(struct browser *browser, const struct recipe *recipe);
 
-/* The same for other filters, as a step that can be undone. It is refused if the filter at
- * `newest`, where there is one, matches nothing. */
+/* Shows a later or earlier census, stopping at the last and the first. */
+void state_step_census(struct browser *browser, int distance);
+
+/* As state_change(), for other filters, as a step that can be undone. It is refused if the filter
+ * at `newest`, where there is one, matches nothing. */
 bool state_change_filters(struct browser *browser, const filter_vec *filters, size_t newest);
 bool state_add_filter(struct browser *browser, enum filter_kind kind, struct text argument,
                       bool exact);

@@ -23,12 +23,20 @@ struct widget {
     void (*select)(struct browser *browser, void *state, function_id function);
     /* Optional, for a tab: the line about its cursor's row. */
     void (*status)(struct browser *browser, void *state, struct pen *pen);
-    /* Optional, for a tab whose rows are not functions: what the search has found in them. */
-    void (*describe_matches)(struct browser *browser, void *state, struct buffer *out);
+    /* Optional, for a tab whose rows are not functions: says what the search has found in them,
+     * or returns false. */
+    bool (*describe_matches)(struct browser *browser, void *state, struct buffer *out);
 };
 
-extern const struct widget tree_tab, inverted_tab, flat_tab, flame_tab, heap_tab, hot_tab,
-    lifetimes_tab;
+/* Ends a widget, which may be NULL, and frees its state. */
+static inline void widget_close(const struct widget *widget, void *state)
+{
+    if (widget && widget->close)
+        widget->close(state);
+    free(state);
+}
+
+extern const struct widget tree_tab, inverted_tab, flat_tab, flame_tab;
 extern const struct widget callers_pane, source_pane, details_pane, threads_pane, help_pane,
     warnings_pane;
 

@@ -33,6 +33,14 @@ void utf8_add(struct buffer *out, uint32_t character)
         buffer_add_byte(out, (char)(0x80 | (character >> 6 * i & 0x3f)));
 }
 
+size_t utf8_length(struct text text)
+{
+    size_t length = 0;
+    for (; text.length; length++)
+        utf8_take(&text);
+    return length;
+}
+
 bool character_is_unsafe(int32_t c)
 {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0x61c || c == 0x200e || c == 0x200f ||

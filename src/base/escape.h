@@ -9,6 +9,9 @@
 int32_t utf8_take(struct text *text);
 void utf8_add(struct buffer *out, uint32_t character);
 
+/* In characters, an invalid byte being one. */
+size_t utf8_length(struct text text);
+
 /* True for what must never reach a terminal: invalid bytes, controls and direction overrides. */
 bool character_is_unsafe(int32_t character);
 

@@ -23,7 +23,9 @@ static enum exit_status write_view(const struct settings *settings, const struct
 {
     struct profile *shown = plan->analysis.shown;
     if (!shown) {
-        fail(error, "%s has no costs by function; try --report lifetimes", report->title);
+        const struct table_kind *table = table_kind_in(report->document);
+        fail(error, "%s has no costs by function; try --report %s", report->title,
+             table ? table->name : "info");
         return EXIT_FAILED;
     }
     struct rows *rows = view == VIEW_CALLERS || view == VIEW_CALLEES
@@ -42,59 +44,75 @@ static enum exit_status write_view(const struct settings *settings, const struct
     return error->message ? EXIT_USAGE : EXIT_DONE;
 }
 
-static enum exit_status write_heap(const struct settings *settings, const struct report *report,
-                                   struct error *error)
+/* A table whose rows have only one order ignores --sort. */
+static bool choose_order(const struct settings *settings, struct table *table, struct error *error)
 {
-    static const char *const keys[] = {"live", "change", "at_peak", "max", "name", "total", NULL};
-    const struct recipe *recipe = &settings->recipe;
-    const char *usual = keys[recipe->base_census == NO_CENSUS ? BAND_SIZE : BAND_CHANGE];
-    const int key = settings_choose("sort", settings->sort ? settings->sort : usual, keys, error);
-    if (error->message)
-        return EXIT_USAGE;
-    /* A band's total is its live size. */
-    report_heap(report, recipe_census(recipe, &report->document->heap), recipe->base_census,
-                (enum band_key)(key % BAND_KEY_COUNT), settings->reversed);
-    return EXIT_DONE;
+    table->reversed = settings->reversed;
+    if (!settings->sort || table->sorted_by == NO_COLUMN)
+        return true;
+
+    choice_vec keys = {0};
+    for (size_t i = 0; i < table->column_count; i++)
+        if (table->columns[i].key)
+            vec_push(&keys, (struct choice){.name = table->columns[i].key});
+    choices_find(&keys, "sort", settings->sort, error);
+    vec_free(&keys);
+
+    table->sorted_by = table_find_column(table, settings->sort);
+    return !error->message;
 }
 
-static enum exit_status write_hot(const struct settings *settings, const struct report *report,
-                                  struct error *error)
+static enum exit_status write_table(const struct settings *settings, const struct table_kind *kind,
+                                    const struct table_request *request,
+                                    const struct report *report, struct error *error)
 {
-    static const char *const keys[] = {"total", "max", "entry", "name", NULL};
-    const int key =
-        settings_choose("sort", settings->sort ? settings->sort : keys[HOT_TOTAL], keys, error);
-    if (error->message)
-        return EXIT_USAGE;
-    report_hot(report, settings->cutoff, (enum hot_key)key, settings->reversed);
-    return EXIT_DONE;
-}
-
-/* The reports that show a file's own tables, which filters and comparisons do not reach. */
-static enum exit_status write_own_table(const struct settings *settings, enum report_kind kind,
-                                        const struct report *report, struct error *error)
-{
-    const struct document *document = report->document;
-    if (settings->recipe.filters.count || settings->baseline_inputs.paths.count) {
+    const bool has_analysis =
+        settings->recipe.filters.count || settings->baseline_inputs.paths.count;
+    if (has_analysis && !kind->follows_analysis) {
         fail(error,
              "this report shows the file's own table; for filters and --diff use --report flat");
         return EXIT_USAGE;
     }
-    if (kind == KIND_HEAP && document->heap.breakdown)
-        return write_heap(settings, report, error);
-    if (kind == KIND_HOT && document->records)
-        return write_hot(settings, report, error);
-    if (kind == KIND_LIFETIMES && document->lifetimes.groups.count) {
-        report_lifetimes(report);
-        return EXIT_DONE;
+    if (!kind->is_in(report->document)) {
+        fail(error, "%s holds no %s", report->title, kind->needs);
+        return EXIT_FAILED;
     }
-    fail(error, "%s holds no %s", report->title,
-         kind == KIND_HEAP  ? "heap profile; GHC's +RTS -hc makes one"
-         : kind == KIND_HOT ? "LLVM sample profile, which the hot list needs"
-                            : "closure lifetimes");
-    return EXIT_FAILED;
+
+    struct table table;
+    table_make(&table, kind, request);
+    if (choose_order(settings, &table, error)) {
+        table_sort(&table);
+        table_drop_small_rows(&table, report->min);
+        report_table(report, &table);
+    }
+    table_free(&table);
+    return error->message ? EXIT_USAGE : EXIT_DONE;
 }
 
-static enum exit_status write_report(const struct settings *settings, const struct session *session,
+static enum exit_status write_chosen_report(const struct settings *settings,
+                                            struct session *session, const struct plan *plan,
+                                            struct report *report, struct error *error)
+{
+    if (settings->report == KIND_INFO) {
+        report_info(report, plan->analysis.shown, plan->metric);
+        return EXIT_DONE;
+    }
+
+    /* The usual report is the flat one, or for a file without costs by function its own table. */
+    const struct table_kind *table = settings->table;
+    if (settings->report == KIND_NONE && !plan->analysis.shown)
+        table = table_kind_in(&session->document);
+    if (table) {
+        const struct table_request request =
+            analysis_table_request(&plan->analysis, session, plan->metric, settings->cutoff);
+        return write_table(settings, table, &request, report, error);
+    }
+
+    const enum view view = settings->report == KIND_NONE ? VIEW_FLAT : (enum view)settings->report;
+    return write_view(settings, plan, view, report, error);
+}
+
+static enum exit_status write_report(const struct settings *settings, struct session *session,
                                      const struct plan *plan, struct error *error)
 {
     struct output output = {.descriptor = STDOUT_FILENO};
@@ -106,15 +124,8 @@ static enum exit_status write_report(const struct settings *settings, const stru
                             .escape = escaper_for(STDOUT_FILENO),
                             .limit = settings->limit,
                             .min = MAX(settings->min, 0)};
-    const enum report_kind usual = plan->analysis.shown ? KIND_FLAT : KIND_LIFETIMES;
-    const enum report_kind kind = settings->report == KIND_NONE ? usual : settings->report;
-    enum exit_status status = EXIT_DONE;
-    if (kind == KIND_INFO)
-        report_info(&report, plan->analysis.shown, plan->metric);
-    else if (kind < KIND_INFO)
-        status = write_view(settings, plan, (enum view)kind, &report, error);
-    else
-        status = write_own_table(settings, kind, &report, error);
+    const enum exit_status status = write_chosen_report(settings, session, plan, &report, error);
+
     /* A reader that has had enough, such as head, is not a failure. */
     if (output_finish(&output) || output.failure == EPIPE)
         return status;
@@ -122,7 +133,7 @@ static enum exit_status write_report(const struct settings *settings, const stru
     return EXIT_FAILED;
 }
 
-enum exit_status batch_run(const struct settings *settings, const struct session *session,
+enum exit_status batch_run(const struct settings *settings, struct session *session,
                            const struct plan *plan, struct error *error)
 {
     if (settings->export_path) {

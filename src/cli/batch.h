@@ -4,7 +4,7 @@
 
 #include "cli/plan.h"
 
-enum exit_status batch_run(const struct settings *settings, const struct session *session,
+enum exit_status batch_run(const struct settings *settings, struct session *session,
                            const struct plan *plan, struct error *error);
 
 #endif

@@ -5,16 +5,13 @@
 #include "query/filter/groups.h"
 #include "session/export.h"
 
-static const struct choice reports[KIND_NONE] = {
+static const struct choice reports[KIND_TABLE] = {
     [KIND_TREE] = {"tree", "the call tree"},
     [KIND_INVERTED] = {"inverted", "each function's self cost, and under it who called it"},
     [KIND_FLAT] = {"flat", "a row for each function; the default"},
     [KIND_CALLERS] = {"callers", "the direct callers of --function"},
     [KIND_CALLEES] = {"callees", "the direct callees of --function"},
     [KIND_INFO] = {"info", "the file's header, and the total of each metric"},
-    [KIND_HOT] = {"hot", "LLVM's hot function list"},
-    [KIND_HEAP] = {"heap", "the bands of a heap profile"},
-    [KIND_LIFETIMES] = {"lifetimes", "closures by age"},
 };
 
 static void add_names(choice_vec *choices, const char *const *names, size_t count)
@@ -27,6 +24,8 @@ void choices_of_reports(choice_vec *choices)
 {
     for (size_t i = 0; i < LENGTH(reports); i++)
         vec_push(choices, reports[i]);
+    for (const struct table_kind *const *kind = table_kinds; *kind; kind++)
+        vec_push(choices, (struct choice){(*kind)->name, (*kind)->help});
 }
 
 void choices_of_report_formats(choice_vec *choices)
@@ -96,16 +95,4 @@ size_t choices_find(const choice_vec *choices, const char *option, const char *v
     fail(error, "--%s takes %s; not '%s'", option, buffer_string(&names), value);
     vec_free(&names);
     return 0;
-}
-
-int settings_choose(const char *option, const char *value, const char *const *names,
-                    struct error *error)
-{
-    choice_vec choices = {0};
-    for (size_t i = 0; names[i]; i++)
-        vec_push(&choices, (struct choice){.name = names[i]});
-
-    const size_t chosen = choices_find(&choices, option, value, error);
-    vec_free(&choices);
-    return (int)chosen;
 }

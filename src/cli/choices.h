@@ -13,7 +13,7 @@ struct choice {
 typedef VEC(struct choice) choice_vec;
 
 /* Where an enum goes with a list, a choice's index is its value. */
-void choices_of_reports(choice_vec *choices);        /* enum report_kind */
+void choices_of_reports(choice_vec *choices);        /* enum report_kind, then table_kinds */
 void choices_of_report_formats(choice_vec *choices); /* enum report_format */
 void choices_of_groupings(choice_vec *choices);      /* enum grouping */
 void choices_of_generated(choice_vec *choices);      /* enum generated */
@@ -26,10 +26,6 @@ void choices_of_usual_sort_keys(choice_vec *choices);
 
 /* The index of an option's value, or 0 and an error that lists the choices. */
 size_t choices_find(const choice_vec *choices, const char *option, const char *value,
-                    struct error *error);
-
-/* The same for bare names, which end with NULL. */
-int settings_choose(const char *option, const char *value, const char *const *names,
                     struct error *error);
 
 /* Writes the names, with `last_separator` in place of the last `separator`. */

@@ -59,7 +59,9 @@ static void set_base_census(const struct option_use *use)
 
 static void set_report(const struct option_use *use)
 {
-    use->settings->report = (enum report_kind)use->choice;
+    const bool is_table = use->choice >= KIND_TABLE;
+    use->settings->report = is_table ? KIND_TABLE : (enum report_kind)use->choice;
+    use->settings->table = is_table ? table_kinds[use->choice - KIND_TABLE] : NULL;
 }
 
 static void set_report_format(const struct option_use *use)

@@ -32,7 +32,7 @@ static bool complete_recipe(struct recipe *recipe, const struct settings *settin
         (settings->metric ? strcmp(settings->metric, heap_metric.name) == 0
                           : !document->profile || names_census ||
                                 (session->baseline.format && !session->baseline.profile) ||
-                                settings->report == KIND_HEAP);
+                                (settings->table && settings->table->shows_census));
     recipe->compare = session->baseline.format || document->baseline;
     return check_census("census", recipe->census, &document->heap, error) &&
            check_census("base-census", recipe->base_census, &document->heap, error);

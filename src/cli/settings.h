@@ -16,9 +16,7 @@ enum report_kind {
     KIND_CALLERS = VIEW_CALLERS,
     KIND_CALLEES = VIEW_CALLEES,
     KIND_INFO,
-    KIND_HOT,
-    KIND_HEAP,
-    KIND_LIFETIMES,
+    KIND_TABLE, /* any of table_kinds */
     KIND_NONE
 };
 
@@ -29,6 +27,7 @@ struct settings {
     struct inputs inputs, baseline_inputs;
     struct recipe recipe; /* `live` and `compare` depend on the files, and are not yet set */
     enum report_kind report;
+    const struct table_kind *table; /* NULL unless the report is KIND_TABLE */
     enum report_format format;
     bool wants_report; /* an option that only a report can honour was given */
     const char *metric, *sort, *function, *source;

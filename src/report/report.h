@@ -6,8 +6,7 @@
 #include "base/output.h"
 #include "document/document.h"
 #include "query/rows/order.h"
-#include "query/tables/bands.h"
-#include "query/tables/hot_list.h"
+#include "query/tables/table.h"
 
 enum report_format { REPORT_TEXT, REPORT_TSV, REPORT_JSON };
 
@@ -39,11 +38,8 @@ void report_rows(const struct report *report, struct rows *rows, metric_id metri
 /* `shown` is NULL for a file that has no costs by function. */
 void report_info(const struct report *report, const struct profile *shown, metric_id metric);
 
-void report_heap(const struct report *report, size_t census, size_t base_census, enum band_key key,
-                 bool reversed);
-void report_hot(const struct report *report, double cutoff_percent, enum hot_key key,
-                bool reversed);
-void report_lifetimes(const struct report *report);
+/* The rows in the table's `order`. */
+void report_table(const struct report *report, const struct table *table);
 
 /* A header fact for people: its label, and its value with a unit. Neither is escaped. */
 void fact_add_label(struct buffer *out, const struct fact *fact);

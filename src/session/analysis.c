@@ -29,6 +29,21 @@ size_t recipe_census(const struct recipe *recipe, const struct heap *heap)
     return recipe->census < heap->censuses.count ? recipe->census : heap->peak;
 }
 
+struct table_request analysis_table_request(const struct analysis *analysis,
+                                            struct session *session, metric_id metric,
+                                            double cutoff)
+{
+    const struct document *document = &session->document;
+    return (struct table_request){.document = document,
+                                  .functions = &session->functions,
+                                  .census = recipe_census(&analysis->recipe, &document->heap),
+                                  .base_census = analysis->recipe.base_census,
+                                  .cutoff = cutoff,
+                                  .shown = analysis->shown,
+                                  .whole = analysis->whole,
+                                  .metric = metric};
+}
+
 struct metrics document_metrics(const struct document *document)
 {
     struct metrics metrics = document->profile ? document->profile->metrics : (struct metrics){0};

@@ -3,6 +3,7 @@
 #define SESSION_ANALYSIS_H
 
 #include "query/filter/filter.h"
+#include "query/tables/kinds.h"
 #include "session/session.h"
 
 #define NO_CENSUS SIZE_MAX
@@ -43,6 +44,11 @@ void analysis_free(struct analysis *analysis);
 /* The file that the analysis compares with; NULL if there is none, or it is the same file. */
 const struct document *analysis_baseline(const struct analysis *analysis,
                                          const struct session *session);
+
+/* What any table needs to know of the session and of what is on show. */
+struct table_request analysis_table_request(const struct analysis *analysis,
+                                            struct session *session, metric_id metric,
+                                            double cutoff);
 
 /* The index of the census that a recipe shows. */
 size_t recipe_census(const struct recipe *recipe, const struct heap *heap);

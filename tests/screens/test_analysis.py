@@ -1,5 +1,4 @@
 """Search, filters, panes, export and comparison, on the screen."""
-import base64
 import os
 import re
 import shlex
@@ -206,12 +205,9 @@ class Export(ScreenTest):
 
     def test_the_stack_is_copied(self):
         self.start(self.write("p", "main;wor\x1bk 1\n"))
-        self.tmux("pipe-pane", "cat > " + shlex.quote(str(self.folder / "sent")))
         self.press("y")
         self.wait_for("Copied")
-        expected = b"\x1b]52;c;" + base64.b64encode(b"main > wor\\x1bk") + b"\a"
-        self.poll(lambda _: (self.folder / "sent").exists() and expected in (self.folder / "sent").read_bytes())
-        self.assertIn(expected, (self.folder / "sent").read_bytes())
+        self.assertEqual(self.tmux("show-buffer"), r"main > wor\x1bk")
 
 
 class Comparison(ScreenTest):

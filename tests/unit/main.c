@@ -2,5 +2,5 @@
 
 int main(void)
 {
-    return base_suite() + input_suite() + model_suite() + outline_suite() != 0;
+    return base_suite() + input_suite() + model_suite() + outline_suite() + table_suite() != 0;
 }

@@ -13,6 +13,7 @@ int base_suite(void);
 int input_suite(void);
 int model_suite(void);
 int outline_suite(void);
+int table_suite(void);
 
 /* A number below `bound`, from a seeded generator. */
 static inline uint32_t random_below(uint64_t *seed, uint32_t bound)

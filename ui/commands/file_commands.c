@@ -4,6 +4,7 @@
 #include "session/source_file.h"
 #include "ui/commands/commands.h"
 #include "ui/panes/source_pane.h"
+#include "ui/tabs/tabs.h"
 #include "ui/terminal/busy.h"
 #include "ui/terminal/terminal.h"
 
@@ -31,15 +32,15 @@ static struct recipe recipe_for_reload(const struct browser *browser)
  * refuse, for the file may be of another kind now. */
 static void show_new_document(struct browser *browser, struct analysis *analysis)
 {
-    const struct widget *tab = browser->tabs[browser->tab].widget;
+    const char *tab = browser->tab->name;
     const struct widget *pane = browser->pane.widget;
     const bool pane_focused = browser->pane_focused;
     browser_close_pane(browser);
-    browser_close_tabs(browser);
+    tabs_close(browser);
 
     state_adopt(browser, analysis);
 
-    browser_open_tabs(browser, tab);
+    tabs_open(browser, tab);
     if (pane)
         browser_open_pane(browser, pane);
     browser->pane_focused = pane_focused && browser->pane.widget;
@@ -101,8 +102,8 @@ void toggle_comparison(struct browser *browser, int unused)
     }
     recipe.compare = !recipe.compare;
     recipe.base_census = NO_CENSUS;
-    if (state_change(browser, &recipe) && recipe.compare && browser->tab == TAB_OWN)
-        browser->tab = TAB_FLAT;
+    if (state_change(browser, &recipe) && recipe.compare && browser->tab->ignores_filters)
+        browser_show_tab(browser, TAB_FLAT);
 }
 
 static const char *editor_command(void)

@@ -27,8 +27,8 @@ bool filter_for_selection(struct browser *browser, struct filter *filter)
 /* Shows the new root opened, with the cursor on it. */
 static void show_new_root(struct browser *browser)
 {
-    if (browser->tab != TAB_FLAME)
-        browser->tab = TAB_TREE;
+    if (browser->tab->number != TAB_FLAME)
+        browser_show_tab(browser, TAB_TREE);
     struct outline *tree = state_current_outline(browser);
     if (!outline_move_to_end(tree, -1) || outline_row(tree) == ROW_REST)
         return;
@@ -67,10 +67,11 @@ void filter_selected(struct browser *browser, int kind)
                           by_module ? module : function_name(functions, id), !by_module))
         return;
     /* A profile's own table is not filtered, so the result is in the tree. */
-    if (kind == FILTER_FOCUS && browser->tab != TAB_INVERTED && browser->tab != TAB_FLAT)
+    if (kind == FILTER_FOCUS && browser->tab->number != TAB_INVERTED &&
+        browser->tab->number != TAB_FLAT)
         show_new_root(browser);
-    else if (browser->tab == TAB_OWN)
-        browser->tab = TAB_TREE;
+    else if (browser->tab->ignores_filters)
+        browser_show_tab(browser, TAB_TREE);
 }
 
 /* The current filters without the last one of a kind, whose argument comes back; or NULL. Zooms

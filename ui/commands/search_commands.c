@@ -64,8 +64,18 @@ static void accept_keep(struct browser *browser)
     search_clear(browser);
     if (browser->prompt.text.count &&
         state_add_filter(browser, FILTER_KEEP, buffer_text(&browser->prompt.text), false) &&
-        browser->tab == TAB_OWN)
-        browser->tab = TAB_TREE;
+        browser->tab->ignores_filters)
+        browser_show_tab(browser, TAB_TREE);
+}
+
+static bool tab_searches_its_own_names(struct browser *browser)
+{
+    const struct tab *tab = browser->tab;
+    struct buffer found = {0};
+    const bool describes =
+        tab->widget->describe_matches && tab->widget->describe_matches(browser, tab->state, &found);
+    vec_free(&found);
+    return describes;
 }
 
 void start_search(struct browser *browser, int purpose)
@@ -74,7 +84,8 @@ void start_search(struct browser *browser, int purpose)
                                                   cancel};
     static const struct prompt_class keeping = {step_through_matches, changed, accept_keep, cancel};
     struct search *search = &browser->search;
-    if (!require_profile(browser))
+    const bool needs_profile = purpose == FOR_KEEP || !tab_searches_its_own_names(browser);
+    if (needs_profile && !require_profile(browser))
         return;
     const struct outline *outline = state_current_outline(browser);
     search->origin.function = browser_tab_selection(browser);

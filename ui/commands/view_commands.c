@@ -1,5 +1,6 @@
 /* Commands that change how the profile is shown. */
 #include "ui/commands/commands.h"
+#include "ui/tabs/tabs.h"
 
 bool require_profile(struct browser *browser)
 {
@@ -16,20 +17,21 @@ static bool set_live(struct browser *browser, bool live)
 }
 
 /* A function that one tab lacks, such as one with no self cost, is still wanted in the next. */
-void show_tab(struct browser *browser, int tab)
+void show_tab(struct browser *browser, int number)
 {
-    if (!browser->tabs[tab].widget) {
-        browser_say(browser, tab == TAB_OWN
-                                 ? "Only heap, LLVM and lifetime profiles have a view of their own"
-                                 : "This file has no costs by function");
+    const struct tab *tab = browser_find_tab(browser, (unsigned)number);
+    if (!tab) {
+        tabs_explain_absence(browser, (unsigned)number);
         return;
     }
+
     const function_id selected = browser_tab_selection(browser);
     if (selected != browser->settled_for || browser->wanted == NO_ID)
         browser->wanted = selected;
-    if (browser->tabs[tab].widget == &heap_tab && !set_live(browser, true))
+    if (tab->shows_census && !set_live(browser, true))
         return;
-    browser->tab = (enum tab)tab;
+
+    browser->tab = tab;
     browser_select(browser, browser->wanted);
     browser->settled_for = browser_tab_selection(browser);
 }
@@ -75,8 +77,8 @@ void choose_metric(struct browser *browser, int want)
         metrics_find(&browser->analysis.shown->metrics, text_of(metrics.at[id].name));
     if (shown != NO_ID && shown != browser->metric)
         state_set_metric(browser, shown);
-    if (!live && browser->tabs[browser->tab].widget == &heap_tab)
-        browser->tab = TAB_TREE;
+    if (!live && browser->tab->shows_census)
+        browser_show_tab(browser, TAB_TREE);
 }
 
 void cycle_share(struct browser *browser, int unused)
@@ -118,14 +120,8 @@ static const struct heap *require_censuses(struct browser *browser)
 
 void step_census(struct browser *browser, int distance)
 {
-    const struct heap *heap = require_censuses(browser);
-    struct recipe recipe = browser->analysis.recipe;
-    if (!heap)
-        return;
-    const int64_t wanted = (int64_t)recipe_census(&recipe, heap) + distance;
-    recipe.census = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
-    recipe.live = true;
-    state_change(browser, &recipe);
+    if (require_censuses(browser))
+        state_step_census(browser, distance);
 }
 
 void mark_census(struct browser *browser, int unused)

@@ -1,6 +1,5 @@
 /* Everything known about the selected row and the profile, unrounded. */
 #include "base/arithmetic.h"
-#include "query/tables/hot_list.h"
 #include "report/report.h"
 #include "session/command_line.h"
 #include "ui/state.h"

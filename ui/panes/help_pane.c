@@ -40,7 +40,7 @@ static bool open_help(struct browser *browser, void *page)
 {
     (void)browser;
     page_add(page, "",
-             TEXT("Arrows move and open rows, Enter zooms in, u undoes, / searches, 1 to 5 change "
+             TEXT("Arrows move and open rows, Enter zooms in, u undoes, / searches, 1 to 9 change "
                   "the view, "
                   "and q quits. A glossary follows the keys."));
     for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {

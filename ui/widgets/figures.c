@@ -36,7 +36,7 @@ void pen_change(struct pen *pen, const struct metric *metric, struct change chan
     struct buffer text = {0};
     change_add_amount(&text, metric, change);
     buffer_add_byte(&text, is_noise ? '?' : ' ');
-    put_right(pen, style_of_change(change, is_noise), &text, AMOUNT_CELLS + 1);
+    put_right(pen, style_of_change(change, is_noise), &text, CHANGE_CELLS);
 }
 
 void pen_ratio(struct pen *pen, struct change change, bool is_noise)

@@ -6,6 +6,7 @@
 
 /* Each includes the space before it. */
 enum { SHARE_CELLS = 7, AMOUNT_CELLS = 9, COUNT_CELLS = 8, RATIO_CELLS = 8 };
+enum { CHANGE_CELLS = AMOUNT_CELLS + 1 };
 
 void pen_amount(struct pen *pen, enum style style, const struct metric *metric, int64_t value,
                 int width);

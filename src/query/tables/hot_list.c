@@ -1,10 +1,18 @@
-#include "query/tables/hot_list.h"
-
+/* LLVM's hot function list, as llvm-profdata show --sample --hot-func-list gives it: the records
+ * with a line whose count reaches a threshold. */
 #include "base/sort.h"
+#include "query/tables/kinds.h"
 
 #include <inttypes.h>
 
+enum { NAME, TOTAL, SHARE, MOST, ENTRY, COLUMN_COUNT };
 enum { MILLION = 1000000 };
+
+/* No total is above INT64_MAX, for such a profile does not load. */
+struct hot_list {
+    VEC(struct keyed) records; /* the hot ones; the key is the complement of the total */
+    uint64_t threshold, hot_total, total;
+};
 
 /* These sums wrap round, as LLVM's do when a line has the "unknown" count. */
 static uint64_t computed_threshold(const struct records *records, uint64_t millionths)
@@ -13,8 +21,10 @@ static uint64_t computed_threshold(const struct records *records, uint64_t milli
     uint64_t all = 0;
     for (size_t i = 0; i < records->levels.count; i++)
         all += levels[i].count * levels[i].lines;
+
     const uint64_t wanted = all / MILLION * millionths + all % MILLION * millionths / MILLION;
-    uint64_t threshold = 0, taken = 0;
+    uint64_t threshold = 0;
+    uint64_t taken = 0;
     for (size_t i = 0; i < records->levels.count && taken < wanted; i++) {
         threshold = levels[i].count;
         taken += threshold * levels[i].lines;
@@ -22,7 +32,8 @@ static uint64_t computed_threshold(const struct records *records, uint64_t milli
     return threshold;
 }
 
-static uint64_t threshold_at(const struct records *records, double cutoff_percent)
+/* The least count among the hottest lines that make up `cutoff_percent` of all counts. */
+static uint64_t threshold_for(const struct records *records, double cutoff_percent)
 {
     const double rounded = cutoff_percent / 100 * MILLION + 0.5;
     const uint64_t millionths = rounded > 0 ? (uint64_t)MIN(rounded, MILLION) : 0;
@@ -32,115 +43,131 @@ static uint64_t threshold_at(const struct records *records, double cutoff_percen
     return computed_threshold(records, millionths);
 }
 
-struct hot_list hot_list_create(const struct records *records, double cutoff_percent)
+static struct hot_list find_hot_records(const struct records *records, double cutoff_percent)
 {
-    struct hot_list list = {.functions = records->all.count,
-                            .threshold = threshold_at(records, cutoff_percent)};
-    for (uint32_t i = 0; i < records->all.count; i++) {
-        const struct record *record = &records->all.at[i];
-        const struct body *body = record_body(records, i);
-        list.total += body->total;
-        if (record->max < list.threshold)
+    struct hot_list list = {.threshold = threshold_for(records, cutoff_percent)};
+    for (uint32_t record = 0; record < records->all.count; record++) {
+        const uint64_t total = record_body(records, record)->total;
+        list.total += total;
+        if (records->all.at[record].max < list.threshold)
             continue;
-        list.hot_total += body->total;
-        vec_push(&list.rows,
-                 (struct hot_row){body->function, i, body->total, record->max, record->entry});
+        list.hot_total += total;
+        vec_push(&list.records, (struct keyed){~total, record});
     }
     return list;
 }
 
-/* Spelling and comparing every name is slow, so this is for runs that numbers cannot order. */
-static void sort_by_name(struct hot_row *rows, size_t count, const struct records *records,
-                         struct functions *functions, bool demangled)
+static void sort_by_symbol(struct keyed *tied, size_t count, const struct table_request *request)
 {
-    struct named *order = memory_alloc(count, sizeof *order);
-    struct arena names = {0};
-    struct buffer name = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        name.count = 0;
-        record_add_name(&name, records, functions, rows[i].record, demangled);
-        order[i] = (struct named){.first = arena_keep(&names, buffer_text(&name)), .id = i};
+    struct named *items = memory_alloc(count, sizeof *items);
+    struct arena symbols = {0};
+    struct buffer symbol = {0};
+    for (size_t i = 0; i < count; i++) {
+        symbol.count = 0;
+        record_add_name(&symbol, request->document->records, request->functions, tied[i].id, false);
+        items[i] =
+            (struct named){.first = arena_keep(&symbols, buffer_text(&symbol)), .id = tied[i].id};
     }
-    sort_named(order, count);
-    struct hot_row *unsorted = memory_copy(rows, count, sizeof *rows);
+
+    sort_named(items, count);
     for (size_t i = 0; i < count; i++)
-        rows[i] = unsorted[order[i].id];
-    free(unsorted);
-    vec_free(&name);
-    arena_free(&names);
-    free(order);
+        tied[i].id = items[i].id;
+
+    vec_free(&symbol);
+    arena_free(&symbols);
+    free(items);
 }
 
-static void sort_by_number(struct hot_row *rows, size_t count, enum hot_key key)
+/* By total and then by symbol. Spelling every symbol is slow, so that is left for the ties. */
+static void sort_records(struct hot_list *list, const struct table_request *request)
 {
-    struct keyed *order = memory_alloc(count, sizeof *order);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t values[] = {
-            [HOT_TOTAL] = rows[i].total, [HOT_MAX] = rows[i].max, [HOT_ENTRY] = rows[i].entry};
-        order[i] = (struct keyed){~values[key], i};
-    }
-    sort_keyed(order, count);
-    struct hot_row *unsorted = memory_copy(rows, count, sizeof *rows);
-    for (size_t i = 0; i < count; i++)
-        rows[i] = unsorted[order[i].id];
-    free(unsorted);
-    free(order);
-}
+    struct keyed *records = list->records.at;
+    const size_t count = list->records.count;
+    sort_keyed(records, count);
 
-static void reverse(struct hot_row *rows, size_t count)
-{
-    for (size_t i = 0; i < count / 2; i++) {
-        const struct hot_row row = rows[i];
-        rows[i] = rows[count - 1 - i];
-        rows[count - 1 - i] = row;
-    }
-}
-
-void hot_list_sort(struct hot_list *list, const struct records *records,
-                   struct functions *functions, enum hot_key key, bool reversed)
-{
-    struct hot_row *rows = list->rows.at;
-    const size_t count = list->rows.count;
-    sort_by_number(rows, count, HOT_TOTAL);
     for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && rows[end].total == rows[first].total)
+        while (end < count && records[end].key == records[first].key)
             end++;
         if (end - first > 1)
-            sort_by_name(rows + first, end - first, records, functions, false);
+            sort_by_symbol(records + first, end - first, request);
     }
-    if (key == HOT_NAME)
-        sort_by_name(rows, count, records, functions, true);
-    else if (key != HOT_TOTAL)
-        sort_by_number(rows, count, key);
-    if (reversed)
-        reverse(rows, count);
 }
 
-void hot_list_free(struct hot_list *list)
+/* A whole context, in a context profile. */
+static void spell(struct buffer *out, const struct table *table, uint32_t row, bool demangled)
 {
-    vec_free(&list->rows);
+    record_add_name(out, table->source, table->functions, table->rows.at[row].id, demangled);
 }
 
-void hot_row_add_name(struct buffer *out, const struct records *records,
-                      struct functions *functions, const struct hot_row *row)
+/* Every digit is shown, so that the figures can be held against llvm-profdata's. */
+static void set_columns(struct table *table, const struct records *records, int64_t total)
 {
-    record_add_name(out, records, functions, row->record, true);
+    const char *names = records->has_contexts ? "Context" : "Function";
+    const struct table_column columns[COLUMN_COUNT] = {
+        [NAME] = {"name", names, "Function", .type = COLUMN_FUNCTION},
+        [TOTAL] = {"total", "Total sample", "Total", .type = COLUMN_DIGITS, .whole = total},
+        [SHARE] = {NULL, "Share", .type = COLUMN_PERCENT, .whole = total},
+        [MOST] = {"max", "Max sample", "Max", .type = COLUMN_DIGITS},
+        [ENTRY] = {"entry", "Entry sample", "Entry", .type = COLUMN_DIGITS},
+    };
+    table_set_columns(table, columns, COLUMN_COUNT);
+    table->sorted_by = TOTAL;
+    table->min_column = TOTAL;
+    table->spell = spell;
+    table->source = records;
 }
 
-void hot_list_add_share(struct buffer *out, uint64_t part, uint64_t whole)
+/* The summary is LLVM's own, word for word. */
+static void describe(struct table *table, const struct hot_list *list, size_t record_count)
 {
-    buffer_printf(out, "%.2f%%", whole ? (double)part * 100 / (double)whole : 0);
-}
+    table->metric = &records_metric;
+    table->total = (int64_t)list->total;
+    table_state_unsigned(table, "hot", list->records.count);
+    table_state_unsigned(table, "functions", record_count);
+    table_state_unsigned(table, "threshold", list->threshold);
+    table_state_unsigned(table, "hot_total", list->hot_total);
 
-void hot_list_add_summary(struct buffer *out, const struct hot_list *list)
-{
-    buffer_printf(out, "%zu out of %zu functions with profile (", list->rows.count,
-                  list->functions);
-    hot_list_add_share(out, list->rows.count, list->functions);
+    struct buffer *out = &table->summary;
+    buffer_printf(out, "%zu out of %zu functions with profile (", list->records.count,
+                  record_count);
+    percent_add(out, list->records.count, record_count);
     buffer_printf(out, ") are considered hot functions (max sample >= %" PRIu64 ").\n",
                   list->threshold);
     buffer_printf(out, "%" PRIu64 " out of %" PRIu64 " profile counts (", list->hot_total,
                   list->total);
-    hot_list_add_share(out, list->hot_total, list->total);
+    percent_add(out, list->hot_total, list->total);
     buffer_add_string(out, ") are from hot functions.\n");
 }
+
+static void fill(struct table *table, const struct table_request *request)
+{
+    const struct records *records = request->document->records;
+    struct hot_list list = find_hot_records(records, request->cutoff);
+    sort_records(&list, request);
+
+    set_columns(table, records, (int64_t)list.total);
+    for (size_t i = 0; i < list.records.count; i++) {
+        const uint32_t record = list.records.at[i].id;
+        const struct body *body = record_body(records, record);
+        int64_t *cells = table_add_row(table, record, body->function);
+        cells[TOTAL] = cells[SHARE] = (int64_t)body->total;
+        cells[MOST] = (int64_t)records->all.at[record].max;
+        cells[ENTRY] = (int64_t)records->all.at[record].entry;
+    }
+
+    describe(table, &list, records->all.count);
+    vec_free(&list.records);
+}
+
+static bool is_in(const struct document *document)
+{
+    return document->records != NULL;
+}
+
+const struct table_kind hot_table = {.name = "hot",
+                                     .help = "LLVM's hot function list",
+                                     .title = "Hot",
+                                     .tab = DOCUMENT_TAB,
+                                     .needs = "LLVM sample profile, which the hot list needs",
+                                     .is_in = is_in,
+                                     .fill = fill};

@@ -1,0 +1,52 @@
+/* The kinds of table. Each is a --report, and may be a tab. */
+#ifndef QUERY_TABLES_KINDS_H
+#define QUERY_TABLES_KINDS_H
+
+#include "document/document.h"
+#include "query/tables/table.h"
+
+/* What a table is made from. */
+struct table_request {
+    const struct document *document;
+    struct functions *functions;
+    size_t census, base_census; /* either may be out of range, for none */
+    double cutoff;              /* of the hot list, in percent */
+
+    /* For a kind that follows the analysis. Both are NULL without costs by function. */
+    const struct profile *shown;
+    const struct profile *whole; /* before any filter */
+    metric_id metric;
+};
+
+/* The number of the tab of a file's own table, such as its heap. */
+enum { DOCUMENT_TAB = 5 };
+
+struct table_kind {
+    const char *name;  /* for --report */
+    const char *help;  /* what the report lists, for the manual */
+    const char *title; /* of its tab */
+    unsigned tab;      /* the key that shows it, or 0; tabs that share a key take turns */
+    const char *needs; /* ends the message "FILE holds no ..." */
+
+    bool
+        follows_analysis; /* filters and comparisons reach it; without this a report refuses them */
+    bool shows_census;    /* with it on show, the profile is the heap's */
+
+    bool (*is_in)(const struct document *document);
+    /* Adds the columns and the rows to an empty table, and sets `sorted_by`. */
+    void (*fill)(struct table *table, const struct table_request *request);
+};
+
+/* Ends with NULL. */
+extern const struct table_kind *const table_kinds[];
+
+extern const struct table_kind hot_table, heap_table, lifetimes_table;
+
+/* The first kind that the document has, or NULL. */
+const struct table_kind *table_kind_in(const struct document *document);
+
+/* Fills a table, which is then to be sorted, and freed. */
+void table_make(struct table *table, const struct table_kind *kind,
+                const struct table_request *request);
+
+#endif

@@ -1,0 +1,326 @@
+#include "ui/tabs/table_tab.h"
+
+#include "base/arithmetic.h"
+#include "ui/widgets/figures.h"
+#include "ui/widgets/page.h"
+#include "ui/widgets/short_name.h"
+#include "ui/widgets/table_cells.h"
+#include "units/amount.h"
+
+/* The summary gives way rather than leave the rows fewer lines than this. */
+enum { LEAST_TABLE_LINES = 6 };
+
+static const struct table_extras *const all_extras[] = {&heap_extras, &hot_extras,
+                                                        &lifetimes_extras};
+
+static const struct table_extras no_extras = {0};
+
+struct table_tab {
+    const struct table_kind *kind;
+    const struct table_extras *extras;
+    void *extras_state;
+
+    /* The table is filled when it is first needed, and again when these no longer hold. */
+    bool is_filled;
+    struct table_request request;
+    uint32_t generation;
+
+    struct table table;
+    size_t usual_sort; /* the column that the kind sorts by */
+    struct table_widths widths;
+    struct list list;
+    const struct search *search;
+};
+
+static uint32_t row_at_cursor(const struct table_tab *tab)
+{
+    return tab->list.count ? tab->table.order.at[tab->list.cursor] : NO_ID;
+}
+
+static struct table_view view_of(const struct table_tab *tab)
+{
+    return (struct table_view){&tab->table, &tab->request, row_at_cursor(tab), tab->extras_state};
+}
+
+/* The cursor follows its row, unless it is on the top one: that is where a leak shows. */
+static uint32_t id_to_follow(const struct table_tab *tab)
+{
+    return tab->list.cursor ? tab->table.rows.at[row_at_cursor(tab)].id : NO_ID;
+}
+
+static void sort(struct table_tab *tab, uint32_t followed)
+{
+    const struct table *table = &tab->table;
+    table_sort(&tab->table);
+
+    tab->list.count = table->order.count;
+    tab->list.cursor = 0;
+    for (size_t line = 0; followed != NO_ID && line < table->order.count; line++)
+        if (table->rows.at[table->order.at[line]].id == followed)
+            tab->list.cursor = line;
+}
+
+static void fill(struct table_tab *tab)
+{
+    struct table *table = &tab->table;
+    const uint32_t followed = id_to_follow(tab);
+    const size_t chosen_sort = table->sorted_by;
+    const bool reversed = table->reversed;
+
+    table_free(table);
+    table_make(table, tab->kind, &tab->request);
+    tab->widths = table_measure(table);
+
+    /* The user's order stands until the table prefers another, as when a comparison begins. */
+    const size_t usual_sort = table->sorted_by;
+    if (tab->is_filled && usual_sort == tab->usual_sort && chosen_sort < table->column_count)
+        table->sorted_by = chosen_sort;
+    table->reversed = reversed;
+    tab->usual_sort = usual_sort;
+    tab->is_filled = true;
+    sort(tab, followed);
+}
+
+static bool is_current(const struct table_tab *tab, const struct table_request *request,
+                       uint32_t generation)
+{
+    if (!tab->is_filled || (tab->kind->follows_analysis && tab->generation != generation))
+        return false;
+    return tab->request.census == request->census &&
+           tab->request.base_census == request->base_census &&
+           tab->request.cutoff == request->cutoff;
+}
+
+static struct table_tab *refreshed(const struct browser *browser, void *state)
+{
+    struct table_tab *tab = state;
+    const struct table_request request = analysis_table_request(
+        &browser->analysis, browser->session, browser->metric, browser->cutoff);
+    const bool is_stale = !is_current(tab, &request, browser->generation);
+
+    tab->request = request;
+    tab->generation = browser->generation;
+    tab->search = &browser->search;
+    if (is_stale)
+        fill(tab);
+    return tab;
+}
+
+static void close_tab(void *state)
+{
+    struct table_tab *tab = state;
+    if (tab->extras->close)
+        tab->extras->close(tab->extras_state);
+    free(tab->extras_state);
+    table_free(&tab->table);
+}
+
+static bool line_matches(void *state, size_t line)
+{
+    const struct table_tab *tab = state;
+    const struct table *table = &tab->table;
+    const uint32_t row = table->order.at[line];
+    if (search_has(tab->search, table->rows.at[row].function))
+        return true;
+    return table->columns[0].type == COLUMN_NAME &&
+           search_finds(tab->search, table_text(table, row, 0, NULL), NULL);
+}
+
+static void draw_summary(const struct table *table, struct area *area)
+{
+    for (struct text rest = buffer_text(&table->summary), line; text_take_line(&rest, &line);) {
+        while (line.length && area->height > LEAST_TABLE_LINES) {
+            struct pen pen = pen_on(area_take_top(area, 1), 0);
+            pen_take(&pen, 1);
+            pen_text(&pen, STYLE_PLAIN, text_take_wrapped(&line, area->width - 2));
+        }
+    }
+}
+
+static void draw_name(const struct browser *browser, struct table_tab *tab, size_t line,
+                      struct pen *pen)
+{
+    const struct table *table = &tab->table;
+    const uint32_t row = table->order.at[line];
+    pen_repeat(pen, STYLE_PLAIN, " ", NAME_GAP);
+    if (tab->extras->draw_mark) {
+        const struct table_view view = view_of(tab);
+        tab->extras->draw_mark(&view, row, pen);
+    }
+
+    struct buffer spelled = {0};
+    struct buffer shortened = {0};
+    struct text name = table_text(table, row, 0, &spelled);
+    if (table->columns[0].type == COLUMN_FUNCTION && !browser->full_names)
+        name = short_name(&shortened, name, pen_room(pen));
+    pen_marked(pen, browser, name, line_matches(tab, line), STYLE_PLAIN);
+    vec_free(&spelled);
+    vec_free(&shortened);
+}
+
+static void draw(struct browser *browser, void *state, struct area area, bool focused)
+{
+    struct table_tab *tab = refreshed(browser, state);
+    const struct table *table = &tab->table;
+    if (table->why_empty) {
+        struct pen pen = pen_on(area, area.height > 2);
+        pen_printf(&pen, STYLE_QUIET, "  %s", table->why_empty);
+        return;
+    }
+
+    if (tab->extras->draw_above) {
+        const struct table_view view = view_of(tab);
+        tab->extras->draw_above(&view, &area);
+    }
+    draw_summary(table, &area);
+
+    table_fit_histograms(table, &tab->widths, area.width);
+    table_draw_headings(table, &tab->widths, pen_on(area_take_top(&area, area.height > 1), 0));
+
+    list_fit(&tab->list, table->order.count, area.height);
+    for (size_t line = tab->list.top; line < list_end(&tab->list); line++) {
+        struct pen pen = list_begin_row(&tab->list, area, line, focused);
+        table_draw_cells(table, &tab->widths, table->order.at[line], &pen);
+        if (column_names_rows(&table->columns[0]))
+            draw_name(browser, tab, line, &pen);
+        pen_end_row(&pen);
+    }
+}
+
+static void status(struct browser *browser, void *state, struct pen *pen)
+{
+    const struct table_tab *tab = refreshed(browser, state);
+    const struct table *table = &tab->table;
+    const struct table_view view = view_of(tab);
+    if (tab->extras->draw_status)
+        tab->extras->draw_status(&view, pen);
+
+    if (table->status.count) {
+        pen_take(pen, 1);
+        pen_text(pen, STYLE_STRONG, buffer_text(&table->status));
+        if (table->status_note)
+            pen_printf(pen, STYLE_QUIET, "   %s", table->status_note);
+    } else if (view.row != NO_ID && table->rows.at[view.row].function != NO_ID) {
+        pen_full_name(pen, browser, table->rows.at[view.row].function);
+    }
+}
+
+/* The next column on the screen that has a key, going round. */
+static size_t next_sort_column(const struct table *table)
+{
+    const struct table_layout layout = table_layout(table, ON_SCREEN);
+    size_t current = 0;
+    while (current + 1 < layout.count && layout.at[current] != table->sorted_by)
+        current++;
+
+    for (size_t step = 1; step <= layout.count; step++) {
+        const size_t column = layout.at[(current + step) % layout.count];
+        if (table->columns[column].key)
+            return column;
+    }
+    return table->sorted_by;
+}
+
+static bool change_order(struct table_tab *tab, enum action action)
+{
+    struct table *table = &tab->table;
+    if ((action != ACTION_SORT && action != ACTION_REVERSE) || table->sorted_by == NO_COLUMN)
+        return false;
+
+    if (action == ACTION_SORT) {
+        table->sorted_by = next_sort_column(table);
+        table->reversed = false;
+    } else {
+        table->reversed = !table->reversed;
+    }
+    sort(tab, id_to_follow(tab));
+    return true;
+}
+
+static bool act(struct browser *browser, void *state, enum action action)
+{
+    struct table_tab *tab = refreshed(browser, state);
+    const struct table_view view = view_of(tab);
+    if (tab->extras->act && tab->extras->act(browser, &view, action))
+        return true;
+    return change_order(tab, action) || list_act(&tab->list, action) ||
+           list_find(&tab->list, action, line_matches, tab);
+}
+
+static function_id selected(struct browser *browser, void *state)
+{
+    const struct table_tab *tab = refreshed(browser, state);
+    const uint32_t row = row_at_cursor(tab);
+    return row == NO_ID ? NO_ID : tab->table.rows.at[row].function;
+}
+
+static void select_function(struct browser *browser, void *state, function_id function)
+{
+    struct table_tab *tab = refreshed(browser, state);
+    const struct table *table = &tab->table;
+    for (size_t line = 0; line < table->order.count; line++) {
+        if (table->rows.at[table->order.at[line]].function == function) {
+            tab->list.cursor = line;
+            return;
+        }
+    }
+}
+
+static bool describe_matches(struct browser *browser, void *state, struct buffer *out)
+{
+    struct table_tab *tab = refreshed(browser, state);
+    const struct table *table = &tab->table;
+    if (table->columns[0].type != COLUMN_NAME)
+        return false;
+
+    size_t count = 0;
+    int64_t sum = 0;
+    for (size_t line = 0; line < table->order.count; line++) {
+        if (!line_matches(tab, line))
+            continue;
+        count++;
+        if (table->sum_column != NO_COLUMN)
+            sum = saturating_add(sum, table_cell(table, table->order.at[line], table->sum_column));
+    }
+
+    buffer_printf(out, "%zu %s%s", count, table->row_noun, count == 1 ? "" : "s");
+    if (table->sum_column != NO_COLUMN) {
+        buffer_add_string(out, ", ");
+        amount_add(out, table->columns[table->sum_column].metric, sum);
+    }
+    return true;
+}
+
+static const struct widget table_widget = {.close = close_tab,
+                                           .draw = draw,
+                                           .act = act,
+                                           .selected = selected,
+                                           .select = select_function,
+                                           .status = status,
+                                           .describe_matches = describe_matches};
+
+static const struct table_extras *extras_of(const struct table_kind *kind)
+{
+    for (size_t i = 0; i < LENGTH(all_extras); i++)
+        if (all_extras[i]->kind == kind)
+            return all_extras[i];
+    return &no_extras;
+}
+
+struct tab table_tab_create(const struct table_kind *kind)
+{
+    struct table_tab *tab = memory_zeroed(1, sizeof *tab);
+    tab->kind = kind;
+    tab->extras = extras_of(kind);
+    tab->extras_state = memory_zeroed(1, tab->extras->state_size);
+
+    const char *hints = tab->extras->hints;
+    return (struct tab){.widget = &table_widget,
+                        .state = tab,
+                        .name = kind->title,
+                        .hints =
+                            hints ? hints : "? help,/ search,s sort,I reverse,i details,q quit",
+                        .number = kind->tab,
+                        .ignores_filters = !kind->follows_analysis,
+                        .shows_census = kind->shows_census};
+}
