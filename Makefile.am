@@ -82,9 +82,13 @@ libproftui_a_SOURCES = \
 	formats/load.c \
 	formats/perf/data.c \
 	formats/perf/detect.c \
+	formats/perf/events.c formats/perf/events.h \
 	formats/perf/line.c formats/perf/line.h \
 	formats/perf/locate.c formats/perf/locate.h \
+	formats/perf/names.c formats/perf/names.h \
+	formats/perf/namesakes.c formats/perf/namesakes.h \
 	formats/perf/script.c formats/perf/script.h \
+	formats/perf/sightings.c formats/perf/sightings.h \
 	formats/perf/stack.c formats/perf/stack.h \
 	formats/pprof/format.c \
 	formats/pprof/frames.c formats/pprof/frames.h \

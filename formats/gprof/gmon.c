@@ -110,6 +110,8 @@ static bool build_graph(struct load *load, struct program *program,
     free(conversion.vertex_of);
     vec_free(&conversion.location);
     document_state(load->document, "program", conversion.module);
+    if (recording->library_calls)
+        document_state_number(load->document, "library_calls", recording->library_calls);
     load->document->title = "gprof";
     load->document->profile = graph_builder_finish_timed(builder, load->error);
     return load->document->profile != NULL;

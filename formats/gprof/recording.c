@@ -49,8 +49,8 @@ static bool need(const struct reader *reader, size_t size, const char *lost)
     return false;
 }
 
-static void book_bin(const struct reader *reader, const struct histogram *histogram, uint32_t bin,
-                     double ticks)
+static void share_bin(const struct reader *reader, const struct histogram *histogram, uint32_t bin,
+                      double ticks)
 {
     const struct program *program = reader->program;
     const uint64_t low = histogram->low + (uint64_t)(histogram->bin_width * bin);
@@ -89,7 +89,7 @@ static bool read_bins(const struct reader *reader, const struct histogram *histo
         }
         const uint64_t ticks = take(reader, 2);
         if (ticks)
-            book_bin(reader, histogram, bin, (double)ticks);
+            share_bin(reader, histogram, bin, (double)ticks);
         bin++;
     }
     return true;
@@ -136,6 +136,15 @@ static bool is_entry(const struct reader *reader, uint32_t callee, uint64_t addr
            (!symbol->size || address - symbol->address <= symbol->size);
 }
 
+/* Libraries are loaded well clear of the program's code, on either side. */
+static bool is_in_library(const struct program *program, uint64_t address)
+{
+    const uint64_t gap = 1 << 20;
+    const struct symbol *first = program->symbols.at, *last = vec_last(&program->symbols);
+    const uint64_t end = MAX(program->text_end, last->address + last->size);
+    return address > end ? address - end > gap : address + gap < first->address;
+}
+
 static bool read_arc(struct reader *reader)
 {
     const unsigned pointer = reader->program->pointer_size;
@@ -146,7 +155,16 @@ static bool read_arc(struct reader *reader)
                                        program_symbol_at(reader->program, to),
                                        (uint32_t)take(reader, 4)};
     const uint64_t end = reader->program->text_end ? reader->program->text_end : UINT64_MAX;
-    const bool in_code = call.caller != NO_ID && call.callee != NO_ID && MAX(from, to) <= end;
+    const bool from_code = call.caller != NO_ID && from <= end;
+
+    /* A library that was built with -pg notes the program's calls to it. Its address means nothing
+     * after the run, and its time is not sampled. */
+    if (from_code && is_in_library(reader->program, to)) {
+        reader->recording->library_calls += call.count;
+        return true;
+    }
+
+    const bool in_code = from_code && call.callee != NO_ID && to <= end;
     reader->arcs++;
     reader->strays += !in_code || !is_entry(reader, call.callee, to);
     if (in_code)

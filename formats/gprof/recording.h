@@ -1,4 +1,4 @@
-/* The records of a gmon.out file, booked to the symbols of its executable. */
+/* The records of a gmon.out file, given to the symbols of its executable. */
 #ifndef FORMATS_GPROF_RECORDING_H
 #define FORMATS_GPROF_RECORDING_H
 
@@ -13,7 +13,8 @@ struct recorded_call {
 struct recording {
     double *ticks; /* by symbol; a bin that straddles two is shared between them */
     VEC(struct recorded_call) calls;
-    uint32_t rate; /* ticks for each unit */
+    int64_t library_calls; /* which are not among `calls` */
+    uint32_t rate;         /* ticks for each unit */
     char unit[16];
 };
 

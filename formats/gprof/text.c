@@ -8,15 +8,16 @@
 
 static bool detect(struct text head)
 {
-    enum { MOST_LINES = 400, HEADING_LINES = 4 };
-    int heading_at = -HEADING_LINES;
+    enum { MOST_LINES = 400 };
+    int heading_at = -GPROF_HEADING_LINES;
     bool titled = false;
     struct text line;
     for (int number = 0; number < MOST_LINES && text_take_line(&head, &line); number++) {
         line = text_trim(line);
         const struct gprof_row row = gprof_row_of(line);
         if (row.kind == GPROF_PRIMARY ||
-            (row.kind == GPROF_FLAT && number - heading_at <= HEADING_LINES && heading_at >= 0) ||
+            (row.kind == GPROF_FLAT && number - heading_at <= GPROF_HEADING_LINES &&
+             heading_at >= 0) ||
             (titled && text_starts(line, "Each sample counts as ")))
             return true;
         titled |= text_is(line, "Flat profile:");

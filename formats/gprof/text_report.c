@@ -244,18 +244,42 @@ static void warn_of_losses(const struct reader *reader)
                   missing_percentage(report));
 }
 
-/* The program's own output may stand above the report, and have rows of numbers too. Only an
- * English title is known, and only if no table begins before it. */
+static bool flat_row_follows(struct text rest)
+{
+    struct text line;
+    for (int lines = 0; lines < GPROF_HEADING_LINES && text_take_line(&rest, &line); lines++)
+        if (gprof_row_of(text_trim(line)).kind == GPROF_FLAT)
+            return true;
+    return false;
+}
+
+static void skip_lines(struct input *input, size_t count)
+{
+    for (struct text line; count > 0; count--)
+        input_line(input, &line);
+}
+
+/* The program's own output may stand above the report, and have rows of numbers too. A translated
+ * report has no title that we know, but none of its rows comes before its heading. */
 static void skip_to_title(struct input *input)
 {
     struct text rest = input_unread(input), line;
+    size_t through_last_row = 0;
     for (size_t above = 0; text_take_line(&rest, &line); above++) {
         line = text_trim(line);
-        if (text_starts(line, "% ") || gprof_row_of(line).kind == GPROF_PRIMARY)
+        const struct gprof_row row = gprof_row_of(line);
+        if (row.kind == GPROF_PRIMARY)
             return;
+        if (row.kind == GPROF_FLAT)
+            through_last_row = above + 1;
+
+        if (text_starts(line, "% ")) {
+            if (flat_row_follows(rest))
+                skip_lines(input, through_last_row);
+            return;
+        }
         if (text_is(line, "Flat profile:") || text_starts(line, "granularity: ")) {
-            while (above-- > 0)
-                input_line(input, &line);
+            skip_lines(input, above);
             return;
         }
     }

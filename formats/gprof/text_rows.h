@@ -6,6 +6,9 @@
 #include "base/map.h"
 #include "base/text.h"
 
+/* The first flat row is at most this far below the line of its heading that starts with "%". */
+enum { GPROF_HEADING_LINES = 4 };
+
 enum gprof_row_kind {
     GPROF_PROSE,
     GPROF_FLAT,    /* % cumulative self [calls self/call total/call] name */

@@ -3,23 +3,52 @@
 #include "formats/perf/locate.h"
 #include "formats/perf/script.h"
 
+static struct text next_line(struct text following)
+{
+    struct perf_source_line source;
+    for (struct text line; text_take_line(&following, &line);) {
+        line = text_trim_right(line);
+        const bool is_source = text_starts(line, "  ") && perf_parse_source_line(line, &source) &&
+                               !text_find(text_trim(line), " ");
+        if (line.length && !is_source)
+            return line;
+    }
+    return TEXT("");
+}
+
+/* Two lines in a row that each end in an address, padded as perf pads it, and a symbol. */
+static bool are_lone_frames(const struct perf_header *header, struct text next)
+{
+    struct perf_header second;
+    struct perf_frame frame;
+    return text_starts(header->rest, " ") && perf_parse_sampled_frame(header->rest, &frame) &&
+           (frame.library.length || frame.symbol.length) && next.length &&
+           perf_parse_header(next, PERF_LOOSE, &second) && second.form == header->form &&
+           perf_parse_sampled_frame(second.rest, &frame);
+}
+
 /* The less a header has to be known by, the more the next line must look like a frame. */
-static bool starts_sample(struct text line, struct text following)
+static bool starts_sample(struct text line, struct text next)
 {
     struct perf_header header;
     struct perf_frame frame;
-    if (!perf_parse_header(line, PERF_BARE, &header))
+    if (perf_is_usual_frame(line))
+        return true;
+    if (!perf_parse_header(line, PERF_LOOSE, &header))
         return false;
-    if (header.form == PERF_WITH_TIME && perf_is_side_record(line))
+
+    const bool has_time = header.form == PERF_WITH_TIME;
+    const bool has_frame = perf_parse_sampled_frame(header.rest, &frame);
+    const bool names_event_and_thread = header.event.length && header.tid.length;
+    if (has_time && (has_frame || names_event_and_thread || perf_is_aside(line)))
         return true;
-    if (header.event.length && header.tid.length &&
-        (header.form == PERF_WITH_TIME || perf_parse_sampled_frame(header.rest, &frame)))
+    if ((has_frame && names_event_and_thread) || are_lone_frames(&header, next))
         return true;
-    struct text next = {0};
-    while (next.length == 0 && text_take_line(&following, &next))
-        next = text_trim_right(next);
-    if (next.length == 0 || !perf_parse_frame(next, TEXT(""), &frame))
-        return header.form == PERF_WITH_TIME && perf_parse_sampled_frame(header.rest, &frame);
+
+    if (header.form == PERF_LOOSE || next.length == 0 || !perf_parse_frame(next, TEXT(""), &frame))
+        return false;
+
+    /* "add 5" is a folded stack. */
     double weight;
     return frame.library.length ||
            (is_blank(*next.at) && !text_to_double(text_take_last_word(&next), &weight));
@@ -33,7 +62,7 @@ static bool detect(struct text head)
         line = text_trim_right(line);
         if (line.length == 0 || text_starts(line, "# "))
             continue;
-        if (starts_sample(line, head))
+        if (starts_sample(line, next_line(head)))
             return true;
         tried++;
     }

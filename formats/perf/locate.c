@@ -1,35 +1,61 @@
 #include "formats/perf/locate.h"
 
-#include "formats/scan/scan.h"
+#include "formats/perf/names.h"
+#include "formats/perf/sightings.h"
 #include "names/demangle.h"
 #include "names/haskell.h"
 #include "symbols/program.h"
 
 /* perf prints a symbol as it is, or demangled without its parameters. */
-static struct symbol *find_symbol(const struct program *program, struct text printed)
+static bool is_printed_as(struct text name, struct text printed, struct buffer *bare)
+{
+    bare->count = 0;
+    return text_equal(name, printed) ||
+           (looks_mangled(name) && demangle(bare, name, WITHOUT_PARAMETERS) &&
+            text_equal(buffer_text(bare), printed));
+}
+
+/* How well an address fits a function's start: not at all, within its page, or exactly. */
+static int fit_of(uint64_t address, uint64_t start)
+{
+    if (address == start)
+        return 2;
+    return start && ((address ^ start) & PAGE_OFFSET_MASK) == 0;
+}
+
+/* The namesake that fits best. Where several fit as well, any could be the wrong one. */
+static struct symbol *find_symbol(const struct program *program, const struct function *function,
+                                  int *best_fit)
 {
     struct buffer bare = {0};
     struct symbol *found = NULL;
-    for (size_t i = 0; !found && i < program->symbols.count; i++, bare.count = 0) {
-        const struct text name = text_of(program->symbols.at[i].name);
-        if (text_equal(name, printed) ||
-            (looks_mangled(name) && demangle(&bare, name, WITHOUT_PARAMETERS) &&
-             text_equal(buffer_text(&bare), printed)))
-            found = &program->symbols.at[i];
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        struct symbol *symbol = &program->symbols.at[i];
+        const int fit = fit_of(symbol->address, function->start);
+        if (fit < *best_fit || !is_printed_as(text_of(symbol->name), function->symbol, &bare))
+            continue;
+
+        found = fit > *best_fit ? symbol : NULL;
+        *best_fit = fit;
     }
     vec_free(&bare);
     return found;
 }
 
-static void locate_in(struct buffer *location, const char *path, struct text name)
+/* Replaces the location if this program has a better symbol than those before it. */
+static void locate_in(struct buffer *location, const char *path, const struct function *function,
+                      int *best_fit)
 {
     struct program program;
     struct error ignored = {0};
-    struct symbol *symbol =
-        program_open(&program, path, &ignored) ? find_symbol(&program, name) : NULL;
+    struct symbol *symbol = NULL;
+    if (program_open(&program, path, &ignored))
+        symbol = find_symbol(&program, function, best_fit);
+
     if (symbol) {
         symbol->wanted = true;
         program_find_lines(&program);
+        location->count = 0;
         symbol_add_location(location, symbol);
     }
     program_close(&program);
@@ -39,9 +65,12 @@ static void locate_in(struct buffer *location, const char *path, struct text nam
 void perf_locate(struct buffer *location, const struct document *document,
                  const struct function *function)
 {
-    /* A GHC symbol's module is its Haskell module, which does not tell the binary. */
-    const bool in_any = haskell_may_be_symbol(function->symbol);
-    for (size_t i = 0; i < document->binaries.texts.count && location->count == 0; i++)
-        if (in_any || text_equal(path_base_name(document->binaries.texts.at[i]), function->module))
-            locate_in(location, document->binaries.texts.at[i].at, function->symbol);
+    /* The module of a GHC symbol is its Haskell one, which any binary may hold. */
+    const bool is_anywhere = haskell_may_be_symbol(function->symbol);
+    int best_fit = -1;
+    for (size_t i = 0; i < document->binaries.texts.count; i++) {
+        const struct text path = document->binaries.texts.at[i];
+        if (is_anywhere || text_equal(perf_name_module(path), function->module))
+            locate_in(location, path.at, function, &best_fit);
+    }
 }

@@ -1,14 +1,33 @@
+/* The text of `perf script`: for each sample a header line, and then its call chain or nothing.
+ *
+ *     app 4104 [002] 812.003506: 7000 cycles:u:
+ *             1ecd decode+0x25 (/usr/bin/app)
+ *             11a8 main+0x16 (/usr/bin/app)
+ *
+ * -F can leave out any field, and people trim and paste the text. So what a line is depends on the
+ * lines before it. */
 #include "formats/perf/script.h"
 
+#include "formats/perf/events.h"
+#include "formats/perf/names.h"
+#include "formats/perf/namesakes.h"
 #include "formats/perf/stack.h"
 #include "formats/scan/tally.h"
+#include "model/stack_batch.h"
 
-/* A stub is the indent of a frame, with the end of the file after it. */
-enum line_kind { LINE_OTHER, LINE_BLANK, LINE_STUB, LINE_HEADER, LINE_FRAME };
+enum line_kind {
+    LINE_OTHER,
+    LINE_BLANK,
+    LINE_STUB, /* the indent of a frame, with the end of the file after it */
+    LINE_HEADER,
+    LINE_FRAME,
+    LINE_SOURCE,
+    LINE_TRAILER, /* it takes the place of the blank line after a call chain */
+};
 
 /* A sample lasts until the next header, because a recording without -g has no blank lines. */
-struct sample {
-    bool open;
+struct open_sample {
+    bool is_open;
     bool has_chain; /* frames on lines of their own, which replace the header's frame */
     enum perf_form form;
     struct buffer event, thread;
@@ -26,44 +45,33 @@ struct charge {
 struct reader {
     struct load *load;
     struct builder builder;
+    struct perf_events events;
     struct perf_stack stack;
-    struct sample sample;
+    struct open_sample sample;
     struct stack_batch batch;
     struct charge charges[BATCH_STACKS]; /* for the stacks in the batch */
     enum line_kind previous;
-    enum perf_form form; /* of the samples so far; anything less is not a header */
-    bool has_chains;
-    bool frame_lacks_library; /* the latest one, though earlier frames had one */
-    int64_t samples[METRIC_LIMIT];
+    enum perf_form form;         /* the most telling of the samples so far */
+    uint64_t events_with_chains; /* one bit for each metric */
+    bool frame_lacks_library;    /* the latest one, though earlier frames had one */
     struct tally unreadable, split, unlisted;
 };
 
-static bool is_clock(struct text event)
-{
-    return text_starts(event, "cpu-clock") || text_starts(event, "task-clock");
-}
-
-static metric_id metric_of_sample(struct reader *reader)
-{
-    const struct sample *sample = &reader->sample;
-    struct text name = buffer_text(&sample->event);
-    if (name.length == 0)
-        name = text_of(sample->has_period ? "period" : "samples");
-    const metric_id known = metrics_find(&reader->builder.metrics, name);
-    if (known != NO_ID || memchr(name.at, '\0', name.length))
-        return known;
-    struct metric metric = {.name = functions_keep(reader->load->functions, name),
-                            .unit = sample->has_period ? "count" : "samples"};
-    if (sample->has_period && is_clock(name)) {
-        metric.unit = "nanoseconds";
-        metric.nanoseconds = 1;
-    }
-    return builder_add_metric(&reader->builder, &metric);
-}
-
 static bool has_samples(const struct reader *reader)
 {
-    return reader->builder.metrics.count > 0;
+    return reader->events.all_samples > 0;
+}
+
+static bool has_frames(const struct reader *reader)
+{
+    return reader->stack.frames.count > 0;
+}
+
+static struct text event_name(const struct open_sample *sample)
+{
+    if (sample->event.count)
+        return buffer_text(&sample->event);
+    return text_of(sample->has_period ? "period" : "samples");
 }
 
 static void build_batch(struct reader *reader)
@@ -73,41 +81,66 @@ static void build_batch(struct reader *reader)
         const struct charge *charge = &reader->charges[i];
         builder_add_in_thread(&reader->builder, charge->thread, reader->batch.leaf[i],
                               charge->metric, charge->period);
+        if (reader->events.sum[charge->metric] != NO_ID)
+            builder_add_in_thread(&reader->builder, charge->thread, reader->batch.leaf[i],
+                                  reader->events.sum[charge->metric], charge->period);
     }
 }
 
 static void add_sample(struct reader *reader)
 {
-    const struct sample *sample = &reader->sample;
-    const metric_id metric = metric_of_sample(reader);
+    const struct open_sample *sample = &reader->sample;
+    const metric_id metric = perf_events_metric(&reader->events, &reader->builder, reader->load,
+                                                event_name(sample), sample->has_period);
     if (metric == NO_ID) {
         tally_add(&reader->unlisted, AT_LINE(sample->line));
         return;
     }
+
+    const id_vec *functions = &reader->stack.functions;
+    perf_stack_identify(&reader->stack);
+    const size_t place = stack_batch_add_from_leaf(&reader->batch, functions->at, functions->count);
     const uint32_t thread = builder_thread(&reader->builder, buffer_text(&sample->thread));
-    reader->charges[perf_stack_move(&reader->stack, &reader->batch)] =
-        (struct charge){thread, metric, sample->period};
+    reader->charges[place] = (struct charge){thread, metric, sample->period};
     if (stack_batch_is_full(&reader->batch))
         build_batch(reader);
-    reader->samples[metric]++;
+
+    perf_events_count_sample(&reader->events, metric);
     reader->form = MAX(reader->form, sample->form);
-    reader->has_chains |= sample->has_chain;
+    reader->events_with_chains |= (uint64_t)sample->has_chain << metric;
 }
 
 /* Text above the data, such as "Run 2 results:", can pass for a header that has no time. */
 static bool data_has_begun(const struct reader *reader)
 {
-    const struct sample *sample = &reader->sample;
-    return has_samples(reader) || (sample->open && (sample->form == PERF_WITH_TIME ||
-                                                    !perf_stack_is_empty(&reader->stack)));
+    const struct open_sample *sample = &reader->sample;
+    return has_samples(reader) ||
+           (sample->is_open && (sample->form == PERF_WITH_TIME || has_frames(reader)));
+}
+
+/* Any short line passes for a loose header, so that needs frames or a known event as well. */
+static bool is_convincing(const struct reader *reader)
+{
+    const struct open_sample *sample = &reader->sample;
+    return sample->form > PERF_LOOSE || has_frames(reader) ||
+           metrics_find(&reader->events.metrics, buffer_text(&sample->event)) != NO_ID;
+}
+
+static void drop_sample(struct reader *reader)
+{
+    reader->sample.is_open = false;
+    reader->stack.frames.count = 0;
 }
 
 static void end_sample(struct reader *reader)
 {
-    if (reader->sample.open && data_has_begun(reader))
-        add_sample(reader);
-    reader->sample.open = false;
-    perf_stack_clear(&reader->stack);
+    if (reader->sample.is_open && data_has_begun(reader)) {
+        if (is_convincing(reader))
+            add_sample(reader);
+        else
+            tally_add(&reader->unreadable, AT_LINE(reader->sample.line));
+    }
+    drop_sample(reader);
 }
 
 static void push_frame(struct reader *reader, const struct perf_frame *frame)
@@ -118,20 +151,19 @@ static void push_frame(struct reader *reader, const struct perf_frame *frame)
 
 static void start_sample(struct reader *reader, const struct perf_header *header)
 {
-    struct sample *sample = &reader->sample;
-    *sample = (struct sample){.open = true,
-                              .form = header->form,
-                              .event = sample->event,
-                              .thread = sample->thread,
-                              .has_period = header->has_period,
-                              .period = header->period,
-                              .line = reader->load->input->line};
-    sample->event.count = sample->thread.count = 0;
+    end_sample(reader);
+
+    struct open_sample *sample = &reader->sample;
+    sample->is_open = true;
+    sample->has_chain = false;
+    sample->form = header->form;
+    sample->has_period = header->has_period;
+    sample->period = header->period;
+    sample->line = reader->load->input->line;
+    sample->event.count = 0;
     buffer_add(&sample->event, header->event);
-    buffer_add(&sample->thread, header->comm);
-    if (header->comm.length && header->tid.length)
-        buffer_add_byte(&sample->thread, ' ');
-    buffer_add(&sample->thread, header->tid);
+    perf_name_task(&sample->thread, header->comm, header->tid);
+
     struct perf_frame frame;
     if (perf_parse_sampled_frame(header->rest, &frame))
         push_frame(reader, &frame);
@@ -139,38 +171,96 @@ static void start_sample(struct reader *reader, const struct perf_header *header
         reader->frame_lacks_library = reader->stack.library.count > 0;
 }
 
+static bool frame_may_follow(const struct reader *reader)
+{
+    return reader->previous == LINE_HEADER || reader->previous == LINE_FRAME ||
+           reader->previous == LINE_SOURCE;
+}
+
+/* All the headers of a file have the same fields, so anything less than they have is no header. */
+static enum perf_form least_form(const struct reader *reader, struct text line)
+{
+    if (text_starts(line, "#"))
+        return PERF_WITH_TIME;
+    if (!data_has_begun(reader))
+        return PERF_LOOSE;
+
+    /* Where only the comm is printed, "worker 1" seems to have a number too. */
+    const enum perf_form so_far = MAX(reader->form, reader->sample.form);
+    return so_far <= PERF_BARE ? PERF_LOOSE : so_far;
+}
+
+static bool could_be_something_else(const struct reader *reader, struct text line,
+                                    const struct perf_header *header)
+{
+    if (header->form > PERF_BARE || header->rest.length)
+        return false;
+
+    struct perf_frame frame;
+    struct perf_source_line source;
+    const bool is_frame = perf_parse_frame(line, TEXT(""), &frame) && frame.symbol.length;
+    const bool is_source = text_starts(line, "  ") && perf_parse_source_line(line, &source);
+    return (is_source || (is_frame && header->form == PERF_LOOSE)) && frame_may_follow(reader);
+}
+
 static bool read_header(struct reader *reader, struct text line)
 {
     struct perf_header header;
-    const enum perf_form so_far =
-        data_has_begun(reader) ? MAX(reader->form, reader->sample.form) : PERF_BARE;
-    if (!perf_parse_header(line, text_starts(line, "#") ? PERF_WITH_TIME : so_far, &header))
+    if (!perf_parse_header(line, least_form(reader, line), &header) ||
+        could_be_something_else(reader, line, &header))
         return false;
-    if (header.event.length == 0 && reader->sample.event.count > 0 && data_has_begun(reader))
-        return false;
-    end_sample(reader);
+
+    const struct open_sample *last = &reader->sample;
+    const bool follows_fragment =
+        !has_samples(reader) && last->form <= PERF_LOOSE && header.form > PERF_LOOSE;
+    if (follows_fragment) {
+        /* The text starts in the middle of a sample. */
+        for (size_t i = 0; i < reader->stack.frames.count; i++)
+            tally_add(&reader->unreadable, AT_LINE(last->line));
+        drop_sample(reader);
+    } else if (header.event.length == 0 && data_has_begun(reader)) {
+        const bool lacks_period =
+            header.form <= PERF_BARE && last->has_period && !header.has_period;
+        if (last->event.count > 0 || lacks_period)
+            return false;
+    }
+
     start_sample(reader, &header);
     return true;
 }
 
+static bool chain_has_ended(const struct reader *reader)
+{
+    return reader->previous == LINE_BLANK || reader->previous == LINE_TRAILER;
+}
+
 static bool header_is_due(const struct reader *reader)
 {
-    return reader->previous == LINE_BLANK ||
-           (!reader->sample.has_chain && reader->stack.frames.count > 0);
+    return chain_has_ended(reader) || (!reader->sample.has_chain && has_frames(reader));
+}
+
+static bool starts_headless_sample(const struct reader *reader, struct text line)
+{
+    const bool has_headers = reader->form > PERF_NO_HEADER ||
+                             (data_has_begun(reader) && reader->sample.form > PERF_NO_HEADER);
+    return !has_headers && (!reader->sample.is_open || chain_has_ended(reader)) &&
+           perf_is_usual_frame(line);
 }
 
 static bool read_frame(struct reader *reader, struct text line)
 {
     struct perf_frame frame;
-    if (!reader->sample.open ||
+    if (!reader->sample.is_open ||
         !perf_parse_frame(line, buffer_text(&reader->stack.library), &frame))
         return false;
+
     /* What is left of a damaged header reads as a frame if its comm is "dd" or "cc1". */
     if (header_is_due(reader) && frame.library.length == 0 && *line.at != '\t')
         return false;
+
     if (!reader->sample.has_chain)
-        perf_stack_clear(&reader->stack);
-    else if (reader->previous == LINE_BLANK)
+        reader->stack.frames.count = 0;
+    else if (chain_has_ended(reader))
         tally_add(&reader->split, AT_LINE(reader->load->input->line));
     reader->sample.has_chain = true;
     push_frame(reader, &frame);
@@ -185,6 +275,7 @@ static void read_comment(struct reader *reader, struct text comment)
                  {"# cmdline", "command"},
                  {"# hostname", "host"},
                  {"# perf version", "perf_version"}};
+
     const struct text label = text_trim(text_take_until(&comment, ':'));
     for (size_t i = 0; i < LENGTH(facts); i++)
         if (text_is(label, facts[i].label))
@@ -196,6 +287,7 @@ static void skip_line(struct reader *reader, struct text line)
     /* If this was a header, the frames under it are nobody's. */
     if (header_is_due(reader))
         end_sample(reader);
+
     struct perf_frame frame;
     if (data_has_begun(reader) ||
         (perf_parse_frame(line, TEXT(""), &frame) && frame.library.length))
@@ -204,34 +296,58 @@ static void skip_line(struct reader *reader, struct text line)
 
 static enum line_kind read_line(struct reader *reader, struct text line)
 {
-    const bool indented = text_starts(line, "\t");
+    const bool is_indented = text_starts(line, "\t");
     line = text_trim_right(line);
     if (line.length == 0)
-        return indented && reader->load->input->line_unfinished ? LINE_STUB : LINE_BLANK;
-    const bool expects_frame = reader->previous == LINE_FRAME || reader->previous == LINE_HEADER;
-    if (indented && expects_frame && reader->has_chains && read_frame(reader, line))
+        return is_indented && reader->load->input->line_unfinished ? LINE_STUB : LINE_BLANK;
+
+    /* Most lines are frames. */
+    const bool in_sample = frame_may_follow(reader);
+    if (is_indented && in_sample && reader->events_with_chains && read_frame(reader, line))
         return LINE_FRAME;
-    if (perf_is_side_record(line))
-        return LINE_OTHER;
-    if (read_header(reader, line))
+
+    if (perf_is_aside(line))
+        return chain_has_ended(reader) ? reader->previous : LINE_OTHER;
+    if (in_sample && !is_indented && !header_is_due(reader) && perf_is_trailer(line))
+        return LINE_TRAILER;
+
+    if (starts_headless_sample(reader, line))
+        start_sample(reader, &(struct perf_header){.form = PERF_NO_HEADER, .period = 1});
+    else if (read_header(reader, line))
         return LINE_HEADER;
     if (read_frame(reader, line))
         return LINE_FRAME;
-    if (text_starts(text_trim_left(line), "#"))
+
+    struct perf_source_line source;
+    if (text_starts(text_trim_left(line), "#")) {
         read_comment(reader, line);
-    else if (!expects_frame || !perf_is_annotation(line))
+    } else if (in_sample && perf_parse_source_line(line, &source)) {
+        perf_stack_annotate(&reader->stack, &source);
+        return LINE_SOURCE;
+    } else {
         skip_line(reader, line);
+    }
     return LINE_OTHER;
+}
+
+static bool lacks_its_chain(const struct reader *reader)
+{
+    if (reader->sample.has_chain)
+        return false;
+
+    const metric_id metric = metrics_find(&reader->events.metrics, event_name(&reader->sample));
+    if (metric == NO_ID)
+        return reader->events_with_chains && !has_frames(reader);
+    return reader->events_with_chains >> metric & 1;
 }
 
 /* A sound file may lack its last blank line and line break, so only a missing field shows a cut. */
 static bool last_sample_is_cut(const struct reader *reader)
 {
     const struct input *input = reader->load->input;
-    if (!reader->sample.open || reader->previous == LINE_BLANK)
+    if (!reader->sample.is_open || chain_has_ended(reader))
         return false;
-    if (input->status->cut_off || reader->previous == LINE_STUB ||
-        (reader->has_chains && !reader->sample.has_chain))
+    if (input->status->cut_off || reader->previous == LINE_STUB || lacks_its_chain(reader))
         return true;
     return input->line_unfinished && reader->frame_lacks_library;
 }
@@ -241,15 +357,17 @@ static bool last_sample_is_cut(const struct reader *reader)
 static bool last_stack_seems_short(struct reader *reader)
 {
     enum { CONVINCING_SAMPLES = 10 };
-    const struct builder *builder = &reader->builder;
-    const struct perf_stack *stack = &reader->stack;
-    if (reader->previous == LINE_BLANK || !reader->sample.has_chain || stack->inlined.count ||
-        stack->frames.count == 0 || reader->samples[0] < CONVINCING_SAMPLES)
+    if (chain_has_ended(reader) || !reader->sample.has_chain || !has_frames(reader) ||
+        reader->events.all_samples < CONVINCING_SAMPLES)
         return false;
+
+    perf_stack_identify(&reader->stack);
     build_batch(reader);
+
+    const struct builder *builder = &reader->builder;
     bool has_caller = false;
     for (node_id node = 0; node < builder->count; node++) {
-        if (builder->function[node] != *vec_last(&stack->frames))
+        if (builder->function[node] != *vec_last(&reader->stack.functions))
             continue;
         if (builder->parent[node] == TREE_ROOT)
             return false;
@@ -264,25 +382,21 @@ static void end_last_sample(struct reader *reader)
         load_warn(reader->load, "left out the last sample, which is cut off");
         return;
     }
+
     if (last_stack_seems_short(reader))
         load_warn(reader->load,
                   "the file seems to be cut off here, before the last sample's outer frames");
     end_sample(reader);
 }
 
-static void describe_metrics(struct reader *reader)
+static void name_nodes(struct reader *reader)
 {
-    struct metrics *metrics = &reader->builder.metrics;
-    int64_t all = 0;
-    for (metric_id metric = 0; metric < metrics->count; metric++) {
-        const int64_t samples = reader->samples[metric];
-        const uint64_t mean_period = reader->builder.magnitude[metric] / (uint64_t)samples;
-        metrics->at[metric].per_sample = (int64_t)MAX(mean_period, 1);
-        if (samples > reader->samples[metrics->preferred])
-            metrics->preferred = metric;
-        all += samples;
-    }
-    document_state_number(reader->load->document, "samples", all);
+    struct builder *builder = &reader->builder;
+    sightings_infer_modules(&reader->stack.sightings);
+    function_id *final = namesakes_resolve(&reader->stack.sightings, reader->load->functions);
+    for (node_id node = 0; node < builder->count; node++)
+        builder->function[node] = final[builder->function[node]];
+    free(final);
 }
 
 static bool finish(struct reader *reader)
@@ -291,15 +405,20 @@ static bool finish(struct reader *reader)
     end_last_sample(reader);
     if (!has_samples(reader))
         return load_fail_at(load, WHOLE_FILE, "there is no whole sample in this recording");
+
     tally_warn(&reader->unreadable, load, "skipped", "line", "with no sample or frame to read");
     tally_warn(&reader->split, load, "ignored", "blank line",
                "inside a stack, where a sample's header may be missing");
     tally_warn(&reader->unlisted, load, "left out", "sample", "of events beyond the first 32");
+
     build_batch(reader);
-    describe_metrics(reader);
-    perf_stack_name_nodes(&reader->stack, &reader->builder);
+    name_nodes(reader);
     load->document->profile = builder_finish(&reader->builder, load->error);
-    return load->document->profile != NULL;
+    if (!load->document->profile)
+        return false;
+
+    perf_events_describe(&reader->events, load->document);
+    return true;
 }
 
 bool perf_script_read(struct load *load)
@@ -307,9 +426,11 @@ bool perf_script_read(struct load *load)
     struct reader reader = {.load = load, .stack.binaries = &load->document->binaries};
     builder_start(&reader.builder, load->functions, NULL);
     load->document->title = "perf";
+
     for (struct text line; input_line(load->input, &line);)
         reader.previous = read_line(&reader, line);
     const bool read = finish(&reader);
+
     builder_discard(&reader.builder);
     perf_stack_free(&reader.stack);
     stack_batch_free(&reader.batch);

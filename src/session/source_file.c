@@ -153,7 +153,7 @@ bool source_read(const char *path, struct buffer *contents, struct error *error)
 static struct text location_of(struct session *session, const struct function *function)
 {
     const struct format *format = format_named(session->document.format);
-    if (function->location.length || !format->locate)
+    if (span_of(function->location).file.length || !format->locate)
         return function->location;
     struct buffer found = {0};
     format->locate(&found, &session->document, function);

@@ -90,6 +90,16 @@ class GmonTest(TestCase):
         self.assertAlmostEqual(ours.row("is_odd")["cycle_total"], 17 * TICK, delta=TICK / 2)
         self.assertIn(ours.row("fib")["location"], ("./calls_main.c:10", ""))
 
+    def test_calls_into_a_library_built_with_pg(self):
+        calls = [(0x210, 0x7f3cce62a125, 5), (0x220, 0x7f3cce62a103, 1)]
+        profile = self.load(gmon(TICKS, calls + ARCS))
+        self.assertEqual((hundredths(profile), profile.messages), (hundredths(self.load(gmon(TICKS, ARCS))), ""))
+
+    def test_numbers_above_a_translated_report(self):
+        text = (REPORTS / "calls.txt").read_text().replace("Flat profile:", "Flaches Profil:")
+        self.assertEqual(hundredths(flat(stdin=("12.50 0.25 0.25 warmup\n" + text).encode())),
+                         hundredths(flat(REPORTS / "calls.txt")))
+
     def test_runs_add_up(self):
         once, twice = flat("--exe", PROGRAM, GMON), flat("--exe", PROGRAM, GMON, GMON)
         self.assertEqual((twice["total"], twice.row("no_time")["calls"]), (2 * once["total"], 2000))

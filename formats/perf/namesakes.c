@@ -1,0 +1,218 @@
+#include "formats/perf/namesakes.h"
+
+#include "base/sort.h"
+#include "formats/perf/names.h"
+
+/* What the functions that the session already has say about one library. */
+struct evidence {
+    size_t stayed, moved;
+    bool last_stayed; /* the one at the highest address, which an edit before it would have moved */
+    uint64_t last_address;
+};
+
+/* The sightings of one symbol in one module, by address. */
+struct group {
+    const struct keyed *members;
+    size_t count;
+};
+
+struct resolver {
+    const struct sightings *sightings;
+    struct functions *functions;
+    function_id *result;       /* by provisional id */
+    struct map taken;          /* the functions that are in `result` */
+    struct evidence *evidence; /* by module + 1, which makes NO_ID wrap round to 0 */
+    id_vec known;              /* the session's functions for the group in hand */
+    struct buffer name, location;
+};
+
+static const struct sighting *member(const struct resolver *resolver, struct group group, size_t i)
+{
+    return &resolver->sightings->all.at[group.members[i].id];
+}
+
+static struct evidence *evidence_for(const struct resolver *resolver, struct group group)
+{
+    return &resolver->evidence[(uint32_t)(member(resolver, group, 0)->module + 1)];
+}
+
+/* Numbers count from 1. The result is valid until the next call. */
+static struct function namesake(struct resolver *resolver, struct group group, size_t number)
+{
+    const struct sightings *sightings = resolver->sightings;
+    const struct sighting *first = member(resolver, group, 0);
+    struct function function = {.symbol = sightings->symbols.texts.at[first->symbol]};
+    if (first->module != NO_ID)
+        function.module = sightings->modules.texts.at[first->module];
+    if (text_is(function.symbol, PERF_UNKNOWN))
+        function.symbol = perf_name_unknown_code(&resolver->name, function.module);
+
+    function.location = perf_name_namesake(&resolver->location, number);
+    return function;
+}
+
+static void list_known(struct resolver *resolver, struct group group)
+{
+    resolver->known.count = 0;
+    for (;;) {
+        const struct function function = namesake(resolver, group, resolver->known.count + 1);
+        const function_id id = functions_find(resolver->functions, &function);
+        if (id == NO_ID)
+            return;
+        vec_push(&resolver->known, id);
+    }
+}
+
+/* Gives a function to a member, unless either is spoken for. */
+static bool assign(struct resolver *resolver, struct group group, size_t i, function_id function)
+{
+    function_id *result = &resolver->result[group.members[i].id];
+    if (*result != NO_ID || function == NO_ID || map_get(&resolver->taken, function) != NO_ID)
+        return false;
+
+    *result = function;
+    map_set(&resolver->taken, function, 0);
+    return true;
+}
+
+static uint64_t lasting_part(uint64_t address)
+{
+    const bool is_randomised = start_at(address, false).kind == START_RANDOMISED;
+    return is_randomised ? address & PAGE_OFFSET_MASK : address;
+}
+
+static void note_evidence(struct evidence *evidence, uint64_t address, bool stayed)
+{
+    evidence->stayed += stayed;
+    evidence->moved += !stayed;
+    if (address >= evidence->last_address) {
+        evidence->last_address = address;
+        evidence->last_stayed = stayed;
+    }
+}
+
+static void pair_by_start(struct resolver *resolver, struct group group)
+{
+    struct map by_start = {0}, by_page_offset = {0};
+    list_known(resolver, group);
+    for (size_t i = 0; i < resolver->known.count; i++) {
+        const function_id id = resolver->known.at[i];
+        const uint64_t start = function_at(resolver->functions, id)->start;
+        if (start) {
+            map_set(&by_start, lasting_part(start), id);
+            map_set(&by_page_offset, start & PAGE_OFFSET_MASK, id);
+        }
+    }
+
+    for (size_t i = 0; i < group.count && by_start.count > 0; i++) {
+        const uint64_t start = member(resolver, group, i)->start.address;
+        if (start == 0)
+            continue;
+
+        function_id found = map_get(&by_start, lasting_part(start));
+        if (found == NO_ID)
+            found = map_get(&by_page_offset, start & PAGE_OFFSET_MASK);
+        note_evidence(evidence_for(resolver, group), start, assign(resolver, group, i, found));
+    }
+    map_free(&by_start);
+    map_free(&by_page_offset);
+}
+
+/* In the same build, a function with another start is another function. */
+static bool may_have_moved(const struct resolver *resolver, struct group group, function_id known)
+{
+    const struct evidence *evidence = evidence_for(resolver, group);
+    const bool is_same_build = evidence->last_stayed && evidence->stayed >= evidence->moved;
+    const bool has_starts =
+        function_at(resolver->functions, known)->start && member(resolver, group, 0)->start.address;
+    return !is_same_build || !has_starts;
+}
+
+static void pair_by_order(struct resolver *resolver, struct group group)
+{
+    size_t unpaired = 0;
+    for (size_t i = 0; i < group.count; i++)
+        unpaired += resolver->result[group.members[i].id] == NO_ID;
+
+    VEC(struct keyed) vacant = {0};
+    for (size_t i = 0; i < resolver->known.count; i++) {
+        const function_id id = resolver->known.at[i];
+        if (map_get(&resolver->taken, id) == NO_ID && may_have_moved(resolver, group, id))
+            vec_push(&vacant, (struct keyed){function_at(resolver->functions, id)->start, id});
+    }
+    sort_keyed(vacant.at, vacant.count);
+
+    for (size_t i = 0, next = 0; vacant.count == unpaired && next < unpaired; i++)
+        next += assign(resolver, group, i, vacant.at[next].id);
+    vec_free(&vacant);
+}
+
+static void resolve_the_rest(struct resolver *resolver, struct group group)
+{
+    list_known(resolver, group);
+    pair_by_order(resolver, group);
+
+    size_t number = resolver->known.count;
+    for (size_t i = 0; i < group.count; i++) {
+        const function_id *result = &resolver->result[group.members[i].id];
+        while (*result == NO_ID) {
+            const struct function function = namesake(resolver, group, ++number);
+            assign(resolver, group, i, functions_add(resolver->functions, &function));
+        }
+
+        const uint64_t start = member(resolver, group, i)->start.address;
+        if (start)
+            functions_set_start(resolver->functions, *result, start);
+    }
+}
+
+/* By symbol and module, and then by address. */
+static struct keyed *sort_sightings(const struct sightings *sightings)
+{
+    const size_t count = sightings->all.count;
+    struct keyed *order = memory_alloc(count, sizeof *order);
+    for (uint32_t id = 0; id < count; id++)
+        order[id] = (struct keyed){sightings->all.at[id].start.address, id};
+    sort_keyed(order, count);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct sighting *sighting = &sightings->all.at[order[i].id];
+        order[i].key = map_pair(sighting->symbol, sighting->module);
+    }
+    sort_keyed(order, count);
+    return order;
+}
+
+static void for_each_group(struct resolver *resolver, const struct keyed *order,
+                           void (*visit)(struct resolver *, struct group))
+{
+    const size_t count = resolver->sightings->all.count;
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && order[next].key == order[first].key)
+            next++;
+        visit(resolver, (struct group){order + first, next - first});
+    }
+}
+
+function_id *namesakes_resolve(const struct sightings *sightings, struct functions *functions)
+{
+    struct resolver resolver = {
+        .sightings = sightings,
+        .functions = functions,
+        .result = ids_unset(sightings->all.count),
+        .evidence = memory_zeroed(sightings->modules.texts.count + 1, sizeof(struct evidence)),
+    };
+
+    struct keyed *order = sort_sightings(sightings);
+    if (functions_count(functions) > 0)
+        for_each_group(&resolver, order, pair_by_start);
+    for_each_group(&resolver, order, resolve_the_rest);
+
+    free(order);
+    free(resolver.evidence);
+    map_free(&resolver.taken);
+    vec_free(&resolver.known);
+    vec_free(&resolver.name);
+    vec_free(&resolver.location);
+    return resolver.result;
+}

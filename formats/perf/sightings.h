@@ -1,0 +1,57 @@
+/* The functions of perf's text, as far as it has been read.
+ *
+ * perf prints names without parameters or source files, so only the start of a symbol (a frame's
+ * address less its offset) tells overloads and static namesakes apart. For inlined code it prints
+ * no library either, and then only another sample can tell. So the call tree is built of the
+ * provisional ids of this table, and each becomes a function of its own at the end. */
+#ifndef FORMATS_PERF_SIGHTINGS_H
+#define FORMATS_PERF_SIGHTINGS_H
+
+#include "model/functions.h"
+
+/* ASLR moves code by whole pages, so these bits of an address are the same in every run. */
+enum { PAGE_OFFSET_MASK = 0xfff };
+
+enum start_kind {
+    START_UNKNOWN,
+    START_IN_FILE, /* as a call chain has it */
+    START_FIXED,   /* in the kernel, or in a program that is always loaded at one place */
+    START_RANDOMISED,
+};
+
+struct start {
+    uint64_t address;
+    enum start_kind kind;
+};
+
+struct start start_at(uint64_t address, bool is_absolute);
+
+struct sighting {
+    uint32_t symbol;
+    uint32_t module; /* NO_ID while it is unknown */
+    struct start start;
+    uint64_t host; /* while the module is unknown: the start of the symbol that holds the code */
+    uint32_t previous; /* with the same symbol and page offset, or NO_ID */
+};
+
+/* A zeroed table is empty. */
+struct sightings {
+    VEC(struct sighting) all; /* by provisional id */
+    struct interner symbols, modules;
+    id_vec first;              /* by symbol */
+    struct map by_module;      /* by symbol and module, the first */
+    struct map by_page_offset; /* by symbol and page offset, the latest */
+};
+
+uint32_t sightings_symbol(struct sightings *sightings, struct text name);
+
+/* Finds or makes one. Inlined code has no start of its own, and so joins its symbol's first. */
+uint32_t sightings_add(struct sightings *sightings, uint32_t symbol, uint32_t module,
+                       struct start start);
+
+/* Gives a library to the code that perf never printed one for. */
+void sightings_infer_modules(struct sightings *sightings);
+
+void sightings_free(struct sightings *sightings);
+
+#endif
