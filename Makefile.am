@@ -213,7 +213,8 @@ libproftui_a_SOURCES = \
 	src/session/source_file.c src/session/source_file.h \
 	src/symbols/program.c src/symbols/program.h \
 	src/symbols/program_lines.c \
-	src/units/amount.c src/units/amount.h
+	src/units/amount.c src/units/amount.h \
+	src/units/change.c src/units/change.h
 
 bin_PROGRAMS = proftui
 proftui_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS) -DNCURSES_WIDECHAR=1

@@ -23,7 +23,7 @@ struct load {
     struct error *error;
 };
 
-/* One profile being written: always a call tree, and never a comparison. */
+/* One profile being written: always a call tree, and a comparison only if the format asks. */
 struct export
 {
     const struct profile *profile;
@@ -48,7 +48,8 @@ struct format {
     const char *refusal; /* in place of `read`: what the file is, and what to do instead */
     bool (*write)(const struct export *export);
     bool writes_one_metric;
-    const char *endings[4]; /* of a written file's name; the first is the one suggested */
+    bool writes_comparisons; /* otherwise it is given the new side, and the user is told */
+    const char *endings[4];  /* of a written file's name; the first is the one suggested */
 };
 
 enum { DETECTION_BYTES = 128 << 10 };

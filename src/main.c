@@ -1,6 +1,7 @@
 #include "base/fatal.h"
 #include "cli/batch.h"
 #include "cli/describe.h"
+#include "session/export.h"
 #include "ui/actions.h"
 #include "ui/ui.h"
 
@@ -27,6 +28,23 @@ static void say_warnings(const struct warnings *warnings)
         say(rest);
         free(rest);
     }
+}
+
+static void remark_on_export(const struct settings *settings, const struct session *session,
+                             const struct analysis *analysis)
+{
+    const struct format *format = settings->export_format;
+    if (!format)
+        format = export_format_for(settings->export_path, session, analysis);
+    if (!export_omits_baseline(analysis, format))
+        return;
+
+    char *remark =
+        string_printf("%s cannot hold a comparison, so the export has only the new side; "
+                      "pprof, svg and text have both",
+                      format->name);
+    say(remark);
+    free(remark);
 }
 
 /* The screen lists the warnings itself. */
@@ -84,6 +102,8 @@ static enum exit_status run_session(const struct settings *settings, struct sess
     if (status == EXIT_DONE)
         status = on_screen ? run_browser(settings, session, &plan, error)
                            : batch_run(settings, session, &plan, error);
+    if (status == EXIT_DONE && settings->export_path)
+        remark_on_export(settings, session, &plan.analysis);
     terminal_stop();
     plan_free(&plan);
     return status;

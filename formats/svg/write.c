@@ -4,6 +4,9 @@
 #include "base/sort.h"
 #include "formats/format.h"
 #include "units/amount.h"
+#include "units/change.h"
+
+#include <math.h>
 
 /* In pixels. */
 enum { PAGE_WIDTH = 1280, MARGIN = 20, GRAPH_WIDTH = PAGE_WIDTH - 2 * MARGIN };
@@ -12,6 +15,7 @@ enum { HEADING_HEIGHT = 72, FOOTER_HEIGHT = 40, ROW_HEIGHT = 18, LABEL_INSET = 4
 #define LETTER_WIDTH 6.7
 
 enum { ROW_LIMIT = 1000, SHORTEST_LABEL = 3, REMARK_BYTES = 170 };
+enum hue { RED = 8, BLUE = 205 };
 
 struct box {
     node_id node;
@@ -21,41 +25,44 @@ struct box {
 
 struct flame {
     const struct export *export;
+    const struct profile *profile;
     const struct tree *tree;
     const struct metric *metric;
     struct buffer *out;
-    int64_t
-        *running_size; /* like the running cost, but of magnitudes, for a cost may be negative */
-    int64_t whole;
     VEC(struct box) boxes; /* row by row, from the root's */
     bool too_tall;
 };
 
-static void measure(struct flame *flame)
+static metric_id baseline_column(const struct flame *flame)
 {
-    const struct tree *tree = flame->tree;
-    const metric_id metric = flame->export->metric;
-    int64_t *running = memory_alloc((size_t)(tree->limit - tree->first) + 1, sizeof *running);
-    flame->running_size = running;
-    *running = 0;
-    for (node_id node = tree->first; node < tree->limit; node++, running++)
-        running[1] = running[0] + (int64_t)magnitude_of(tree_self(tree, metric, node));
-    flame->whole = *running + (int64_t)magnitude_of(tree->root_cost[metric]);
+    return profile_baseline(flame->profile, flame->export->metric);
+}
+
+/* A cost may be negative, so sizes are sums of magnitudes. */
+static double size_in(const struct flame *flame, metric_id column, node_id node)
+{
+    if (node == TREE_ROOT)
+        return (double)profile_magnitude(flame->profile, column);
+    return (double)tree_magnitude(flame->tree, column, node, flame->tree->end[node]);
+}
+
+/* A comparison's frame is as wide as both sides together, so that what is gone still shows. */
+static double size_of(const struct flame *flame, node_id node)
+{
+    const double size = size_in(flame, flame->export->metric, node);
+    return flame->profile->compared ? size + size_in(flame, baseline_column(flame), node) : size;
 }
 
 static double width_of(const struct flame *flame, node_id node)
 {
-    const struct tree *tree = flame->tree;
-    const int64_t size = flame->running_size[tree->end[node] - tree->first] -
-                         flame->running_size[node - tree->first];
-    return GRAPH_WIDTH * ratio_of(size, flame->whole);
+    return GRAPH_WIDTH * size_of(flame, node) / fmax(size_of(flame, TREE_ROOT), 1);
 }
 
 /* In order of name, so that the graphs of two runs look alike. */
 static void place_children(struct flame *flame, struct box parent)
 {
     const struct tree *tree = flame->tree;
-    struct functions *functions = flame->export->profile->functions;
+    struct functions *functions = flame->profile->functions;
     VEC(struct named) visible = {0};
     for (node_id child = tree_first_child(tree, parent.node);
          child < tree_children_end(tree, parent.node); child = tree->end[child])
@@ -79,16 +86,48 @@ static void place_children(struct flame *flame, struct box parent)
 
 static void lay_out(struct flame *flame)
 {
-    measure(flame);
     vec_push(&flame->boxes, (struct box){TREE_ROOT, 0, MARGIN, GRAPH_WIDTH});
     for (size_t i = 0; i < flame->boxes.count; i++)
         place_children(flame, flame->boxes.at[i]);
 }
 
-static int64_t total_of(const struct flame *flame, node_id node)
+static int64_t total_in(const struct flame *flame, metric_id column, node_id node)
 {
-    return node == TREE_ROOT ? tree_grand_total(flame->tree, flame->export->metric)
-                             : tree_total(flame->tree, flame->export->metric, node);
+    return node == TREE_ROOT ? tree_grand_total(flame->tree, column)
+                             : tree_total(flame->tree, column, node);
+}
+
+static struct change total_of(const struct flame *flame, node_id node)
+{
+    struct change total = {.after = total_in(flame, flame->export->metric, node)};
+    if (flame->profile->compared)
+        total.before = total_in(flame, baseline_column(flame), node);
+    return total;
+}
+
+static struct change self_of(const struct flame *flame, node_id node)
+{
+    struct change self = {.after = tree_self(flame->tree, flame->export->metric, node)};
+    if (flame->profile->compared)
+        self.before = tree_self(flame->tree, baseline_column(flame), node);
+
+    const struct change total = total_of(flame, node);
+    self.on_both_sides = total.before && total.after;
+    return self;
+}
+
+static bool is_noise(const struct flame *flame, struct change change)
+{
+    return change_is_noise(flame->profile, flame->export->metric, change);
+}
+
+/* The mark that the flame view gives a frame of a comparison; empty if it has not changed. */
+static const char *mark_of(const struct flame *flame, node_id node)
+{
+    const struct change total = total_of(flame, node);
+    if (!flame->profile->compared || total.after == total.before || is_noise(flame, total))
+        return "";
+    return total.after > total.before ? "+" : "-";
 }
 
 static bool is_estimate(const struct flame *flame)
@@ -102,12 +141,41 @@ static void add_amount(const struct flame *flame, int64_t value)
     amount_add(flame->out, flame->metric, value);
 }
 
-static void add_cost(const struct flame *flame, const char *label, int64_t value)
+/* "2.0k -> 3.0k (+1.0k, 1.50x)" */
+static void add_change(const struct flame *flame, struct change change)
+{
+    struct buffer *out = flame->out;
+    add_amount(flame, change.before);
+    buffer_add_string(out, " -&gt; ");
+    add_amount(flame, change.after);
+    if (change.after == change.before)
+        return;
+
+    struct buffer difference = {0};
+    change_add_amount(&difference, flame->metric, change);
+    buffer_add_string(&difference, ", ");
+    change_add_ratio(&difference, change);
+    if (is_noise(flame, change))
+        buffer_add_string(&difference, ", within noise");
+
+    buffer_add_string(out, " (");
+    escape_xml(out, buffer_text(&difference));
+    buffer_add_byte(out, ')');
+    vec_free(&difference);
+}
+
+static void add_cost(const struct flame *flame, const char *label, struct change cost)
 {
     buffer_printf(flame->out, "\n%s ", label);
-    add_amount(flame, value);
+    if (flame->profile->compared) {
+        add_change(flame, cost);
+        return;
+    }
+
+    add_amount(flame, cost.after);
     buffer_add_string(flame->out, " (");
-    amount_add_share(flame->out, value, flame->whole);
+    amount_add_share(flame->out, cost.after,
+                     profile_magnitude(flame->profile, flame->export->metric));
     buffer_add_string(flame->out, "%)");
 }
 
@@ -125,7 +193,7 @@ static void add_tooltip(const struct flame *flame, node_id node, struct text nam
     escape_xml(flame->out, name);
     add_cost(flame, "total", total_of(flame, node));
     if (node != TREE_ROOT)
-        add_cost(flame, "self", tree_self(flame->tree, flame->export->metric, node));
+        add_cost(flame, "self", self_of(flame, node));
     add_line(flame->out, function->module);
     add_line(flame->out, function->location);
     buffer_add_string(flame->out, "</title>");
@@ -139,26 +207,51 @@ static unsigned scatter(struct text text)
     return hash >> 16;
 }
 
+/* Red for what grew and blue for what shrank, the deeper the more of the frame the change is. */
+static void add_change_colour(const struct flame *flame, node_id node)
+{
+    const struct change total = total_of(flame, node);
+    const double strength = fmin(fabs((double)change_amount(total)) / size_of(flame, node), 1);
+    buffer_printf(flame->out, "hsl(%d,88%%,%.0f%%)", total.after > total.before ? RED : BLUE,
+                  90 - 28 * sqrt(strength));
+}
+
 /* Warm, with a hue for each module and a shade for each name; blue for a negative cost. */
-static void add_colour(const struct flame *flame, node_id node, const struct function *function)
+static void add_function_colour(const struct flame *flame, node_id node,
+                                const struct function *function)
 {
     const unsigned family = scatter(function->module.length ? function->module : function->symbol);
     const unsigned shade = scatter(function->symbol);
-    const unsigned hue = total_of(flame, node) < 0 ? 205 : 8 + family % 36 + shade / 16 % 8;
-    if (node == TREE_ROOT || function->flags & FUNCTION_BUILTIN)
-        buffer_add_string(flame->out, "#d9d4cc");
-    else
-        buffer_printf(flame->out, "hsl(%u,88%%,%u%%)", hue, 62 + shade % 14);
+    const unsigned hue =
+        total_of(flame, node).after < 0 ? BLUE : RED + family % 36 + shade / 16 % 8;
+    buffer_printf(flame->out, "hsl(%u,88%%,%u%%)", hue, 62 + shade % 14);
 }
 
-/* Cuts the text to `columns`, erring on the short side: most that is far from ASCII is wide. */
+static void add_colour(const struct flame *flame, node_id node, const struct function *function)
+{
+    if (*mark_of(flame, node))
+        add_change_colour(flame, node);
+    else if (flame->profile->compared || node == TREE_ROOT || function->flags & FUNCTION_BUILTIN)
+        buffer_add_string(flame->out, "#d9d4cc");
+    else
+        add_function_colour(flame, node, function);
+}
+
+/* This errs on the wide side: most that is far from ASCII takes two columns. */
+static size_t columns_of(int32_t character)
+{
+    if (character_is_unsafe(character))
+        return strlen("\\u0000");
+    return character >= 0x1100 ? 2 : 1;
+}
+
+/* Cuts the text to `columns`. */
 static void add_fitted(struct buffer *out, struct text text, size_t columns)
 {
     struct text rest = text, kept = {text.at, 0};
     size_t used = 0;
     while (rest.length && used <= columns) {
-        const int32_t character = utf8_take(&rest);
-        used += character_is_unsafe(character) ? strlen("\\u0000") : character >= 0x1100 ? 2 : 1;
+        used += columns_of(utf8_take(&rest));
         if (used < columns)
             kept = text_between(text.at, rest.at);
     }
@@ -169,7 +262,7 @@ static void add_fitted(struct buffer *out, struct text text, size_t columns)
 static void add_box(const struct flame *flame, const struct box *box, unsigned top)
 {
     static const struct function root = {.symbol = {"all", 3}};
-    struct functions *functions = flame->export->profile->functions;
+    struct functions *functions = flame->profile->functions;
     const function_id id = box->node == TREE_ROOT ? NO_ID : flame->tree->function[box->node];
     const struct function *function = id == NO_ID ? &root : function_at(functions, id);
     const struct text name = id == NO_ID ? root.symbol : function_name(functions, id);
@@ -184,7 +277,9 @@ static void add_box(const struct flame *flame, const struct box *box, unsigned t
     if (columns >= SHORTEST_LABEL) {
         buffer_printf(out, "<text x=\"%.2f\" y=\"%u\">", box->left + LABEL_INSET,
                       top + ROW_HEIGHT * 2 / 3);
-        add_fitted(out, name, (size_t)columns);
+        const char *mark = mark_of(flame, box->node);
+        buffer_add_string(out, mark);
+        add_fitted(out, name, (size_t)columns - strlen(mark));
         buffer_add_string(out, "</text>");
     }
     buffer_add_string(out, "</g>\n");
@@ -220,7 +315,7 @@ static struct text take_remark(struct text *words)
 
 static struct text estimate_of(const struct flame *flame)
 {
-    const char *reason = flame->export->profile->metrics.estimate;
+    const char *reason = flame->profile->metrics.estimate;
     return text_of(is_estimate(flame) && reason ? reason : "");
 }
 
@@ -247,11 +342,15 @@ static void add_heading(const struct flame *flame)
     start_text(out, "remark", baseline);
     escape_xml(out, text_of(flame->metric->name));
     buffer_add_string(out, ": ");
-    add_amount(flame, total_of(flame, TREE_ROOT));
+    if (flame->profile->compared)
+        add_change(flame, total_of(flame, TREE_ROOT));
+    else
+        add_amount(flame, total_of(flame, TREE_ROOT).after);
     buffer_printf(out, " in all.%s</text>\n",
                   is_estimate(flame) ? " Figures marked ~ are estimated." : "");
     for (struct text reason = estimate_of(flame); reason.length;) {
-        start_text(out, "remark", baseline += ROW_HEIGHT);
+        baseline += ROW_HEIGHT;
+        start_text(out, "remark", baseline);
         escape_xml(out, take_remark(&reason));
         buffer_add_string(out, "</text>\n");
     }
@@ -267,7 +366,9 @@ static void add_footer(const struct flame *flame, unsigned height)
                   100 * NARROWEST_BOX / GRAPH_WIDTH);
     if (flame->too_tall)
         buffer_printf(out, " So are those more than %d deep.", ROW_LIMIT);
-    if (flame->export->profile->negative >> flame->export->metric & 1)
+    if (flame->profile->compared)
+        buffer_add_string(out, " A width is both sides together; + red grew, - blue shrank.");
+    else if (flame->profile->negative >> flame->export->metric & 1)
         buffer_add_string(out, " Widths are sums of magnitudes; blue is negative.");
     if (flame->metric->kind == METRIC_COUNT)
         buffer_add_string(out, " A total adds up the counts of a frame and all above it.");
@@ -277,6 +378,7 @@ static void add_footer(const struct flame *flame, unsigned height)
 static bool write_svg(const struct export *export)
 {
     struct flame flame = {.export = export,
+                          .profile = export->profile,
                           .tree = &export->profile->tree,
                           .metric = &export->profile->metrics.at[export->metric],
                           .out = &export->output->buffer};
@@ -288,7 +390,6 @@ static bool write_svg(const struct export *export)
     for (size_t i = 0; i < flame.boxes.count && output_drain(export->output); i++)
         add_box(&flame, &flame.boxes.at[i], root_top - flame.boxes.at[i].row * ROW_HEIGHT);
     add_footer(&flame, height);
-    free(flame.running_size);
     vec_free(&flame.boxes);
     return true;
 }
@@ -297,4 +398,5 @@ const struct format svg_format = {.name = "svg",
                                   .description = "SVG flame graph",
                                   .write = write_svg,
                                   .writes_one_metric = true,
+                                  .writes_comparisons = true,
                                   .endings = {".svg"}};

@@ -5,9 +5,13 @@
 #include "query/graph/unfold.h"
 #include "report/report.h"
 
+#include <assert.h>
+
 /* This one is the tree report, which formats/ cannot reach. */
-static const struct format text_tree = {
-    .name = "text", .description = "indented text tree", .endings = {".txt"}};
+static const struct format text_tree = {.name = "text",
+                                        .description = "indented text tree",
+                                        .writes_comparisons = true,
+                                        .endings = {".txt"}};
 
 const struct format *export_format_at(size_t index)
 {
@@ -89,34 +93,51 @@ static void write_text_tree(const struct export *export, struct profile *shown,
     profile_release(tree);
 }
 
-static void write_profile(struct export *export, const struct analysis *analysis,
-                          const struct format *format)
+/* A format describes each metric once, so that description has to cover both sides, and any loss.
+ */
+static void describe_accuracy(struct profile *profile, const struct document *document,
+                              const struct document *baseline)
 {
-    struct profile *tree = profile_as_tree(vec_last(&analysis->stages)->after, export->error);
+    struct metrics *metrics = &profile->metrics;
+    for (metric_id metric = 0; profile->compared && metric < profile_metric_count(profile);
+         metric++) {
+        const enum accuracy before = metrics->at[profile_baseline(profile, metric)].accuracy;
+        metrics->at[metric].accuracy = MAX(metrics->at[metric].accuracy, before);
+    }
+
+    if (document_is_incomplete(document) || (profile->compared && document_is_incomplete(baseline)))
+        metrics_mark_all_estimated(
+            metrics, "It was exported from a profile that was cut off or had lost a part.");
+}
+
+static void write_profile(struct export export, struct profile *profile,
+                          const struct document *baseline, const struct format *format)
+{
+    struct profile *tree = profile_as_tree(profile, export.error);
     if (!tree)
         return;
 
-    /* Every format that describes its metrics then carries the loss. */
+    /* The tree may be the one on show, so a shallow copy takes the export's descriptions. */
     struct profile described = *tree;
-    if (document_is_incomplete(export->document))
-        metrics_mark_all_estimated(
-            &described.metrics,
-            "It was exported from a profile that was cut off or had lost a part.");
+    describe_accuracy(&described, export.document, baseline);
+    export.profile = &described;
 
-    export->profile = &described;
-    export->metric =
-        metrics_find(&tree->metrics, text_of(analysis->shown->metrics.at[export->metric].name));
-    if (!format->write(export))
-        fail(export->error, "this profile cannot be written as %s", format->name);
+    if (!format->write(&export))
+        fail(export.error, "this profile cannot be written as %s", format->name);
     profile_release(tree);
 }
 
-/* Whether the file would hold no cost at all. */
-static bool is_empty(const struct profile *shown, const struct format *format, metric_id chosen)
+bool export_omits_baseline(const struct analysis *analysis, const struct format *format)
 {
-    for (metric_id column = 0; column < shown->metrics.count; column++) {
-        const bool is_chosen = column % profile_metric_count(shown) == chosen;
-        if ((is_chosen || !format->writes_one_metric) && profile_magnitude(shown, column) != 0)
+    return analysis->shown && analysis->shown->compared && !format->writes_comparisons;
+}
+
+/* Whether the file would hold no cost at all. */
+static bool is_empty(const struct profile *profile, const struct format *format, metric_id chosen)
+{
+    for (metric_id column = 0; column < profile->metrics.count; column++) {
+        const bool is_chosen = column % profile_metric_count(profile) == chosen;
+        if ((is_chosen || !format->writes_one_metric) && profile_magnitude(profile, column) != 0)
             return false;
     }
     return true;
@@ -151,20 +172,29 @@ bool export_analysis(const struct session *session, const struct analysis *analy
     if (!format)
         format = export_format_for(request->path, session, analysis);
 
+    struct profile *profile = analysis->shown;
+    metric_id metric = request->metric;
+    if (export_omits_baseline(analysis, format)) {
+        profile = vec_last(&analysis->stages)->after;
+        metric = metrics_find(&profile->metrics, text_of(analysis->shown->metrics.at[metric].name));
+        assert(metric != NO_ID);
+    }
+
     struct safe_file file;
-    const bool empty = is_empty(analysis->shown, format, request->metric);
+    const bool empty = is_empty(profile, format, metric);
     if (!check_destination(session, request, empty, error) ||
         !safe_file_open(&file, request->path, request->may_replace && !empty, error))
         return false;
 
-    struct export export = {.metric = request->metric,
-                            .document = &session->document,
-                            .title = session_title(session),
-                            .output = &file.output,
-                            .error = error};
+    const struct document *baseline = analysis_baseline(analysis, session);
+    const struct export export = {.metric = metric,
+                                  .document = &session->document,
+                                  .title = session_title(session),
+                                  .output = &file.output,
+                                  .error = error};
     if (format == &text_tree)
-        write_text_tree(&export, analysis->shown, analysis_baseline(analysis, session));
+        write_text_tree(&export, profile, baseline);
     else
-        write_profile(&export, analysis, format);
+        write_profile(export, profile, baseline, format);
     return safe_file_close(&file, error);
 }

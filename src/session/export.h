@@ -19,6 +19,9 @@ const struct format *export_format_for(const char *path, const struct session *s
 /* Fails if the name has an ending that is no format's. `advice` is another way out for the user. */
 bool export_check_ending(const char *path, const char *advice, struct error *error);
 
+/* Whether the analysis is a comparison, of which the format can hold only the new side. */
+bool export_omits_baseline(const struct analysis *analysis, const struct format *format);
+
 struct export_request {
     const char *path;
     const struct format *format; /* NULL to go by the path */

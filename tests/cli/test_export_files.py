@@ -82,3 +82,14 @@ class Streams(TestCase):
             self.assertEqual(run("--export", pipe, stdin=STACKS).returncode, 0)
             self.assertIn(b"main;parse 3\n", reader.read())
         self.assertTrue(pipe.is_fifo())
+
+
+class Comparisons(TestCase):
+    def test_a_format_that_holds_one_side_says_so(self):
+        old = self.write("old", "main;parse 9\n")
+        for form in ("folded", "speedscope"):
+            result = run("--diff", old, "--export", "-", "--to", form, stdin=STACKS)
+            self.assertIn(b"only the new side", result.stderr)
+            self.assertEqual(report("flat", stdin=result.stdout)["total"], 4)
+        for form in ("svg", "text"):
+            self.assertEqual(run("--diff", old, "--export", "-", "--to", form, stdin=STACKS).stderr, b"")

@@ -16,7 +16,7 @@ class Incomplete(TestCase):
         self.assertIn(b"(incomplete)", run(stdin=DAMAGED).stdout)
 
     def test_a_heap_report_says_so(self):
-        whole = max(DATA.glob("**/*.hp"), key=lambda path: path.stat().st_size).read_bytes()
+        whole = max(DATA.glob("ghc-heap/*.hp"), key=lambda path: path.stat().st_size).read_bytes()
         self.assertFalse(report("heap", stdin=whole[:len(whole) // 2])["exact"])
 
     def test_one_damaged_file_marks_a_sum_or_a_comparison(self):

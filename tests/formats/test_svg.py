@@ -47,6 +47,17 @@ class FlameGraph(TestCase):
         self.assertEqual(boxes["b"][2], boxes["c"][2])
         self.assertIn("total -5 (-50.0%)", boxes["b"][3])
 
+    def test_a_comparison_shows_the_difference(self):
+        old = self.write("old", "main;grew 1000\nmain;gone 2000\nmain;same 1000\n")
+        picture = self.draw(b"main;grew 3000\nmain;same 1000\n", "--diff", old)
+        boxes = self.boxes(picture)
+        self.assertAlmostEqual(boxes["grew"][2], boxes["main"][2] / 2, delta=1)
+        self.assertAlmostEqual(boxes["gone"][2], boxes["main"][2] / 4, delta=1)
+        self.assertRegex(boxes["grew"][3], r"total 1\S+ -> 3\S+ \(\+2\S+, 3.00x\)")
+        fills = {group.find(SVG + "text").text: group.find(SVG + "rect").get("fill")[:7]
+                 for group in picture.iter(SVG + "g")}
+        self.assertEqual([fills["+grew"], fills["-gone"], fills["same"]], ["hsl(8,8", "hsl(205", "#d9d4cc"])
+
     def test_nothing_and_too_much(self):
         self.assertEqual(set(self.boxes(self.draw(b"a;b 0\n"))), {"all"})
         deep = self.draw(b"f;" * 5000 + b"g 1\n")

@@ -29,8 +29,8 @@ static void say_exported(struct browser *browser, const struct analysis *analysi
     amount_add(&total, browser_metric(browser), profile_total(analysis->shown, browser->metric));
     browser_say(browser, "Wrote %s (%s, %s %s%s)", path, chosen_format(browser)->name,
                 buffer_string(&total), browser_metric(browser)->name,
-                analysis->shown->compared && chosen_format(browser)->write ? ", the newer side only"
-                                                                           : "");
+                export_omits_baseline(analysis, chosen_format(browser)) ? ", the newer side only"
+                                                                        : "");
     vec_free(&total);
 }
 
