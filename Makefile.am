@@ -159,6 +159,7 @@ libproftui_a_SOURCES = \
 	src/model/graph_builder.c src/model/graph_builder.h \
 	src/model/graph_totals.c src/model/graph_totals.h \
 	src/model/metric.c src/model/metric.h \
+	src/model/origins.c src/model/origins.h \
 	src/model/preorder.c src/model/preorder.h \
 	src/model/profile.c src/model/profile.h \
 	src/model/stack_batch.c src/model/stack_batch.h \
@@ -169,11 +170,18 @@ libproftui_a_SOURCES = \
 	src/names/perf_event.c src/names/perf_event.h \
 	src/query/compare/change.c src/query/compare/change.h \
 	src/query/compare/combine.c src/query/compare/combine.h \
+	src/query/compare/members.h \
 	src/query/compare/metric_pairing.c src/query/compare/metric_pairing.h \
+	src/query/compare/moves.c \
+	src/query/compare/namesakes.c \
+	src/query/compare/pairing.c src/query/compare/pairing.h \
 	src/query/filter/call_sites.c src/query/filter/call_sites.h \
 	src/query/filter/filter.c src/query/filter/filter.h \
 	src/query/filter/groups.c src/query/filter/groups.h \
 	src/query/filter/pattern.c src/query/filter/pattern.h \
+	src/query/filter/regex.c src/query/filter/regex.h \
+	src/query/filter/renaming.c src/query/filter/renaming.h \
+	src/query/filter/selector.c src/query/filter/selector.h \
 	src/query/filter/tree_filters.c src/query/filter/tree_filters.h \
 	src/query/graph/cycle_tree.c src/query/graph/cycle_tree.h \
 	src/query/graph/filters.c src/query/graph/filters.h \
@@ -181,6 +189,7 @@ libproftui_a_SOURCES = \
 	src/query/graph/group.c \
 	src/query/graph/hide.c \
 	src/query/graph/hide_members.c src/query/graph/hide_members.h \
+	src/query/graph/rename.c \
 	src/query/graph/rows.c src/query/graph/rows.h \
 	src/query/graph/unfold.c src/query/graph/unfold.h \
 	src/query/rows/coverage.c src/query/rows/coverage.h \
@@ -211,6 +220,7 @@ libproftui_a_SOURCES = \
 	src/session/export.c src/session/export.h \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h \
+	src/session/successors.c src/session/successors.h \
 	src/symbols/program.c src/symbols/program.h \
 	src/symbols/program_lines.c \
 	src/units/amount.c src/units/amount.h \

@@ -39,6 +39,15 @@ class Report(dict):
         assert len(rows) == 1, f"{len(rows)} rows are called {name!r}"
         return rows[0]
 
+    def costs_apart(self, key):
+        """As costs(), with key(row) in place of the name. No two rows may have one key or path."""
+        costs, path = {}, []
+        for row in self["rows"]:
+            path[row.get("depth", 0):] = [key(row)]
+            assert " > ".join(path) not in costs, f"two rows are {path}"
+            costs[" > ".join(path)] = (row["self"], row["total"])
+        return costs
+
     def costs(self):
         """{name: (self, total)}, or in an outline {'a > b': (self, total)}. Namesakes are added."""
         costs, path = {}, []

@@ -53,7 +53,7 @@ const struct binding bindings[] = {
     {NULL, "m", {'m'}, "hide this function; its callers get its cost", .handler = filter_selected, FILTER_HIDE},
     {NULL, "M", {'M'}, "hide its whole module or library", .handler = filter_selected, FILTER_HIDE_MODULE},
     {NULL, "r", {'r'}, "fold recursion, or unfold it", .handler = toggle_fold_recursion},
-    {NULL, "p", {'p'}, "group by module, by file, by callee, or not at all", .handler = cycle_grouping},
+    {NULL, "p", {'p'}, "group by module, file, callee, origin, or not at all", .handler = cycle_grouping},
     {NULL, "w", {'w'}, "choose threads", .handler = toggle_pane, PANE_THREADS},
     {NULL, "u", {'u', BACKSPACE_KEY}, "undo a zoom or filter", ACTION_UNDO, travel_history, -1},
     {NULL, "Esc", {ESCAPE_KEY}, "close the pane, or else clear the search, or else undo", .handler = back_out},

@@ -128,14 +128,15 @@ bool browser_pane_covers_all(const struct browser *browser)
 
 static void select_by_name(struct browser *browser, const char *name)
 {
-    struct functions *functions = browser_functions(browser);
-    for (function_id id = 0; id < functions_count(functions); id++) {
-        if (function_is_called(functions, id, text_of(name))) {
-            browser_select(browser, id);
-            return;
-        }
-    }
-    browser_say(browser, "There is no function called %s", name);
+    id_vec selected = {0};
+    if (browser->analysis.shown)
+        analysis_select(&browser->analysis, name, &selected);
+
+    if (selected.count)
+        browser_select(browser, selected.at[0]);
+    else
+        browser_say(browser, "There is no function called %s", name);
+    vec_free(&selected);
 }
 
 static void start(struct browser *browser, const struct opening_state *state)

@@ -51,6 +51,11 @@ static bool select_matches(struct browser *browser, struct error *error)
     return pattern_select(search->pattern, functions, search->matches, error);
 }
 
+static bool any_match(const struct search *search)
+{
+    return search->matches && memchr(search->matches, true, search->function_count);
+}
+
 bool search_set(struct browser *browser, const char *source, struct error *error, size_t *error_at)
 {
     struct search *search = &browser->search;
@@ -59,7 +64,8 @@ bool search_set(struct browser *browser, const char *source, struct error *error
         return true;
     search->source = text_copy(text_of(source));
     search->pattern = pattern_compile(source, error, error_at);
-    if (search->pattern && select_matches(browser, error))
+    if (search->pattern && select_matches(browser, error) &&
+        (any_match(search) || pattern_check_regex(search->pattern, error, error_at)))
         return true;
     search_clear(browser);
     return false;

@@ -135,6 +135,24 @@ static void forget_moments(moment_vec *moments, size_t kept)
     }
 }
 
+static void follow_history(moment_vec *history, struct functions *functions,
+                           const struct successors *successors)
+{
+    for (size_t i = 0; i < history->count; i++) {
+        successors_follow(successors, functions, &history->at[i].filters);
+        for (size_t view = 0; view < OUTLINE_COUNT; view++)
+            bookmark_follow(&history->at[i].bookmarks[view], successors);
+    }
+}
+
+void state_follow(struct browser *browser, const struct successors *successors)
+{
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        bookmark_follow(&browser->bookmarks[view], successors);
+    follow_history(&browser->past, browser_functions(browser), successors);
+    follow_history(&browser->future, browser_functions(browser), successors);
+}
+
 /* The filters of the command line can be undone one by one, like any others. */
 void state_start(struct browser *browser, struct analysis *analysis, metric_id metric)
 {

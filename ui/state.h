@@ -10,6 +10,10 @@ void state_free(struct browser *browser);
 /* Takes over `analysis`, keeping the metric, the search and the place in each view. */
 void state_adopt(struct browser *browser, struct analysis *analysis);
 
+/* After the analysis of a reload has been adopted: moves the places in the views, and the steps
+ * that can be undone, to the new load's functions. */
+void state_follow(struct browser *browser, const struct successors *successors);
+
 /* Works out a recipe and adopts it. On failure it says why, and everything stays as it was. */
 bool state_change(struct browser *browser, const struct recipe *recipe);
 

@@ -18,6 +18,20 @@ static bool refuse_function(struct functions *functions, const char *name, struc
     return fail(error, "there is no function '%s'; --report flat lists the full names", name);
 }
 
+/* NULL if the selector selects no function. */
+static struct rows *open_neighbours(const struct analysis *analysis, enum view view,
+                                    const char *selector)
+{
+    id_vec chosen = {0};
+    analysis_select(analysis, selector, &chosen);
+
+    struct rows *rows = NULL;
+    if (chosen.count)
+        rows = rows_open_neighbours(analysis->shown, view, chosen.at, chosen.count);
+    vec_free(&chosen);
+    return rows;
+}
+
 static enum exit_status write_view(const struct settings *settings, const struct plan *plan,
                                    enum view view, struct report *report, struct error *error)
 {
@@ -29,7 +43,7 @@ static enum exit_status write_view(const struct settings *settings, const struct
         return EXIT_FAILED;
     }
     struct rows *rows = view == VIEW_CALLERS || view == VIEW_CALLEES
-                            ? rows_open_neighbours(shown, view, text_of(settings->function))
+                            ? open_neighbours(&plan->analysis, view, settings->function)
                             : rows_open(shown, view);
     if (!rows) {
         refuse_function(shown->functions, settings->function, error);

@@ -118,7 +118,7 @@ const struct option_row options[] = {
     {"limit", "N", "at most N rows; 0, the default, is all", SETS(limit), .asks_for_report = true},
     {"min", "PERCENT", "leave out smaller rows; 0 for none", SETS(min),
      .details = "Trees in text have a default of 0.1, and other reports of 0."},
-    {"function", "NAME", "whose callers or callees, by its full name", SETS(function)},
+    {"function", "NAME", "whose callers or callees, by name or selector", SETS(function)},
 
     {"subtree", "PATH", "make the row 'a > b > c' the root", FILTERS(FILTER_SUBTREE),
      .section = "Filters, applied in the order given",

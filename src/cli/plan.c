@@ -49,6 +49,8 @@ static bool check_filters(struct plan *plan, struct error *error)
                         "--subtree '%s': there is no such row; the path starts at a top row of "
                         "--report tree",
                         filter->argument);
+        if (!stage->matched && !filter_check_unmatched(filter, error))
+            return false;
         if (!stage->matched || stage->note)
             warnings_add(&plan->warnings, "--%s '%s': %s", filter_name(filter->kind),
                          filter->argument, stage->note ? stage->note : "nothing matches");

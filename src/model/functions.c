@@ -119,6 +119,13 @@ function_id functions_add_cost_centre(struct functions *functions, struct text l
     return id;
 }
 
+function_id functions_add_callee(struct functions *functions, struct text name)
+{
+    const struct text module = {name.at, haskell_module_length(name)};
+    const struct text label = module.length ? text_after(name, module.length + 1) : name;
+    return functions_add_cost_centre(functions, label, module, TEXT(""));
+}
+
 const char *functions_keep(struct functions *functions, struct text text)
 {
     const uint32_t id = interner_add(&functions->strings, text);
@@ -172,10 +179,11 @@ bool functions_may_share_names(const struct functions *functions)
     return false;
 }
 
-bool function_is_called(struct functions *functions, function_id id, struct text name)
+bool function_is_haskell_symbol(struct functions *functions, function_id id)
 {
-    return text_equal(function_at(functions, id)->symbol, name) ||
-           text_equal(function_name(functions, id), name);
+    const struct function *function = function_at(functions, id);
+    return may_be_haskell_symbol(function) && !looks_mangled(function->symbol) &&
+           function_name(functions, id).at != function->symbol.at;
 }
 
 struct text function_label(struct functions *functions, function_id id)

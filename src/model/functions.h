@@ -43,6 +43,8 @@ void functions_set_start(struct functions *functions, function_id id, uint64_t s
 function_id functions_add_named(struct functions *functions, struct text symbol);
 function_id functions_add_cost_centre(struct functions *functions, struct text label,
                                       struct text module, struct text span);
+/* For a function_callee() that has no function of its own. */
+function_id functions_add_callee(struct functions *functions, struct text name);
 
 /* A copy that lasts as long as the table; equal strings give equal pointers. */
 const char *functions_keep(struct functions *functions, struct text text);
@@ -63,8 +65,8 @@ static inline const struct function *function_at(const struct functions *functio
 struct text function_name(struct functions *functions, function_id id);
 /* Quickly, and erring towards true: whether two functions could have one full name. */
 bool functions_may_share_names(const struct functions *functions);
-/* Whether `name` is its full name or its symbol. */
-bool function_is_called(struct functions *functions, function_id id, struct text name);
+/* Whether its name and module are decoded from a symbol of GHC's. */
+bool function_is_haskell_symbol(struct functions *functions, function_id id);
 /* The name without a cost centre's module. */
 struct text function_label(struct functions *functions, function_id id);
 /* If it stands for a call that one function makes to another, the callee's full name; otherwise
@@ -78,5 +80,10 @@ struct span {
 };
 
 struct span span_of(struct text location);
+
+static inline struct text function_file(const struct function *function)
+{
+    return span_of(function->location).file;
+}
 
 #endif

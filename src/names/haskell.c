@@ -135,6 +135,16 @@ static bool may_be_module(struct text part)
     return false;
 }
 
+/* The "ze" in C's Curl_size_info would decode to "si=", which no Haskell name can be. A dollar
+ * starts the mark of an instance or a worker, after which operators do occur. */
+static bool may_be_binding(struct text name)
+{
+    size_t i = 0;
+    while (i < name.length && continues_identifier(name.at[i]))
+        i++;
+    return i == 0 || i == name.length || strchr("#$:", name.at[i]);
+}
+
 /* A symbol is [package_]Module_name[_unique][_con]_info. The main package is left out, only a local
  * binding has a unique, and no part holds an underscore. */
 size_t haskell_decode_symbol(struct buffer *name, struct text symbol)
@@ -157,7 +167,8 @@ size_t haskell_decode_symbol(struct buffer *name, struct text symbol)
 
     const size_t module_length = name->count;
     buffer_add_byte(name, '.');
-    if (!decode(name, text_take_until(&symbol, '_')))
+    if (!decode(name, text_take_until(&symbol, '_')) ||
+        !may_be_binding(text_after(buffer_text(name), module_length + 1)))
         return 0;
     if (symbol.length == 0)
         return module_length;

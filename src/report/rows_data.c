@@ -31,7 +31,8 @@ static void write_heading(struct sheet *sheet, const struct rows *rows, const st
                    {"calls", layout->calls != NO_ID},
                    {"recursive_calls", layout->cycles},
                    {"cycle", layout->cycles},
-                   {"cycle_total", layout->cycles}};
+                   {"cycle_total", layout->cycles},
+                   {"functions", layout->compared}};
     sheet_function_columns(sheet);
     for (size_t i = 0; i < LENGTH(columns); i++)
         if (columns[i].present)
@@ -79,6 +80,10 @@ static void write_row(struct sheet *sheet, struct walk *walk, const struct layou
         buffer_add_integer(sheet_cell(sheet), rows_cost(rows, walk->row, layout->calls).self);
     if (layout->cycles)
         write_recursion(sheet, rows->profile, function, layout->metric);
+    if (layout->compared) {
+        const uint32_t shared_by = function_at(rows->profile->functions, function)->shared_by;
+        buffer_add_unsigned(sheet_cell(sheet), MAX(shared_by, 1));
+    }
 }
 
 static void write_data(const struct report *report, struct walk *walk, metric_id metric)

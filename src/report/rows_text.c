@@ -101,6 +101,8 @@ static void write_name(struct page *page, function_id id)
     page->report->escape(page->out, name);
     if (profile_cycle_of(profile, id))
         buffer_printf(page->out, " <cycle %u>", profile_cycle_of(profile, id));
+    if (function->shared_by)
+        buffer_printf(page->out, " <%u functions>", (unsigned)function->shared_by);
     if (place.length && !text_equal(place, name)) {
         buffer_add_string(page->out, "  ");
         page->report->escape(page->out, place);

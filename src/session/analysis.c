@@ -1,6 +1,10 @@
 #include "session/analysis.h"
 
 #include "query/compare/combine.h"
+#include "query/compare/pairing.h"
+#include "query/filter/pattern.h"
+#include "query/filter/selector.h"
+#include "query/rows/rows.h"
 
 void recipe_add_filter(struct recipe *recipe, struct filter filter)
 {
@@ -99,15 +103,53 @@ static struct stage first_stage(struct session *session, const struct recipe *re
     return stage;
 }
 
-static struct stage next_stage(const struct stage *stage, const struct filter *filter,
+/* Within one run, equal functions are the same and generated names mean what they say. */
+static bool compares_runs(const struct recipe *recipe)
+{
+    return recipe->compare && !(recipe->live && recipe->base_census != NO_CENSUS);
+}
+
+/* A copy to be let go, with its functions paired if `wanted`. */
+static struct stage paired_stage(const struct stage *stage, bool wanted, struct error *error)
+{
+    struct stage paired = *stage;
+    retain(paired.after);
+    retain(paired.before);
+
+    if (wanted && paired.before && !paired.is_paired) {
+        paired.is_paired = true;
+        if (!pairing_apply(&paired.after, &paired.before, error))
+            let_go(&paired);
+    }
+    return paired;
+}
+
+static struct stage next_stage(const struct analysis *analysis, const struct filter *filter,
                                struct error *error)
 {
-    struct filtering after = {.by_name = stage->before != NULL}, before = after;
-    struct stage next = {.after = filter_apply(stage->after, filter, &after, error)};
-    if (next.after && stage->before)
-        next.before = filter_apply(stage->before, filter, &before, error);
+    /* A choice of threads needs the profiles as they were loaded. */
+    const bool pairs = compares_runs(&analysis->recipe) && filter->kind != FILTER_THREAD;
+    struct stage stage = paired_stage(vec_last(&analysis->stages), pairs, error);
+    if (!stage.after)
+        return stage;
+
+    struct renaming origins = {0};
+    struct filtering after = {.is_one_side = stage.before != NULL};
+    if (stage.is_paired) {
+        origins = renaming_to_origins(analysis->stages.at[0].after);
+        after.origins = &origins;
+    }
+    struct filtering before = after;
+
+    struct stage next = {.after = filter_apply(stage.after, filter, &after, error),
+                         .is_paired = stage.is_paired};
+    if (next.after && stage.before)
+        next.before = filter_apply(stage.before, filter, &before, error);
     next.matched = after.matched || before.matched;
     next.note = after.note ? after.note : before.note;
+
+    renaming_free(&origins);
+    let_go(&stage);
     return next;
 }
 
@@ -132,7 +174,7 @@ static void apply_filters(struct analysis *analysis, struct error *error)
 {
     const filter_vec *filters = &analysis->recipe.filters;
     for (size_t i = analysis->stages.count - 1; i < filters->count && !error->message; i++) {
-        const struct stage next = next_stage(&analysis->stages.at[i], &filters->at[i], error);
+        const struct stage next = next_stage(analysis, &filters->at[i], error);
         vec_push(&analysis->stages, next);
         for (size_t old = 1; old <= i && filters->at[i].kind != FILTER_SUBTREE; old++)
             let_go(&analysis->stages.at[old]);
@@ -147,7 +189,11 @@ static void conclude(struct analysis *analysis, struct error *error)
         analysis->whole = retain(first->after);
         return;
     }
-    analysis->shown = profiles_compare(last->after, last->before, error);
+
+    struct stage paired = paired_stage(last, compares_runs(&analysis->recipe), error);
+    if (paired.after)
+        analysis->shown = profiles_compare(paired.after, paired.before, error);
+    let_go(&paired);
     analysis->whole = profiles_compare_totals(first->after, first->before, error);
 }
 
@@ -175,6 +221,22 @@ const struct document *analysis_baseline(const struct analysis *analysis,
                                          const struct session *session)
 {
     return analysis->recipe.compare && session->baseline.format ? &session->baseline : NULL;
+}
+
+void analysis_select(const struct analysis *analysis, const char *selector, id_vec *out)
+{
+    struct text text = text_of(selector);
+    text_take(&text, SELECTOR_PREFIX);
+    rows_select_functions(analysis->shown, text, out);
+    if (out->count || !compares_runs(&analysis->recipe))
+        return;
+
+    struct renaming origins = renaming_to_origins(analysis->stages.at[0].after);
+    struct buffer renamed = {0};
+    selector_rename(&renamed, text, analysis->shown->functions, &origins);
+    rows_select_functions(analysis->shown, buffer_text(&renamed), out);
+    vec_free(&renamed);
+    renaming_free(&origins);
 }
 
 void analysis_free(struct analysis *analysis)

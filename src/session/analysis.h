@@ -23,6 +23,7 @@ struct recipe recipe_copy(const struct recipe *recipe);
 /* The profile after some of the filters, and its baseline if there is one. */
 struct stage {
     struct profile *after, *before;
+    bool is_paired; /* both sides have the functions of the comparison's rows */
     bool matched;
     const char *note;
 };
@@ -49,6 +50,10 @@ const struct document *analysis_baseline(const struct analysis *analysis,
 struct table_request analysis_table_request(const struct analysis *analysis,
                                             struct session *session, metric_id metric,
                                             double cutoff);
+
+/* Appends the functions on show that a selector selects. In a comparison a generated name stands
+ * for its origin. */
+void analysis_select(const struct analysis *analysis, const char *selector, id_vec *out);
 
 /* The index of the census that a recipe shows. */
 size_t recipe_census(const struct recipe *recipe, const struct heap *heap);

@@ -27,7 +27,7 @@ class GhcSymbols(TestCase):
 
     def test_an_export_keeps_both(self):
         stacks = "".join(f"Main_main1_info;{symbol} 1\n" for symbol in DECODED).encode()
-        for ending in (".pb.gz", ".json", ".speedscope.json"):
+        for ending in (".pb.gz", ".speedscope.json"):
             out = self.folder / f"out{ending}"
             self.assertEqual(run("--export", out, stdin=stacks).returncode, 0)
-            self.assertEqual(self.names("--hide-module", "MAIN", out), DECODED, ending)
+            self.assertEqual(self.names(out), DECODED, ending)

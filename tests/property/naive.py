@@ -4,7 +4,22 @@ from collections import Counter, namedtuple
 
 Stack = namedtuple("Stack", "frames ticks alloc entries")
 FIELDS = {"time": "ticks", "alloc": "alloc", "entries": "entries"}
-NAMES = ["A.f", "A.g", "B.f", "B.h", "B.Sub.k", "C.go", "C.main"]
+# A frame is a name, and for a namesake the file that it is in. Generated names lead to their origins.
+ORIGINS = {"B.$wh": "B.h", "B.$w$sh2": "B.h", "C.main3": "C.main"}
+NAMES = ["A.f", "A.g", "B.f", "B.h", "B.Sub.k", "C.go @ One", "C.go @ Two", "C.main", *ORIGINS]
+
+
+def name_of(frame):
+    return frame.partition(" @ ")[0]
+
+
+def frame_of(row):
+    """The frame that a row of a report stands for."""
+    return f"C.go @ {row['location'].partition('.')[0]}" if row["name"] == "C.go" else row["name"]
+
+
+def location_of(frame, line):
+    return "<no location info>" if frame in ORIGINS else f"{frame.partition(' @ ')[2] or module_of(frame)}.hs:{line}:1-9"
 
 
 def random_stacks(rng):
@@ -15,8 +30,8 @@ def random_stacks(rng):
             for _ in range(rng.randint(1, 40))]
 
 
-def ghc_json(stacks, rng, interval=1000):
-    """The stacks as a GHC JSON report, with ids and source lines that differ from call to call."""
+def ghc_json(stacks, rng, interval=1000, line=None):
+    """The stacks as a GHC JSON report, with ids that differ from call to call, as lines do unless one is given."""
     names = ["MAIN.MAIN", *rng.sample(NAMES, len(NAMES))]
     root = {"id": 1, "entries": 0, "alloc": 0, "ticks": 0, "children": []}
     for stack in stacks:
@@ -29,8 +44,8 @@ def ghc_json(stacks, rng, interval=1000):
             node = child
         for field in FIELDS.values():
             node[field] += getattr(stack, field)
-    centres = [{"id": number, "label": name.rpartition(".")[2], "module": module_of(name),
-                "src_loc": f"{module_of(name)}.hs:{rng.randint(1, 99)}:1-9", "is_caf": False}
+    centres = [{"id": number, "label": name_of(name).rpartition(".")[2], "module": module_of(name),
+                "src_loc": location_of(name, line or rng.randint(1, 99)), "is_caf": False}
                for number, name in enumerate(names, 1)]
     return json.dumps({"program": "p", "arguments": ["p"], "total_ticks": total(stacks, "time"),
                        "tick_interval": interval, "total_alloc": total(stacks, "alloc"),
@@ -95,6 +110,15 @@ def fold_recursion(frames):
 def group_by_module(frames):
     modules = [module_of(frame) for frame in frames]
     return tuple(module for i, module in enumerate(modules) if i == 0 or module != modules[i - 1])
+
+
+def by_origin(stacks):
+    """A call from one part of a function to another makes one frame, and true recursion two."""
+    def merged(frames):
+        origins = [ORIGINS.get(frame, frame) for frame in frames]
+        return tuple(origin for i, origin in enumerate(origins)
+                     if i == 0 or origin != origins[i - 1] or frames[i] == frames[i - 1])
+    return [stack._replace(frames=merged(stack.frames)) for stack in stacks]
 
 
 def apply_filter(stacks, option, names):

@@ -7,10 +7,19 @@ from support import TestCase, report, run
 
 VIEWS = {"tree": naive.tree, "inverted": naive.inverted, "flat": naive.flat}
 SEEDS = range(60)
+LINE = 7
 
 
-def costly(costs):
-    return {name: cost for name, cost in costs.items() if cost[1]}
+def costly(result, key=naive.frame_of):
+    return {name: cost for name, cost in result.costs_apart(key).items() if cost[1]}
+
+
+def selector(frame):
+    return f"{naive.name_of(frame)} @ {naive.location_of(frame, LINE)}" if " @ " in frame else frame
+
+
+def without_files(stacks):
+    return [stack._replace(frames=tuple(map(naive.name_of, stack.frames))) for stack in stacks]
 
 
 def random_filters(rng, *sides):
@@ -21,10 +30,19 @@ def random_filters(rng, *sides):
         if not paths:
             break
         path = rng.choice(paths)
-        names = path[:rng.randint(1, len(path))] if option == "--subtree" else rng.sample(path, 1) + rng.sample(naive.NAMES, 1)
-        arguments += {"--subtree": [option, " > ".join(names)], "--fold-recursion": [option], "--group": [option, "module"]}.get(
-            option, [option, "^(" + "|".join(map(re.escape, names)) + ")$"])
-        sides = [naive.apply_filter(side, option, names) for side in sides]
+        if option == "--subtree":
+            frames = path[:rng.randint(1, len(path))]
+            arguments += [option, " > ".join(map(selector, frames))]
+        elif rng.random() < 0.5:
+            frames = [rng.choice(path)]
+            argument = "fn:" + selector(frames[0])
+        else:
+            names = {naive.name_of(frame) for frame in (rng.choice(path), rng.choice(rng.choice(paths)))}
+            frames = [frame for frame in {*naive.NAMES, *names} if naive.name_of(frame) in names]
+            argument = "^(" + "|".join(map(re.escape, sorted(names))) + ")$"
+        if option != "--subtree":
+            arguments += {"--fold-recursion": [option], "--group": [option, "module"]}.get(option, [option, argument])
+        sides = [naive.apply_filter(side, option, frames) for side in sides]
     return arguments, *sides
 
 
@@ -37,26 +55,30 @@ class StackProperties(TestCase):
     def assert_views(self, stacks, metric, *arguments):
         for view, expected in VIEWS.items():
             result = report(view, "--metric", metric, *arguments)
-            self.assertEqual(costly(result.costs()), expected(stacks, metric), (view, arguments))
+            self.assertEqual(costly(result), expected(stacks, metric), (view, arguments))
             self.assertEqual(result["total"], naive.total(stacks, metric), arguments)
 
     def test_views(self):
         for rng, stacks, metric in self.cases():
-            self.assert_views(stacks, metric, self.write("p", naive.ghc_json(stacks, rng)))
+            self.assert_views(stacks, metric, self.write("p", naive.ghc_json(stacks, rng, line=LINE)))
 
     def test_filters(self):
         for rng, stacks, metric in self.cases():
-            path = self.write("p", naive.ghc_json(stacks, rng))
+            path = self.write("p", naive.ghc_json(stacks, rng, line=LINE))
             for _ in range(3):
                 arguments, filtered = random_filters(rng, stacks)
                 self.assert_views(filtered, metric, *arguments, path)
 
+    def test_grouping_by_origin(self):
+        for rng, stacks, metric in self.cases():
+            self.assert_views(naive.by_origin(stacks), metric, "--group", "origin", self.write("p", naive.ghc_json(stacks, rng)))
+
     def test_callers_and_callees(self):
         for rng, stacks, metric in self.cases():
-            path, name = self.write("p", naive.ghc_json(stacks, rng)), rng.choice(rng.choice(stacks).frames)
+            path, name = self.write("p", naive.ghc_json(stacks, rng, line=LINE)), rng.choice(rng.choice(stacks).frames)
             for side in ("callers", "callees"):
-                result = report(side, "--metric", metric, "--function", name, path)
-                self.assertEqual(costly(result.costs()), naive.neighbours(stacks, metric, name, side))
+                result = report(side, "--metric", metric, "--function", selector(name), path)
+                self.assertEqual(costly(result), naive.neighbours(stacks, metric, name, side))
 
     def test_files_add_up(self):
         for rng, stacks, metric in self.cases():
@@ -67,19 +89,19 @@ class StackProperties(TestCase):
     def test_comparison_filters_both_sides(self):
         for rng, after, metric in self.cases():
             before = naive.random_stacks(rng)
-            paths = [self.write(name, naive.ghc_json(side, rng)) for name, side in (("old", before), ("new", after))]
-            arguments, after, before = random_filters(rng, after, before)
+            paths = self.write("old", naive.ghc_json(before, rng)), self.write("new", naive.ghc_json(after, rng, line=LINE))
+            arguments, after, before = random_filters(rng, naive.by_origin(after), naive.by_origin(before))
             for view, expected in VIEWS.items():
                 result = report(view, "--metric", metric, *arguments, "--diff", *paths)
-                self.assertEqual(costly(result.costs()), expected(after, metric))
+                self.assertEqual(costly(result), expected(after, metric))
                 self.assertEqual(result["base_total"], naive.total(before, metric))
                 for row in result["rows"]:
                     row.update(self=row["base_self"], total=row["base_total"])
-                self.assertEqual(costly(result.costs()), expected(before, metric))
+                self.assertEqual(costly(result), expected(before, metric))
 
     def test_rows_are_sorted_and_cut(self):
         for rng, stacks, _ in self.cases():
-            path = self.write("p", naive.ghc_json(stacks, rng))
+            path = self.write("p", naive.ghc_json(stacks, rng, line=LINE))
             whole, expected = naive.total(stacks, "time"), naive.flat(stacks, "time")
             rows = report("flat", "--metric", "time", "--sort", "total", "--min", "20", path)["rows"]
             self.assertEqual([row["total"] for row in rows if row["total"]],
@@ -89,7 +111,7 @@ class StackProperties(TestCase):
         for rng, stacks, _ in self.cases():
             # Some formats hold their numbers as doubles.
             stacks = [stack._replace(alloc=stack.alloc % 1000) for stack in stacks]
-            path = self.write("p", naive.ghc_json(stacks, rng))
+            path = self.write("p", naive.ghc_json(stacks, rng, line=LINE))
             arguments, filtered = random_filters(rng, stacks)
             if not any(stack.frames and stack.alloc for stack in filtered):
                 continue
@@ -98,7 +120,9 @@ class StackProperties(TestCase):
                 out = self.folder / f"out{ending}"
                 out.unlink(missing_ok=True)
                 self.assertEqual(run("--metric", "alloc", *arguments, "--export", out, path).returncode, 0)
+                # Folded stacks have nowhere to put a location.
+                kept, key = (without_files(filtered), lambda row: row["name"]) if ending == ".folded" else (filtered, naive.frame_of)
                 for metric in metrics:
                     result = report("tree", "--strict", "--metric", metric, out)
-                    self.assertEqual(costly(result.costs()), naive.tree(filtered, metric), (ending, arguments))
+                    self.assertEqual(costly(result, key), naive.tree(kept, metric), (ending, arguments))
                     self.assertEqual(result["total"], naive.total(filtered, metric), (ending, arguments))

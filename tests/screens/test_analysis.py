@@ -57,7 +57,7 @@ class Filters(ScreenTest):
     def test_namesakes_are_zoomed_one_by_one(self):
         self.start(LEDGER)
         self.press("h", "J", "J", "Enter")
-        self.wait_for(r"Parse.section.\\ \{1\}\n.*\n> +2.0 .*\n\n")
+        self.wait_for(r"Parse.section.\\ @ src/Parse.hs:85:1-58\n.*\n> +2.0 .*\n\n")
 
     def test_filters_stack_and_give_their_command_line(self):
         self.start(self.copy(LEDGER))

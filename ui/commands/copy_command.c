@@ -1,5 +1,6 @@
 /* Copying the selected stack to the clipboard. */
 #include "base/escape.h"
+#include "query/rows/row_path.h"
 #include "ui/commands/commands.h"
 #include "ui/terminal/clipboard.h"
 
@@ -49,7 +50,9 @@ void copy_stack(struct browser *browser, int unused)
     const bool has_stack =
         outline && outline->cursor.count > 1 && function == browser_tab_selection(browser);
     struct buffer names = {0};
-    if (has_stack)
+    if (has_stack && outline->rows->view == VIEW_TREE)
+        row_path_write(&names, outline->rows, outline_real_row(outline));
+    else if (has_stack)
         add_stack(&names, browser_functions(browser), outline);
     else
         buffer_add(&names, function_name(browser_functions(browser), function));

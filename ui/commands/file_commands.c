@@ -30,7 +30,8 @@ static struct recipe recipe_for_reload(const struct browser *browser)
 
 /* No tab or pane outlives the document that it was opened on. Each is opened again, and may then
  * refuse, for the file may be of another kind now. */
-static void show_new_document(struct browser *browser, struct analysis *analysis)
+static void show_new_document(struct browser *browser, struct analysis *analysis,
+                              const struct successors *successors)
 {
     const char *tab = browser->tab->name;
     const struct widget *pane = browser->pane.widget;
@@ -39,11 +40,29 @@ static void show_new_document(struct browser *browser, struct analysis *analysis
     tabs_close(browser);
 
     state_adopt(browser, analysis);
+    state_follow(browser, successors);
 
     tabs_open(browser, tab);
     if (pane)
         browser_open_pane(browser, pane);
     browser->pane_focused = pane_focused && browser->pane.widget;
+}
+
+static bool analyse_new_document(struct browser *browser, struct error *error)
+{
+    const struct recipe old_recipe = recipe_for_reload(browser);
+    struct recipe recipe = recipe_copy(&old_recipe);
+    struct successors successors = successors_find(&browser->analysis, browser->session, &recipe);
+    successors_follow(&successors, browser_functions(browser), &recipe.filters);
+
+    struct analysis analysis = {0};
+    const bool done = analysis_run(&analysis, browser->session, &recipe, NULL, error);
+    if (done)
+        show_new_document(browser, &analysis, &successors);
+
+    successors_free(&successors);
+    vec_free(&recipe.filters);
+    return done;
 }
 
 /* The previous load becomes the baseline, unless --diff or the file itself has given one. An
@@ -55,16 +74,13 @@ static bool adopt_document(struct browser *browser, struct document *spare, uint
     const bool is_unchanged = fingerprint == session->fingerprint;
     const bool keeps_previous = !session->baseline_inputs.paths.count && !spare->baseline &&
                                 !(is_unchanged && session->baseline.format);
-    struct analysis analysis = {0};
     swap_documents(&session->document, spare);
     if (keeps_previous)
         swap_documents(&session->baseline, spare);
-    const struct recipe recipe = recipe_for_reload(browser);
-    if (analysis_run(&analysis, session, &recipe, NULL, error)) {
-        show_new_document(browser, &analysis);
+    if (analyse_new_document(browser, error)) {
         session->fingerprint = fingerprint;
         browser_say(browser, is_unchanged ? "Reloaded; the file has not changed"
-                             : keeps_previous && !recipe.compare
+                             : keeps_previous && !browser->analysis.recipe.compare
                                  ? "Reloaded; D compares with the previous load"
                                  : "Reloaded");
         return true;

@@ -1,28 +1,41 @@
 #include "ui/outline/bookmark.h"
 
+#include "model/origins.h"
+
 /* "Open all" can leave millions of rows open; the cursor's own path is kept in any case. */
 enum { MOST_ROWS_NOTED = 2000 };
 
-struct bookmark bookmark_of(struct outline *outline)
+/* This walks the outline with its own cursor, and puts that back. */
+static void note_open_rows(struct bookmark *bookmark, struct outline *outline)
 {
-    struct bookmark bookmark = {.line = outline->line,
-                                .top_index =
-                                    outline->cursor.count ? outline->cursor.at[0].index : 0};
-    for (size_t depth = 0; depth < outline->cursor.count; depth++)
-        if (outline->cursor.at[depth].row != ROW_REST)
-            vec_push(&bookmark.cursor, rows_function(outline->rows, outline->cursor.at[depth].row));
     position cursor = {0};
     position_copy(&cursor, &outline->cursor);
+
     bool more = outline_move_to_end(outline, -1);
     for (int seen = 0; more && seen < MOST_ROWS_NOTED; seen++) {
         const struct step *step = vec_last(&outline->cursor);
+        const uint32_t depth = (uint32_t)outline->cursor.count - 1;
         if (outline_is_open(outline, step))
-            vec_push(&bookmark.open, (struct landmark){rows_function(outline->rows, step->row),
-                                                       (uint32_t)outline->cursor.count - 1});
+            vec_push(&bookmark->open,
+                     (struct open_row){rows_function(outline->rows, step->row), depth});
         more = position_step(outline, &outline->cursor, 1);
     }
+
     position_copy(&outline->cursor, &cursor);
     vec_free(&cursor);
+}
+
+struct bookmark bookmark_of(struct outline *outline)
+{
+    struct bookmark bookmark = {.line = outline->line};
+    if (outline->cursor.count)
+        bookmark.top_index = outline->cursor.at[0].index;
+
+    for (size_t depth = 0; depth < outline->cursor.count; depth++)
+        if (outline->cursor.at[depth].row != ROW_REST)
+            vec_push(&bookmark.cursor, rows_function(outline->rows, outline->cursor.at[depth].row));
+
+    note_open_rows(&bookmark, outline);
     return bookmark;
 }
 
@@ -43,57 +56,100 @@ void bookmark_free(struct bookmark *bookmark)
     vec_free(&bookmark->cursor);
 }
 
-/* After a reload a function's lines may have moved, and after grouping its module or file stands
- * for it (or the other way round). */
-static bool resembles(struct functions *functions, function_id a, function_id b)
+void bookmark_follow(struct bookmark *bookmark, const struct successors *successors)
 {
-    const struct function *first = function_at(functions, a), *second = function_at(functions, b);
-    for (int turn = 0; turn < 2; turn++) {
-        const struct function *group = turn ? first : second, *member = turn ? second : first;
-        if (text_equal(group->symbol, member->symbol) ||
-            text_equal(group->symbol, member->module) ||
-            (group->location.length == group->symbol.length &&
-             text_equal(group->symbol, span_of(member->location).file)))
-            return true;
-    }
-    return false;
+    for (size_t i = 0; i < bookmark->open.count; i++)
+        bookmark->open.at[i].function = successor_of(successors, bookmark->open.at[i].function);
+    for (size_t i = 0; i < bookmark->cursor.count; i++)
+        bookmark->cursor.at[i] = successor_of(successors, bookmark->cursor.at[i]);
+}
+
+/* Whether a grouping or a comparison could have put `member` into the row `group`. */
+static bool stands_for(const struct function *group, const struct function *member)
+{
+    if (group->shared_by)
+        return text_equal(group->symbol, member->symbol);
+
+    const bool is_file = text_equal(group->symbol, group->location);
+    return text_equal(group->symbol, is_file ? function_file(member) : member->module);
+}
+
+static bool have_one_origin(struct origins *origins, function_id one, function_id other)
+{
+    /* Namesakes have the same origin name, and are not one function for that. */
+    if (text_equal(function_at(origins->functions, one)->symbol,
+                   function_at(origins->functions, other)->symbol))
+        return false;
+
+    char *name = text_copy(origins_name(origins, one));
+    const bool same = text_is(origins_name(origins, other), name);
+    free(name);
+    return same;
+}
+
+static bool resembles(struct origins *origins, function_id one, function_id other)
+{
+    const struct function *first = function_at(origins->functions, one);
+    const struct function *second = function_at(origins->functions, other);
+    return stands_for(first, second) || stands_for(second, first) ||
+           have_one_origin(origins, one, other);
 }
 
 /* The child that is, or else resembles, `function`; failing that, the parent itself. */
-static row_id follow(struct outline *outline, row_id parent, function_id function)
+static row_id follow(struct outline *outline, struct origins *origins, row_id parent,
+                     function_id function)
 {
-    const struct branch *branch = outline_branch(outline, parent);
-    const struct rows *rows = outline->rows;
-    for (size_t i = 0; i < branch->rows.count; i++)
-        if (rows_function(rows, branch->rows.at[i]) == function)
-            return branch->rows.at[i];
-    for (size_t i = 0; i < MIN(branch->rows.count, MOST_ROWS_NOTED); i++)
-        if (resembles(rows->profile->functions, rows_function(rows, branch->rows.at[i]), function))
-            return branch->rows.at[i];
+    const id_vec *children = &outline_branch(outline, parent)->rows;
+    for (size_t i = 0; i < children->count; i++)
+        if (rows_function(outline->rows, children->at[i]) == function)
+            return children->at[i];
+
+    for (size_t i = 0; i < MIN(children->count, MOST_ROWS_NOTED); i++)
+        if (resembles(origins, rows_function(outline->rows, children->at[i]), function))
+            return children->at[i];
     return parent;
+}
+
+static void reopen_rows(const struct bookmark *bookmark, struct outline *outline,
+                        struct origins *origins)
+{
+    id_vec path = {0};
+    vec_push(&path, ROW_ROOT);
+
+    for (size_t i = 0; i < bookmark->open.count; i++) {
+        const struct open_row *open = &bookmark->open.at[i];
+        const row_id parent = path.at[open->depth];
+        const row_id row = follow(outline, origins, parent, open->function);
+        if (row != parent)
+            outline_set_open(outline, row, true);
+
+        path.count = open->depth + 1;
+        vec_push(&path, row);
+    }
+    vec_free(&path);
+}
+
+/* The top row that has taken the place of the one that the cursor was under. */
+static row_id next_top_row(const struct bookmark *bookmark, struct outline *outline)
+{
+    const struct branch *top = outline_branch(outline, ROW_ROOT);
+    if (top->listed == 0)
+        return ROW_ROOT;
+    return top->rows.at[MIN(bookmark->top_index, top->listed - 1)];
 }
 
 bool bookmark_restore(const struct bookmark *bookmark, struct outline *outline)
 {
-    id_vec path = {0};
-    vec_push(&path, ROW_ROOT);
-    for (size_t i = 0; i < bookmark->open.count; i++) {
-        const struct landmark *landmark = &bookmark->open.at[i];
-        const row_id parent = path.at[landmark->depth],
-                     row = follow(outline, parent, landmark->function);
-        if (row != parent)
-            outline_set_open(outline, row, true);
-        path.count = landmark->depth + 1;
-        vec_push(&path, row);
-    }
-    vec_free(&path);
+    struct origins origins = {.functions = outline->rows->profile->functions};
+    reopen_rows(bookmark, outline, &origins);
+
     row_id row = ROW_ROOT;
     for (size_t i = 0; i < bookmark->cursor.count; i++)
-        row = follow(outline, row, bookmark->cursor.at[i]);
-    const struct branch *top = outline_branch(outline, ROW_ROOT);
-    const row_id successor =
-        top->listed ? top->rows.at[MIN(bookmark->top_index, top->listed - 1)] : ROW_ROOT;
-    outline_go_to(outline, row != ROW_ROOT ? row : successor);
+        row = follow(outline, &origins, row, bookmark->cursor.at[i]);
+    origins_free(&origins);
+
+    const bool found = row != ROW_ROOT;
+    outline_go_to(outline, found ? row : next_top_row(bookmark, outline));
     outline->line = bookmark->line;
-    return row != ROW_ROOT;
+    return found;
 }

@@ -13,14 +13,20 @@ struct neighbours {
     struct list list;
 };
 
+/* A function that the pane was on, and the list that the walk left it by. */
+struct visit {
+    function_id function;
+    size_t side;
+};
+
 struct callers_pane {
     function_id function;
     function_id followed; /* what the tab had selected when this was last looked at */
     uint32_t generation;
     int64_t total;
     struct neighbours sides[SIDES];
-    size_t side; /* the one with the cursor */
-    id_vec trail;
+    size_t side;             /* the one with the cursor */
+    VEC(struct visit) trail; /* the way back */
 };
 
 static void close_sides(struct callers_pane *pane)
@@ -45,16 +51,16 @@ static void centre_on(struct browser *browser, struct callers_pane *pane, functi
     pane->function = function;
     pane->followed = browser_tab_selection(browser);
     pane->generation = browser->generation;
+
     for (size_t index = 0; function != NO_ID && index < SIDES; index++) {
         struct neighbours *side = &pane->sides[index];
         const enum view view = index == CALLERS ? VIEW_CALLERS : VIEW_CALLEES;
         const struct order order = order_for_view(browser->analysis.shown, view, browser->metric);
-        side->rows = rows_open_neighbours(browser->analysis.shown, view,
-                                          function_name(browser_functions(browser), function));
-        if (side->rows)
-            side->list.count =
-                rows_list(side->rows, ROW_ROOT, &order, &(struct threshold){0}, &side->listed);
+        side->rows = rows_open_neighbours(browser->analysis.shown, view, &function, 1);
+        side->list.count =
+            rows_list(side->rows, ROW_ROOT, &order, &(struct threshold){0}, &side->listed);
     }
+
     pane->total = pane->sides[CALLERS].rows
                       ? rows_neighbourhood_total(pane->sides[CALLERS].rows, browser->metric)
                       : 0;
@@ -66,8 +72,10 @@ static struct callers_pane *refreshed(struct browser *browser, void *state)
 {
     struct callers_pane *pane = state;
     const function_id selected = browser_tab_selection(browser);
-    if (selected != pane->followed || pane->generation != browser->generation)
-        centre_on(browser, pane, selected != pane->followed ? selected : pane->function);
+    if (selected != pane->followed)
+        centre_on(browser, pane, selected);
+    else if (pane->generation != browser->generation)
+        centre_on(browser, pane, pane->function);
     return pane;
 }
 
@@ -97,6 +105,7 @@ static void draw_row(struct browser *browser, const struct neighbours *side, row
     const struct profile *shown = browser->analysis.shown;
     const metric_id calls = metrics_find_count(&shown->metrics);
     const struct change cost = rows_change(side->rows, row, browser->metric, FIELD_TOTAL);
+
     pen_amount(pen, STYLE_PLAIN, browser_metric(browser), cost.after, AMOUNT_CELLS);
     if (shown->compared) {
         pen_change(pen, browser_metric(browser), cost,
@@ -109,6 +118,7 @@ static void draw_row(struct browser *browser, const struct neighbours *side, row
     if (calls != NO_ID)
         pen_amount(pen, STYLE_PLAIN, &plain_count, rows_cost(side->rows, row, calls).self,
                    COUNT_CELLS);
+
     pen_repeat(pen, STYLE_PLAIN, " ", 2);
     pen_function(pen, browser, rows_function(side->rows, row));
     pen_end_row(pen);
@@ -120,11 +130,13 @@ static void draw_headings(const struct browser *browser, const struct neighbours
     const struct profile *shown = browser->analysis.shown;
     const bool estimated =
         side->rows && rows_accuracy(side->rows, browser->metric) != ACCURACY_EXACT;
+
     pen_heading(&pen, estimated ? "~Total" : "Total", AMOUNT_CELLS + 1, 0);
     pen_heading(&pen, shown->compared ? "Change " : "Share      ",
                 shown->compared ? AMOUNT_CELLS + 1 : SHARE_CELLS + 6, 0);
     if (metrics_find_count(&shown->metrics) != NO_ID)
         pen_heading(&pen, "Calls", COUNT_CELLS, 0);
+
     pen_repeat(&pen, STYLE_HEADING, " ", 2);
     pen_string(&pen, STYLE_SORTED, title);
     pen_printf(&pen, STYLE_HEADING, side->listed.count ? " (%zu)" : " (none)", side->listed.count);
@@ -140,14 +152,16 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
                      : function_name(browser_functions(browser), pane->function),
                  focused);
 
-    const int lines = area.height - SIDES,
-              callees = (int)MIN(pane->sides[CALLEES].listed.count, INT32_MAX);
-    const int for_callers = (int)MIN(pane->sides[CALLERS].listed.count,
-                                     (size_t)MAX(MAX(lines - callees, lines / 2), 0));
+    /* The callers get half of the lines, and those that the callees do not need. */
+    const size_t lines = (size_t)MAX(area.height - SIDES, 0);
+    const size_t for_callees = MIN(pane->sides[CALLEES].listed.count, lines - lines / 2);
+    const int for_callers = (int)MIN(pane->sides[CALLERS].listed.count, lines - for_callees);
+
     for (size_t index = 0; index < SIDES; index++) {
         struct neighbours *side = &pane->sides[index];
         draw_headings(browser, side, index == CALLERS ? "Callers" : "Callees",
                       pen_on(area_take_top(&area, 1), 0));
+
         const struct area part = area_take_top(&area, index == CALLERS ? for_callers : area.height);
         list_fit(&side->list, side->listed.count, part.height);
         for (size_t i = side->list.top; i < list_end(&side->list); i++) {
@@ -171,27 +185,37 @@ static void walk_to(struct browser *browser, struct callers_pane *pane, function
 static void walk_back(struct browser *browser, struct callers_pane *pane)
 {
     const function_id left = pane->function;
-    pane->side = pane->trail.at[--pane->trail.count];
-    walk_to(browser, pane, pane->trail.at[--pane->trail.count]);
+    const struct visit visit = pane->trail.at[--pane->trail.count];
+    pane->side = visit.side;
+    walk_to(browser, pane, visit.function);
+
     struct neighbours *side = &pane->sides[pane->side];
     for (size_t i = 0; i < side->listed.count; i++)
-        side->list.cursor =
-            rows_function(side->rows, side->listed.at[i]) == left ? i : side->list.cursor;
+        if (rows_function(side->rows, side->listed.at[i]) == left)
+            side->list.cursor = i;
 }
 
 /* The two lists move as one. */
 static bool move(struct callers_pane *pane, enum action action)
 {
     const size_t callers = pane->sides[CALLERS].list.count;
+    const size_t callees = pane->sides[CALLEES].list.count;
     struct list both = pane->sides[pane->side].list;
-    both.cursor += pane->side == CALLEES ? callers : 0;
-    both.count = callers + pane->sides[CALLEES].list.count;
-    if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING)
-        both.cursor = action == ACTION_NEXT_SIBLING && both.count > callers ? callers : 0;
+    both.count = callers + callees;
+    if (pane->side == CALLEES)
+        both.cursor += callers;
+
+    if (action == ACTION_NEXT_SIBLING)
+        both.cursor = callees ? callers : 0;
+    else if (action == ACTION_PREVIOUS_SIBLING)
+        both.cursor = 0;
     else if (!list_act(&both, action))
         return false;
-    pane->side = both.cursor >= callers;
-    pane->sides[pane->side].list.cursor = both.cursor - (pane->side == CALLEES ? callers : 0);
+
+    pane->side = both.cursor < callers ? CALLERS : CALLEES;
+    if (pane->side == CALLEES)
+        both.cursor -= callers;
+    pane->sides[pane->side].list.cursor = both.cursor;
     return true;
 }
 
@@ -201,8 +225,7 @@ static bool act(struct browser *browser, void *state, enum action action)
     if (action == ACTION_ENTER || action == ACTION_RIGHT) {
         if (at_cursor(pane) == pane->function)
             return true;
-        vec_push(&pane->trail, pane->function);
-        vec_push(&pane->trail, (uint32_t)pane->side);
+        vec_push(&pane->trail, (struct visit){pane->function, pane->side});
         walk_to(browser, pane, at_cursor(pane));
         return true;
     }

@@ -99,6 +99,8 @@ void pen_function(struct pen *pen, const struct browser *browser, function_id id
              function->flags & FUNCTION_BUILTIN ? STYLE_QUIET : STYLE_PLAIN);
     if (cycle)
         pen_printf(pen, STYLE_QUIET, " <cycle %u>", cycle);
+    if (function->shared_by)
+        pen_printf(pen, STYLE_QUIET, " <%u functions>", (unsigned)function->shared_by);
     if (text_equal(function->module, name) || (is_cost_centre && browser->full_names))
         return;
     const struct text module =

@@ -15,7 +15,6 @@ struct combination {
     struct part parts[2];
     struct metrics metrics;
     bool is_comparison;
-    function_id *stand_in; /* the function that stands for each name; NULL if each is its own */
     bool overflowed;
 };
 
@@ -35,35 +34,6 @@ static bool start(struct combination *combination, const struct profile *first,
     combination->parts[0] = (struct part){first, pairing.sides[0]};
     combination->parts[1] = (struct part){second, pairing.sides[1]};
     return paired;
-}
-
-/* A name keeps its location from the newer side, which is where the code is now. */
-static void pair_functions(struct combination *combination)
-{
-    struct functions *functions = combination->parts[0].profile->functions;
-    if (!functions_may_share_names(functions))
-        return;
-    struct interner names = {0};
-    function_id *first_of_name = ids_unset(functions_count(functions));
-    combination->stand_in = ids_unset(functions_count(functions));
-    for (int side = 0; side < 2; side++) {
-        bool *used = profile_functions_used(combination->parts[side].profile);
-        for (function_id id = 0; id < functions_count(functions); id++) {
-            if (!used[id] || combination->stand_in[id] != NO_ID)
-                continue;
-            const uint32_t name = interner_add(&names, function_name(functions, id));
-            first_of_name[name] = first_of_name[name] == NO_ID ? id : first_of_name[name];
-            combination->stand_in[id] = first_of_name[name];
-        }
-        free(used);
-    }
-    interner_free(&names);
-    free(first_of_name);
-}
-
-static inline function_id stand_in(const struct combination *combination, function_id function)
-{
-    return combination->stand_in ? combination->stand_in[function] : function;
 }
 
 static inline int64_t converted(struct combination *combination, const struct part *part,
@@ -103,7 +73,7 @@ static void add_tree(struct combination *combination, const struct part *part,
         const node_id parent = tree_parent(tree, node);
         moved_to[node - tree->first] =
             builder_child(builder, parent == TREE_ROOT ? TREE_ROOT : moved_to[parent - tree->first],
-                          stand_in(combination, tree->function[node]));
+                          tree->function[node]);
     }
     for (metric_id metric = 0; metric < part->profile->metrics.count && !progress_cancelled();
          metric++) {
@@ -152,7 +122,7 @@ static void add_graph(struct combination *combination, const struct part *part,
     vertex_id *moved_to = memory_alloc(graph->vertex_count, sizeof *moved_to);
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
         const struct vertex *old = &graph->vertices[vertex];
-        moved_to[vertex] = graph_builder_vertex(builder, stand_in(combination, old->function));
+        moved_to[vertex] = graph_builder_vertex(builder, old->function);
         builder->vertices.at[moved_to[vertex]].is_root |=
             old->is_root && combination->is_comparison;
         if (with_recursive_calls)
@@ -222,10 +192,7 @@ struct profile *profiles_compare(const struct profile *after, const struct profi
     struct combination combination;
     if (!start(&combination, after, before, true, error))
         return NULL;
-    pair_functions(&combination);
-    struct profile *result = combine(&combination, error);
-    free(combination.stand_in);
-    return as_comparison(result);
+    return as_comparison(combine(&combination, error));
 }
 
 /* Two costs of opposite sign give both the total and the magnitude. */

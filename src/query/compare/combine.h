@@ -10,7 +10,8 @@
 struct profile *profiles_add(const struct profile *first, const struct profile *second,
                              struct error *error);
 
-/* Pairs functions by name and stacks by their names, and keeps the metrics that both sides have. */
+/* Sets equal functions and stacks side by side, in the metrics that both sides have. Profiles of
+ * two runs go through pairing_apply() first. */
 struct profile *profiles_compare(const struct profile *after, const struct profile *before,
                                  struct error *error);
 

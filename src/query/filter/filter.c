@@ -2,6 +2,7 @@
 
 #include "query/filter/groups.h"
 #include "query/filter/pattern.h"
+#include "query/filter/selector.h"
 #include "query/filter/tree_filters.h"
 #include "query/graph/filters.h"
 #include "query/rows/row_path.h"
@@ -41,21 +42,37 @@ static bool takes_pattern(const struct filter *filter)
                               (filter->kind >= FILTER_FOCUS && filter->kind <= FILTER_HIDE));
 }
 
-bool filter_check(const struct filter *filter, struct error *error)
+static bool check_pattern(const struct filter *filter, bool needs_regex, struct error *error)
 {
-    if (filter->kind == FILTER_GROUP && grouping_named(filter->argument) == GROUPING_COUNT)
-        return fail(error, "--group takes module, file or callee, not '%s'", filter->argument);
     if (!takes_pattern(filter))
         return true;
+
     struct error cause = {0};
     size_t offset;
-    pattern_free(pattern_compile(filter->argument, &cause, &offset));
+    struct pattern *pattern = pattern_compile(filter->argument, &cause, &offset);
+    if (pattern && needs_regex)
+        pattern_check_regex(pattern, &cause, &offset);
+    pattern_free(pattern);
     if (!cause.message)
         return true;
+
     fail(error, "--%s '%s': %s, at offset %zu", filter_name(filter->kind), filter->argument,
          cause.message, offset);
     error_clear(&cause);
     return false;
+}
+
+bool filter_check(const struct filter *filter, struct error *error)
+{
+    if (filter->kind == FILTER_GROUP && grouping_named(filter->argument) == GROUPING_COUNT)
+        return fail(error, "--group takes module, file, callee or origin, not '%s'",
+                    filter->argument);
+    return check_pattern(filter, false, error);
+}
+
+bool filter_check_unmatched(const struct filter *filter, struct error *error)
+{
+    return check_pattern(filter, true, error);
 }
 
 static bool any_set(const bool *flags, size_t count)
@@ -63,33 +80,68 @@ static bool any_set(const bool *flags, size_t count)
     return memchr(flags, true, count) != NULL;
 }
 
+/* Clears the flag of each function that the argument does not select. */
+static bool keep_selected(struct functions *functions, const struct filter *filter, bool *flags,
+                          struct error *error)
+{
+    const struct text argument = text_of(filter->argument);
+    if (filter->kind == FILTER_HIDE_MODULE) {
+        for (function_id id = 0; id < functions_count(functions); id++)
+            flags[id] = flags[id] && text_equal(function_at(functions, id)->module, argument);
+        return true;
+    }
+    if (filter->exact) {
+        selector_select(argument, functions, flags);
+        return true;
+    }
+
+    struct pattern *pattern = pattern_compile(filter->argument, error, NULL);
+    const bool done = pattern && pattern_select(pattern, functions, flags, error);
+    pattern_free(pattern);
+    return done;
+}
+
+/* A comparison has no $wgo2, only go. An argument that selects nothing but generated names on the
+ * new side stands for their origins, on both sides. */
+static bool select_origins(const struct profile *profile, const struct filter *filter,
+                           const struct renaming *origins, bool *flags, struct error *error)
+{
+    bool *selected = memory_zeroed(functions_count(profile->functions), sizeof *selected);
+    for (function_id id = 0; id < origins->count; id++)
+        selected[id] = origins->to[id] != NO_ID;
+    const bool done = keep_selected(profile->functions, filter, selected, error);
+
+    bool all_generated = done;
+    for (function_id id = 0; id < origins->count; id++)
+        all_generated &= !selected[id] || origins->to[id] != id;
+
+    bool *used = profile_functions_used(profile);
+    for (function_id id = 0; all_generated && id < origins->count; id++)
+        if (selected[id])
+            flags[origins->to[id]] = used[origins->to[id]];
+
+    free(used);
+    free(selected);
+    return done;
+}
+
 /* A flag for each function that the argument selects, or NULL on failure. */
 static bool *select_functions(const struct profile *profile, const struct filter *filter,
-                              struct error *error)
+                              const struct renaming *origins, struct error *error)
 {
-    struct functions *functions = profile->functions;
-    const struct text argument = text_of(filter->argument);
     bool *flags = profile_functions_used(profile);
-    if (!takes_pattern(filter)) {
-        for (function_id id = 0; id < functions_count(functions); id++)
-            flags[id] = flags[id] && (filter->kind == FILTER_HIDE_MODULE
-                                          ? text_equal(function_at(functions, id)->module, argument)
-                                          : function_is_called(functions, id, argument));
+    if (keep_selected(profile->functions, filter, flags, error) &&
+        (!origins || select_origins(profile, filter, origins, flags, error)))
         return flags;
-    }
-    struct pattern *pattern = pattern_compile(filter->argument, error, NULL);
-    if (!pattern || !pattern_select(pattern, functions, flags, error)) {
-        free(flags);
-        flags = NULL;
-    }
-    pattern_free(pattern);
-    return flags;
+
+    free(flags);
+    return NULL;
 }
 
 static struct profile *apply_to_matches(struct profile *profile, const struct filter *filter,
                                         struct filtering *filtering, struct error *error)
 {
-    bool *matches = select_functions(profile, filter, error);
+    bool *matches = select_functions(profile, filter, filtering->origins, error);
     if (!matches)
         return NULL;
     const enum filter_kind kind = filter->kind == FILTER_HIDE_MODULE ? FILTER_HIDE : filter->kind;
@@ -110,9 +162,17 @@ static struct profile *apply_to_matches(struct profile *profile, const struct fi
 static struct profile *apply_subtree(struct profile *profile, const char *path,
                                      struct filtering *filtering, struct error *error)
 {
+    struct buffer steps = {0};
+    if (filtering->origins)
+        selector_rename(&steps, text_of(path), profile->functions, filtering->origins);
+    else
+        buffer_add_string(&steps, path);
+
     struct rows *rows = rows_open(profile, VIEW_TREE);
     id_vec found = {0};
-    row_path_find(rows, text_of(path), filtering->by_name, &found);
+    row_path_find(rows, buffer_text(&steps), filtering->is_one_side, &found);
+    vec_free(&steps);
+
     filtering->matched = found.count > 0;
     struct profile *result = profile->graph ? graph_subtrees(rows, &found, error)
                                             : tree_subtrees(profile, &found, error);
@@ -121,9 +181,22 @@ static struct profile *apply_subtree(struct profile *profile, const char *path,
     return result;
 }
 
+static struct profile *group_by_origin(struct profile *profile, struct filtering *filtering,
+                                       struct error *error)
+{
+    struct renaming origins = renaming_to_origins(profile);
+    filtering->matched = filtering->origins || renaming_changes_anything(&origins);
+    struct profile *result = renaming_apply(&origins, profile, error);
+    renaming_free(&origins);
+    return result;
+}
+
 static struct profile *apply_group(struct profile *profile, enum grouping grouping,
                                    struct filtering *filtering, struct error *error)
 {
+    if (grouping == GROUPING_ORIGIN)
+        return group_by_origin(profile, filtering, error);
+
     function_id *group_of = groups_assign(profile, grouping, &filtering->matched);
     struct profile *result = profile->graph ? graph_group(profile, group_of, error)
                                             : tree_group(profile, group_of, grouping, error);

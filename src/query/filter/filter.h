@@ -2,8 +2,7 @@
 #ifndef QUERY_FILTER_FILTER_H
 #define QUERY_FILTER_FILTER_H
 
-#include "base/error.h"
-#include "model/profile.h"
+#include "query/filter/renaming.h"
 
 enum filter_kind {
     FILTER_SUBTREE,
@@ -20,7 +19,7 @@ enum filter_kind {
 struct filter {
     enum filter_kind kind;
     const char *argument; /* a pattern, a path, a module or a grouping; not owned */
-    bool exact;           /* the argument is a function's full name, and not a pattern */
+    bool exact;           /* the argument is a selector (selector.h), and not a pattern */
 };
 
 typedef VEC(struct filter) filter_vec;
@@ -36,8 +35,13 @@ const char *filter_label(enum filter_kind kind);
 /* Finds what is wrong with the argument, whatever the profile. */
 bool filter_check(const struct filter *filter, struct error *error);
 
+/* For a filter that has matched nothing: fails if that is because its regex is not valid. */
+bool filter_check_unmatched(const struct filter *filter, struct error *error);
+
 struct filtering {
-    bool by_name;     /* in: the result is one side of a comparison */
+    bool is_one_side; /* in: of a comparison */
+    /* in: how the new side's generated names went to their origins, if they did */
+    const struct renaming *origins;
     bool matched;     /* out: whether the argument selected anything */
     const char *note; /* out: what could not be done, or NULL */
 };

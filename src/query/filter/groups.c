@@ -1,8 +1,9 @@
 #include "query/filter/groups.h"
 
 #include "query/filter/call_sites.h"
+#include "query/filter/renaming.h"
 
-const char *const grouping_names[GROUPING_COUNT] = {"module", "file", "callee"};
+const char *const grouping_names[GROUPING_COUNT] = {"module", "file", "callee", "origin"};
 
 enum grouping grouping_named(const char *name)
 {
@@ -12,45 +13,88 @@ enum grouping grouping_named(const char *name)
     return grouping;
 }
 
-static function_id group_of_function(struct functions *functions, function_id id,
-                                     enum grouping grouping, bool *informative)
+/* The modules that hold any of the program's own code. The others are the runtime's. */
+static struct interner modules_of_program(const struct functions *functions)
 {
-    const struct function *member = function_at(functions, id);
-    struct function group = {0};
-    if (grouping == GROUPING_MODULE) {
-        group.symbol = group.module = member->module;
-        group.flags = member->flags & FUNCTION_BUILTIN && !text_is(member->module, "MAIN")
-                          ? FUNCTION_BUILTIN
-                          : 0;
-    } else {
-        group.symbol = group.location = span_of(member->location).file;
-    }
-    *informative |= group.symbol.length > 0;
-    /* GHC's "<built-in>" and "<entire-module>" say more than a common "no file" would. */
-    if (group.symbol.length == 0 && grouping == GROUPING_FILE)
-        group.symbol = member->location;
-    if (group.symbol.length == 0)
-        group.symbol = grouping == GROUPING_MODULE ? TEXT("(no module)") : TEXT("(no file)");
-    return functions_add(functions, &group);
+    struct interner modules = {0};
+    for (function_id id = 0; id < functions_count(functions); id++)
+        if (!(function_at(functions, id)->flags & FUNCTION_BUILTIN))
+            interner_add(&modules, function_at(functions, id)->module);
+    return modules;
 }
 
-function_id *groups_assign(const struct profile *profile, enum grouping grouping, bool *informative)
+static struct function module_group(const struct function *member, const struct interner *own)
 {
-    const uint32_t count = functions_count(profile->functions);
+    struct function group = {.symbol = member->module, .module = member->module};
+    if (interner_find(own, member->module) == NO_ID)
+        group.flags = FUNCTION_BUILTIN;
+    if (group.symbol.length == 0)
+        group.symbol = TEXT("(no module)");
+    return group;
+}
+
+static struct function file_group(const struct function *member)
+{
+    const struct text file = function_file(member);
+    if (file.length)
+        return (struct function){.symbol = file, .location = file};
+
+    /* A location such as "<built-in>" says more than a common "no file" would. */
+    if (member->location.length)
+        return (struct function){.symbol = member->location};
+    return (struct function){.symbol = TEXT("(no file)")};
+}
+
+static function_id *assign_places(const struct profile *profile, enum grouping grouping,
+                                  bool *informative)
+{
+    struct functions *functions = profile->functions;
+    const uint32_t count = functions_count(functions);
+    struct interner own_modules = modules_of_program(functions);
     bool *used = profile_functions_used(profile);
-    function_id *group_of =
-        grouping == GROUPING_CALLEE ? call_site_callees(profile->functions) : ids_unset(count);
-    *informative = false;
+    function_id *group_of = ids_unset(count);
+
     for (function_id id = 0; id < count; id++) {
         if (!used[id])
             continue;
-        if (grouping != GROUPING_CALLEE)
-            group_of[id] = group_of_function(profile->functions, id, grouping, informative);
-        else if (group_of[id] == NO_ID)
+        const struct function *member = function_at(functions, id);
+        const struct function group =
+            grouping == GROUPING_MODULE ? module_group(member, &own_modules) : file_group(member);
+        *informative |= group.module.length || group.location.length;
+        group_of[id] = functions_add(functions, &group);
+    }
+
+    free(used);
+    interner_free(&own_modules);
+    return group_of;
+}
+
+static function_id *assign_callees(const struct profile *profile, bool *informative)
+{
+    function_id *group_of = call_site_callees(profile);
+    for (function_id id = 0; id < functions_count(profile->functions); id++) {
+        if (group_of[id] == NO_ID)
             group_of[id] = id;
         else
             *informative = true;
     }
-    free(used);
     return group_of;
+}
+
+static function_id *assign_origins(const struct profile *profile, bool *informative)
+{
+    const struct renaming origins = renaming_to_origins(profile);
+    *informative = renaming_changes_anything(&origins);
+    free(origins.is_part);
+    return origins.to;
+}
+
+function_id *groups_assign(const struct profile *profile, enum grouping grouping, bool *informative)
+{
+    *informative = false;
+    if (grouping == GROUPING_CALLEE)
+        return assign_callees(profile, informative);
+    if (grouping == GROUPING_ORIGIN)
+        return assign_origins(profile, informative);
+    return assign_places(profile, grouping, informative);
 }

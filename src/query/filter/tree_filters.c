@@ -254,6 +254,27 @@ struct profile *tree_group(const struct profile *profile, const function_id *gro
     return finish(&rewrite, error);
 }
 
+struct profile *tree_rename(const struct profile *profile, const struct renaming *renaming,
+                            struct error *error)
+{
+    const struct tree *tree = &profile->tree;
+    struct rewrite rewrite;
+    start(&rewrite, profile);
+    keep_root_cost(&rewrite);
+
+    for (node_id node = tree->first; goes_on(&rewrite, node, tree->limit); node++) {
+        const node_id parent = tree_parent(tree, node);
+        const function_id own = tree->function[node];
+        const function_id caller = parent == TREE_ROOT ? NO_ID : tree->function[parent];
+
+        node_id to = new_parent(&rewrite, node);
+        if (!renaming_joins(renaming, caller, own))
+            to = builder_child(&rewrite.builder, to, renaming->to[own]);
+        move(&rewrite, node, to, true);
+    }
+    return finish(&rewrite, error);
+}
+
 struct profile *tree_choose_threads(const struct profile *profile, const bool *chosen,
                                     struct error *error)
 {

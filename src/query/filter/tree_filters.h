@@ -12,6 +12,8 @@ struct profile *tree_subtrees(struct profile *profile, const id_vec *nodes, stru
 struct profile *tree_fold_recursion(const struct profile *profile, struct error *error);
 struct profile *tree_group(const struct profile *profile, const function_id *group_of,
                            enum grouping grouping, struct error *error);
+struct profile *tree_rename(const struct profile *profile, const struct renaming *renaming,
+                            struct error *error);
 struct profile *tree_choose_threads(const struct profile *profile, const bool *chosen,
                                     struct error *error);
 

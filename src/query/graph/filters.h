@@ -15,6 +15,10 @@ struct profile *graph_subtrees(struct rows *rows, const id_vec *tops, struct err
 struct profile *graph_group(const struct profile *profile, const function_id *group_of,
                             struct error *error);
 
+/* `to` is by function. Those that it makes equal merge. */
+struct profile *graph_rename(const struct profile *profile, const function_id *to,
+                             struct error *error);
+
 /* `note` says so if a match shares a cycle with visible functions, which makes it rougher. */
 struct profile *graph_hide(const struct profile *profile, const bool *matches, const char **note,
                            struct error *error);

@@ -1,15 +1,18 @@
+/* Rows that are functions: the flat view, and the callers or callees of some chosen functions,
+ * which are the same tally over fewer nodes or arcs. A row's id is its function's. */
 #include "query/rows/flat_rows.h"
 
 #include "base/arithmetic.h"
 #include "query/filter/call_sites.h"
+#include "query/filter/selector.h"
 #include "query/rows/coverage.h"
 
 struct tally {
     int64_t self, total;
 };
 
-/* A node that counts toward a row. */
-struct booking {
+/* A node, and the row that it counts toward. */
+struct counted_node {
     node_id node;
     function_id row;
 };
@@ -19,33 +22,48 @@ struct flat_rows {
     uint32_t function_count;
     bool *listed;
     struct tally *tallies[COLUMN_LIMIT]; /* by function; each metric is tallied when first read */
-    VEC(struct booking) bookings;        /* for neighbours in a tree, in preorder */
-    bool *chosen;                        /* the functions whose neighbours these are */
-    function_id *callee_of;              /* see call_site_callees() */
+
+    /* Only for callers and callees: */
+    bool *chosen;                     /* the functions whose neighbours these are */
+    function_id *callee_of;           /* see call_site_callees() */
+    VEC(struct counted_node) counted; /* in preorder */
 };
 
-/* A stack counts once: a node inside the last one booked to its row adds nothing to the total. */
-static inline void book(const struct tree *tree, metric_id metric, struct booking booking,
-                        struct tally *tallies, node_id *covered_until)
+/* A stack counts once in a total, so a node inside the last one counted toward its row adds only to
+ * the self cost. */
+static inline void count_node(const struct tree *tree, metric_id metric, struct counted_node item,
+                              struct tally *tallies, node_id *covered_until)
 {
-    const node_id until = covered_until[booking.row];
-    const bool is_outermost = booking.node >= until;
-    tallies[booking.row].self += tree_self(tree, metric, booking.node);
-    tallies[booking.row].total += is_outermost ? tree_total(tree, metric, booking.node) : 0;
-    covered_until[booking.row] = MAX(until, tree->end[booking.node]);
+    const node_id until = covered_until[item.row];
+    const bool is_outermost = item.node >= until;
+
+    tallies[item.row].self += tree_self(tree, metric, item.node);
+    tallies[item.row].total += is_outermost ? tree_total(tree, metric, item.node) : 0;
+    covered_until[item.row] = MAX(until, tree->end[item.node]);
 }
 
 static void tally_tree(const struct flat_rows *flat, metric_id metric, struct tally *tallies)
 {
     const struct tree *tree = &flat->rows.profile->tree;
     node_id *covered_until = memory_zeroed(flat->function_count, sizeof *covered_until);
-    if (flat->rows.view == VIEW_FLAT)
-        for (node_id node = tree->first; node < tree->limit; node++)
-            book(tree, metric, (struct booking){node, tree->function[node]}, tallies,
-                 covered_until);
-    for (size_t i = 0; i < flat->bookings.count; i++)
-        book(tree, metric, flat->bookings.at[i], tallies, covered_until);
+
+    if (flat->rows.view == VIEW_FLAT) {
+        for (node_id node = tree->first; node < tree->limit; node++) {
+            const struct counted_node item = {node, tree->function[node]};
+            count_node(tree, metric, item, tallies, covered_until);
+        }
+    } else {
+        for (size_t i = 0; i < flat->counted.count; i++)
+            count_node(tree, metric, flat->counted.at[i], tallies, covered_until);
+    }
     free(covered_until);
+}
+
+static void tally_vertices(const struct graph *graph, metric_id metric, struct tally *tallies)
+{
+    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+        tallies[graph->vertices[vertex].function] =
+            (struct tally){graph->self[metric][vertex], graph->total[metric][vertex]};
 }
 
 /* The function that an arc is listed under, or NO_ID. */
@@ -67,12 +85,15 @@ static void tally_arcs(const struct flat_rows *flat, metric_id metric, struct ta
         const function_id row = neighbour_of(flat, arc);
         if (row == NO_ID)
             continue;
+
         const vertex_id callee = graph->arcs[arc].callee;
         const int64_t total = graph->total[metric][callee];
         int64_t cost = graph->arc_cost[metric][arc];
+
         /* A recursive call states its cost again at every level. */
         if (!is_count && graph_arc_is_internal(graph, arc))
             cost = MIN(cost, MIN(total, graph->total[metric][graph->arcs[arc].caller]));
+
         tallies[row].total = saturating_add(tallies[row].total, cost);
         tallies[row].self = is_count ? tallies[row].total : 0;
     }
@@ -82,17 +103,18 @@ static const struct tally *tallies_of(struct flat_rows *flat, metric_id metric)
 {
     if (flat->tallies[metric])
         return flat->tallies[metric];
+
     struct tally *tallies = memory_zeroed(flat->function_count, sizeof *tallies);
     const struct graph *graph = flat->rows.profile->graph;
     if (!graph)
         tally_tree(flat, metric, tallies);
-    else if (flat->rows.view != VIEW_FLAT)
-        tally_arcs(flat, metric, tallies);
+    else if (flat->rows.view == VIEW_FLAT)
+        tally_vertices(graph, metric, tallies);
     else
-        for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
-            tallies[graph->vertices[vertex].function] =
-                (struct tally){graph->self[metric][vertex], graph->total[metric][vertex]};
-    return flat->tallies[metric] = tallies;
+        tally_arcs(flat, metric, tallies);
+
+    flat->tallies[metric] = tallies;
+    return tallies;
 }
 
 static void children(struct rows *rows, row_id parent, id_vec *out)
@@ -138,7 +160,7 @@ static void destroy(struct rows *rows)
     free(flat->listed);
     free(flat->chosen);
     free(flat->callee_of);
-    vec_free(&flat->bookings);
+    vec_free(&flat->counted);
 }
 
 static struct flat_rows *create(struct profile *profile, enum view view)
@@ -161,7 +183,7 @@ struct rows *flat_rows_open(struct profile *profile)
     return &flat->rows;
 }
 
-/* The row that a node counts toward, or NO_ID. A call-site cost centre stands between a function
+/* The row that a node counts toward, or NO_ID. A call site stands between a function
  * and its caller: it is listed as the caller of its callee, and has that callee below it. */
 static function_id row_of_node(const struct flat_rows *flat, node_id node)
 {
@@ -171,15 +193,18 @@ static function_id row_of_node(const struct flat_rows *flat, node_id node)
     const node_id parent_node = tree_parent(tree, node);
     const function_id caller = parent_node == TREE_ROOT ? NO_ID : tree->function[parent_node];
     const bool is_own_site = caller != NO_ID && callee_of[caller] == own;
+
     if (flat->rows.view == VIEW_CALLERS) {
         if (callee != NO_ID && flat->chosen[callee])
             return own;
         return flat->chosen[own] && !is_own_site ? caller : NO_ID;
     }
+
     if (callee != NO_ID && flat->chosen[own])
         return callee;
     if (caller == NO_ID || is_own_site)
         return NO_ID;
+
     const function_id stands_for = callee_of[caller] == NO_ID ? caller : callee_of[caller];
     return flat->chosen[stands_for] ? own : NO_ID;
 }
@@ -188,53 +213,77 @@ static void list_neighbours(struct flat_rows *flat)
 {
     const struct profile *profile = flat->rows.profile;
     flat->listed = memory_zeroed(flat->function_count, sizeof *flat->listed);
+
     for (node_id node = profile->tree.first; node < profile->tree.limit; node++) {
         const function_id row = row_of_node(flat, node);
         if (row != NO_ID) {
-            vec_push(&flat->bookings, (struct booking){node, row});
+            vec_push(&flat->counted, (struct counted_node){node, row});
             flat->listed[row] = true;
         }
     }
+
     for (arc_id arc = 0; profile->graph && arc < profile->graph->arc_count; arc++)
         if (neighbour_of(flat, arc) != NO_ID)
             flat->listed[neighbour_of(flat, arc)] = true;
 }
 
-struct rows *rows_open_neighbours(struct profile *profile, enum view view, struct text name)
+void rows_select_functions(const struct profile *profile, struct text selector, id_vec *out)
 {
-    function_id *callee_of = call_site_callees(profile->functions);
+    function_id *callee_of = call_site_callees(profile);
+    const uint32_t count = functions_count(profile->functions);
+    bool *flags = profile_functions_used(profile);
+    for (function_id id = 0; id < count; id++)
+        if (callee_of[id] != NO_ID)
+            flags[callee_of[id]] = true;
+
+    selector_select(selector, profile->functions, flags);
+    for (function_id id = 0; id < count; id++)
+        if (flags[id])
+            vec_push(out, id);
+
+    free(flags);
+    free(callee_of);
+}
+
+struct rows *rows_open_neighbours(struct profile *profile, enum view view,
+                                  const function_id *chosen, size_t count)
+{
+    /* This can add functions, so it comes before they are counted. */
+    function_id *callee_of = call_site_callees(profile);
     struct flat_rows *flat = create(profile, view);
     flat->callee_of = callee_of;
-    bool *known = profile_functions_used(profile), found = false;
+
     flat->chosen = memory_zeroed(flat->function_count, sizeof *flat->chosen);
-    for (function_id id = 0; id < flat->function_count; id++)
-        if (known[id] && callee_of[id] != NO_ID)
-            known[callee_of[id]] = true;
-    for (function_id id = 0; id < flat->function_count; id++)
-        found |= flat->chosen[id] = known[id] && function_is_called(profile->functions, id, name);
+    for (size_t i = 0; i < count; i++)
+        flat->chosen[chosen[i]] = true;
+
     list_neighbours(flat);
-    free(known);
-    if (found)
-        return &flat->rows;
-    rows_close(&flat->rows);
-    return NULL;
+    return &flat->rows;
+}
+
+static int64_t chosen_total_in_graph(const struct flat_rows *flat, metric_id metric)
+{
+    const struct graph *graph = flat->rows.profile->graph;
+    int64_t total = 0;
+    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+        if (flat->chosen[graph->vertices[vertex].function])
+            total = saturating_add(total, graph->total[metric][vertex]);
+    return total;
 }
 
 int64_t rows_neighbourhood_total(const struct rows *rows, metric_id metric)
 {
     const struct flat_rows *flat = (const struct flat_rows *)rows;
-    const struct graph *graph = rows->profile->graph;
-    int64_t total = 0;
-    for (vertex_id vertex = 0; graph && vertex < graph->vertex_count; vertex++)
-        if (flat->chosen[graph->vertices[vertex].function])
-            total = saturating_add(total, graph->total[metric][vertex]);
-    if (graph)
-        return total;
-    bool *counted = memory_alloc(flat->function_count, sizeof *counted);
+    if (rows->profile->graph)
+        return chosen_total_in_graph(flat, metric);
+
+    /* A call site's cost is its callee's. */
+    bool *counted = memory_copy(flat->chosen, flat->function_count, sizeof *counted);
     for (function_id id = 0; id < flat->function_count; id++)
-        counted[id] =
-            flat->chosen[id] || (flat->callee_of[id] != NO_ID && flat->chosen[flat->callee_of[id]]);
-    total = coverage_of(rows->profile, counted, flat->function_count, metric).cost;
+        if (flat->callee_of[id] != NO_ID)
+            counted[id] |= flat->chosen[flat->callee_of[id]];
+
+    const int64_t total = coverage_of(rows->profile, counted, flat->function_count, metric).cost;
     free(counted);
     return total;
 }

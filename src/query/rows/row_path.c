@@ -1,49 +1,57 @@
 #include "query/rows/row_path.h"
 
-static struct text name_of(struct rows *rows, row_id row)
-{
-    return function_name(rows->profile->functions, rows_function(rows, row));
-}
+#include "model/origins.h"
+#include "query/filter/selector.h"
 
-/* Its number among the siblings of its name, or 0 if it is the only one. */
-static uint64_t ordinal_of(struct rows *rows, row_id row, id_vec *siblings)
+static void write_step(struct buffer *out, struct rows *rows, row_id row)
 {
-    uint64_t namesakes = 0, ordinal = 0;
-    siblings->count = 0;
-    rows_children(rows, rows_parent(rows, row), siblings);
-    for (size_t i = 0; i < siblings->count; i++) {
-        namesakes += text_equal(name_of(rows, siblings->at[i]), name_of(rows, row));
-        ordinal = siblings->at[i] == row ? namesakes : ordinal;
+    const function_id function = rows_function(rows, row);
+    id_vec siblings = {0};
+    rows_children(rows, rows_parent(rows, row), &siblings);
+
+    /* A file that holds a tree can list one function twice under one caller. */
+    size_t twins = 0, ordinal = 0;
+    for (size_t i = 0; i < siblings.count; i++) {
+        const row_id sibling = siblings.at[i];
+        siblings.at[i] = rows_function(rows, sibling);
+        twins += siblings.at[i] == function;
+        if (sibling == row)
+            ordinal = twins;
     }
-    return namesakes > 1 ? ordinal : 0;
+
+    selector_write(out, rows->profile->functions, function, &siblings);
+    if (twins > 1)
+        buffer_printf(out, " {%zu}", ordinal);
+    vec_free(&siblings);
 }
 
 void row_path_write(struct buffer *out, struct rows *rows, row_id row)
 {
-    id_vec path = {0}, siblings = {0};
+    id_vec path = {0};
     rows_path(rows, row, &path);
+
     for (size_t i = 0; i < path.count; i++) {
-        buffer_add_string(out, i ? " > " : "");
-        buffer_add(out, name_of(rows, path.at[i]));
-        const uint64_t ordinal = ordinal_of(rows, path.at[i], &siblings);
-        if (ordinal)
-            buffer_printf(out, " {%llu}", (unsigned long long)ordinal);
+        if (i > 0)
+            buffer_add_string(out, PATH_SEPARATOR);
+        write_step(out, rows, path.at[i]);
     }
     vec_free(&path);
-    vec_free(&siblings);
 }
 
-/* Names can hold " > " themselves, so each child is tried against the start of what is left. */
-static bool take_name(struct rows *rows, row_id row, struct text *rest)
-{
-    struct text name = name_of(rows, row);
-    if (!text_has_prefix(*rest, name))
-        name = function_at(rows->profile->functions, rows_function(rows, row))->symbol;
-    if (!text_has_prefix(*rest, name))
-        return false;
-    *rest = text_after(*rest, name.length);
-    return true;
-}
+/* A row that the start of the path leads to, and what is left of the path. */
+struct partial_match {
+    row_id row;
+    struct text rest;
+};
+
+struct path_search {
+    struct rows *rows;
+    bool ignores_ordinals;
+    struct origins origins;
+    VEC(struct partial_match) partial;
+    id_vec children;
+    id_vec *found;
+};
 
 static uint64_t take_ordinal(struct text *rest)
 {
@@ -52,41 +60,86 @@ static uint64_t take_ordinal(struct text *rest)
     if (!text_take(&after, " {") || !text_take_unsigned(&after, &ordinal) ||
         !text_take(&after, "}"))
         return 0;
+
     *rest = after;
     return ordinal;
 }
 
-struct lead {
-    row_id row;
-    struct text rest;
-};
-
-void row_path_find(struct rows *rows, struct text path, bool by_name, id_vec *found)
+/* Goes on from a child whose selector has been taken. `selected` counts such children. */
+static void accept_step(struct path_search *search, row_id child, struct text rest,
+                        uint64_t *selected)
 {
-    VEC(struct lead) leads = {0};
-    id_vec children = {0};
-    vec_push(&leads, (struct lead){ROW_ROOT, path});
-    for (size_t next = 0; next < leads.count; next++) {
-        const struct lead lead = leads.at[next];
-        uint64_t namesakes = 0;
-        children.count = 0;
-        rows_children(rows, lead.row, &children);
-        for (size_t i = 0; i < children.count; i++) {
-            struct text rest = lead.rest;
-            if (!take_name(rows, children.at[i], &rest))
-                continue;
-            const uint64_t ordinal = take_ordinal(&rest);
-            const bool is_last = rest.length == 0;
-            if (!is_last && !text_take(&rest, " > "))
-                continue;
-            if (ordinal && !by_name && ++namesakes != ordinal)
-                continue;
-            if (is_last)
-                vec_push(found, children.at[i]);
-            else
-                vec_push(&leads, (struct lead){children.at[i], rest});
-        }
+    const uint64_t ordinal = take_ordinal(&rest);
+    const bool is_last = rest.length == 0;
+    if (!is_last && !text_take(&rest, PATH_SEPARATOR))
+        return;
+
+    ++*selected;
+    if (ordinal && !search->ignores_ordinals && ordinal != *selected)
+        return;
+
+    if (is_last)
+        vec_push(search->found, child);
+    else
+        vec_push(&search->partial, (struct partial_match){child, rest});
+}
+
+/* A path that was made in a comparison names origins, and has one step for main > main3 > main1. */
+static void step_by_origin(struct path_search *search, struct partial_match from)
+{
+    struct buffer own_origin = {0};
+    if (from.row != ROW_ROOT)
+        buffer_add(&own_origin,
+                   origins_name(&search->origins, rows_function(search->rows, from.row)));
+
+    uint64_t selected = 0;
+    for (size_t i = 0; i < search->children.count; i++) {
+        const row_id child = search->children.at[i];
+        const function_id id = rows_function(search->rows, child);
+        struct function origin;
+        if (origins_find(&search->origins, id, &origin) == NOT_GENERATED)
+            continue;
+
+        const struct text name = origins_name(&search->origins, id);
+        struct text rest = from.rest;
+        if (selector_take_as(name, &origin, &rest))
+            accept_step(search, child, rest, &selected);
+        else if (text_equal(name, buffer_text(&own_origin)))
+            vec_push(&search->partial, (struct partial_match){child, from.rest});
     }
-    vec_free(&leads);
-    vec_free(&children);
+    vec_free(&own_origin);
+}
+
+static void step(struct path_search *search, struct partial_match from)
+{
+    struct rows *rows = search->rows;
+    search->children.count = 0;
+    rows_children(rows, from.row, &search->children);
+
+    uint64_t selected = 0;
+    for (size_t i = 0; i < search->children.count; i++) {
+        const row_id child = search->children.at[i];
+        struct text rest = from.rest;
+        if (selector_take(rows->profile->functions, rows_function(rows, child), &rest))
+            accept_step(search, child, rest, &selected);
+    }
+
+    if (selected == 0)
+        step_by_origin(search, from);
+}
+
+void row_path_find(struct rows *rows, struct text path, bool is_one_side, id_vec *found)
+{
+    struct path_search search = {.rows = rows,
+                                 .ignores_ordinals = is_one_side,
+                                 .origins = {.functions = rows->profile->functions},
+                                 .found = found};
+
+    vec_push(&search.partial, (struct partial_match){ROW_ROOT, path});
+    for (size_t next = 0; next < search.partial.count; next++)
+        step(&search, search.partial.at[next]);
+
+    origins_free(&search.origins);
+    vec_free(&search.partial);
+    vec_free(&search.children);
 }

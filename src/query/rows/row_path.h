@@ -1,5 +1,5 @@
-/* A row of the tree spelled by its names, "a > b > c", as --subtree takes it. Where siblings share
- * a name, "b {2}" is the second of them in the file, and a bare "b" is all of them. */
+/* A row of the tree spelled as --subtree takes it: "a > b > c", where each step is a selector
+ * (query/filter/selector.h). "b {2}" is the second of the siblings that "b" selects. */
 #ifndef QUERY_ROWS_ROW_PATH_H
 #define QUERY_ROWS_ROW_PATH_H
 
@@ -7,7 +7,8 @@
 
 void row_path_write(struct buffer *out, struct rows *rows, row_id row);
 
-/* Appends the rows that `path` names. `by_name` ignores the numbers, as a comparison must. */
-void row_path_find(struct rows *rows, struct text path, bool by_name, id_vec *found);
+/* Appends the rows that `path` names. One side of a comparison ignores the numbers in braces, as
+ * the other side's siblings come in another order. */
+void row_path_find(struct rows *rows, struct text path, bool is_one_side, id_vec *found);
 
 #endif

@@ -44,8 +44,11 @@ struct rows {
 
 /* VIEW_TREE, VIEW_INVERTED or VIEW_FLAT. The rows keep the profile alive. */
 struct rows *rows_open(struct profile *profile, enum view view);
-/* VIEW_CALLERS or VIEW_CALLEES, of every function called `name`; NULL if there is none. */
-struct rows *rows_open_neighbours(struct profile *profile, enum view view, struct text name);
+/* VIEW_CALLERS or VIEW_CALLEES, of the chosen functions together. */
+struct rows *rows_open_neighbours(struct profile *profile, enum view view,
+                                  const function_id *chosen, size_t count);
+/* Appends the functions that can be so chosen and that a selector (filter/selector.h) selects. */
+void rows_select_functions(const struct profile *profile, struct text selector, id_vec *out);
 /* For such rows: the total of the functions whose neighbours they are. */
 int64_t rows_neighbourhood_total(const struct rows *rows, metric_id metric);
 void rows_close(struct rows *rows);
