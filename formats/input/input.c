@@ -49,14 +49,27 @@ static void close_file(struct source *source)
     free(source);
 }
 
+/* The buffer now holds `length` bytes, none of them taken. */
+static void set_unread(struct input *input, size_t length)
+{
+    input->at = input->buffer;
+    input->end = input->buffer + length;
+    memset(input->buffer + length, 0, INPUT_PADDING);
+}
+
+static void set_capacity(struct input *input, size_t capacity)
+{
+    input->capacity = capacity;
+    input->buffer = memory_resize(input->buffer, capacity + INPUT_PADDING, 1);
+}
+
 struct input *input_from(struct source *source, struct input_status *status)
 {
     struct input *input = memory_zeroed(1, sizeof *input);
     input->source = source;
     input->status = status;
-    input->capacity = WINDOW_BYTES;
-    input->at = input->end = input->buffer = memory_alloc(WINDOW_BYTES + INPUT_PADDING, 1);
-    memset(input->buffer, 0, INPUT_PADDING);
+    set_capacity(input, WINDOW_BYTES);
+    set_unread(input, 0);
     return input;
 }
 
@@ -79,9 +92,10 @@ struct input *input_open(int descriptor, struct input_status *status)
     struct stat facts;
     if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
         status->size = (uint64_t)facts.st_size;
-    struct input *ahead = is_worth_a_thread(descriptor, status->size)
-                              ? read_ahead_open(open_directly, descriptor, status)
-                              : NULL;
+
+    struct input *ahead = NULL;
+    if (is_worth_a_thread(descriptor, status->size))
+        ahead = read_ahead_open(open_directly, descriptor, status);
     return ahead ? ahead : open_directly(descriptor, status);
 }
 
@@ -96,21 +110,20 @@ static bool read_more(struct input *input)
 {
     if (input->ended)
         return false;
-    const size_t kept = (size_t)(input->end - input->at);
+
+    const size_t kept = input_unread(input).length;
     input->dropped = input_offset(input);
     if (input->at != input->buffer)
         memmove(input->buffer, input->at, kept);
-    if (kept > input->capacity / 2) {
-        input->capacity *= 2;
-        input->buffer = memory_resize(input->buffer, input->capacity + INPUT_PADDING, 1);
-    }
+    if (kept > input->capacity / 2)
+        set_capacity(input, input->capacity * 2);
+
     const size_t room = MIN(input->capacity - kept, WINDOW_BYTES);
-    const size_t added = input->status->failure.message
-                             ? 0
-                             : input->source->read(input->source, input->buffer + kept, room);
-    memset(input->buffer + kept + added, 0, INPUT_PADDING);
-    input->at = input->buffer;
-    input->end = input->buffer + kept + added;
+    size_t added = 0;
+    if (!input->status->failure.message)
+        added = input->source->read(input->source, input->buffer + kept, room);
+
+    set_unread(input, kept + added);
     input->ended = added == 0;
     return added > 0;
 }
@@ -119,6 +132,7 @@ bool input_more(struct input *input)
 {
     if (input_unread(input).length <= LINE_LIMIT || input->ended)
         return read_more(input);
+
     input->ended = true;
     return fail(&input->status->failure, "a line or value is longer than the limit of 256 MB");
 }
@@ -128,6 +142,7 @@ bool input_all(struct input *input)
     bool too_large = input->status->size > WHOLE_INPUT_LIMIT;
     while (!too_large && read_more(input))
         too_large = input_unread(input).length > WHOLE_INPUT_LIMIT;
+
     if (too_large)
         fail(&input->status->failure, "this format is read whole, and the limit for that is 4 GB");
     return !input->status->failure.message;
@@ -136,9 +151,8 @@ bool input_all(struct input *input)
 void input_release(struct input *input)
 {
     input->dropped += (uint64_t)(input->end - input->buffer);
-    input->capacity = 0;
-    input->at = input->end = input->buffer = memory_resize(input->buffer, INPUT_PADDING, 1);
-    memset(input->buffer, 0, INPUT_PADDING);
+    set_capacity(input, 0);
+    set_unread(input, 0);
 }
 
 const char *input_find_line_end(struct input *input)
@@ -151,6 +165,8 @@ const char *input_find_line_end(struct input *input)
             return found;
         searched += fresh.length;
     } while (input_more(input));
+
+    /* After a failure, what is left is not a whole line. */
     if (input->status->failure.message)
         input->at = input->end;
     return input->end;

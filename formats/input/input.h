@@ -26,6 +26,9 @@ struct source {
     void (*close)(struct source *source);
 };
 
+/*  the file   ...............xxxxxxxxxxxxxxxxxxxxxxxx..........
+ *             |-- dropped ---|  taken  |   unread   |
+ *                          buffer      at          end, and then the padding */
 struct input {
     const char *at, *end; /* the unread bytes; a reader moves `at` forward itself */
     uint64_t line;        /* the number of the line that input_line() last gave */
@@ -85,10 +88,12 @@ static inline bool input_line(struct input *input, struct text *line)
             return false;
         input->line_unfinished = stop == input->end;
     }
+
     *line = text_between(input->at, stop);
     while (line->length && line->at[line->length - 1] == '\r')
         line->length--;
-    input->at = stop + (stop != input->end);
+
+    input->at = stop == input->end ? stop : stop + 1;
     input->line++;
     return true;
 }

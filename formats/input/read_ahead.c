@@ -13,7 +13,11 @@ struct chunk {
     char bytes[CHUNK_BYTES];
 };
 
-/* The worker owns `inner` and the chunks from `filled` on; the reader owns those before. */
+/* The worker owns `inner` and the chunks from `filled` on; the reader owns those before.
+ * The two counters only grow, and go round the ring of chunks:
+ *
+ *     [ free | being read | full | full | being filled | free ]
+ *              ^ taken                    ^ filled */
 struct read_ahead {
     struct source source;
     struct input_status *status, inner;
@@ -46,30 +50,55 @@ static struct chunk *wait_for_room(struct read_ahead *ahead)
     return chunk;
 }
 
+/* Once the input's own window is empty, its source decodes straight into the chunk. */
 static size_t take_bytes(struct input *input, char *to, size_t room)
 {
     const size_t count = MIN(input_unread(input).length, room);
-    if (count == 0)
-        return input->ended || input->status->failure.message
-                   ? 0
-                   : input->source->read(input->source, to, room);
-    memcpy(to, input->at, count);
-    input->at += count;
-    return count;
+    if (count) {
+        memcpy(to, input->at, count);
+        input->at += count;
+        return count;
+    }
+
+    if (input->ended || input->status->failure.message)
+        return 0;
+    return input->source->read(input->source, to, room);
 }
 
 static void *work(void *context)
 {
     struct read_ahead *ahead = context;
     struct input *input = ahead->open(ahead->descriptor, &ahead->inner);
-    size_t length = 1;
-    for (struct chunk *chunk; length && (chunk = wait_for_room(ahead));) {
-        length = chunk->length = take_bytes(input, chunk->bytes, CHUNK_BYTES);
+    for (bool more = true; more;) {
+        struct chunk *chunk = wait_for_room(ahead);
+        if (!chunk)
+            break;
+
+        chunk->length = take_bytes(input, chunk->bytes, CHUNK_BYTES);
         chunk->read = ahead->inner.read;
+        more = chunk->length > 0;
         advance(ahead, &ahead->filled);
     }
     input_close(input);
     return NULL;
+}
+
+static const struct chunk *wait_for_chunk(struct read_ahead *ahead)
+{
+    pthread_mutex_lock(&ahead->lock);
+    while (ahead->filled == ahead->taken)
+        pthread_cond_wait(&ahead->moved, &ahead->lock);
+    pthread_mutex_unlock(&ahead->lock);
+    return &ahead->chunks[ahead->taken % CHUNKS];
+}
+
+/* After its last chunk the worker no longer writes to `inner`. */
+static void pass_on_ending(const struct read_ahead *ahead)
+{
+    ahead->status->cut_off = ahead->inner.cut_off;
+    ahead->status->trailing = ahead->inner.trailing;
+    if (ahead->inner.failure.message)
+        fail(&ahead->status->failure, "%s", ahead->inner.failure.message);
 }
 
 static size_t read_chunk(struct source *source, char *to, size_t room)
@@ -78,21 +107,18 @@ static size_t read_chunk(struct source *source, char *to, size_t room)
     struct input_status *status = ahead->status;
     if (!progress_poll(status->read, status->size))
         return fail(&status->failure, "cancelled");
-    pthread_mutex_lock(&ahead->lock);
-    while (ahead->filled == ahead->taken)
-        pthread_cond_wait(&ahead->moved, &ahead->lock);
-    pthread_mutex_unlock(&ahead->lock);
-    const struct chunk *chunk = &ahead->chunks[ahead->taken % CHUNKS];
+
+    const struct chunk *chunk = wait_for_chunk(ahead);
+    status->read = chunk->read;
+    if (chunk->length == 0) {
+        pass_on_ending(ahead);
+        return 0;
+    }
+
     const size_t count = MIN(chunk->length - ahead->used, room);
     memcpy(to, chunk->bytes + ahead->used, count);
-    status->read = chunk->read;
     ahead->used += count;
-    if (chunk->length == 0) {
-        status->cut_off = ahead->inner.cut_off;
-        status->trailing = ahead->inner.trailing;
-        if (ahead->inner.failure.message)
-            fail(&status->failure, "%s", ahead->inner.failure.message);
-    } else if (ahead->used == chunk->length) {
+    if (ahead->used == chunk->length) {
         ahead->used = 0;
         advance(ahead, &ahead->taken);
     }
@@ -114,6 +140,7 @@ static void stop(struct source *source)
     ahead->stopping = true;
     pthread_cond_signal(&ahead->moved);
     pthread_mutex_unlock(&ahead->lock);
+
     pthread_join(ahead->worker, NULL);
     release(ahead);
 }
@@ -126,6 +153,7 @@ static bool start_worker(struct read_ahead *ahead)
     sigaddset(&held, SIGINT);
     sigaddset(&held, SIGTSTP);
     sigaddset(&held, SIGWINCH);
+
     pthread_sigmask(SIG_BLOCK, &held, &usual);
     const bool started = pthread_create(&ahead->worker, NULL, work, ahead) == 0;
     pthread_sigmask(SIG_SETMASK, &usual, NULL);
@@ -142,6 +170,7 @@ struct input *read_ahead_open(input_opener *open, int descriptor, struct input_s
     ahead->descriptor = descriptor;
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->moved, NULL);
+
     if (start_worker(ahead))
         return input_from(&ahead->source, status);
     release(ahead);

@@ -19,7 +19,7 @@ static bool is_log_entry(struct text text)
 
 struct text json_find_document(struct text head)
 {
-    while ((head = json_trim(head)).length) {
+    for (head = json_trim(head); head.length; head = json_trim(head)) {
         struct text inside = head;
         if (text_take(&inside, "["))
             inside = json_trim(inside);
@@ -45,14 +45,19 @@ bool json_has_top_key(struct text document, const char *key)
 {
     if (!json_has_key(document, key) || !text_take(&document, "{"))
         return false;
+
     for (size_t depth = 1; depth > 0 && document.length;) {
         const char c = *document.at;
         document = text_after(document, 1);
-        depth += c == '{' || c == '[';
-        depth -= c == '}' || c == ']';
-        if (c == '"' && text_is(take_quoted(&document), key) && depth == 1 &&
-            text_starts(json_trim(document), ":"))
-            return true;
+        if (c == '{' || c == '[') {
+            depth++;
+        } else if (c == '}' || c == ']') {
+            depth--;
+        } else if (c == '"') {
+            const struct text string = take_quoted(&document);
+            if (depth == 1 && text_is(string, key) && text_starts(json_trim(document), ":"))
+                return true;
+        }
     }
     return false;
 }
@@ -60,7 +65,7 @@ bool json_has_top_key(struct text document, const char *key)
 bool json_has_key(struct text head, const char *key)
 {
     const char *const start = head.at;
-    for (const char *found; (found = text_find(head, key));) {
+    for (const char *found = text_find(head, key); found; found = text_find(head, key)) {
         head = text_between(found + strlen(key), text_end(head));
         struct text after = head;
         if (found == start || found[-1] != '"' || !text_take(&after, "\""))

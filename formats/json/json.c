@@ -20,6 +20,7 @@ char json_peek_slowly(struct json *json)
     struct input *input = json->input;
     if (json->failed)
         return '\0';
+
     do {
         while (json_is_space(*input->at))
             input->at++;
@@ -29,7 +30,9 @@ char json_peek_slowly(struct json *json)
 
 static bool cut_off(struct json *json)
 {
-    json->input->at = json->input->end;
+    /* After an earlier failure, the place of that one is kept for the message. */
+    if (!json->failed)
+        json->input->at = json->input->end;
     return json_require(json, false);
 }
 
@@ -44,26 +47,40 @@ static inline bool measure_string(struct json *json, size_t *length, bool *has_e
             *length = i + 1;
             return true;
         }
-        const bool escape = input->at[i] == '\\';
-        const bool was_there = input->at + i < input->end;
-        if (!input_need(input, i + 1 + escape))
+
+        /* A NUL is the window's padding, or else a byte of the string. */
+        if (input->at[i] == '\\') {
+            *has_escapes = true;
+            i += 2;
+        } else if (input->at + i < input->end) {
+            i++;
+        }
+        if (!input_need(input, i + 1))
             return cut_off(json);
-        *has_escapes |= escape;
-        i += (size_t)was_there + escape;
     }
 }
 
-static bool unescape(struct json *json, struct text quoted, struct text *string)
+static struct text without_quotes(struct text quoted)
 {
-    cJSON *item = cJSON_ParseWithLength(quoted.at, quoted.length);
+    return (struct text){quoted.at + 1, quoted.length - 2};
+}
+
+/* Copies a string out of the window, to where it lasts until the next one. */
+static struct text keep(struct json *json, struct text string)
+{
     json->string.count = 0;
+    buffer_add(&json->string, string);
+    return buffer_text(&json->string);
+}
+
+static struct text unescape(struct json *json, struct text quoted)
+{
     /* cJSON refuses half a surrogate pair, which V8 can write: such a name keeps its escapes. */
-    buffer_add(&json->string, cJSON_IsString(item)
-                                  ? text_of(item->valuestring)
-                                  : (struct text){quoted.at + 1, quoted.length - 2});
+    cJSON *item = cJSON_ParseWithLength(quoted.at, quoted.length);
+    const struct text string =
+        keep(json, cJSON_IsString(item) ? text_of(item->valuestring) : without_quotes(quoted));
     cJSON_Delete(item);
-    *string = buffer_text(&json->string);
-    return true;
+    return string;
 }
 
 static inline bool take_string(struct json *json, struct text *string)
@@ -72,10 +89,11 @@ static inline bool take_string(struct json *json, struct text *string)
     bool has_escapes = false;
     if (!json_require(json, json_peek(json) == '"') || !measure_string(json, &length, &has_escapes))
         return false;
+
     const struct text quoted = {json->input->at, length};
     json->input->at += length;
-    *string = (struct text){quoted.at + 1, length - 2};
-    return !has_escapes || unescape(json, quoted, string);
+    *string = has_escapes ? unescape(json, quoted) : without_quotes(quoted);
+    return true;
 }
 
 bool json_string(struct json *json, struct text *string)
@@ -92,12 +110,10 @@ bool json_next_key(struct json *json, struct text *key)
         json->input->at++;
         return true;
     }
+
     /* Looking further for the colon may move the window. */
-    if (key->at != json->string.at) {
-        json->string.count = 0;
-        buffer_add(&json->string, *key);
-        *key = buffer_text(&json->string);
-    }
+    if (key->at != json->string.at)
+        *key = keep(json, *key);
     return json_require(json, json_take(json, ':'));
 }
 
@@ -121,9 +137,11 @@ bool json_double(struct json *json, double *value)
     size_t length = 0;
     while (length < token.length && !ends_token(token.at[length]))
         length++;
+
     /* Digits at the very end may be the start of a longer number. */
     if (length == token.length)
-        return json->failed ? false : cut_off(json);
+        return cut_off(json);
+
     token.length = length;
     if (!json_require(json, text_to_double(token, value)))
         return false;
@@ -138,6 +156,7 @@ bool json_integer(struct json *json, int64_t *value)
         json->input->at = rest.at;
         return true;
     }
+
     double real;
     return json_double(json, &real) &&
            json_require(json, round_to_integer(real, value) && (double)*value == real);
@@ -147,9 +166,10 @@ bool json_decimal(struct json *json, struct decimal *value)
 {
     struct text rest = number_window(json);
     const bool taken = decimal_take(&rest, value);
+
     /* Digits at the very end may be the start of a longer number. */
     if (rest.length == 0)
-        return json->failed ? false : cut_off(json);
+        return cut_off(json);
     if (!json_require(json, taken && ends_token(*rest.at)))
         return false;
     json->input->at = rest.at;
@@ -171,6 +191,16 @@ bool json_string_into(struct json *json, struct buffer *buffer)
     return true;
 }
 
+/* A number, true, false or null. */
+static bool measure_bare_value(struct json *json, size_t *length)
+{
+    struct input *input = json->input;
+    for (*length = 1; input_need(input, *length + 1); ++*length)
+        if (ends_token(input->at[*length]))
+            return true;
+    return cut_off(json);
+}
+
 /* Finds the end of the next value. Unless it is `kept`, what has been passed is let go. */
 static bool measure_value(struct json *json, bool kept, size_t *length)
 {
@@ -178,24 +208,31 @@ static bool measure_value(struct json *json, bool kept, size_t *length)
     const char first = json_peek(json);
     if (!json_require(json, first && !ends_token(first) && first != ':'))
         return false;
-    const bool bare = first != '"' && first != '{' && first != '[';
+    if (first != '"' && first != '{' && first != '[')
+        return measure_bare_value(json, length);
+
     size_t i = 0, depth = 0;
-    bool has_escapes = false;
     do {
         if (!kept) {
             input->at += i;
             i = 0;
         }
-        if (!input_need(input, i + 1 + bare))
+        if (!input_need(input, i + 1))
             return cut_off(json);
+
         const char c = input->at[i];
+        bool has_escapes = false;
         if (c != '"')
             i++;
         else if (!measure_string(json, &i, &has_escapes))
             return false;
-        depth += !bare && (c == '{' || c == '[');
-        depth -= !bare && (c == '}' || c == ']');
-    } while (bare ? !ends_token(input->at[i]) : depth > 0);
+
+        if (c == '{' || c == '[')
+            depth++;
+        else if (c == '}' || c == ']')
+            depth--;
+    } while (depth > 0);
+
     *length = i;
     return true;
 }
@@ -222,6 +259,7 @@ cJSON *json_value(struct json *json)
     struct text text;
     if (!json_extent(json, &text))
         return NULL;
+
     cJSON *value = cJSON_ParseWithLength(text.at, text.length);
     if (json_require(json, value != NULL))
         json->input->at += text.length;
@@ -230,8 +268,8 @@ cJSON *json_value(struct json *json)
 
 const char *json_trouble(const struct json *json)
 {
-    return json->input->ended && json->input->at == json->input->end ? "the JSON is cut off"
-                                                                     : "the JSON is malformed";
+    const bool at_end = json->input->ended && json->input->at == json->input->end;
+    return at_end ? "the JSON is cut off" : "the JSON is malformed";
 }
 
 void json_warn_at_end(struct json *json, struct load *load)

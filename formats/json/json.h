@@ -28,7 +28,10 @@ char json_peek_slowly(struct json *json);
 static inline char json_peek(struct json *json)
 {
     struct input *input = json->input;
-    input->at += *input->at == ' ';
+    if (*input->at == ' ')
+        input->at++;
+
+    /* Other white space, and the padding that ends the window, all come before ' '. */
     if ((unsigned char)*input->at > ' ' && !json->failed)
         return *input->at;
     return json_peek_slowly(json);

@@ -6,7 +6,7 @@
 static inline bool take_site(struct text *text, code_site *site)
 {
     uint64_t offset, discriminator = 0;
-    if (!take_digits(text, &offset) || (text_take(text, ".") && !take_digits(text, &discriminator)))
+    if (!text_take_unsigned(text, &offset) || (text_take(text, ".") && !text_take_unsigned(text, &discriminator)))
         return false;
     *site = code_site_of((uint32_t)offset, (uint32_t)discriminator);
     return (offset | discriminator) <= UINT32_MAX;
@@ -16,7 +16,7 @@ static inline bool take_site(struct text *text, code_site *site)
 static bool take_last_count(struct text *text, uint64_t *count)
 {
     struct text name = *text, digits = take_last_digits(&name);
-    if (name.length < 2 || !text_ends(name, ":") || !take_digits(&digits, count))
+    if (name.length < 2 || !text_ends(name, ":") || !text_take_unsigned(&digits, count))
         return false;
     text->length = name.length - 1;
     return true;
@@ -30,7 +30,7 @@ static bool take_target(struct text *text, struct callee *target)
         if (!colon)
             break;
         rest = text_between(colon + 1, text_end(rest));
-        if (take_digits(&rest, &target->count) && (!rest.length || is_blank(*rest.at))) {
+        if (text_take_unsigned(&rest, &target->count) && (!rest.length || is_blank(*rest.at))) {
             target->name = text_between(text->at, colon);
             *text = text_trim_left(rest);
             return target->name.length > 0;
@@ -56,7 +56,7 @@ static enum line_kind parse_body(struct sample_line *line, struct text text, cal
         return LINE_DAMAGED;
     text = text_trim_left(text);
     struct callee inlined = {.name = text};
-    const bool is_number = take_digits(&text, &line->count);
+    const bool is_number = text_take_unsigned(&text, &line->count);
     if (is_number && (!text.length || is_blank(*text.at)))
         return parse_targets(text, callees);
     if (text_starts(text, "vtables "))
@@ -77,7 +77,7 @@ static enum line_kind parse_metadata(struct sample_line *line, struct text text)
     if (!is_attributes && !text_take(&text, "!CFGChecksum:"))
         return LINE_DAMAGED;
     text = text_trim_left(text);
-    if (!take_digits(&text, &line->count) || text.length)
+    if (!text_take_unsigned(&text, &line->count) || text.length)
         return LINE_DAMAGED;
     return is_attributes ? LINE_ATTRIBUTES : LINE_IGNORED;
 }

@@ -7,8 +7,28 @@
 /* -1 for anything but a hexadecimal digit. */
 static inline int hex_value(char c)
 {
-    const unsigned letter = (unsigned)(c | 0x20) - 'a';
-    return is_digit(c) ? c - '0' : letter < 6 ? (int)letter + 10 : -1;
+    if (is_digit(c))
+        return c - '0';
+    const int lower_case = c | 0x20;
+    return lower_case >= 'a' && lower_case <= 'f' ? lower_case - 'a' + 10 : -1;
+}
+
+/* As text_take_unsigned(), for hexadecimal digits with no "0x". */
+static inline bool take_hexadecimal(struct text *text, uint64_t *value)
+{
+    uint64_t sum = 0;
+    size_t i = 0;
+    for (; i < text->length && hex_value(text->at[i]) >= 0; i++) {
+        if (sum > UINT64_MAX / 16)
+            return false;
+        sum = sum * 16 + (uint64_t)hex_value(text->at[i]);
+    }
+    if (i == 0)
+        return false;
+
+    *value = sum;
+    *text = text_after(*text, i);
+    return true;
 }
 
 /* Removes and returns the digits at the end; there may be none. */
@@ -26,6 +46,7 @@ static inline bool take_bracketed_number(struct text *text, const char brackets[
 {
     if (text->length == 0 || *text->at != brackets[0])
         return false;
+
     struct text rest = text_after(*text, 1);
     if (!text_take_unsigned(&rest, number) || rest.length == 0 || *rest.at != brackets[1])
         return false;

@@ -1,5 +1,6 @@
 #include "base/interner.h"
 
+#include <assert.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -37,29 +38,25 @@ static void grow(struct interner *interner)
             i = (i + 1) & (capacity - 1);
         slots[i] = interner->slots[old];
     }
+
     free(interner->slots);
     interner->slots = slots;
     interner->capacity = capacity;
 }
 
-/* While it is small, a sparse table costs little and spares a mispredicted second probe. */
-static bool is_crowded(const struct interner *interner)
-{
-    enum { SMALL_TABLE = 1 << 16 };
-    return interner->texts.count * (interner->capacity < SMALL_TABLE ? 4 : 2) >= interner->capacity;
-}
-
 static __attribute__((noinline)) uint32_t insert(struct interner *interner, struct text text,
                                                  uint32_t hash)
 {
-    if (is_crowded(interner))
+    if (interner->texts.count * 2 >= interner->capacity)
         grow(interner);
+
     char *string =
         arena_take(&interner->arena, sizeof text.length + text.length + 1) + sizeof text.length;
     memcpy(string - sizeof text.length, &text.length, sizeof text.length);
     if (text.length)
         memcpy(string, text.at, text.length);
     string[text.length] = '\0';
+
     const uint32_t id = (uint32_t)vec_push(&interner->texts, (struct text){string, text.length});
     *probe(interner, text, hash) = (struct interner_slot){string, hash, id};
     return id;
@@ -67,13 +64,16 @@ static __attribute__((noinline)) uint32_t insert(struct interner *interner, stru
 
 static inline uint32_t find(const struct interner *interner, struct text text, uint32_t hash)
 {
-    const struct interner_slot *slot = interner->capacity ? probe(interner, text, hash) : NULL;
-    return slot && slot->string ? slot->id : NO_ID;
+    if (interner->capacity == 0)
+        return NO_ID;
+    const struct interner_slot *slot = probe(interner, text, hash);
+    return slot->string ? slot->id : NO_ID;
 }
 
 uint32_t interner_add(struct interner *interner, struct text text)
 {
-    const uint32_t hash = hash_of(text), id = find(interner, text, hash);
+    const uint32_t hash = hash_of(text);
+    const uint32_t id = find(interner, text, hash);
     return id != NO_ID ? id : insert(interner, text, hash);
 }
 
@@ -84,12 +84,17 @@ uint32_t interner_find(const struct interner *interner, struct text text)
 
 void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count)
 {
+    assert(count <= PREFETCH_LIMIT);
+    if (interner->capacity == 0)
+        return;
+
     const struct interner_slot *slots[PREFETCH_LIMIT];
-    count = interner->capacity ? MIN(count, PREFETCH_LIMIT) : 0;
     for (size_t i = 0; i < count; i++) {
         slots[i] = &interner->slots[hash_of(texts[i]) & (interner->capacity - 1)];
         __builtin_prefetch(slots[i]);
     }
+
+    /* By now the first slots have arrived, and tell where their strings are. */
     for (size_t i = 0; i < count; i++) {
         if (slots[i]->string) {
             __builtin_prefetch(slots[i]->string - sizeof(size_t));

@@ -131,19 +131,22 @@ static inline struct text text_trim(struct text text)
     return text_trim_left(text_trim_right(text));
 }
 
-/* Removes leading decimal digits. False, with `text` unchanged, for none or on overflow. */
+/* Removes leading decimal digits. False, with `text` unchanged, for none or on overflow. Every
+ * reader's integers come through here. */
 static inline bool text_take_unsigned(struct text *text, uint64_t *value)
 {
+    enum { SAFE_DIGITS = 19 };
     uint64_t sum = 0;
     size_t i = 0;
     for (; i < text->length && is_digit(text->at[i]); i++) {
         const unsigned digit = (unsigned)(text->at[i] - '0');
-        if (i >= 19 && sum > (UINT64_MAX - digit) / 10)
+        if (i >= SAFE_DIGITS && sum > (UINT64_MAX - digit) / 10)
             return false;
         sum = sum * 10 + digit;
     }
     if (i == 0)
         return false;
+
     *value = sum;
     *text = text_after(*text, i);
     return true;

@@ -1,5 +1,6 @@
 #include "model/stack_batch.h"
 
+#include <assert.h>
 #include <string.h>
 
 /* A search down the tree as it was before the batch. */
@@ -9,12 +10,16 @@ struct search {
     uint32_t stack;
 };
 
+/* Returns where the stack's frames go. */
 static function_id *add_stack(struct stack_batch *batch, size_t depth)
 {
+    assert(batch->count < BATCH_STACKS);
     const size_t start = batch->frames.count;
-    vec_reserve(&batch->frames, start + depth + 1);
+    vec_reserve(&batch->frames, start + depth + 1); /* so that it is never NULL */
     batch->frames.count += depth;
-    batch->start[++batch->count + 1] = (uint32_t)batch->frames.count;
+
+    batch->count++;
+    batch->start[batch->count + 1] = (uint32_t)batch->frames.count;
     return batch->frames.at + start;
 }
 
@@ -34,33 +39,47 @@ size_t stack_batch_add_from_leaf(struct stack_batch *batch, const function_id *f
     return batch->count - 1;
 }
 
+static uint32_t depth_of(const struct stack_batch *batch, size_t stack)
+{
+    return batch->start[stack + 1] - batch->start[stack];
+}
+
 static uint32_t shared_with_previous(const struct stack_batch *batch, size_t stack)
 {
-    const uint32_t *start = &batch->start[stack];
-    const function_id *before = batch->frames.at + start[-1], *frames = batch->frames.at + start[0];
-    const uint32_t most = MIN(start[0] - start[-1], start[1] - start[0]);
+    const function_id *before = batch->frames.at + batch->start[stack - 1];
+    const function_id *frames = batch->frames.at + batch->start[stack];
+    const uint32_t most = MIN(depth_of(batch, stack - 1), depth_of(batch, stack));
+
     uint32_t shared = 0;
     while (shared < most && before[shared] == frames[shared])
         shared++;
     return shared;
 }
 
-/* Looks at one candidate, with no branch on whether it is the right one. False at the end. */
+/* The first child of `parent` that could be `function`, or NO_ID. */
+static inline node_id first_candidate(const struct builder *builder, node_id parent,
+                                      function_id function)
+{
+    const node_id first = builder_sibling(builder, parent)->first_child;
+    return first == WIDE_PARENT ? map_get(&builder->wide, map_pair(parent, function)) : first;
+}
+
+/* Looks at one candidate. False once the search has reached its leaf, or a node that is missing. */
 static inline bool step(struct stack_batch *batch, const struct builder *builder,
                         struct search *search)
 {
     const node_id node = search->candidate;
-    const struct sibling sibling = *builder_sibling(builder, node);
-    const bool found = sibling.function == batch->frames.at[search->frame];
+    const struct sibling *sibling = builder_sibling(builder, node);
+    if (sibling->function != batch->frames.at[search->frame]) {
+        search->candidate = sibling->next;
+        return search->candidate != NO_ID;
+    }
+
     batch->nodes.at[search->frame] = node;
-    search->frame += found;
-    search->candidate = sibling.next ^ ((sibling.next ^ sibling.first_child) & (0U - found));
+    search->frame++;
     if (search->frame == search->end)
         return false;
-    if (search->candidate == WIDE_PARENT)
-        search->candidate =
-            map_get(&builder->wide, map_pair(node, batch->frames.at[search->frame]));
-    __builtin_prefetch(builder_sibling(builder, search->candidate));
+    search->candidate = first_candidate(builder, node, batch->frames.at[search->frame]);
     return search->candidate != NO_ID;
 }
 
@@ -87,31 +106,34 @@ static void find_known_nodes(struct stack_batch *batch, const struct builder *bu
     struct search searches[BATCH_STACKS];
     size_t count = 0;
     for (uint32_t stack = 1; builder->count && stack <= batch->count; stack++) {
-        struct search search = {batch->start[stack], batch->start[stack + 1],
-                                builder_sibling(builder, TREE_ROOT)->first_child, stack};
-        if (shared[stack] * 2 >= search.end - search.frame)
+        if (shared[stack] * 2 >= depth_of(batch, stack))
             continue;
-        if (search.candidate == WIDE_PARENT)
-            search.candidate =
-                map_get(&builder->wide, map_pair(TREE_ROOT, batch->frames.at[search.frame]));
-        if (search.candidate != NO_ID)
-            searches[count++] = search;
+
+        const uint32_t start = batch->start[stack];
+        const node_id candidate = first_candidate(builder, TREE_ROOT, batch->frames.at[start]);
+        if (candidate != NO_ID)
+            searches[count++] = (struct search){start, batch->start[stack + 1], candidate, stack};
     }
     search_together(batch, builder, searches, count, known);
 }
 
+/* Makes the nodes that are missing, and returns the leaf. The first `shared` nodes are those of
+ * the stack before, and the first `known` have been found. */
 static node_id complete(struct stack_batch *batch, struct builder *builder, size_t stack,
                         uint32_t shared, uint32_t known)
 {
-    const uint32_t *start = &batch->start[stack];
-    const function_id *frames = batch->frames.at + start[0];
-    node_id *nodes = batch->nodes.at + start[0];
+    const function_id *frames = batch->frames.at + batch->start[stack];
+    node_id *nodes = batch->nodes.at + batch->start[stack];
     if (shared > known)
-        memcpy(nodes, batch->nodes.at + start[-1], shared * sizeof *nodes);
+        memcpy(nodes, batch->nodes.at + batch->start[stack - 1], shared * sizeof *nodes);
+
+    const uint32_t depth = depth_of(batch, stack);
     uint32_t level = MAX(shared, known);
     node_id node = level ? nodes[level - 1] : TREE_ROOT;
-    for (; level < start[1] - start[0]; level++)
-        node = nodes[level] = builder_child(builder, node, frames[level]);
+    for (; level < depth; level++) {
+        node = builder_child(builder, node, frames[level]);
+        nodes[level] = node;
+    }
     return node;
 }
 
@@ -121,7 +143,9 @@ static void keep_only_last(struct stack_batch *batch)
     const size_t depth = batch->frames.count - start;
     memmove(batch->frames.at, batch->frames.at + start, depth * sizeof *batch->frames.at);
     memmove(batch->nodes.at, batch->nodes.at + start, depth * sizeof *batch->nodes.at);
-    batch->frames.count = batch->start[1] = (uint32_t)depth;
+
+    batch->frames.count = depth;
+    batch->start[1] = (uint32_t)depth;
     batch->count = 0;
 }
 
@@ -130,11 +154,13 @@ size_t stack_batch_build(struct stack_batch *batch, struct builder *builder)
     const size_t count = batch->count;
     if (count == 0)
         return 0;
+
     uint32_t shared[BATCH_STACKS + 1] = {0}, known[BATCH_STACKS + 1] = {0};
     vec_reserve(&batch->nodes, batch->frames.capacity);
     for (size_t stack = 1; stack <= count; stack++)
         shared[stack] = shared_with_previous(batch, stack);
     find_known_nodes(batch, builder, shared, known);
+
     for (size_t stack = 1; stack <= count; stack++)
         batch->leaf[stack - 1] = complete(batch, builder, stack, shared[stack], known[stack]);
     keep_only_last(batch);

@@ -65,17 +65,7 @@ bool label_to_address(struct text label, uint64_t *address)
     enum { MOST_DIGITS = 16 };
     if (!text_take(&label, "0x") && label.length != MOST_DIGITS)
         return false;
-    if (label.length == 0 || label.length > MOST_DIGITS)
-        return false;
-
-    *address = 0;
-    for (size_t i = 0; i < label.length; i++) {
-        const int digit = hex_value(label.at[i]);
-        if (digit < 0)
-            return false;
-        *address = *address << 4 | (uint64_t)digit;
-    }
-    return true;
+    return take_hexadecimal(&label, address) && label.length == 0;
 }
 
 /* Removes the "(281)" that numbers a stack or a retainer set. */

@@ -29,13 +29,15 @@ static inline bool take_literal(const char **at, struct text literal)
 
 static inline bool take_field(const char **at, struct text before, uint64_t *value)
 {
+    /* The digits end at the input's padding at the latest. 18 of them always fit. */
     enum { SAFE_DIGITS = 18 };
     if (!take_literal(at, before))
         return false;
-    const char *const start = *at;
-    for (*value = 0; is_digit(**at); ++*at)
-        *value = *value * 10 + (uint64_t)(**at - '0');
-    return *at > start && *at - start <= SAFE_DIGITS;
+
+    struct text digits = {*at, SAFE_DIGITS};
+    const bool taken = text_take_unsigned(&digits, value);
+    *at = digits.at;
+    return taken;
 }
 
 /* The fast path: a node spelled as the runtime spells it, up to its children. */
