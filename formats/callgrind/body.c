@@ -2,53 +2,68 @@
 #include "formats/callgrind/reader.h"
 #include "formats/scan/scan.h"
 
-static inline bool take_number(struct text *text, uint64_t *number)
+/* These scanners need no end: a line is followed by a line break or by the input's padding. The
+ * file is nearly all short numbers, and 24 MB load in 124 ms like this, against 142 ms with `struct
+ * text`. */
+static inline const char *skip_blanks(const char *at)
 {
-    if (text_take(text, "0x"))
-        return take_hexadecimal(text, number);
-    return text_take_unsigned(text, number);
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
+/* Returns what follows the number, or NULL. Too many digits wrap around. */
+static inline const char *scan_number(const char *at, uint64_t *number)
+{
+    if (!is_digit(*at))
+        return NULL;
+
+    uint64_t value = 0;
+    for (; is_digit(*at); at++)
+        value = value * 10 + (uint64_t)(*at - '0');
+    if (*at == 'x' && value == 0)
+        for (at++; hex_value(*at) >= 0; at++)
+            value = value << 4 | (uint64_t)hex_value(*at);
+
+    *number = value;
+    return at;
 }
 
 /* "12", "0x4f0", "+3", "-3" or "*"; the last three start from `position`. */
-static inline bool take_position(struct text *text, uint64_t *position)
+static inline const char *scan_position(const char *at, uint64_t *position)
 {
-    if (text_take(text, "*"))
-        return true;
+    const char sign = *at;
+    if (sign == '*')
+        return at + 1;
 
-    const bool is_forward = text_take(text, "+");
-    const bool is_backward = !is_forward && text_take(text, "-");
-    uint64_t number;
-    if (!take_number(text, &number))
-        return false;
-
-    if (is_forward)
+    uint64_t number = 0;
+    at = scan_number(at + (sign == '+' || sign == '-'), &number);
+    if (sign == '+')
         *position += number;
-    else if (is_backward)
+    else if (sign == '-')
         *position -= number;
     else
         *position = number;
-    return true;
+    return at;
 }
 
-static inline bool take_cost(struct text *text, int64_t *cost)
+/* The rare costs: negative, very long, or cachegrind's "." for 0. */
+static const char *scan_odd_cost(const char *at, const char *end, int64_t *cost)
 {
-    uint64_t number;
-    if (take_number(text, &number)) {
-        *cost = (int64_t)number;
-        return number <= INT64_MAX;
-    }
-
-    /* Cachegrind writes "." for 0, and Xdebug's memory can be negative. */
+    struct text text = text_between(at, end);
     *cost = 0;
-    return text_take(text, ".") || text_take_integer(text, cost);
+    return text_take(&text, ".") || text_take_integer(&text, cost) ? text.at : NULL;
 }
 
-/* Removes the blanks after a field. False if something else follows it. */
-static inline bool take_gap(struct text *text)
+static inline const char *scan_cost(const char *at, const char *end, int64_t *cost)
 {
-    const bool is_gap = text->length == 0 || is_blank(*text->at);
-    *text = text_trim_left(*text);
-    return is_gap;
+    enum { SAFE_LENGTH = 18 }; /* which cannot wrap around in either base */
+    uint64_t number = 0;
+    const char *next = scan_number(at, &number);
+    *cost = (int64_t)number;
+    if (!next || next - at > SAFE_LENGTH || number > INT64_MAX)
+        next = scan_odd_cost(at, end, cost);
+    return next && (next == end || is_blank(*next)) ? next : NULL;
 }
 
 static void reorder(const struct header *header, struct costs *costs)
@@ -63,14 +78,12 @@ static void reorder(const struct header *header, struct costs *costs)
 
 bool callgrind_read_costs(const struct header *header, struct text text, struct costs *costs)
 {
+    const char *end = text_end(text);
     metric_id count = 0;
-    for (text = text_trim_left(text); text.length; count++) {
-        if (count == header->column_count)
-            return false;
-        if (!take_cost(&text, &costs->at[count]) || !take_gap(&text))
+    for (const char *at = skip_blanks(text.at); at < end; at = skip_blanks(at)) {
+        if (count == header->column_count || !(at = scan_cost(at, end, &costs->at[count++])))
             return false;
     }
-
     costs->count = count;
     if (header->is_reordered)
         reorder(header, costs);
@@ -111,17 +124,19 @@ static uint64_t last_address(const struct callgrind_reader *reader)
     return reader->last_position[reader->header.address_column];
 }
 
-static bool take_positions(struct callgrind_reader *reader, struct text *text)
+static const char *read_positions(struct callgrind_reader *reader, const char *at)
 {
     const struct header *header = &reader->header;
-    for (unsigned column = 0; column < header->position_count; column++)
-        if (!take_position(text, &reader->last_position[column]) || !take_gap(text))
-            return false;
+    for (unsigned column = 0; column < header->position_count; column++) {
+        at = scan_position(skip_blanks(at), &reader->last_position[column]);
+        if (!at || (unsigned char)*at > ' ')
+            return NULL;
+    }
 
     const uint64_t line = reader->last_position[header->line_column];
     const bool is_known = reader->position.path && line <= UINT32_MAX;
     reader->position.line = is_known ? (uint32_t)line : 0;
-    return true;
+    return at;
 }
 
 static void defer_call(struct callgrind_reader *reader, const struct costs *costs)
@@ -171,9 +186,10 @@ bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
     const uint64_t address_before = last_address(reader);
     reader->pending_calls = -1;
 
+    const char *after = read_positions(reader, line.at);
     struct costs costs;
-    if (!take_positions(reader, &line) || reader->ledger.block.vertex == NO_ID ||
-        !callgrind_read_costs(&reader->header, line, &costs))
+    if (!after || reader->ledger.block.vertex == NO_ID ||
+        !callgrind_read_costs(&reader->header, text_between(after, text_end(line)), &costs))
         return false;
     if (calls >= 0)
         return add_call(reader, calls, &costs);
@@ -219,8 +235,7 @@ static bool expect_call(struct callgrind_reader *reader, struct text value)
     /* pprof's targets are relative to the cost line before the caller's, against the manual. */
     if (callgrind_may_be_from_pprof(&reader->header)) {
         reader->call_target = reader->previous_address;
-        value = text_trim_left(value);
-        take_position(&value, &reader->call_target);
+        scan_position(skip_blanks(value.at), &reader->call_target);
     }
     return sound;
 }

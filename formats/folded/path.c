@@ -15,7 +15,7 @@ static const char *find_separator_outside_brackets(struct text stack)
     return NULL;
 }
 
-struct text folded_take_frame(struct text *stack)
+static inline struct text take_frame(struct text *stack)
 {
     const char *separator = stack->length ? memchr(stack->at, ';', stack->length) : NULL;
     if (separator && text_starts(text_between(separator, text_end(*stack)), "; "))
@@ -24,6 +24,11 @@ struct text folded_take_frame(struct text *stack)
     const struct text frame = separator ? text_between(stack->at, separator) : *stack;
     *stack = text_after(*stack, MIN(frame.length + 1, stack->length));
     return frame;
+}
+
+struct text folded_take_frame(struct text *stack)
+{
+    return take_frame(stack);
 }
 
 struct text folded_last_frame(struct text stack)
@@ -68,7 +73,7 @@ void folded_path_set(struct folded_path *path, struct functions *functions, stru
 
     struct text rest = text_after(stack, path->ends.count ? *vec_last(&path->ends) : 0);
     while (rest.length) {
-        const struct text name = folded_take_frame(&rest);
+        const struct text name = take_frame(&rest);
         if (name.length == 0)
             continue;
         vec_push(&path->frames, functions_add_named(functions, name));

@@ -6,7 +6,8 @@
 static inline bool take_site(struct text *text, code_site *site)
 {
     uint64_t offset, discriminator = 0;
-    if (!text_take_unsigned(text, &offset) || (text_take(text, ".") && !text_take_unsigned(text, &discriminator)))
+    if (!text_take_unsigned(text, &offset) ||
+        (text_take(text, ".") && !text_take_unsigned(text, &discriminator)))
         return false;
     *site = code_site_of((uint32_t)offset, (uint32_t)discriminator);
     return (offset | discriminator) <= UINT32_MAX;

@@ -72,6 +72,9 @@ static struct function in_own_module(const struct function *function, struct buf
 
 function_id functions_add(struct functions *functions, const struct function *function)
 {
+    if (!may_be_haskell_symbol(function))
+        return intern(functions, function);
+
     struct buffer storage = {0};
     const struct function decoded = in_own_module(function, &storage);
     const function_id id = intern(functions, &decoded);

@@ -28,14 +28,6 @@ static bool add_profile(struct profile **sum, const struct profile *more, struct
     return true;
 }
 
-static bool add_records(struct document *sum, const struct records *more, struct error *error)
-{
-    if (sum->records->has_hashed_names != more->has_hashed_names)
-        warnings_add(&sum->warnings, "only some of the files name functions by their MD5 hashes, "
-                                     "so one function may appear under two names");
-    return records_add(sum->records, more, error);
-}
-
 static bool check_addable(const struct document *sum, const struct document *more,
                           struct error *error)
 {
@@ -57,7 +49,7 @@ static bool add_document(struct document *sum, const struct document *more, stru
     metrics_warn_of_sum(&sum->profile->metrics, &more->profile->metrics, &sum->warnings);
     if (!add_profile(&sum->profile, more->profile, error) ||
         (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)) ||
-        (sum->records && !add_records(sum, more->records, error)))
+        (sum->records && !records_add(sum->records, more->records, error)))
         return false;
     file_lines_append(&sum->lines, &sum->profile->metrics, &more->lines, &more->profile->metrics);
     for (size_t i = 0; i < more->binaries.texts.count; i++)
@@ -163,6 +155,11 @@ void session_warnings(const struct session *session, bool comparing, struct warn
     if (session->document.profile && session->baseline.profile)
         metrics_warn_of_comparison(&session->document.profile->metrics,
                                    &session->baseline.profile->metrics, warnings);
+    if (session->document.records && session->baseline.records &&
+        session->document.records->has_hashed_names != session->baseline.records->has_hashed_names)
+        warnings_add(warnings,
+                     "only one side names its functions by their MD5 hashes, so none pair; "
+                     "llvm-profdata merge --sample --extbinary --use-md5 converts the other");
     if (!cover_the_same(&session->baseline, &session->document))
         warnings_add(warnings,
                      "the two totals cover different things: the baseline %s, the new profile %s",

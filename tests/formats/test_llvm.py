@@ -129,7 +129,8 @@ class HotList(TestCase):
         found = hot(TEXT / "inline.proftext", BINARY / "inline.extz.prof")
         self.assertEqual(summary(found), [4, 7, 800, 148300, 148906])
         self.assertEqual(figures(found)[0], ("eval(Node*)", 96400, 40000, 10400))
-        self.assertIn("MD5", hot(TEXT / "inline.proftext", BINARY / "inline.md5.prof").messages)
+        self.assertIn("MD5", report("flat", "--diff", TEXT / "inline.proftext", BINARY / "inline.md5.prof").messages)
+        self.assert_refused("MD5", "--report", "hot", TEXT / "inline.proftext", BINARY / "inline.md5.prof")
         self.assert_refused("only one of them is a context", "--report", "hot",
                             TEXT / "inline.proftext", TEXT / "context.proftext")
 

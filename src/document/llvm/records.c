@@ -220,7 +220,12 @@ bool records_add(struct records *sum, const struct records *more, struct error *
 {
     if (sum->all.count && more->all.count && sum->has_contexts != more->has_contexts)
         return fail(error, "only one of them is a context-sensitive profile");
+    if (sum->all.count && more->all.count && sum->has_hashed_names != more->has_hashed_names)
+        return fail(error, "only one of them names its functions by their MD5 hashes; "
+                           "llvm-profdata merge --sample --extbinary --use-md5 converts the other");
+
     sum->has_contexts |= more->has_contexts;
+    sum->has_hashed_names |= more->has_hashed_names;
     context_id *in_sum = memory_alloc(more->contexts.count, sizeof *in_sum);
     for (size_t i = 0; i < more->contexts.count; i++) {
         struct context context = more->contexts.at[i];
