@@ -240,6 +240,7 @@ proftui_SOURCES = \
 	ui/commands/filter_commands.c \
 	ui/commands/search_commands.c \
 	ui/commands/view_commands.c \
+	ui/heading.c ui/heading.h \
 	ui/outline/bookmark.c ui/outline/bookmark.h \
 	ui/outline/moves.c \
 	ui/outline/outline.c ui/outline/outline.h \
@@ -247,11 +248,15 @@ proftui_SOURCES = \
 	ui/panes/callers_pane.c \
 	ui/panes/details_pane.c \
 	ui/panes/help_pane.c \
+	ui/panes/panes.h \
 	ui/panes/source_pane.c ui/panes/source_pane.h \
 	ui/panes/threads_pane.c \
-	ui/screen.c \
-	ui/search.c ui/search.h \
-	ui/state.c ui/state.h \
+	ui/panes/warnings_pane.c \
+	ui/screen.c ui/screen.h \
+	ui/state/current_tab.c \
+	ui/state/history.c ui/state/history.h \
+	ui/state/state.c ui/state/state.h \
+	ui/state/widget.h \
 	ui/tabs/columns.c ui/tabs/columns.h \
 	ui/tabs/flame_tab.c \
 	ui/tabs/heap_chart.c ui/tabs/heap_chart.h \
@@ -266,12 +271,14 @@ proftui_SOURCES = \
 	ui/terminal/pen.c ui/terminal/pen.h \
 	ui/terminal/style.c ui/terminal/style.h \
 	ui/terminal/terminal.c ui/terminal/terminal.h \
-	ui/ui.h \
-	ui/widget.h \
+	ui/ui.c ui/ui.h \
+	ui/widgets/action.h \
 	ui/widgets/figures.c ui/widgets/figures.h \
 	ui/widgets/list.c ui/widgets/list.h \
+	ui/widgets/names.c ui/widgets/names.h \
 	ui/widgets/page.c ui/widgets/page.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
+	ui/widgets/search.c ui/widgets/search.h \
 	ui/widgets/short_name.c ui/widgets/short_name.h \
 	ui/widgets/tab_line.c ui/widgets/tab_line.h \
 	ui/widgets/table_cells.c ui/widgets/table_cells.h

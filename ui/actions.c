@@ -1,9 +1,18 @@
 #include "ui/actions.h"
 
 #include "ui/commands/commands.h"
+#include "ui/panes/panes.h"
 
 /* As a binding's argument: the value of whichever digit was pressed. */
 enum { PRESSED_DIGIT = INT32_MIN };
+
+static void toggle_help(struct browser *browser, int unused)
+{
+    (void)unused;
+    browser_toggle_pane(browser, &help_pane);
+    if (browser->pane.widget == &help_pane)
+        help_pane_fill(browser->pane.state, bindings, binding_count);
+}
 
 // clang-format off
 const struct binding bindings[] = {
@@ -55,9 +64,9 @@ const struct binding bindings[] = {
     {NULL, "r", {'r'}, "fold recursion, or unfold it", .handler = toggle_fold_recursion},
     {NULL, "p", {'p'}, "group by module, file, callee, origin, or not at all", .handler = cycle_grouping},
     {NULL, "w", {'w'}, "choose threads", .handler = toggle_pane, PANE_THREADS},
-    {NULL, "u", {'u', BACKSPACE_KEY}, "undo a zoom or filter", ACTION_UNDO, travel_history, -1},
+    {NULL, "u", {'u', BACKSPACE_KEY}, "undo a zoom or filter", ACTION_UNDO, .handler = undo},
     {NULL, "Esc", {ESCAPE_KEY}, "close the pane, or else clear the search, or else undo", .handler = back_out},
-    {NULL, "^R", {CONTROL('R')}, "redo", .handler = travel_history, 1},
+    {NULL, "^R", {CONTROL('R')}, "redo", .handler = redo},
     {NULL, "U", {'U'}, "clear every zoom and filter", .handler = clear_filters},
 
     {"Look closer", "c", {'c'}, "callers and callees; Enter walks to one, h walks back", .handler = toggle_pane, PANE_CALLERS},
@@ -72,7 +81,7 @@ const struct binding bindings[] = {
     {NULL, "R", {'R'}, "reload, keeping the place and the filters", .handler = reload},
     {NULL, "D", {'D'}, "compare with the previous load or --diff's baseline, or stop", .handler = toggle_comparison},
 
-    {"Program", "?", {'?'}, "this help", .handler = toggle_pane, PANE_HELP},
+    {"Program", "?", {'?'}, "this help", .handler = toggle_help},
     {NULL, "W", {'W'}, "warnings", .handler = toggle_pane, PANE_WARNINGS},
     {NULL, "q", {'q'}, "close the pane, or else quit", .handler = quit, CLOSE_FIRST},
     {NULL, "Q", {'Q'}, "quit", .handler = quit, AT_ONCE},
@@ -93,22 +102,31 @@ static const struct binding *binding_of(key_code key)
     return NULL;
 }
 
+/* What a full-screen pane covers should not change unseen, so most commands close it first. */
+static bool works_under_a_pane(command *handler)
+{
+    return handler == toggle_pane || handler == toggle_help || handler == quit ||
+           handler == back_out || handler == redraw;
+}
+
 void dispatch(struct browser *browser, key_code key)
 {
     const struct binding *binding = binding_of(key);
     if (!binding) {
-        browser_say(browser, "That key does nothing here; ? lists the keys");
+        state_say(&browser->ui, "That key does nothing here; ? lists the keys");
         return;
     }
+
     if (binding->action != ACTION_GENERAL && browser_act(browser, binding->action))
         return;
+    /* Where there is nothing to mark, Space turns the page. */
     if (binding->action == ACTION_MARK)
         browser_act(browser, ACTION_PAGE_DOWN);
     if (!binding->handler)
         return;
-    /* What a full-screen pane covers should not change unseen. */
-    if (browser_pane_covers_all(browser) && binding->handler != toggle_pane &&
-        binding->handler != quit && binding->handler != back_out && binding->handler != redraw)
+
+    if (browser_pane_covers_all(browser) && !works_under_a_pane(binding->handler))
         browser_close_pane(browser);
-    binding->handler(browser, binding->argument == PRESSED_DIGIT ? key - '0' : binding->argument);
+    const int argument = binding->argument == PRESSED_DIGIT ? key - '0' : binding->argument;
+    binding->handler(browser, argument);
 }

@@ -2,51 +2,9 @@
 #ifndef UI_ACTIONS_H
 #define UI_ACTIONS_H
 
-#include "ui/terminal/keys.h"
+#include "ui/widgets/action.h"
 
 #include <stddef.h>
-
-struct browser;
-
-/* What a pane or a tab may answer in its own way, before any general handler is asked. */
-enum action {
-    ACTION_GENERAL,
-    ACTION_DOWN,
-    ACTION_UP,
-    ACTION_PAGE_DOWN,
-    ACTION_PAGE_UP,
-    ACTION_HALF_DOWN,
-    ACTION_HALF_UP,
-    ACTION_FIRST,
-    ACTION_LAST,
-    ACTION_NEXT_SIBLING,
-    ACTION_PREVIOUS_SIBLING,
-    ACTION_RIGHT,
-    ACTION_LEFT,
-    ACTION_ENTER,
-    ACTION_MARK,
-    ACTION_UNDO,
-    ACTION_OPEN_ALL,
-    ACTION_CLOSE_ALL,
-    ACTION_HOT_PATH,
-    ACTION_SORT,
-    ACTION_REVERSE,
-    ACTION_EARLIER,
-    ACTION_LATER,
-    ACTION_NEXT_MATCH,
-    ACTION_PREVIOUS_MATCH,
-    ACTION_BEST_MATCH /* has no key: a search asks for it as the user types */
-};
-
-struct binding {
-    const char *section; /* the heading above it in the help, or NULL */
-    const char *label;   /* its keys, for people */
-    key_code keys[4];
-    const char *help;
-    enum action action;
-    void (*handler)(struct browser *browser, int argument);
-    int argument;
-};
 
 extern const struct binding bindings[];
 extern const size_t binding_count;

@@ -20,6 +20,6 @@ struct opening_state {
 };
 
 /* Runs until the user quits. */
-void browse(struct session *session, const struct opening_state *state);
+void browse(struct session *session, const struct opening_state *opening);
 
 #endif

@@ -2,20 +2,20 @@
 #ifndef UI_COMMANDS_COMMANDS_H
 #define UI_COMMANDS_COMMANDS_H
 
-#include "ui/state.h"
+#include "ui/browser.h"
+#include "ui/state/history.h"
 
 typedef void command(struct browser *browser, int argument);
 
 /* view_commands.c */
 enum { WANT_TIME, WANT_BYTES, WANT_COUNT, WANT_NEXT };
-enum { PANE_CALLERS, PANE_SOURCE, PANE_DETAILS, PANE_THREADS, PANE_HELP, PANE_WARNINGS };
+enum { PANE_CALLERS, PANE_SOURCE, PANE_DETAILS, PANE_THREADS, PANE_WARNINGS };
 enum { CLOSE_FIRST, AT_ONCE };
 command show_tab, choose_metric, cycle_share, cycle_threshold, toggle_full_names;
 command step_census, mark_census, toggle_pane, switch_focus, back_out, quit, redraw;
 
 /* filter_commands.c */
-command zoom_in, filter_selected, toggle_fold_recursion, cycle_grouping, travel_history,
-    clear_filters;
+command zoom_in, filter_selected, toggle_fold_recursion, cycle_grouping, undo, redo, clear_filters;
 
 /* The filter that leaves the selected subtree; in the other tabs, all of the function's subtrees.
  * False if nothing is selected. */
@@ -36,6 +36,6 @@ command copy_stack;
 command reload, toggle_comparison, open_editor;
 
 /* False, after saying so, for a file that has no costs by function. */
-bool require_profile(struct browser *browser);
+bool require_profile(struct ui_state *ui);
 
 #endif

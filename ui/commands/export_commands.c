@@ -10,8 +10,8 @@ enum { LONGEST_NAME_PART = 40 };
 
 static const struct format *chosen_format(struct browser *browser)
 {
-    return export_format_for(buffer_string(&browser->prompt.text), browser->session,
-                             &browser->analysis);
+    struct ui_state *ui = &browser->ui;
+    return export_format_for(buffer_string(&browser->prompt.text), ui->session, &ui->analysis);
 }
 
 /* The prompt is not a shell, but ~/ is too familiar not to work. */
@@ -25,12 +25,13 @@ static char *chosen_path(struct browser *browser)
 
 static void say_exported(struct browser *browser, const struct analysis *analysis, const char *path)
 {
+    struct ui_state *ui = &browser->ui;
     struct buffer total = {0};
-    amount_add(&total, browser_metric(browser), profile_total(analysis->shown, browser->metric));
-    browser_say(browser, "Wrote %s (%s, %s %s%s)", path, chosen_format(browser)->name,
-                buffer_string(&total), browser_metric(browser)->name,
-                export_omits_baseline(analysis, chosen_format(browser)) ? ", the newer side only"
-                                                                        : "");
+    amount_add(&total, state_metric(ui), profile_total(analysis->shown, ui->metric));
+    state_say(ui, "Wrote %s (%s, %s %s%s)", path, chosen_format(browser)->name,
+              buffer_string(&total), state_metric(ui)->name,
+              export_omits_baseline(analysis, chosen_format(browser)) ? ", the newer side only"
+                                                                      : "");
     vec_free(&total);
 }
 
@@ -39,23 +40,24 @@ static void ask_for_name(struct browser *browser, struct text name);
 /* After a failure the name is offered again, to be mended. */
 static void write_selection(struct browser *browser, bool may_replace)
 {
-    struct recipe recipe = recipe_copy(&browser->analysis.recipe);
+    struct ui_state *ui = &browser->ui;
+    struct recipe recipe = recipe_copy(&ui->analysis.recipe);
     struct analysis analysis = {0};
     struct error error = {0};
     struct filter filter;
     char *path = chosen_path(browser);
     const struct export_request request = {.path = path,
                                            .format = chosen_format(browser),
-                                           .metric = browser->metric,
+                                           .metric = ui->metric,
                                            .may_replace = may_replace};
 
     if (!browser->exports_everything && filter_for_selection(browser, &filter))
         recipe_add_filter(&recipe, filter);
-    if (analysis_run(&analysis, browser->session, &recipe, &browser->analysis, &error) &&
-        export_analysis(browser->session, &analysis, &request, &error))
+    if (analysis_run(&analysis, ui->session, &recipe, &ui->analysis, &error) &&
+        export_analysis(ui->session, &analysis, &request, &error))
         say_exported(browser, &analysis, path);
     if (error.message) {
-        browser_complain(browser, &error);
+        state_complain(ui, &error);
         ask_for_name(browser, buffer_text(&browser->prompt.text));
     }
     analysis_free(&analysis);
@@ -76,17 +78,18 @@ static bool answer_replace(struct browser *browser, key_code key)
 static void accept_name(struct browser *browser)
 {
     static const struct prompt_class confirming = {.key = answer_replace};
+    struct ui_state *ui = &browser->ui;
     char *path = chosen_path(browser);
     const enum destination destination = destination_of(path);
     struct error error = {0};
 
     /* Writing to a pipe or a device could hang the screen, or be the screen. */
     if (destination == DESTINATION_STREAM) {
-        browser_say(browser, "%s is not a regular file", path);
+        state_say(ui, "%s is not a regular file", path);
     } else if (!export_check_ending(path, "press Tab", &error)) {
-        browser_complain(browser, &error);
+        state_complain(ui, &error);
         ask_for_name(browser, buffer_text(&browser->prompt.text));
-    } else if (destination == DESTINATION_EXISTING && !session_reads(browser->session, path)) {
+    } else if (destination == DESTINATION_EXISTING && !session_reads(ui->session, path)) {
         prompt_open(&browser->prompt, &confirming, "It exists. Replace it? (y/n) ",
                     buffer_text(&browser->prompt.text));
     } else if (*path) {
@@ -143,21 +146,21 @@ static void add_name_part(struct buffer *name, struct text part)
 
 void start_export(struct browser *browser, int extent)
 {
-    if (!require_profile(browser))
+    struct ui_state *ui = &browser->ui;
+    if (!require_profile(ui))
         return;
     browser->exports_everything = extent == EVERYTHING;
     const function_id function = extent == EVERYTHING ? NO_ID : browser_selection(browser);
-    struct text title = text_of(session_title(browser->session));
+    struct text title = text_of(session_title(ui->session));
     struct buffer name = {0};
     add_name_part(&name, text_take_until(&title, '.'));
     const size_t stem = name.count;
     if (function != NO_ID)
-        add_name_part(&name, function_label(browser_functions(browser), function));
+        add_name_part(&name, function_label(state_functions(ui), function));
     if (name.count == stem)
         add_name_part(&name, extent == EVERYTHING ? TEXT("all") : TEXT("subtree"));
     name.count--;
-    buffer_add_string(&name,
-                      export_format_default(browser->session, &browser->analysis)->endings[0]);
+    buffer_add_string(&name, export_format_default(ui->session, &ui->analysis)->endings[0]);
     ask_for_name(browser, buffer_text(&name));
     vec_free(&name);
 }

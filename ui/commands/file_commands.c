@@ -18,10 +18,10 @@ static void swap_documents(struct document *a, struct document *b)
 }
 
 /* The old recipe, as far as it makes sense for what the file holds now. */
-static struct recipe recipe_for_reload(const struct browser *browser)
+static struct recipe recipe_for_reload(const struct ui_state *ui)
 {
-    const struct document *document = &browser->session->document;
-    struct recipe recipe = browser->analysis.recipe;
+    const struct document *document = &ui->session->document;
+    struct recipe recipe = ui->analysis.recipe;
     recipe.live = document->heap.breakdown && (recipe.live || !document->profile);
     if (recipe.base_census >= document->heap.censuses.count)
         recipe.base_census = NO_CENSUS;
@@ -33,16 +33,17 @@ static struct recipe recipe_for_reload(const struct browser *browser)
 static void show_new_document(struct browser *browser, struct analysis *analysis,
                               const struct successors *successors)
 {
-    const char *tab = browser->tab->name;
+    struct ui_state *ui = &browser->ui;
+    const char *tab = ui->tab->name;
     const struct widget *pane = browser->pane.widget;
     const bool pane_focused = browser->pane_focused;
     browser_close_pane(browser);
-    tabs_close(browser);
+    tabs_close(ui);
 
-    state_adopt(browser, analysis);
-    state_follow(browser, successors);
+    state_adopt(ui, analysis);
+    history_follow(ui, successors);
 
-    tabs_open(browser, tab);
+    tabs_open(ui, tab);
     if (pane)
         browser_open_pane(browser, pane);
     browser->pane_focused = pane_focused && browser->pane.widget;
@@ -50,13 +51,14 @@ static void show_new_document(struct browser *browser, struct analysis *analysis
 
 static bool analyse_new_document(struct browser *browser, struct error *error)
 {
-    const struct recipe old_recipe = recipe_for_reload(browser);
+    struct ui_state *ui = &browser->ui;
+    const struct recipe old_recipe = recipe_for_reload(ui);
     struct recipe recipe = recipe_copy(&old_recipe);
-    struct successors successors = successors_find(&browser->analysis, browser->session, &recipe);
-    successors_follow(&successors, browser_functions(browser), &recipe.filters);
+    struct successors successors = successors_find(&ui->analysis, ui->session, &recipe);
+    successors_follow(&successors, state_functions(ui), &recipe.filters);
 
     struct analysis analysis = {0};
-    const bool done = analysis_run(&analysis, browser->session, &recipe, NULL, error);
+    const bool done = analysis_run(&analysis, ui->session, &recipe, NULL, error);
     if (done)
         show_new_document(browser, &analysis, &successors);
 
@@ -70,7 +72,8 @@ static bool analyse_new_document(struct browser *browser, struct error *error)
 static bool adopt_document(struct browser *browser, struct document *spare, uint64_t fingerprint,
                            struct error *error)
 {
-    struct session *session = browser->session;
+    struct ui_state *ui = &browser->ui;
+    struct session *session = ui->session;
     const bool is_unchanged = fingerprint == session->fingerprint;
     const bool keeps_previous = !session->baseline_inputs.paths.count && !spare->baseline &&
                                 !(is_unchanged && session->baseline.format);
@@ -79,10 +82,10 @@ static bool adopt_document(struct browser *browser, struct document *spare, uint
         swap_documents(&session->baseline, spare);
     if (analyse_new_document(browser, error)) {
         session->fingerprint = fingerprint;
-        browser_say(browser, is_unchanged ? "Reloaded; the file has not changed"
-                             : keeps_previous && !browser->analysis.recipe.compare
-                                 ? "Reloaded; D compares with the previous load"
-                                 : "Reloaded");
+        state_say(ui, is_unchanged ? "Reloaded; the file has not changed"
+                      : keeps_previous && !ui->analysis.recipe.compare
+                          ? "Reloaded; D compares with the previous load"
+                          : "Reloaded");
         return true;
     }
     if (keeps_previous)
@@ -94,14 +97,15 @@ static bool adopt_document(struct browser *browser, struct document *spare, uint
 void reload(struct browser *browser, int unused)
 {
     (void)unused;
+    struct ui_state *ui = &browser->ui;
     struct document spare = {0};
     struct error cause = {0}, error = {0};
-    const uint64_t fingerprint = session_fingerprint(browser->session);
+    const uint64_t fingerprint = session_fingerprint(ui->session);
     busy_begin("Reloading", UNTIL_CANCELLED);
-    if (!session_load_again(browser->session, &spare, &cause) ||
+    if (!session_load_again(ui->session, &spare, &cause) ||
         !adopt_document(browser, &spare, fingerprint, &cause)) {
         fail(&error, "Not reloaded: %s", cause.message);
-        browser_complain(browser, &error);
+        state_complain(ui, &error);
     }
     error_clear(&cause);
     document_free(&spare);
@@ -110,16 +114,16 @@ void reload(struct browser *browser, int unused)
 void toggle_comparison(struct browser *browser, int unused)
 {
     (void)unused;
-    struct recipe recipe = browser->analysis.recipe;
-    if (!browser->session->baseline.format && !browser->session->document.baseline) {
-        browser_say(browser,
-                    "There is nothing to compare with: run the program again and press R first");
+    struct ui_state *ui = &browser->ui;
+    struct recipe recipe = ui->analysis.recipe;
+    if (!ui->session->baseline.format && !ui->session->document.baseline) {
+        state_say(ui, "There is nothing to compare with: run the program again and press R first");
         return;
     }
     recipe.compare = !recipe.compare;
     recipe.base_census = NO_CENSUS;
-    if (state_change(browser, &recipe) && recipe.compare && browser->tab->ignores_filters)
-        browser_show_tab(browser, TAB_FLAT);
+    if (state_change(ui, &recipe) && recipe.compare && ui->tab->ignores_filters)
+        state_show_tab(ui, TAB_FLAT);
 }
 
 static const char *editor_command(void)
@@ -151,24 +155,33 @@ static bool run_editor(const char *path, uint32_t line)
     return succeeded;
 }
 
+/* 0 unless that pane has the focus. */
+static uint32_t line_in_source_pane(const struct browser *browser)
+{
+    if (!browser->pane_focused || browser->pane.widget != &source_pane)
+        return 0;
+    return source_pane_line(browser->pane.state);
+}
+
 void open_editor(struct browser *browser, int unused)
 {
     (void)unused;
-    const struct span span = source_span(browser->session, browser_selection(browser));
+    struct ui_state *ui = &browser->ui;
+    const struct span span = source_span(ui->session, browser_selection(browser));
     struct error error = {0};
-    char *path = source_path_of(browser, span.file, &error);
+    char *path = source_path_of(ui, span.file, &error);
     if (!path) {
-        browser_complain(browser, &error);
+        state_complain(ui, &error);
         return;
     }
-    const uint32_t line = source_pane_line(browser);
+    const uint32_t line = line_in_source_pane(browser);
     terminal_pause();
     const bool succeeded = run_editor(path, line ? line : span.first_line);
     terminal_resume();
     /* The file may have changed under the source pane. */
-    browser->generation++;
+    ui->generation++;
     if (!succeeded)
-        browser_say(browser, "The editor (%s) failed; $VISUAL or $EDITOR chooses another",
-                    editor_command());
+        state_say(ui, "The editor (%s) failed; $VISUAL or $EDITOR chooses another",
+                  editor_command());
     free(path);
 }

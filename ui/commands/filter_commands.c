@@ -5,57 +5,56 @@
 #include "ui/commands/commands.h"
 
 /* Namesakes that a filter has removed count too, as undoing it brings them back. */
-static struct text selector_of(struct browser *browser, function_id id)
+static struct text selector_of(struct ui_state *ui, function_id id)
 {
     id_vec namesakes = {0};
-    selector_list_namesakes(browser->analysis.shown, id, &namesakes);
-    if (!browser->analysis.shown->compared)
-        selector_list_namesakes(browser->analysis.stages.at[0].after, id, &namesakes);
+    selector_list_namesakes(ui->analysis.shown, id, &namesakes);
+    if (!ui->analysis.shown->compared)
+        selector_list_namesakes(ui->analysis.stages.at[0].after, id, &namesakes);
 
     struct buffer selector = {0};
-    selector_write(&selector, browser_functions(browser), id, &namesakes);
-    const char *kept = functions_keep(browser_functions(browser), buffer_text(&selector));
+    selector_write(&selector, state_functions(ui), id, &namesakes);
+    const char *kept = functions_keep(state_functions(ui), buffer_text(&selector));
     vec_free(&selector);
     vec_free(&namesakes);
     return text_of(kept);
 }
 
-static bool filter_for_row(struct browser *browser, const struct outline *tree,
-                           struct filter *filter)
+static bool filter_for_row(struct ui_state *ui, const struct outline *tree, struct filter *filter)
 {
     if (outline_real_row(tree) == ROW_ROOT)
         return false;
 
     struct buffer path = {0};
     row_path_write(&path, tree->rows, outline_real_row(tree));
-    *filter =
-        (struct filter){.kind = FILTER_SUBTREE,
-                        .argument = functions_keep(browser_functions(browser), buffer_text(&path))};
+    *filter = (struct filter){.kind = FILTER_SUBTREE,
+                              .argument = functions_keep(state_functions(ui), buffer_text(&path))};
     vec_free(&path);
     return true;
 }
 
 bool filter_for_selection(struct browser *browser, struct filter *filter)
 {
-    const struct outline *outline = state_current_outline(browser);
+    struct ui_state *ui = &browser->ui;
+    const struct outline *outline = state_current_outline(ui);
     const function_id function = browser_selection(browser);
-    if (outline && outline->rows->view == VIEW_TREE && function == browser_tab_selection(browser))
-        return filter_for_row(browser, outline, filter);
+    if (outline && outline->rows->view == VIEW_TREE && function == state_selection(ui))
+        return filter_for_row(ui, outline, filter);
     if (function == NO_ID)
         return false;
 
     *filter = (struct filter){
-        .kind = FILTER_FOCUS, .argument = selector_of(browser, function).at, .exact = true};
+        .kind = FILTER_FOCUS, .argument = selector_of(ui, function).at, .exact = true};
     return true;
 }
 
 /* Shows the new root opened, with the cursor on it. */
-static void show_new_root(struct browser *browser)
+static void show_new_root(struct ui_state *ui)
 {
-    if (browser->tab->number != TAB_FLAME)
-        browser_show_tab(browser, TAB_TREE);
+    if (ui->tab->number != TAB_FLAME)
+        state_show_tab(ui, TAB_TREE);
 
-    struct outline *tree = state_current_outline(browser);
+    struct outline *tree = state_current_outline(ui);
     if (!outline_move_to_end(tree, -1) || outline_row(tree) == ROW_REST)
         return;
     outline_set_open(tree, outline_row(tree), true);
@@ -65,56 +64,57 @@ static void show_new_root(struct browser *browser)
 void zoom_in(struct browser *browser, int unused)
 {
     (void)unused;
+    struct ui_state *ui = &browser->ui;
     struct filter filter;
-    if (!require_profile(browser) || !filter_for_selection(browser, &filter))
+    if (!require_profile(ui) || !filter_for_selection(browser, &filter))
         return;
 
     if (filter.kind == FILTER_SUBTREE) {
-        struct outline *tree = state_current_outline(browser);
+        struct outline *tree = state_current_outline(ui);
         if (tree->cursor.count == 1 && outline_branch(tree, ROW_ROOT)->rows.count == 1) {
             outline_set_open(tree, outline_row(tree), true);
-            browser_say(browser, "This row is the root already");
+            state_say(ui, "This row is the root already");
             return;
         }
     }
 
-    if (state_add_filter(browser, filter.kind, text_of(filter.argument), filter.exact))
-        show_new_root(browser);
+    if (history_add_filter(ui, filter.kind, text_of(filter.argument), filter.exact))
+        show_new_root(ui);
 }
 
-static bool filter_function(struct browser *browser, enum filter_kind kind, function_id id)
+static bool filter_function(struct ui_state *ui, enum filter_kind kind, function_id id)
 {
     if (kind != FILTER_HIDE_MODULE)
-        return state_add_filter(browser, kind, selector_of(browser, id), true);
+        return history_add_filter(ui, kind, selector_of(ui, id), true);
 
-    const struct text module = function_at(browser_functions(browser), id)->module;
+    const struct text module = function_at(state_functions(ui), id)->module;
     if (module.length == 0) {
-        browser_say(browser, "The profile gives this function no module or library");
+        state_say(ui, "The profile gives this function no module or library");
         return false;
     }
-    return state_add_filter(browser, kind, module, false);
+    return history_add_filter(ui, kind, module, false);
 }
 
 void filter_selected(struct browser *browser, int kind)
 {
+    struct ui_state *ui = &browser->ui;
     const function_id id = browser_require_selection(browser);
-    if (id == NO_ID || !require_profile(browser) ||
-        !filter_function(browser, (enum filter_kind)kind, id))
+    if (id == NO_ID || !require_profile(ui) || !filter_function(ui, (enum filter_kind)kind, id))
         return;
 
     /* A profile's own table is not filtered, so the result is in the tree. */
-    if (kind == FILTER_FOCUS && browser->tab->number != TAB_INVERTED &&
-        browser->tab->number != TAB_FLAT)
-        show_new_root(browser);
-    else if (browser->tab->ignores_filters)
-        browser_show_tab(browser, TAB_TREE);
+    if (kind == FILTER_FOCUS && ui->tab->number != TAB_INVERTED && ui->tab->number != TAB_FLAT)
+        show_new_root(ui);
+    else if (ui->tab->ignores_filters)
+        state_show_tab(ui, TAB_TREE);
 }
 
 /* The current filters without the last one of a kind, whose argument comes back; or NULL. Zooms
  * after it go too, as their paths were read in the tree that it made. */
 static const char *without(struct browser *browser, enum filter_kind kind, filter_vec *filters)
 {
-    const filter_vec *current = &browser->analysis.recipe.filters;
+    struct ui_state *ui = &browser->ui;
+    const filter_vec *current = &ui->analysis.recipe.filters;
     size_t last = current->count;
     for (size_t i = 0; i < current->count; i++)
         if (current->at[i].kind == kind)
@@ -122,7 +122,7 @@ static const char *without(struct browser *browser, enum filter_kind kind, filte
 
     for (size_t i = 0; i < current->count; i++) {
         if (i > last && current->at[i].kind == FILTER_SUBTREE)
-            browser_say(browser, "That also ended the zoom; u brings both back");
+            state_say(ui, "That also ended the zoom; u brings both back");
         else if (i != last)
             vec_push(filters, current->at[i]);
     }
@@ -132,66 +132,78 @@ static const char *without(struct browser *browser, enum filter_kind kind, filte
 void toggle_fold_recursion(struct browser *browser, int unused)
 {
     (void)unused;
+    struct ui_state *ui = &browser->ui;
     filter_vec filters = {0};
-    if (!require_profile(browser))
+    if (!require_profile(ui))
         return;
-    if (browser->analysis.shown->graph) {
-        browser_say(browser, "A call graph has each function once already");
+    if (ui->analysis.shown->graph) {
+        state_say(ui, "A call graph has each function once already");
         return;
     }
 
     if (!without(browser, FILTER_FOLD_RECURSION, &filters))
         vec_push(&filters, (struct filter){FILTER_FOLD_RECURSION, "", false});
-    state_change_filters(browser, &filters, SIZE_MAX);
+    history_change_filters(ui, &filters, SIZE_MAX);
     vec_free(&filters);
 }
 
-static bool can_group_by(const struct browser *browser, enum grouping grouping)
+static bool can_group_by(const struct ui_state *ui, enum grouping grouping)
 {
     /* A comparison goes by origins already. */
-    if (grouping == GROUPING_ORIGIN && browser->analysis.recipe.compare)
+    if (grouping == GROUPING_ORIGIN && ui->analysis.recipe.compare)
         return false;
 
     bool informative;
-    free(groups_assign(browser->analysis.stages.at[0].after, grouping, &informative));
+    free(groups_assign(ui->analysis.stages.at[0].after, grouping, &informative));
     return informative;
 }
 
 void cycle_grouping(struct browser *browser, int unused)
 {
     (void)unused;
+    struct ui_state *ui = &browser->ui;
     filter_vec filters = {0};
-    if (!require_profile(browser))
+    if (!require_profile(ui))
         return;
 
     const char *current = without(browser, FILTER_GROUP, &filters);
     enum grouping next = current ? grouping_named(current) + 1 : GROUPING_MODULE;
-    while (next < GROUPING_COUNT && !can_group_by(browser, next))
+    while (next < GROUPING_COUNT && !can_group_by(ui, next))
         next++;
     if (next < GROUPING_COUNT)
         vec_push(&filters, (struct filter){FILTER_GROUP, grouping_names[next], false});
 
     if (next < GROUPING_COUNT || current)
-        state_change_filters(browser, &filters, SIZE_MAX);
+        history_change_filters(ui, &filters, SIZE_MAX);
     else
-        browser_say(
-            browser,
-            "This profile has no modules, files, call sites or generated names to group by");
+        state_say(ui,
+                  "This profile has no modules, files, call sites or generated names to group by");
     vec_free(&filters);
 }
 
-void travel_history(struct browser *browser, int direction)
+void undo(struct browser *browser, int unused)
 {
-    if (!state_travel(browser, direction))
-        browser_say(browser, "There is nothing to %s", direction < 0 ? "undo" : "redo");
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    if (!history_undo(ui))
+        state_say(ui, "There is nothing to undo");
+}
+
+void redo(struct browser *browser, int unused)
+{
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    if (!history_redo(ui))
+        state_say(ui, "There is nothing to redo");
 }
 
 void clear_filters(struct browser *browser, int unused)
 {
     (void)unused;
-    const function_id selected = browser_tab_selection(browser);
-    if (browser->analysis.recipe.filters.count == 0)
-        browser_say(browser, "There is no zoom or filter to clear");
-    else if (state_change_filters(browser, &(filter_vec){0}, SIZE_MAX))
-        browser_select(browser, selected);
+    struct ui_state *ui = &browser->ui;
+    const function_id selected = state_selection(ui);
+    if (ui->analysis.recipe.filters.count == 0)
+        state_say(ui, "There is no zoom or filter to clear");
+    else if (history_change_filters(ui, &(filter_vec){0}, SIZE_MAX))
+        state_select(ui, selected);
 }

@@ -5,22 +5,24 @@
 /* Each keystroke starts from where the cursor stood, with what the last one opened closed again. */
 static void return_to_origin(struct browser *browser)
 {
-    struct outline *outline = state_current_outline(browser);
+    struct ui_state *ui = &browser->ui;
+    struct outline *outline = state_current_outline(ui);
     if (!outline) {
-        browser_select(browser, browser->search.origin.function);
+        state_select(ui, browser->search_origin.function);
         return;
     }
-    outline_roll_back(outline, browser->search.origin.journal);
-    outline_go_to(outline, browser->search.origin.row);
-    outline->line = browser->search.origin.line;
+    outline_roll_back(outline, browser->search_origin.journal_length);
+    outline_go_to(outline, browser->search_origin.row);
+    outline->line = browser->search_origin.line;
 }
 
 static bool changed(struct browser *browser)
 {
+    struct ui_state *ui = &browser->ui;
     struct prompt *prompt = &browser->prompt;
     struct error error = {0};
     size_t error_at = SIZE_MAX - 1;
-    const bool is_sound = search_set(browser, buffer_string(&prompt->text), &error, &error_at);
+    const bool is_sound = state_search(ui, buffer_string(&prompt->text), &error, &error_at);
     if (!progress_cancelled()) {
         return_to_origin(browser);
         prompt->note.count = 0;
@@ -30,9 +32,9 @@ static bool changed(struct browser *browser)
             buffer_printf(&prompt->note, error_at <= prompt->text.count ? "%s, at %zu" : "%s",
                           error.message, error_at);
     }
-    if (is_sound && browser->search.pattern) {
-        browser_act_on_tab(browser, ACTION_BEST_MATCH);
-        search_describe(browser, &prompt->note);
+    if (is_sound && ui->search.pattern) {
+        state_act_on_tab(ui, ACTION_BEST_MATCH);
+        state_describe_matches(ui, &prompt->note);
     }
     error_clear(&error);
     return !progress_cancelled();
@@ -41,7 +43,7 @@ static bool changed(struct browser *browser)
 static bool step_through_matches(struct browser *browser, key_code key)
 {
     if (key == UP_KEY || key == DOWN_KEY)
-        browser_act_on_tab(browser, key == DOWN_KEY ? ACTION_NEXT_MATCH : ACTION_PREVIOUS_MATCH);
+        state_act_on_tab(&browser->ui, key == DOWN_KEY ? ACTION_NEXT_MATCH : ACTION_PREVIOUS_MATCH);
     /* A pattern with a fault stays to be mended. */
     return key == UP_KEY || key == DOWN_KEY ||
            (key == ENTER_KEY && browser->prompt.error_at != SIZE_MAX);
@@ -49,31 +51,32 @@ static bool step_through_matches(struct browser *browser, key_code key)
 
 static void cancel(struct browser *browser)
 {
-    search_clear(browser);
+    state_clear_search(&browser->ui);
     return_to_origin(browser);
 }
 
 static void accept_search(struct browser *browser)
 {
     if (browser->prompt.text.count == 0)
-        search_clear(browser);
+        state_clear_search(&browser->ui);
 }
 
 static void accept_keep(struct browser *browser)
 {
-    search_clear(browser);
+    struct ui_state *ui = &browser->ui;
+    state_clear_search(ui);
     if (browser->prompt.text.count &&
-        state_add_filter(browser, FILTER_KEEP, buffer_text(&browser->prompt.text), false) &&
-        browser->tab->ignores_filters)
-        browser_show_tab(browser, TAB_TREE);
+        history_add_filter(ui, FILTER_KEEP, buffer_text(&browser->prompt.text), false) &&
+        ui->tab->ignores_filters)
+        state_show_tab(ui, TAB_TREE);
 }
 
-static bool tab_searches_its_own_names(struct browser *browser)
+static bool tab_searches_its_own_names(struct ui_state *ui)
 {
-    const struct tab *tab = browser->tab;
+    const struct tab *tab = ui->tab;
     struct buffer found = {0};
     const bool describes =
-        tab->widget->describe_matches && tab->widget->describe_matches(browser, tab->state, &found);
+        tab->widget->describe_matches && tab->widget->describe_matches(ui, tab->state, &found);
     vec_free(&found);
     return describes;
 }
@@ -83,30 +86,31 @@ void start_search(struct browser *browser, int purpose)
     static const struct prompt_class searching = {step_through_matches, changed, accept_search,
                                                   cancel};
     static const struct prompt_class keeping = {step_through_matches, changed, accept_keep, cancel};
-    struct search *search = &browser->search;
-    const bool needs_profile = purpose == FOR_KEEP || !tab_searches_its_own_names(browser);
-    if (needs_profile && !require_profile(browser))
+    struct ui_state *ui = &browser->ui;
+    const bool needs_profile = purpose == FOR_KEEP || !tab_searches_its_own_names(ui);
+    if (needs_profile && !require_profile(ui))
         return;
-    const struct outline *outline = state_current_outline(browser);
-    search->origin.function = browser_tab_selection(browser);
+    const struct outline *outline = state_current_outline(ui);
+    browser->search_origin.function = state_selection(ui);
     if (outline) {
-        search->origin.row = outline_real_row(outline);
-        search->origin.line = outline->line;
-        search->origin.journal = outline->journal.count;
+        browser->search_origin.row = outline_real_row(outline);
+        browser->search_origin.line = outline->line;
+        browser->search_origin.journal_length = outline->journal.count;
     }
     browser->pane_focused = false;
     if (purpose == FOR_SEARCH)
         prompt_open(&browser->prompt, &searching, "/", TEXT(""));
     else
-        prompt_open(&browser->prompt, &keeping,
-                    "Keep stacks that match: ", text_of(search->source ? search->source : ""));
+        prompt_open(&browser->prompt, &keeping, "Keep stacks that match: ",
+                    text_of(ui->search.source ? ui->search.source : ""));
 }
 
 void explain_no_match(struct browser *browser, int unused)
 {
     (void)unused;
-    if (browser->search.pattern)
-        browser_say(browser, "No row in this view matches %s", browser->search.source);
+    struct ui_state *ui = &browser->ui;
+    if (ui->search.pattern)
+        state_say(ui, "No row in this view matches %s", ui->search.source);
     else
-        browser_say(browser, "There is no search; / starts one");
+        state_say(ui, "There is no search; / starts one");
 }

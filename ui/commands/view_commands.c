@@ -1,39 +1,41 @@
 /* Commands that change how the profile is shown. */
 #include "ui/commands/commands.h"
+#include "ui/panes/panes.h"
 #include "ui/tabs/tabs.h"
 
-bool require_profile(struct browser *browser)
+bool require_profile(struct ui_state *ui)
 {
-    if (!browser->analysis.shown)
-        browser_say(browser, "This file has no costs by function");
-    return browser->analysis.shown != NULL;
+    if (!ui->analysis.shown)
+        state_say(ui, "This file has no costs by function");
+    return ui->analysis.shown != NULL;
 }
 
-static bool set_live(struct browser *browser, bool live)
+static bool set_live(struct ui_state *ui, bool live)
 {
-    struct recipe recipe = browser->analysis.recipe;
+    struct recipe recipe = ui->analysis.recipe;
     recipe.live = live;
-    return live == browser->analysis.recipe.live || state_change(browser, &recipe);
+    return live == ui->analysis.recipe.live || state_change(ui, &recipe);
 }
 
 /* A function that one tab lacks, such as one with no self cost, is still wanted in the next. */
 void show_tab(struct browser *browser, int number)
 {
-    const struct tab *tab = browser_find_tab(browser, (unsigned)number);
+    struct ui_state *ui = &browser->ui;
+    const struct tab *tab = state_find_tab(ui, (unsigned)number);
     if (!tab) {
-        tabs_explain_absence(browser, (unsigned)number);
+        tabs_explain_absence(ui, (unsigned)number);
         return;
     }
 
-    const function_id selected = browser_tab_selection(browser);
-    if (selected != browser->settled_for || browser->wanted == NO_ID)
-        browser->wanted = selected;
-    if (tab->shows_census && !set_live(browser, true))
+    const function_id selected = state_selection(ui);
+    if (selected != browser->substitute || browser->carried == NO_ID)
+        browser->carried = selected;
+    if (tab->shows_census && !set_live(ui, true))
         return;
 
-    browser->tab = tab;
-    browser_select(browser, browser->wanted);
-    browser->settled_for = browser_tab_selection(browser);
+    ui->tab = tab;
+    state_select(ui, browser->carried);
+    browser->substitute = state_selection(ui);
 }
 
 static bool is_wanted(const struct metric *metric, int want, bool by_name)
@@ -45,10 +47,10 @@ static bool is_wanted(const struct metric *metric, int want, bool by_name)
     return metric->kind == METRIC_COUNT;
 }
 
-static metric_id find_wanted(const struct browser *browser, const struct metrics *metrics, int want)
+static metric_id find_wanted(const struct ui_state *ui, const struct metrics *metrics, int want)
 {
     if (want == WANT_NEXT)
-        return (metrics_find(metrics, text_of(browser_metric(browser)->name)) + 1) % metrics->count;
+        return (metrics_find(metrics, text_of(state_metric(ui)->name)) + 1) % metrics->count;
     for (int by_name = 1; by_name >= 0; by_name--)
         for (metric_id id = 0; id < metrics->count; id++)
             if (is_wanted(&metrics->at[id], want, by_name))
@@ -59,94 +61,103 @@ static metric_id find_wanted(const struct browser *browser, const struct metrics
 void choose_metric(struct browser *browser, int want)
 {
     static const char *const wanted[] = {"time", "allocation", "entries or calls"};
-    if (!require_profile(browser))
+    struct ui_state *ui = &browser->ui;
+    if (!require_profile(ui))
         return;
-    const struct document *document = &browser->session->document;
-    const struct metrics metrics = browser->analysis.recipe.compare && !document->heap.breakdown
-                                       ? browser->analysis.shown->metrics
+    const struct document *document = &ui->session->document;
+    const struct metrics metrics = ui->analysis.recipe.compare && !document->heap.breakdown
+                                       ? ui->analysis.shown->metrics
                                        : document_metrics(document);
-    const metric_id id = find_wanted(browser, &metrics, want);
+    const metric_id id = find_wanted(ui, &metrics, want);
     if (id == NO_ID || (want == WANT_NEXT && metrics.count == 1)) {
-        browser_say(browser, "This profile has no %s", id == NO_ID ? wanted[want] : "other metric");
+        state_say(ui, "This profile has no %s", id == NO_ID ? wanted[want] : "other metric");
         return;
     }
     const bool live = document->heap.breakdown && id + 1 == metrics.count;
-    if (!set_live(browser, live))
+    if (!set_live(ui, live))
         return;
     const metric_id shown =
-        metrics_find(&browser->analysis.shown->metrics, text_of(metrics.at[id].name));
-    if (shown != NO_ID && shown != browser->metric)
-        state_set_metric(browser, shown);
-    if (!live && browser->tab->shows_census)
-        browser_show_tab(browser, TAB_TREE);
+        metrics_find(&ui->analysis.shown->metrics, text_of(metrics.at[id].name));
+    if (shown != NO_ID && shown != ui->metric)
+        state_set_metric(ui, shown);
+    if (!live && ui->tab->shows_census)
+        state_show_tab(ui, TAB_TREE);
 }
 
 void cycle_share(struct browser *browser, int unused)
 {
     (void)unused;
-    browser->share = (browser->share + 1) % SHARE_MODE_COUNT;
+    struct ui_state *ui = &browser->ui;
+    ui->share = (ui->share + 1) % SHARE_MODE_COUNT;
 }
 
 void cycle_threshold(struct browser *browser, int unused)
 {
     (void)unused;
     static const double stops[] = {0.01, 0.1, 1, 5, 0};
+    struct ui_state *ui = &browser->ui;
     size_t next = 0;
-    while (stops[next] > 0 && stops[next] <= browser->min)
+    while (stops[next] > 0 && stops[next] <= ui->min)
         next++;
-    if (!require_profile(browser))
+    if (!require_profile(ui))
         return;
-    browser->min = stops[next];
-    state_rearrange(browser);
-    if (browser->min > 0)
-        browser_say(browser, "Rows under %g%% are folded", browser->min);
+    ui->min = stops[next];
+    state_rearrange(ui);
+    if (ui->min > 0)
+        state_say(ui, "Rows under %g%% are folded", ui->min);
     else
-        browser_say(browser, "Every row is listed");
+        state_say(ui, "Every row is listed");
 }
 
 void toggle_full_names(struct browser *browser, int unused)
 {
     (void)unused;
-    browser->full_names = !browser->full_names;
+    struct ui_state *ui = &browser->ui;
+    ui->full_names = !ui->full_names;
 }
 
-static const struct heap *require_censuses(struct browser *browser)
+static const struct heap *require_censuses(struct ui_state *ui)
 {
-    const struct heap *heap = &browser->session->document.heap;
+    const struct heap *heap = &ui->session->document.heap;
     if (heap->censuses.count == 0)
-        browser_say(browser, "This profile has no heap censuses");
+        state_say(ui, "This profile has no heap censuses");
     return heap->censuses.count ? heap : NULL;
 }
 
 void step_census(struct browser *browser, int distance)
 {
-    if (require_censuses(browser))
-        state_step_census(browser, distance);
+    struct ui_state *ui = &browser->ui;
+    if (require_censuses(ui))
+        state_step_census(ui, distance);
 }
 
 void mark_census(struct browser *browser, int unused)
 {
     (void)unused;
-    const struct heap *heap = require_censuses(browser);
-    struct recipe recipe = browser->analysis.recipe;
+    struct ui_state *ui = &browser->ui;
+    const struct heap *heap = require_censuses(ui);
+    struct recipe recipe = ui->analysis.recipe;
     if (!heap)
         return;
     const size_t census = recipe_census(&recipe, heap);
     recipe.base_census = recipe.base_census == census ? NO_CENSUS : census;
     recipe.live = true;
-    if (state_change(browser, &recipe) && recipe.base_census != NO_CENSUS)
-        browser_say(browser, "Census %zu is the baseline: move to another to see what grew",
-                    census + 1);
+    if (state_change(ui, &recipe) && recipe.base_census != NO_CENSUS)
+        state_say(ui, "Census %zu is the baseline: move to another to see what grew", census + 1);
 }
 
 void toggle_pane(struct browser *browser, int which)
 {
-    static const struct widget *const panes[] = {&callers_pane, &source_pane, &details_pane,
-                                                 &threads_pane, &help_pane,   &warnings_pane};
-    if (browser->pane.widget == panes[which])
-        browser_close_pane(browser);
-    else
-        browser_open_pane(browser, panes[which]);
+    static const struct widget *const panes[] = {[PANE_CALLERS] = &callers_pane,
+                                                 [PANE_SOURCE] = &source_pane,
+                                                 [PANE_DETAILS] = &details_pane,
+                                                 [PANE_THREADS] = &threads_pane,
+                                                 [PANE_WARNINGS] = &warnings_pane};
+
+    /* From the callers pane, it is the neighbour under the cursor whose code is wanted. */
+    if (which == PANE_SOURCE)
+        state_select(&browser->ui, browser_selection(browser));
+    browser_toggle_pane(browser, panes[which]);
 }
 
 void switch_focus(struct browser *browser, int unused)
@@ -155,18 +166,19 @@ void switch_focus(struct browser *browser, int unused)
     if (browser->pane.widget)
         browser->pane_focused = !browser->pane_focused;
     else
-        browser_say(browser, "No pane is open; c, v and i each open one");
+        state_say(&browser->ui, "No pane is open; c, v and i each open one");
 }
 
 void back_out(struct browser *browser, int unused)
 {
     (void)unused;
+    struct ui_state *ui = &browser->ui;
     if (browser->pane.widget)
         browser_close_pane(browser);
-    else if (browser->search.pattern)
-        search_clear(browser);
-    else if (!state_travel(browser, -1))
-        browser_say(browser, "There is nothing to undo; q quits");
+    else if (ui->search.pattern)
+        state_clear_search(ui);
+    else if (!history_undo(ui))
+        state_say(ui, "There is nothing to undo; q quits");
 }
 
 void quit(struct browser *browser, int manner)

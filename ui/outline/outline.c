@@ -23,7 +23,8 @@ static uint32_t branch_index(struct outline *outline, row_id parent)
         branch.listed =
             rows_list(outline->rows, parent, &outline->order, &outline->threshold, &branch.rows);
         /* One row takes no more room than its sum would. */
-        branch.listed += branch.rows.count - branch.listed == 1;
+        if (branch.rows.count == branch.listed + 1)
+            branch.listed++;
         vec_push(&outline->branches, branch);
     }
     return index;
@@ -74,36 +75,38 @@ struct cost outline_rest_cost(struct outline *outline, const struct step *step, 
     return *sum;
 }
 
-static opening opening_in(const struct map *map, row_id row)
+static open_stamp stamp_in(const struct map *map, row_id row)
 {
-    const opening found = map_get(map, row);
+    const open_stamp found = map_get(map, row);
     return found == NO_ID ? 0 : found;
 }
 
 bool outline_is_open(struct outline *outline, const struct step *step)
 {
-    return step->row != ROW_REST &&
-           MAX(step->inherited, opening_in(&outline->opening_of, step->row)) % 2 &&
-           rows_has_children(outline->rows, step->row);
+    if (step->row == ROW_REST)
+        return false;
+
+    const open_stamp latest = MAX(step->inherited, stamp_in(&outline->row_stamps, step->row));
+    return latest % 2 == 1 && rows_has_children(outline->rows, step->row);
 }
 
-static opening new_opening(struct outline *outline, bool open)
+static open_stamp new_stamp(struct outline *outline, bool open)
 {
-    return 2 * ++outline->clock + open;
+    outline->clock++;
+    return 2 * outline->clock + (open ? 1 : 0);
 }
 
 void outline_set_open(struct outline *outline, row_id row, bool open)
 {
-    vec_push(&outline->journal,
-             (struct opening_change){row, opening_in(&outline->opening_of, row)});
-    map_set(&outline->opening_of, row, new_opening(outline, open));
+    vec_push(&outline->journal, (struct stamp_change){row, stamp_in(&outline->row_stamps, row)});
+    map_set(&outline->row_stamps, row, new_stamp(outline, open));
 }
 
 void outline_roll_back(struct outline *outline, size_t length)
 {
     while (outline->journal.count > length) {
-        const struct opening_change change = outline->journal.at[--outline->journal.count];
-        map_set(&outline->opening_of, change.row, change.before);
+        const struct stamp_change change = outline->journal.at[--outline->journal.count];
+        map_set(&outline->row_stamps, change.row, change.before);
     }
 }
 
@@ -111,11 +114,11 @@ void position_aim(const struct outline *outline, position *at, uint32_t index)
 {
     struct step *step = vec_last(at);
     const struct branch *branch = &outline->branches.at[step->branch];
-    const opening above =
-        at->count > 1 ? step[-1].inherited : opening_in(&outline->subtree_opening_of, ROW_ROOT);
+    const open_stamp above =
+        at->count > 1 ? step[-1].inherited : stamp_in(&outline->subtree_stamps, ROW_ROOT);
     step->index = index;
     step->row = index < branch->listed ? branch->rows.at[index] : ROW_REST;
-    step->inherited = MAX(above, opening_in(&outline->subtree_opening_of, step->row));
+    step->inherited = MAX(above, stamp_in(&outline->subtree_stamps, step->row));
 }
 
 row_id position_row(const position *at)
@@ -148,8 +151,8 @@ void outline_free(struct outline *outline)
     if (!outline)
         return;
     drop_branches(outline);
-    map_free(&outline->opening_of);
-    map_free(&outline->subtree_opening_of);
+    map_free(&outline->row_stamps);
+    map_free(&outline->subtree_stamps);
     vec_free(&outline->journal);
     vec_free(&outline->cursor);
     rows_close(outline->rows);
@@ -213,13 +216,13 @@ void outline_open_all(struct outline *outline)
 {
     if (outline_row(outline) != outline_real_row(outline) || outline->cursor.count == 0)
         return;
-    map_set(&outline->subtree_opening_of, outline_row(outline), new_opening(outline, true));
+    map_set(&outline->subtree_stamps, outline_row(outline), new_stamp(outline, true));
     position_aim(outline, &outline->cursor, vec_last(&outline->cursor)->index);
 }
 
 void outline_close_all(struct outline *outline)
 {
-    map_set(&outline->subtree_opening_of, ROW_ROOT, new_opening(outline, false));
+    map_set(&outline->subtree_stamps, ROW_ROOT, new_stamp(outline, false));
     if (outline->cursor.count == 0)
         return;
     outline->cursor.count = 1;

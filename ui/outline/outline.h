@@ -1,5 +1,16 @@
-/* A collapsible outline over any row source. It is never flattened: the cursor is a path, what is
- * open is a default plus exceptions, and children are sorted when they are first shown. */
+/* A collapsible outline over any row source. It is never flattened, so "open all" costs the same
+ * on any tree. The cursor is a path of steps, and a row's children are sorted into a branch when
+ * they are first shown:
+ *
+ *       - main                 branch  parent  listed       the rest
+ *         - parse              0       root    main
+ *     >     + lex              1       main    parse draw   log exit
+ *           + peek             2       parse   lex peek
+ *         + draw
+ *           (2 more)           cursor  main (branch 0, index 0), parse (1, 0), lex (2, 0)
+ *
+ * Opening or closing leaves a time stamp on one row, or on a whole subtree. A row is open if the
+ * latest stamp that covers it says so. */
 #ifndef UI_OUTLINE_OUTLINE_H
 #define UI_OUTLINE_OUTLINE_H
 
@@ -19,21 +30,21 @@ struct branch {
     struct cost *rest_sum; /* one per metric, worked out when first drawn */
 };
 
-/* An order to open or close: twice the time it was given, plus 1 for open. The latest wins. */
-typedef uint32_t opening;
+/* Twice the `clock` when a row was opened or closed, plus 1 if it was opened. */
+typedef uint32_t open_stamp;
 
 struct step {
     row_id row;
     uint32_t branch, index;
-    opening inherited; /* the latest order for a whole subtree that holds this row */
+    open_stamp inherited; /* the latest stamp on a whole subtree that holds this row */
 };
 
 /* From a top row down; empty only if there are no rows. */
 typedef VEC(struct step) position;
 
-struct opening_change {
+struct stamp_change {
     row_id row;
-    opening before;
+    open_stamp before;
 };
 
 struct outline {
@@ -43,10 +54,11 @@ struct outline {
     position cursor;
     int line, height; /* the cursor's line in the view, and the lines that the view has */
     VEC(struct branch) branches;
-    struct map branch_of;
-    struct map opening_of, subtree_opening_of;
-    VEC(struct opening_change) journal;
-    uint32_t clock, search;
+    struct map branch_of; /* by parent */
+    struct map row_stamps, subtree_stamps;
+    VEC(struct stamp_change) journal; /* so that a search can close what it opened */
+    uint32_t clock;
+    uint32_t search; /* counts the changes of the matches */
 };
 
 /* The outline owns the rows. Everything starts closed, with the cursor on the first row. */

@@ -1,6 +1,7 @@
 /* Both sides of a function: who calls it, and what it calls. */
 #include "base/arithmetic.h"
-#include "ui/state.h"
+#include "ui/panes/panes.h"
+#include "ui/state/state.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
 #include "units/amount.h"
@@ -45,46 +46,48 @@ static void close_pane(void *state)
     vec_free(&((struct callers_pane *)state)->trail);
 }
 
-static void centre_on(struct browser *browser, struct callers_pane *pane, function_id function)
+static void centre_on(struct ui_state *ui, struct callers_pane *pane, function_id function)
 {
     close_sides(pane);
     pane->function = function;
-    pane->followed = browser_tab_selection(browser);
-    pane->generation = browser->generation;
+    pane->followed = state_selection(ui);
+    pane->generation = ui->generation;
 
     for (size_t index = 0; function != NO_ID && index < SIDES; index++) {
         struct neighbours *side = &pane->sides[index];
         const enum view view = index == CALLERS ? VIEW_CALLERS : VIEW_CALLEES;
-        const struct order order = order_for_view(browser->analysis.shown, view, browser->metric);
-        side->rows = rows_open_neighbours(browser->analysis.shown, view, &function, 1);
+        const struct order order = order_for_view(ui->analysis.shown, view, ui->metric);
+        side->rows = rows_open_neighbours(ui->analysis.shown, view, &function, 1);
         side->list.count =
             rows_list(side->rows, ROW_ROOT, &order, &(struct threshold){0}, &side->listed);
     }
 
     pane->total = pane->sides[CALLERS].rows
-                      ? rows_neighbourhood_total(pane->sides[CALLERS].rows, browser->metric)
+                      ? rows_neighbourhood_total(pane->sides[CALLERS].rows, ui->metric)
                       : 0;
     if (pane->sides[pane->side].list.count == 0)
         pane->side = !pane->side;
 }
 
-static struct callers_pane *refreshed(struct browser *browser, void *state)
+static struct callers_pane *refreshed(struct ui_state *ui, void *state)
 {
     struct callers_pane *pane = state;
-    const function_id selected = browser_tab_selection(browser);
+    const function_id selected = state_selection(ui);
     if (selected != pane->followed)
-        centre_on(browser, pane, selected);
-    else if (pane->generation != browser->generation)
-        centre_on(browser, pane, pane->function);
+        centre_on(ui, pane, selected);
+    else if (pane->generation != ui->generation)
+        centre_on(ui, pane, pane->function);
     return pane;
 }
 
-static bool open_pane(struct browser *browser, void *state)
+static bool open_pane(struct ui_state *ui, void *state)
 {
-    const function_id function = browser_require_selection(browser);
-    if (function != NO_ID)
-        centre_on(browser, state, function);
-    return function != NO_ID;
+    const function_id function = state_selection(ui);
+    if (!state_require_function(ui, function))
+        return false;
+
+    centre_on(ui, state, function);
+    return true;
 }
 
 static function_id at_cursor(const struct callers_pane *pane)
@@ -94,22 +97,21 @@ static function_id at_cursor(const struct callers_pane *pane)
                             : pane->function;
 }
 
-static function_id selected(struct browser *browser, void *state)
+static function_id selected(struct ui_state *ui, void *state)
 {
-    return at_cursor(refreshed(browser, state));
+    return at_cursor(refreshed(ui, state));
 }
 
-static void draw_row(struct browser *browser, const struct neighbours *side, row_id row,
-                     int64_t whole, struct pen *pen)
+static void draw_row(struct ui_state *ui, const struct neighbours *side, row_id row, int64_t whole,
+                     struct pen *pen)
 {
-    const struct profile *shown = browser->analysis.shown;
+    const struct profile *shown = ui->analysis.shown;
     const metric_id calls = metrics_find_count(&shown->metrics);
-    const struct change cost = rows_change(side->rows, row, browser->metric, FIELD_TOTAL);
+    const struct change cost = rows_change(side->rows, row, ui->metric, FIELD_TOTAL);
 
-    pen_amount(pen, STYLE_PLAIN, browser_metric(browser), cost.after, AMOUNT_CELLS);
+    pen_amount(pen, STYLE_PLAIN, state_metric(ui), cost.after, AMOUNT_CELLS);
     if (shown->compared) {
-        pen_change(pen, browser_metric(browser), cost,
-                   change_is_noise(shown, browser->metric, cost));
+        pen_change(pen, state_metric(ui), cost, change_is_noise(shown, ui->metric, cost));
     } else {
         pen_share(pen, STYLE_PLAIN, cost.after, whole, SHARE_CELLS);
         pen_repeat(pen, STYLE_PLAIN, " ", 1);
@@ -120,16 +122,15 @@ static void draw_row(struct browser *browser, const struct neighbours *side, row
                    COUNT_CELLS);
 
     pen_repeat(pen, STYLE_PLAIN, " ", 2);
-    pen_function(pen, browser, rows_function(side->rows, row));
+    pen_function(pen, state_names(ui), rows_function(side->rows, row));
     pen_end_row(pen);
 }
 
-static void draw_headings(const struct browser *browser, const struct neighbours *side,
+static void draw_headings(const struct ui_state *ui, const struct neighbours *side,
                           const char *title, struct pen pen)
 {
-    const struct profile *shown = browser->analysis.shown;
-    const bool estimated =
-        side->rows && rows_accuracy(side->rows, browser->metric) != ACCURACY_EXACT;
+    const struct profile *shown = ui->analysis.shown;
+    const bool estimated = side->rows && rows_accuracy(side->rows, ui->metric) != ACCURACY_EXACT;
 
     pen_heading(&pen, estimated ? "~Total" : "Total", AMOUNT_CELLS + 1, 0);
     pen_heading(&pen, shown->compared ? "Change " : "Share      ",
@@ -143,13 +144,12 @@ static void draw_headings(const struct browser *browser, const struct neighbours
     pen_fill(&pen, STYLE_HEADING);
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
-    struct callers_pane *pane = refreshed(browser, state);
+    struct callers_pane *pane = refreshed(ui, state);
     pane_heading(&area,
-                 pane->function == NO_ID
-                     ? TEXT("Callers")
-                     : function_name(browser_functions(browser), pane->function),
+                 pane->function == NO_ID ? TEXT("Callers")
+                                         : function_name(state_functions(ui), pane->function),
                  focused);
 
     /* The callers get half of the lines, and those that the callees do not need. */
@@ -159,7 +159,7 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
 
     for (size_t index = 0; index < SIDES; index++) {
         struct neighbours *side = &pane->sides[index];
-        draw_headings(browser, side, index == CALLERS ? "Callers" : "Callees",
+        draw_headings(ui, side, index == CALLERS ? "Callers" : "Callees",
                       pen_on(area_take_top(&area, 1), 0));
 
         const struct area part = area_take_top(&area, index == CALLERS ? for_callers : area.height);
@@ -168,26 +168,26 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
             struct pen pen =
                 pen_begin_row(part, (int)(i - side->list.top),
                               focused && index == pane->side && i == side->list.cursor, focused);
-            draw_row(browser, side, side->listed.at[i], pane->total, &pen);
+            draw_row(ui, side, side->listed.at[i], pane->total, &pen);
         }
     }
 }
 
-static void walk_to(struct browser *browser, struct callers_pane *pane, function_id function)
+static void walk_to(struct ui_state *ui, struct callers_pane *pane, function_id function)
 {
-    struct outline *outline = state_current_outline(browser);
+    struct outline *outline = state_current_outline(ui);
     if (!outline || !outline_jump_to_neighbour(outline, function))
-        browser_select(browser, function);
-    centre_on(browser, pane, function);
+        state_select(ui, function);
+    centre_on(ui, pane, function);
 }
 
 /* The cursor goes to the function that the walk came from. */
-static void walk_back(struct browser *browser, struct callers_pane *pane)
+static void walk_back(struct ui_state *ui, struct callers_pane *pane)
 {
     const function_id left = pane->function;
     const struct visit visit = pane->trail.at[--pane->trail.count];
     pane->side = visit.side;
-    walk_to(browser, pane, visit.function);
+    walk_to(ui, pane, visit.function);
 
     struct neighbours *side = &pane->sides[pane->side];
     for (size_t i = 0; i < side->listed.count; i++)
@@ -219,18 +219,18 @@ static bool move(struct callers_pane *pane, enum action action)
     return true;
 }
 
-static bool act(struct browser *browser, void *state, enum action action)
+static bool act(struct ui_state *ui, void *state, enum action action)
 {
-    struct callers_pane *pane = refreshed(browser, state);
+    struct callers_pane *pane = refreshed(ui, state);
     if (action == ACTION_ENTER || action == ACTION_RIGHT) {
         if (at_cursor(pane) == pane->function)
             return true;
         vec_push(&pane->trail, (struct visit){pane->function, pane->side});
-        walk_to(browser, pane, at_cursor(pane));
+        walk_to(ui, pane, at_cursor(pane));
         return true;
     }
     if ((action == ACTION_LEFT || action == ACTION_UNDO) && pane->trail.count) {
-        walk_back(browser, pane);
+        walk_back(ui, pane);
         return true;
     }
     return action == ACTION_LEFT || move(pane, action);

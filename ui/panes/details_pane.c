@@ -2,7 +2,8 @@
 #include "base/arithmetic.h"
 #include "report/report.h"
 #include "session/command_line.h"
-#include "ui/state.h"
+#include "ui/panes/panes.h"
+#include "ui/state/state.h"
 #include "ui/widgets/page.h"
 #include "units/amount.h"
 
@@ -15,7 +16,7 @@ struct details_pane {
 };
 
 struct writer {
-    struct browser *browser;
+    struct ui_state *ui;
     struct page *page;
     struct buffer line;
 };
@@ -47,7 +48,7 @@ static void write_costs(struct writer *writer, struct rows *rows, row_id row)
     for (metric_id id = 0; id < shown->metrics.count; id++) {
         const struct metric *metric = &shown->metrics.at[id];
         const struct cost cost = rows_cost(rows, row, id);
-        const int64_t whole = profile_magnitude(writer->browser->analysis.whole, id);
+        const int64_t whole = profile_magnitude(writer->ui->analysis.whole, id);
         const bool is_before = id >= profile_metric_count(shown);
         buffer_add_string(&writer->line, is_before ? "before: " : "");
         buffer_add_string(&writer->line,
@@ -66,24 +67,24 @@ static void write_costs(struct writer *writer, struct rows *rows, row_id row)
 
 static void write_cycle(struct writer *writer, function_id function)
 {
-    const struct profile *shown = writer->browser->analysis.shown;
+    const struct profile *shown = writer->ui->analysis.shown;
     if (!profile_cycle_of(shown, function))
         return;
     const uint32_t component =
         shown->graph->vertices[map_get(&shown->graph->vertex_of, function)].component;
     buffer_printf(&writer->line, "number %u, of %u functions; as a whole ",
                   profile_cycle_of(shown, function), shown->graph->components[component].size);
-    add_exact(&writer->line, browser_metric(writer->browser),
-              shown->graph->component_total[writer->browser->metric][component],
-              profile_magnitude(writer->browser->analysis.whole, writer->browser->metric));
+    add_exact(&writer->line, state_metric(writer->ui),
+              shown->graph->component_total[writer->ui->metric][component],
+              profile_magnitude(writer->ui->analysis.whole, writer->ui->metric));
     page_take(writer->page, "cycle", &writer->line);
 }
 
 static void write_function(struct writer *writer, function_id id)
 {
-    struct functions *functions = browser_functions(writer->browser);
+    struct functions *functions = state_functions(writer->ui);
     const struct function *function = function_at(functions, id);
-    struct outline *outline = state_current_outline(writer->browser);
+    struct outline *outline = state_current_outline(writer->ui);
     page_add(writer->page, "name", function_name(functions, id));
     if (!text_equal(function->symbol, function_name(functions, id)))
         page_add(writer->page, "symbol", function->symbol);
@@ -100,14 +101,14 @@ static void write_function(struct writer *writer, function_id id)
 
 static void write_records(struct writer *writer, struct details_pane *pane, function_id function)
 {
-    struct browser *browser = writer->browser;
-    if (!pane->described || pane->function != function || pane->generation != browser->generation) {
+    struct ui_state *ui = writer->ui;
+    if (!pane->described || pane->function != function || pane->generation != ui->generation) {
         pane->records.count = 0;
-        records_describe(&pane->records, browser->session->document.records,
-                         browser_functions(browser), function);
+        records_describe(&pane->records, ui->session->document.records, state_functions(ui),
+                         function);
         pane->described = true;
         pane->function = function;
-        pane->generation = browser->generation;
+        pane->generation = ui->generation;
     }
     for (struct text rest = buffer_text(&pane->records), line; text_take_line(&rest, &line);)
         page_add(writer->page, "", line);
@@ -115,10 +116,10 @@ static void write_records(struct writer *writer, struct details_pane *pane, func
 
 static void write_profile(struct writer *writer)
 {
-    const struct browser *browser = writer->browser;
-    const struct document *document = &browser->session->document;
-    const struct profile *whole = browser->analysis.whole;
-    command_line_add(&writer->line, browser->session, &browser->analysis, browser->metric);
+    const struct ui_state *ui = writer->ui;
+    const struct document *document = &ui->session->document;
+    const struct profile *whole = ui->analysis.whole;
+    command_line_add(&writer->line, ui->session, &ui->analysis, ui->metric);
     page_take(writer->page, "reproduce", &writer->line);
     page_heading(writer->page, "The profile");
     page_add(writer->page, "format", text_of(document->title));
@@ -137,15 +138,15 @@ static void write_profile(struct writer *writer)
     vec_free(&label);
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
     struct details_pane *pane = state;
-    struct writer writer = {browser, &pane->page, {0}};
-    const function_id function = browser_tab_selection(browser);
+    struct writer writer = {ui, &pane->page, {0}};
+    const function_id function = state_selection(ui);
     page_clear(&pane->page);
     if (function != NO_ID)
         write_function(&writer, function);
-    if (function != NO_ID && browser->session->document.records)
+    if (function != NO_ID && ui->session->document.records)
         write_records(&writer, pane, function);
     write_profile(&writer);
     vec_free(&writer.line);
@@ -163,4 +164,4 @@ const struct widget details_pane = {.name = "Details",
                                     .state_size = sizeof(struct details_pane),
                                     .close = close_pane,
                                     .draw = draw,
-                                    .act = page_act};
+                                    .act = page_pane_act};

@@ -1,6 +1,5 @@
-/* The help, and the list of warnings. */
-#include "ui/browser.h"
-#include "ui/widgets/page.h"
+/* The keys, and a glossary. */
+#include "ui/panes/panes.h"
 
 static const char *const glossary[][2] = {
     {"Self", "What a function spent in its own code."},
@@ -36,53 +35,34 @@ static const char *const glossary[][2] = {
     {"1+464", "Calls from elsewhere, plus recursive ones."},
 };
 
-static bool open_help(struct browser *browser, void *page)
+void help_pane_fill(struct page *page, const struct binding *bindings, size_t count)
 {
-    (void)browser;
     page_add(page, "",
              TEXT("Arrows move and open rows, Enter zooms in, u undoes, / searches, 1 to 9 change "
-                  "the view, "
-                  "and q quits. A glossary follows the keys."));
-    for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++) {
+                  "the view, and q quits. A glossary follows the keys."));
+
+    for (const struct binding *binding = bindings; binding < bindings + count; binding++) {
         if (binding->section)
             page_heading(page, binding->section);
         page_add(page, binding->label, text_of(binding->help));
     }
+
     page_heading(page, "Glossary");
     for (size_t i = 0; i < LENGTH(glossary); i++)
         page_add(page, glossary[i][0], text_of(glossary[i][1]));
-    return true;
 }
 
-static bool open_warnings(struct browser *browser, void *page)
+static void draw(struct ui_state *ui, void *page, struct area area, bool focused)
 {
-    const struct warnings *warnings = &browser->warnings;
-    struct buffer text = {0};
-    for (size_t i = 0; i < warnings->listed.count; i++, text.count = 0) {
-        buffer_add_unsigned(&text, i + 1);
-        page_add(page, buffer_string(&text), text_of(warnings->listed.at[i]));
-    }
-    if (warnings->count > warnings->listed.count) {
-        buffer_printf(&text, "and %zu more", warnings->count - warnings->listed.count);
-        page_take(page, "", &text);
-    }
-    vec_free(&text);
-    if (warnings->count == 0)
-        browser_say(browser, "There are no warnings");
-    return warnings->count > 0;
+    (void)ui;
+    page_draw(page, area, "Help", focused);
 }
 
-static void draw(struct browser *browser, void *page, struct area area, bool focused)
-{
-    page_draw(page, area, browser->pane.widget->name, focused);
-}
-
-#define READING_PANE(title, opener)                                                 \
-    {                                                                               \
-        .name = (title), .hints = "jk scroll,Space next page,G end,q close",        \
-        .state_size = sizeof(struct page), .covers_all = true, .takes_focus = true, \
-        .open = (opener), .close = page_free, .draw = draw, .act = page_act         \
-    }
-
-const struct widget help_pane = READING_PANE("Help", open_help);
-const struct widget warnings_pane = READING_PANE("Warnings", open_warnings);
+const struct widget help_pane = {.name = "Help",
+                                 .hints = PAGE_HINTS,
+                                 .state_size = sizeof(struct page),
+                                 .covers_all = true,
+                                 .takes_focus = true,
+                                 .close = page_free,
+                                 .draw = draw,
+                                 .act = page_pane_act};

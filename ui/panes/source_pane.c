@@ -3,7 +3,7 @@
 
 #include "base/arithmetic.h"
 #include "session/source_file.h"
-#include "ui/state.h"
+#include "ui/state/state.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
 
@@ -29,12 +29,12 @@ struct source_pane {
     int left; /* cells scrolled out of sight */
 };
 
-char *source_path_of(const struct browser *browser, struct text file, struct error *error)
+char *source_path_of(const struct ui_state *ui, struct text file, struct error *error)
 {
-    char *path = file.length ? source_find(browser->session, browser->source_folder, file) : NULL;
+    char *path = file.length ? source_find(ui->session, ui->source_folder, file) : NULL;
     if (!file.length)
         fail(error,
-             browser->session->document.binaries.texts.count
+             ui->session->document.binaries.texts.count
                  ? "No source is known for this row: that takes the recorded program, built with -g"
                  : "The profile gives no source file for this row");
     else if (!path)
@@ -61,13 +61,13 @@ static void close_pane(void *state)
     vec_free(&pane->costs);
 }
 
-static void read_file(const struct browser *browser, struct source_pane *pane)
+static void read_file(const struct ui_state *ui, struct source_pane *pane)
 {
     pane->file = interner_add(&pane->files, pane->span.file);
     if (pane->file < pane->read.count)
         return;
     struct source_text text = {0};
-    text.path = source_path_of(browser, pane->span.file, &text.error);
+    text.path = source_path_of(ui, pane->span.file, &text.error);
     if (text.path && source_read(text.path, &text.contents, &text.error)) {
         struct text rest = buffer_text(&text.contents), line;
         text_take(&rest, "\xef\xbb\xbf");
@@ -87,15 +87,15 @@ static void book(struct source_pane *pane, uint32_t line, int64_t self, int64_t 
 }
 
 /* A profile's line costs know nothing of filters, so they stand only while there are none. */
-static bool book_lines(const struct browser *browser, struct source_pane *pane)
+static bool book_lines(const struct ui_state *ui, struct source_pane *pane)
 {
-    const struct document *document = &browser->session->document;
+    const struct document *document = &ui->session->document;
     const struct file_lines *lines = &document->lines;
-    if (!lines->lines.count || browser->analysis.recipe.filters.count)
+    if (!lines->lines.count || ui->analysis.recipe.filters.count)
         return false;
     const metric_id metric =
-        metrics_find(&document->profile->metrics, text_of(browser_metric(browser)->name));
-    const char *file = functions_keep(browser_functions(browser), pane->span.file);
+        metrics_find(&document->profile->metrics, text_of(state_metric(ui)->name));
+    const char *file = functions_keep(state_functions(ui), pane->span.file);
     bool any = false;
     for (size_t i = 0; metric < lines->metric_count && i < lines->lines.count; i++) {
         const struct source_line *line = &lines->lines.at[i];
@@ -110,41 +110,41 @@ static bool book_lines(const struct browser *browser, struct source_pane *pane)
 
 /* Spans that start on one line nest, so their self costs add up and the largest total holds them.
  */
-static void book_functions(struct browser *browser, struct source_pane *pane)
+static void book_functions(struct ui_state *ui, struct source_pane *pane)
 {
-    struct outline *flat = state_outline(browser, VIEW_FLAT);
+    struct outline *flat = state_outline(ui, VIEW_FLAT);
     const id_vec *rows = &outline_branch(flat, ROW_ROOT)->rows;
     for (size_t i = 0; i < rows->count; i++) {
         const function_id function = rows_function(flat->rows, rows->at[i]);
-        const struct text location = function_at(browser_functions(browser), function)->location;
+        const struct text location = function_at(state_functions(ui), function)->location;
         const struct span span = function == pane->function                   ? pane->span
                                  : text_has_prefix(location, pane->span.file) ? span_of(location)
                                                                               : (struct span){0};
         if (!text_equal(span.file, pane->span.file) || span.first_line == 0 ||
             span.first_line > pane->costs.count)
             continue;
-        const struct cost cost = rows_cost(flat->rows, rows->at[i], browser->metric);
+        const struct cost cost = rows_cost(flat->rows, rows->at[i], ui->metric);
         struct cost *line = &pane->costs.at[span.first_line - 1];
         book(pane, span.first_line, cost.self, 0);
         line->total = MAX(MAX(line->total, cost.total), line->self);
     }
 }
 
-static void show(struct browser *browser, struct source_pane *pane, function_id function)
+static void show(struct ui_state *ui, struct source_pane *pane, function_id function)
 {
-    if (pane->generation != browser->generation)
+    if (pane->generation != ui->generation)
         forget_files(pane);
     const bool moved = function != pane->function || !pane->generation;
     pane->function = function;
-    pane->generation = browser->generation;
-    pane->span = source_span(browser->session, function);
-    read_file(browser, pane);
+    pane->generation = ui->generation;
+    pane->span = source_span(ui->session, function);
+    read_file(ui, pane);
     pane->list.count = pane->read.at[pane->file].lines.count;
     pane->costs.count = 0;
     vec_extend(&pane->costs, pane->list.count);
-    pane->costs_by_line = pane->list.count && book_lines(browser, pane);
+    pane->costs_by_line = pane->list.count && book_lines(ui, pane);
     if (pane->list.count && !pane->costs_by_line)
-        book_functions(browser, pane);
+        book_functions(ui, pane);
     if (moved) {
         pane->list.cursor = pane->span.first_line - (pane->span.first_line > 0);
         pane->list.top = pane->list.cursor - MIN(pane->list.cursor, 2);
@@ -152,21 +152,13 @@ static void show(struct browser *browser, struct source_pane *pane, function_id 
     }
 }
 
-static struct source_pane *refreshed(struct browser *browser, void *state)
+static struct source_pane *refreshed(struct ui_state *ui, void *state)
 {
     struct source_pane *pane = state;
-    const function_id function = browser_tab_selection(browser);
-    if (function != pane->function || pane->generation != browser->generation)
-        show(browser, pane, function);
+    const function_id function = state_selection(ui);
+    if (function != pane->function || pane->generation != ui->generation)
+        show(ui, pane, function);
     return pane;
-}
-
-/* From the callers pane, it is the neighbour under the cursor whose code is wanted. */
-static bool open_pane(struct browser *browser, void *state)
-{
-    (void)state;
-    browser_select(browser, browser_selection(browser));
-    return true;
 }
 
 static void draw_code(struct pen *pen, struct text line, int left, enum style style)
@@ -185,11 +177,9 @@ static void draw_code(struct pen *pen, struct text line, int left, enum style st
     vec_free(&expanded);
 }
 
-static void draw_margin(const struct browser *browser, struct cost cost, int64_t whole,
-                        struct pen *pen)
+static void draw_margin(const struct ui_state *ui, struct cost cost, int64_t whole, struct pen *pen)
 {
-    const bool absolute =
-        browser->share == SHARE_ABSOLUTE || browser_metric(browser)->kind == METRIC_COUNT;
+    const bool absolute = ui->share == SHARE_ABSOLUTE || state_metric(ui)->kind == METRIC_COUNT;
     const int width = absolute ? AMOUNT_CELLS : SHARE_CELLS - 1;
     for (int self = 0; self < 2; self++) {
         const int64_t value = self ? cost.self : cost.total;
@@ -197,22 +187,21 @@ static void draw_margin(const struct browser *browser, struct cost cost, int64_t
         if (cost.self == 0 && cost.total == 0)
             pen_repeat(pen, STYLE_PLAIN, " ", width);
         else if (absolute)
-            pen_amount(pen, style, browser_metric(browser), value, width);
+            pen_amount(pen, style, state_metric(ui), value, width);
         else
             pen_share(pen, style, value, whole, width);
     }
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
-    struct source_pane *pane = refreshed(browser, state);
+    struct source_pane *pane = refreshed(ui, state);
     const struct source_text *text = &pane->read.at[pane->file];
     struct text path = text_of(text->path ? text->path : "Source");
     text_take(&path, "./");
     char *title = string_printf(
         text->error.message ? "%.*s" : "%.*s: %stotal and self by %s", (int)path.length, path.at,
-        browser->analysis.shown && browser_metric(browser)->accuracy != ACCURACY_EXACT &&
-                !pane->costs_by_line
+        ui->analysis.shown && state_metric(ui)->accuracy != ACCURACY_EXACT && !pane->costs_by_line
             ? "~"
             : "",
         pane->costs_by_line ? "line" : "function");
@@ -224,14 +213,13 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
         return;
     }
     const int64_t whole = profile_magnitude(
-        browser->share == SHARE_OF_ALL ? browser->analysis.whole : browser->analysis.shown,
-        browser->metric);
+        ui->share == SHARE_OF_ALL ? ui->analysis.whole : ui->analysis.shown, ui->metric);
     list_fit(&pane->list, text->lines.count, area.height);
     for (size_t i = pane->list.top; i < list_end(&pane->list); i++) {
         const bool in_span = i + 1 >= pane->span.first_line && i + 1 <= pane->span.last_line;
         struct pen pen = pen_begin_row(area, (int)(i - pane->list.top),
                                        focused && i == pane->list.cursor, focused);
-        draw_margin(browser, pane->costs.at[i], whole, &pen);
+        draw_margin(ui, pane->costs.at[i], whole, &pen);
         pen_printf(&pen, in_span ? STYLE_KEY : STYLE_QUIET, "%6zu%s ", i + 1,
                    in_span ? glyphs()->border : " ");
         draw_code(&pen, text->lines.at[i], pane->left, in_span ? STYLE_STRONG : STYLE_PLAIN);
@@ -244,9 +232,9 @@ static bool has_cost(void *state, size_t line)
     return ((struct source_pane *)state)->costs.at[line].total != 0;
 }
 
-static bool act(struct browser *browser, void *state, enum action action)
+static bool act(struct ui_state *ui, void *state, enum action action)
 {
-    struct source_pane *pane = refreshed(browser, state);
+    struct source_pane *pane = refreshed(ui, state);
     if (action == ACTION_LEFT || action == ACTION_RIGHT)
         pane->left = MAX(pane->left + (action == ACTION_LEFT ? -SIDEWAYS_STEP : SIDEWAYS_STEP), 0);
     else if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING)
@@ -258,19 +246,16 @@ static bool act(struct browser *browser, void *state, enum action action)
     return true;
 }
 
-uint32_t source_pane_line(const struct browser *browser)
+uint32_t source_pane_line(const void *state)
 {
-    const struct source_pane *pane = browser->pane.state;
-    return browser->pane_focused && browser->pane.widget == &source_pane && pane->list.count
-               ? (uint32_t)pane->list.cursor + 1
-               : 0;
+    const struct source_pane *pane = state;
+    return pane->list.count ? (uint32_t)pane->list.cursor + 1 : 0;
 }
 
 const struct widget source_pane = {.name = "Source",
                                    .hints =
                                        "? help,JK costly lines,hl sideways,o edit,Tab view,q close",
                                    .state_size = sizeof(struct source_pane),
-                                   .open = open_pane,
                                    .close = close_pane,
                                    .draw = draw,
                                    .act = act};

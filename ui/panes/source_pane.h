@@ -2,12 +2,13 @@
 #ifndef UI_PANES_SOURCE_PANE_H
 #define UI_PANES_SOURCE_PANE_H
 
-#include "ui/browser.h"
+#include "ui/panes/panes.h"
+#include "ui/state/state.h"
 
-/* The line under the source pane's cursor if that pane has the focus, and otherwise 0. */
-uint32_t source_pane_line(const struct browser *browser);
+/* The line under its cursor, or 0 if it shows no file. */
+uint32_t source_pane_line(const void *state);
 
 /* The path of a file that the profile names, to be freed; or NULL, with the reason in `error`. */
-char *source_path_of(const struct browser *browser, struct text file, struct error *error);
+char *source_path_of(const struct ui_state *ui, struct text file, struct error *error);
 
 #endif

@@ -1,7 +1,8 @@
 /* The profile's threads by weight, to pick some. */
 #include "base/arithmetic.h"
 #include "base/sort.h"
-#include "ui/state.h"
+#include "ui/panes/panes.h"
+#include "ui/state/history.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
 
@@ -14,9 +15,9 @@ struct threads_pane {
     struct list list;    /* its first row is all the threads */
 };
 
-static void mark_chosen(const struct browser *browser, struct threads_pane *pane)
+static void mark_chosen(const struct ui_state *ui, struct threads_pane *pane)
 {
-    const filter_vec *filters = &browser->analysis.recipe.filters;
+    const filter_vec *filters = &ui->analysis.recipe.filters;
     struct error error = {0};
     if (filters->count == 0 || filters->at[0].kind != FILTER_THREAD)
         return;
@@ -29,17 +30,17 @@ static void mark_chosen(const struct browser *browser, struct threads_pane *pane
     error_clear(&error);
 }
 
-static bool open_pane(struct browser *browser, void *state)
+static bool open_pane(struct ui_state *ui, void *state)
 {
     struct threads_pane *pane = state;
-    pane->profile = browser->analysis.stages.at[0].after;
+    pane->profile = ui->analysis.stages.at[0].after;
     const size_t count = pane->profile ? pane->profile->threads.names.texts.count : 0;
     if (count == 0) {
-        browser_say(browser, "This profile does not record threads");
+        state_say(ui, "This profile does not record threads");
         return false;
     }
     const struct threads *threads = &pane->profile->threads;
-    pane->metric = metrics_find(&pane->profile->metrics, text_of(browser_metric(browser)->name));
+    pane->metric = metrics_find(&pane->profile->metrics, text_of(state_metric(ui)->name));
     pane->weight = memory_zeroed(count, sizeof *pane->weight);
     pane->marked = memory_zeroed(count, sizeof *pane->marked);
     pane->order = memory_alloc(count, sizeof *pane->order);
@@ -50,7 +51,7 @@ static bool open_pane(struct browser *browser, void *state)
         pane->order[thread] = (struct keyed){key_descending(pane->weight[thread]), thread};
     sort_keyed(pane->order, count);
     pane->list = (struct list){.count = count + 1, .cursor = 1};
-    mark_chosen(browser, pane);
+    mark_chosen(ui, pane);
     return true;
 }
 
@@ -62,9 +63,9 @@ static void close_pane(void *state)
     free(pane->order);
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
-    (void)browser;
+    (void)ui;
     struct threads_pane *pane = state;
     const int64_t whole = profile_magnitude(pane->profile, pane->metric);
     pane_heading(&area, TEXT("Threads"), focused);
@@ -87,18 +88,18 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     }
 }
 
-static void choose_all(struct browser *browser)
+static void choose_all(struct ui_state *ui)
 {
-    filter_vec filters = browser->analysis.recipe.filters;
+    filter_vec filters = ui->analysis.recipe.filters;
     if (filters.count == 0 || filters.at[0].kind != FILTER_THREAD)
         return;
     filters.at++;
     filters.count--;
-    state_change_filters(browser, &filters, SIZE_MAX);
+    history_change_filters(ui, &filters, SIZE_MAX);
 }
 
 /* With none marked, the one under the cursor is meant. */
-static void choose_marked(struct browser *browser, const struct threads_pane *pane)
+static void choose_marked(struct ui_state *ui, const struct threads_pane *pane)
 {
     const size_t count = pane->list.count - 1;
     const bool any = memchr(pane->marked, true, count) != NULL;
@@ -110,11 +111,11 @@ static void choose_marked(struct browser *browser, const struct threads_pane *pa
         buffer_add_string(&regex, regex.count ? "|" : "");
         pattern_add_exact(&regex, pane->profile->threads.names.texts.at[thread]);
     }
-    state_add_filter(browser, FILTER_THREAD, buffer_text(&regex), false);
+    history_add_filter(ui, FILTER_THREAD, buffer_text(&regex), false);
     vec_free(&regex);
 }
 
-static bool act(struct browser *browser, void *state, enum action action)
+static bool act(struct ui_state *ui, void *state, enum action action)
 {
     struct threads_pane *pane = state;
     if (action == ACTION_MARK) {
@@ -125,10 +126,9 @@ static bool act(struct browser *browser, void *state, enum action action)
     if (action != ACTION_ENTER)
         return list_act(&pane->list, action);
     if (pane->list.cursor == 0)
-        choose_all(browser);
+        choose_all(ui);
     else
-        choose_marked(browser, pane);
-    browser_close_pane(browser);
+        choose_marked(ui, pane);
     return true;
 }
 
@@ -138,6 +138,7 @@ const struct widget threads_pane = {.name = "Threads",
                                     .state_size = sizeof(struct threads_pane),
                                     .covers_all = true,
                                     .takes_focus = true,
+                                    .closes_on_enter = true,
                                     .open = open_pane,
                                     .close = close_pane,
                                     .draw = draw,

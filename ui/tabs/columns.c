@@ -12,7 +12,7 @@ enum { ROOMY = 100, WIDE = 110, VERY_WIDE = 140, CALLS_CELLS = 12 };
 
 struct chooser {
     struct columns *columns;
-    const struct browser *browser;
+    const struct ui_state *ui;
     const struct rows *rows;
 };
 
@@ -48,7 +48,7 @@ static void add_figure(const struct chooser *chooser, metric_id metric, enum fie
             chooser->rows->profile->graph && chooser->rows->view == VIEW_FLAT;
         column.kind = has_recursion ? CELL_CALLS : CELL_AMOUNT;
         column.width = has_recursion ? CALLS_CELLS : COUNT_CELLS;
-    } else if (chooser->browser->share == SHARE_ABSOLUTE) {
+    } else if (chooser->ui->share == SHARE_ABSOLUTE) {
         column.kind = CELL_AMOUNT;
         column.width = AMOUNT_CELLS;
     }
@@ -60,7 +60,7 @@ static void add_other_metrics(const struct chooser *chooser, enum metric_kind ki
 {
     for (metric_id id = 0; id < chooser->rows->profile->metrics.count; id++) {
         const struct metric *metric = metric_of(chooser->rows, id);
-        if (id == chooser->browser->metric || metric->kind != kind)
+        if (id == chooser->ui->metric || metric->kind != kind)
             continue;
         const size_t before = chooser->columns->count;
         add_figure(chooser, id, field, metric->name);
@@ -72,7 +72,7 @@ static void add_other_metrics(const struct chooser *chooser, enum metric_kind ki
 
 static void choose_plain(const struct chooser *chooser, int width)
 {
-    const metric_id id = chooser->browser->metric;
+    const metric_id id = chooser->ui->metric;
     const struct metric *metric = metric_of(chooser->rows, id);
     const enum view view = chooser->rows->view;
     const struct order key = {.field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL, .metric = id};
@@ -105,7 +105,7 @@ static void choose_compared(const struct chooser *chooser)
 {
     const enum view view = chooser->rows->view;
     const enum field field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL;
-    const metric_id id = chooser->browser->metric;
+    const metric_id id = chooser->ui->metric;
     const struct order change = {field, SIDE_CHANGE, id, false};
     add(chooser, (struct column){change, CELL_CHANGE, .width = AMOUNT_CELLS + 1}, "Change");
     add(chooser,
@@ -131,11 +131,11 @@ static void choose_compared(const struct chooser *chooser)
                 metric_of(chooser->rows, other)->name);
 }
 
-void columns_choose(struct columns *columns, struct browser *browser, const struct outline *outline,
+void columns_choose(struct columns *columns, struct ui_state *ui, const struct outline *outline,
                     int width)
 {
     const struct profile *shown = outline->rows->profile;
-    const struct chooser chooser = {columns, browser, outline->rows};
+    const struct chooser chooser = {columns, ui, outline->rows};
     columns->count = 0;
     columns->room = width - MAX(width * 2 / 5, MIN(width * 2 / 3, 34));
     if (shown->compared)
@@ -144,7 +144,7 @@ void columns_choose(struct columns *columns, struct browser *browser, const stru
         choose_plain(&chooser, width);
     for (size_t i = 0; i < columns->count; i++) {
         const metric_id metric = columns->at[i].key.metric;
-        columns->whole[metric] = profile_magnitude(browser->analysis.whole, metric);
+        columns->whole[metric] = profile_magnitude(ui->analysis.whole, metric);
         columns->root[metric] = profile_magnitude(shown, metric);
     }
 }
@@ -197,12 +197,12 @@ struct change step_change(struct outline *outline, const struct step *step, metr
     return change_between(before, after, field);
 }
 
-static int64_t denominator(const struct columns *columns, const struct browser *browser,
+static int64_t denominator(const struct columns *columns, const struct ui_state *ui,
                            struct outline *outline, const position *at, metric_id metric)
 {
-    if (browser->share == SHARE_OF_PARENT && at->count > 1)
+    if (ui->share == SHARE_OF_PARENT && at->count > 1)
         return rows_cost(outline->rows, at->at[at->count - 2].row, metric).weight;
-    return browser->share == SHARE_OF_ALL ? columns->whole[metric] : columns->root[metric];
+    return ui->share == SHARE_OF_ALL ? columns->whole[metric] : columns->root[metric];
 }
 
 /* As gprof has it: the calls from elsewhere, plus those that were recursive. */
@@ -235,7 +235,7 @@ static enum style heat_of(const struct column *column, const struct outline *out
 }
 
 static void draw_cell(const struct columns *columns, const struct column *column,
-                      const struct browser *browser, struct outline *outline, const position *at,
+                      const struct ui_state *ui, struct outline *outline, const position *at,
                       struct pen *pen)
 {
     const struct step *step = vec_last(at);
@@ -251,13 +251,13 @@ static void draw_cell(const struct columns *columns, const struct column *column
         column->key.field == FIELD_TOTAL) {
         pen_repeat(pen, STYLE_PLAIN, " ", column->width);
     } else if (column->kind == CELL_BAR) {
-        const int64_t whole = browser->share == SHARE_OF_PARENT
-                                  ? denominator(columns, browser, outline, at, id)
+        const int64_t whole = ui->share == SHARE_OF_PARENT
+                                  ? denominator(columns, ui, outline, at, id)
                                   : columns->root[id];
         pen_repeat(pen, STYLE_PLAIN, " ", 1);
         pen_bar(pen, STYLE_BAR, ratio_of((int64_t)magnitude_of(value), whole), column->width - 1);
     } else if (column->kind == CELL_SHARE) {
-        pen_share(pen, style, value, denominator(columns, browser, outline, at, id), column->width);
+        pen_share(pen, style, value, denominator(columns, ui, outline, at, id), column->width);
     } else if (column->kind == CELL_CHANGE) {
         pen_repeat(pen, STYLE_PLAIN, " ", column->width - AMOUNT_CELLS - 1);
         pen_change(pen, metric, change, is_noise);
@@ -273,9 +273,9 @@ static void draw_cell(const struct columns *columns, const struct column *column
     }
 }
 
-void columns_draw(const struct columns *columns, const struct browser *browser,
-                  struct outline *outline, const position *at, struct pen *pen)
+void columns_draw(const struct columns *columns, const struct ui_state *ui, struct outline *outline,
+                  const position *at, struct pen *pen)
 {
     for (const struct column *column = columns->at; column < columns->at + columns->count; column++)
-        draw_cell(columns, column, browser, outline, at, pen);
+        draw_cell(columns, column, ui, outline, at, pen);
 }

@@ -2,7 +2,7 @@
 #ifndef UI_TABS_COLUMNS_H
 #define UI_TABS_COLUMNS_H
 
-#include "ui/browser.h"
+#include "ui/state/state.h"
 
 struct column {
     struct order key; /* which figure, and what sorting by this column means */
@@ -20,12 +20,12 @@ struct columns {
 };
 
 /* As many as leave enough of `width` for the names. */
-void columns_choose(struct columns *columns, struct browser *browser, const struct outline *outline,
+void columns_choose(struct columns *columns, struct ui_state *ui, const struct outline *outline,
                     int width);
 void columns_draw_headings(const struct columns *columns, const struct order *order,
                            struct pen *pen);
-void columns_draw(const struct columns *columns, const struct browser *browser,
-                  struct outline *outline, const position *at, struct pen *pen);
+void columns_draw(const struct columns *columns, const struct ui_state *ui, struct outline *outline,
+                  const position *at, struct pen *pen);
 
 /* The order of the column after the current one; the names and the modules come last. */
 struct order columns_next_order(const struct columns *columns, const struct order *order);

@@ -21,7 +21,7 @@ struct frame {
 };
 
 struct flame {
-    struct browser *browser;
+    struct ui_state *ui;
     struct outline *outline;
     struct area area;
     size_t first_depth;
@@ -34,7 +34,7 @@ static double size_of(const struct flame *flame, row_id row)
     struct rows *rows = flame->outline->rows;
     const struct profile *profile = rows->profile;
     double size = 0;
-    for (metric_id metric = flame->browser->metric; metric < profile->metrics.count;
+    for (metric_id metric = flame->ui->metric; metric < profile->metrics.count;
          metric += profile_metric_count(profile))
         size += (double)(row == ROW_ROOT ? (uint64_t)profile_magnitude(profile, metric)
                                          : magnitude_of(rows_cost(rows, row, metric).weight));
@@ -46,14 +46,14 @@ static enum style shade_of(const struct flame *flame, row_id row, char *mark)
     struct rows *rows = flame->outline->rows;
     const struct function *function =
         function_at(rows->profile->functions, rows_function(rows, row));
-    if (search_has(&flame->browser->search, rows_function(rows, row))) {
+    if (search_has(&flame->ui->search, rows_function(rows, row))) {
         *mark = '*';
         return STYLE_FRAME_MATCH;
     }
     if (rows->profile->compared) {
-        const struct change change = rows_change(rows, row, flame->browser->metric, FIELD_TOTAL);
+        const struct change change = rows_change(rows, row, flame->ui->metric, FIELD_TOTAL);
         if (change.after == change.before ||
-            change_is_noise(rows->profile, flame->browser->metric, change))
+            change_is_noise(rows->profile, flame->ui->metric, change))
             return STYLE_FRAME_NEUTRAL;
         *mark = change.after > change.before ? '+' : '-';
         return change.after > change.before ? STYLE_FRAME_WORSE : STYLE_FRAME_BETTER;
@@ -69,7 +69,7 @@ static enum style shade_of(const struct flame *flame, row_id row, char *mark)
 
 static void draw_frame(const struct flame *flame, const struct frame *frame)
 {
-    const struct browser *browser = flame->browser;
+    const struct ui_state *ui = flame->ui;
     const bool is_cursor = frame->row == outline_real_row(flame->outline);
     const int left = MIN((int)(frame->left + 0.5), flame->area.width - 1);
     struct pen line = pen_on(flame->area, (int)(frame->depth - flame->first_depth));
@@ -81,7 +81,7 @@ static void draw_frame(const struct flame *flame, const struct frame *frame)
     char mark[2] = "";
     const enum style style = shade_of(flame, frame->row, mark);
     const function_id function = rows_function(flame->outline->rows, frame->row);
-    struct functions *functions = browser_functions(browser);
+    struct functions *functions = state_functions(ui);
     struct buffer shortened = {0};
     pen.over = is_cursor ? STYLE_CURSOR : STYLE_PLAIN;
     pen_string(&pen, style,
@@ -91,7 +91,7 @@ static void draw_frame(const struct flame *flame, const struct frame *frame)
     pen_string(&pen, style, mark);
     if (pen_room(&pen) > 1)
         pen_text(&pen, style,
-                 browser->full_names
+                 ui->full_names
                      ? function_name(functions, function)
                      : short_name(&shortened, function_label(functions, function), pen_room(&pen)));
     pen_repeat(&pen, style, styles_have_colour() || is_cursor ? " " : "_", pen_room(&pen));
@@ -161,8 +161,8 @@ static void draw_heading(const struct flame *flame, size_t levels, struct pen pe
 {
     struct rows *rows = flame->outline->rows;
     pen_printf(&pen, STYLE_HEADING, " Width is %s%s",
-               rows_accuracy(rows, flame->browser->metric) == ACCURACY_EXACT ? "" : "~",
-               browser_metric(flame->browser)->name);
+               rows_accuracy(rows, flame->ui->metric) == ACCURACY_EXACT ? "" : "~",
+               state_metric(flame->ui)->name);
     if (rows->profile->compared)
         pen_string(&pen, STYLE_HEADING, " before and after; + grew, - shrank");
     if (flame->first_depth)
@@ -176,13 +176,13 @@ static void draw_heading(const struct flame *flame, size_t levels, struct pen pe
     pen_fill(&pen, STYLE_HEADING);
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
     (void)focused;
     struct flame_tab *tab = state;
-    struct outline *outline = state_current_outline(browser);
+    struct outline *outline = state_current_outline(ui);
     const struct pen heading = pen_on(area_take_top(&area, area.height > 1), 0);
-    if (area.height == 0 || outline_tab_draw_empty(browser, area))
+    if (area.height == 0 || outline_tab_draw_empty(ui, area))
         return;
     if (outline_row(outline) == ROW_REST)
         outline_go_to(outline, outline_real_row(outline) != ROW_ROOT
@@ -193,7 +193,7 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     tab->first_depth = MIN(tab->first_depth, depth - MIN(depth, margin));
     tab->first_depth =
         MAX(tab->first_depth, depth + margin + 1 - MIN(depth + margin + 1, (size_t)area.height));
-    struct flame flame = {browser, outline, area, tab->first_depth, {0}};
+    struct flame flame = {ui, outline, area, tab->first_depth, {0}};
     const size_t levels = magnified_levels(&flame, depth);
     draw_heading(&flame, levels, heading);
     draw_frames(&flame, levels);
@@ -201,9 +201,9 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
 
 /* The keys keep their directions on the screen. Where a frame has no neighbour, left and right
  * go to its parent and its child, as they do in the tree. */
-static bool act(struct browser *browser, void *state, enum action action)
+static bool act(struct ui_state *ui, void *state, enum action action)
 {
-    struct outline *outline = state_current_outline(browser);
+    struct outline *outline = state_current_outline(ui);
     int distance = action_distance(action, ((struct flame_tab *)state)->height);
     if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING ||
         action == ACTION_LEFT || action == ACTION_RIGHT) {
@@ -213,8 +213,8 @@ static bool act(struct browser *browser, void *state, enum action action)
         distance = direction;
     }
     if (distance == 0)
-        return outline_tab_act(browser, action);
-    outline_tab_descend(browser, distance);
+        return outline_tab_act(ui, action);
+    outline_tab_descend(ui, distance);
     while (distance < 0 && outline_move_to_parent(outline))
         distance++;
     outline->line = LINE_UNPLACED;

@@ -87,8 +87,8 @@ static void draw_indent(const struct outline_tab *tab, size_t depth, enum style 
     free(label);
 }
 
-static void draw_name(struct browser *browser, const struct outline_tab *tab,
-                      struct outline *outline, const position *at, struct pen *pen)
+static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct outline *outline,
+                      const position *at, struct pen *pen)
 {
     const struct step *step = vec_last(at);
     const size_t depth = at->count - 1;
@@ -104,21 +104,21 @@ static void draw_name(struct browser *browser, const struct outline_tab *tab,
     }
     pen_string(pen, style, " ");
     if (step->row != ROW_REST) {
-        pen_function(pen, browser, rows_function(outline->rows, step->row));
+        pen_function(pen, state_names(ui), rows_function(outline->rows, step->row));
         return;
     }
     const struct branch *branch = &outline->branches.at[step->branch];
     pen_printf(pen, STYLE_QUIET, "(%zu %sunder %g%%)", branch->rows.count - branch->listed,
-               branch->listed ? "more " : "", browser->min);
+               branch->listed ? "more " : "", ui->min);
 }
 
-static void draw_name_headings(struct browser *browser, const struct outline_tab *tab,
+static void draw_name_headings(struct ui_state *ui, const struct outline_tab *tab,
                                const struct outline *outline, struct pen *pen)
 {
     const struct order *order = &outline->order;
     const function_id first =
         rows_function(outline->rows, outline->branches.at[outline->cursor.at[0].branch].rows.at[0]);
-    const struct function *function = function_at(browser_functions(browser), first);
+    const struct function *function = function_at(state_functions(ui), first);
     const int direction = 2 * order->reversed - 1;
     pen_repeat(pen, STYLE_HEADING, " ", 2);
     pen_heading(pen, function->flags & FUNCTION_COST_CENTRE ? "Cost centre" : "Function", 0,
@@ -132,19 +132,19 @@ static void draw_name_headings(struct browser *browser, const struct outline_tab
     pen_fill(pen, STYLE_HEADING);
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
     struct outline_tab *tab = state;
-    struct outline *outline = state_current_outline(browser);
+    struct outline *outline = state_current_outline(ui);
     struct pen heading = pen_on(area_take_top(&area, area.height > 1), 0);
     const bool jumped = outline->line == LINE_UNPLACED || area.width != tab->area.width ||
-                        tab->generation != browser->generation;
-    tab->generation = browser->generation;
+                        tab->generation != ui->generation;
+    tab->generation = ui->generation;
     tab->area = area;
-    if (area.height == 0 || outline_tab_draw_empty(browser, area))
+    if (area.height == 0 || outline_tab_draw_empty(ui, area))
         return;
     struct columns columns;
-    columns_choose(&columns, browser, outline, area.width);
+    columns_choose(&columns, ui, outline, area.width);
     int room = area.width - 5;
     for (size_t i = 0; i < columns.count; i++)
         room -= columns.at[i].width;
@@ -155,24 +155,24 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
     tab->steps = 0;
     pen_repeat(&heading, STYLE_HEADING, " ", 1);
     columns_draw_headings(&columns, &outline->order, &heading);
-    draw_name_headings(browser, tab, outline, &heading);
+    draw_name_headings(ui, tab, outline, &heading);
     for (int line = 0; line < area.height && (line == 0 || position_step(outline, &window.top, 1));
          line++) {
         struct pen pen = pen_begin_row(area, line, line == outline->line, focused);
-        columns_draw(&columns, browser, outline, &window.top, &pen);
-        draw_name(browser, tab, outline, &window.top, &pen);
+        columns_draw(&columns, ui, outline, &window.top, &pen);
+        draw_name(ui, tab, outline, &window.top, &pen);
         pen_end_row(&pen);
     }
     vec_free(&window.top);
 }
 
-static void go_right(struct browser *browser, struct outline *outline)
+static void go_right(struct ui_state *ui, struct outline *outline)
 {
     const struct step *step = vec_last(&outline->cursor);
     if (step->row == ROW_REST)
         outline_list_rest(outline);
     else if (outline_is_open(outline, step))
-        outline_tab_descend(browser, 1);
+        outline_tab_descend(ui, 1);
     else
         outline_set_open(outline, step->row, true);
 }
@@ -186,17 +186,17 @@ static void go_left(struct outline *outline)
         outline_jump_to(outline, step[-1].row);
 }
 
-static void change_order(struct browser *browser, const struct outline_tab *tab,
+static void change_order(struct ui_state *ui, const struct outline_tab *tab,
                          struct outline *outline, enum action action)
 {
-    struct order *order = &browser->orders[outline->rows->view];
+    struct order *order = &ui->orders[outline->rows->view];
     struct columns columns;
-    columns_choose(&columns, browser, outline, tab->area.width);
+    columns_choose(&columns, ui, outline, tab->area.width);
     if (action == ACTION_SORT)
         *order = columns_next_order(&columns, order);
     else
         order->reversed = !order->reversed;
-    state_rearrange(browser);
+    state_rearrange(ui);
 }
 
 static bool move(struct outline_tab *tab, struct outline *outline, enum action action)
@@ -215,13 +215,13 @@ static bool move(struct outline_tab *tab, struct outline *outline, enum action a
     return distance != 0;
 }
 
-static bool act(struct browser *browser, void *state, enum action action)
+static bool act(struct ui_state *ui, void *state, enum action action)
 {
-    struct outline *outline = state_current_outline(browser);
+    struct outline *outline = state_current_outline(ui);
     if (outline->cursor.count == 0)
         return false;
     if (action == ACTION_RIGHT || (action == ACTION_ENTER && outline_row(outline) == ROW_REST))
-        go_right(browser, outline);
+        go_right(ui, outline);
     else if (action == ACTION_LEFT)
         go_left(outline);
     else if (action == ACTION_OPEN_ALL)
@@ -229,9 +229,9 @@ static bool act(struct browser *browser, void *state, enum action action)
     else if (action == ACTION_CLOSE_ALL)
         outline_close_all(outline);
     else if (action == ACTION_SORT || action == ACTION_REVERSE)
-        change_order(browser, state, outline, action);
+        change_order(ui, state, outline, action);
     else
-        return move(state, outline, action) || outline_tab_act(browser, action);
+        return move(state, outline, action) || outline_tab_act(ui, action);
     return true;
 }
 

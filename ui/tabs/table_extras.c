@@ -1,5 +1,5 @@
 /* What the tabs of a file's own tables have beyond their rows. */
-#include "ui/state.h"
+#include "ui/state/state.h"
 #include "ui/tabs/heap_chart.h"
 #include "ui/tabs/table_tab.h"
 
@@ -39,10 +39,10 @@ static bool is_empty_band(const struct table *table, uint32_t row)
            table_cell(table, row, table_find_column(table, "base_live")) == 0;
 }
 
-static void show_stack(struct browser *browser, const struct table_view *view)
+static void show_stack(struct ui_state *ui, const struct table_view *view)
 {
     if (view->row == NO_ID || is_empty_band(view->table, view->row)) {
-        browser_say(browser, "This band is empty at this census");
+        state_say(ui, "This band is empty at this census");
         return;
     }
 
@@ -50,20 +50,20 @@ static void show_stack(struct browser *browser, const struct table_view *view)
     const struct band *band = &heap->bands.at[view->table->rows.at[view->row].id];
     const struct bookmark stack = {.cursor = {heap->frames.at + band->first_frame, band->depth, 0},
                                    .line = LINE_UNPLACED};
-    browser_show_tab(browser, TAB_TREE);
-    bookmark_restore(&stack, state_current_outline(browser));
+    state_show_tab(ui, TAB_TREE);
+    bookmark_restore(&stack, state_current_outline(ui));
 }
 
-static bool act_on_heap(struct browser *browser, const struct table_view *view, enum action action)
+static bool act_on_heap(struct ui_state *ui, const struct table_view *view, enum action action)
 {
     /* With thousands of censuses, one at a time is too slow a way across the chart. */
     const int stride = (int)MAX(view->request->document->heap.censuses.count / 10, 1);
     if (action == ACTION_LEFT)
-        state_step_census(browser, -stride);
+        state_step_census(ui, -stride);
     else if (action == ACTION_RIGHT)
-        state_step_census(browser, stride);
+        state_step_census(ui, stride);
     else if (action == ACTION_ENTER)
-        show_stack(browser, view);
+        show_stack(ui, view);
     else
         return false;
     return true;
@@ -99,13 +99,12 @@ static double cutoff_below(double cutoff)
     return cutoff;
 }
 
-static bool change_cutoff(struct browser *browser, const struct table_view *view,
-                          enum action action)
+static bool change_cutoff(struct ui_state *ui, const struct table_view *view, enum action action)
 {
     if (action == ACTION_LATER)
-        browser->cutoff = cutoff_above(view->request->cutoff);
+        ui->cutoff = cutoff_above(view->request->cutoff);
     else if (action == ACTION_EARLIER)
-        browser->cutoff = cutoff_below(view->request->cutoff);
+        ui->cutoff = cutoff_below(view->request->cutoff);
     else
         return false;
     return true;

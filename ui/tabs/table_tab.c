@@ -91,16 +91,16 @@ static bool is_current(const struct table_tab *tab, const struct table_request *
            tab->request.cutoff == request->cutoff;
 }
 
-static struct table_tab *refreshed(const struct browser *browser, void *state)
+static struct table_tab *refreshed(const struct ui_state *ui, void *state)
 {
     struct table_tab *tab = state;
-    const struct table_request request = analysis_table_request(
-        &browser->analysis, browser->session, browser->metric, browser->cutoff);
-    const bool is_stale = !is_current(tab, &request, browser->generation);
+    const struct table_request request =
+        analysis_table_request(&ui->analysis, ui->session, ui->metric, ui->cutoff);
+    const bool is_stale = !is_current(tab, &request, ui->generation);
 
     tab->request = request;
-    tab->generation = browser->generation;
-    tab->search = &browser->search;
+    tab->generation = ui->generation;
+    tab->search = &ui->search;
     if (is_stale)
         fill(tab);
     return tab;
@@ -137,7 +137,7 @@ static void draw_summary(const struct table *table, struct area *area)
     }
 }
 
-static void draw_name(const struct browser *browser, struct table_tab *tab, size_t line,
+static void draw_name(const struct ui_state *ui, struct table_tab *tab, size_t line,
                       struct pen *pen)
 {
     const struct table *table = &tab->table;
@@ -151,16 +151,16 @@ static void draw_name(const struct browser *browser, struct table_tab *tab, size
     struct buffer spelled = {0};
     struct buffer shortened = {0};
     struct text name = table_text(table, row, 0, &spelled);
-    if (table->columns[0].type == COLUMN_FUNCTION && !browser->full_names)
+    if (table->columns[0].type == COLUMN_FUNCTION && !ui->full_names)
         name = short_name(&shortened, name, pen_room(pen));
-    pen_marked(pen, browser, name, line_matches(tab, line), STYLE_PLAIN);
+    pen_marked(pen, &ui->search, name, line_matches(tab, line), STYLE_PLAIN);
     vec_free(&spelled);
     vec_free(&shortened);
 }
 
-static void draw(struct browser *browser, void *state, struct area area, bool focused)
+static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
-    struct table_tab *tab = refreshed(browser, state);
+    struct table_tab *tab = refreshed(ui, state);
     const struct table *table = &tab->table;
     if (table->why_empty) {
         struct pen pen = pen_on(area, area.height > 2);
@@ -182,14 +182,14 @@ static void draw(struct browser *browser, void *state, struct area area, bool fo
         struct pen pen = list_begin_row(&tab->list, area, line, focused);
         table_draw_cells(table, &tab->widths, table->order.at[line], &pen);
         if (column_names_rows(&table->columns[0]))
-            draw_name(browser, tab, line, &pen);
+            draw_name(ui, tab, line, &pen);
         pen_end_row(&pen);
     }
 }
 
-static void status(struct browser *browser, void *state, struct pen *pen)
+static void status(struct ui_state *ui, void *state, struct pen *pen)
 {
-    const struct table_tab *tab = refreshed(browser, state);
+    const struct table_tab *tab = refreshed(ui, state);
     const struct table *table = &tab->table;
     const struct table_view view = view_of(tab);
     if (tab->extras->draw_status)
@@ -201,7 +201,7 @@ static void status(struct browser *browser, void *state, struct pen *pen)
         if (table->status_note)
             pen_printf(pen, STYLE_QUIET, "   %s", table->status_note);
     } else if (view.row != NO_ID && table->rows.at[view.row].function != NO_ID) {
-        pen_full_name(pen, browser, table->rows.at[view.row].function);
+        pen_full_name(pen, state_names(ui), table->rows.at[view.row].function);
     }
 }
 
@@ -237,26 +237,26 @@ static bool change_order(struct table_tab *tab, enum action action)
     return true;
 }
 
-static bool act(struct browser *browser, void *state, enum action action)
+static bool act(struct ui_state *ui, void *state, enum action action)
 {
-    struct table_tab *tab = refreshed(browser, state);
+    struct table_tab *tab = refreshed(ui, state);
     const struct table_view view = view_of(tab);
-    if (tab->extras->act && tab->extras->act(browser, &view, action))
+    if (tab->extras->act && tab->extras->act(ui, &view, action))
         return true;
     return change_order(tab, action) || list_act(&tab->list, action) ||
            list_find(&tab->list, action, line_matches, tab);
 }
 
-static function_id selected(struct browser *browser, void *state)
+static function_id selected(struct ui_state *ui, void *state)
 {
-    const struct table_tab *tab = refreshed(browser, state);
+    const struct table_tab *tab = refreshed(ui, state);
     const uint32_t row = row_at_cursor(tab);
     return row == NO_ID ? NO_ID : tab->table.rows.at[row].function;
 }
 
-static void select_function(struct browser *browser, void *state, function_id function)
+static void select_function(struct ui_state *ui, void *state, function_id function)
 {
-    struct table_tab *tab = refreshed(browser, state);
+    struct table_tab *tab = refreshed(ui, state);
     const struct table *table = &tab->table;
     for (size_t line = 0; line < table->order.count; line++) {
         if (table->rows.at[table->order.at[line]].function == function) {
@@ -266,9 +266,9 @@ static void select_function(struct browser *browser, void *state, function_id fu
     }
 }
 
-static bool describe_matches(struct browser *browser, void *state, struct buffer *out)
+static bool describe_matches(struct ui_state *ui, void *state, struct buffer *out)
 {
-    struct table_tab *tab = refreshed(browser, state);
+    struct table_tab *tab = refreshed(ui, state);
     const struct table *table = &tab->table;
     if (table->columns[0].type != COLUMN_NAME)
         return false;

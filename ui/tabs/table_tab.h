@@ -3,7 +3,7 @@
 #define UI_TABS_TABLE_TAB_H
 
 #include "query/tables/kinds.h"
-#include "ui/browser.h"
+#include "ui/state/state.h"
 
 /* What a table's tab is showing. */
 struct table_view {
@@ -27,7 +27,7 @@ struct table_extras {
     /* Takes the end of the status line. */
     void (*draw_status)(const struct table_view *view, struct pen *pen);
     /* Sees each action first. Enter, unless it is taken here, focuses on the row's function. */
-    bool (*act)(struct browser *browser, const struct table_view *view, enum action action);
+    bool (*act)(struct ui_state *ui, const struct table_view *view, enum action action);
 };
 
 extern const struct table_extras heap_extras, hot_extras, lifetimes_extras;

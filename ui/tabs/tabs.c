@@ -1,5 +1,6 @@
 #include "ui/tabs/tabs.h"
 
+#include "ui/tabs/outline_common.h"
 #include "ui/tabs/table_tab.h"
 
 #include <assert.h>
@@ -18,11 +19,11 @@ static const struct view_tab {
     {TAB_FLAME, &flame_tab, NULL, "costs by function"},
 };
 
-static bool can_fill(const struct browser *browser, const struct view_tab *view)
+static bool can_fill(const struct ui_state *ui, const struct view_tab *view)
 {
     if (view->is_in)
-        return view->is_in(&browser->session->document);
-    return browser->analysis.shown != NULL;
+        return view->is_in(&ui->session->document);
+    return ui->analysis.shown != NULL;
 }
 
 static struct tab view_tab_create(const struct view_tab *view)
@@ -34,54 +35,54 @@ static struct tab view_tab_create(const struct view_tab *view)
                         .number = view->number};
 }
 
-static void add_tabs(struct browser *browser, unsigned number)
+static void add_tabs(struct ui_state *ui, unsigned number)
 {
     for (size_t i = 0; i < LENGTH(view_tabs); i++)
-        if (view_tabs[i].number == number && can_fill(browser, &view_tabs[i]))
-            vec_push(&browser->tabs, view_tab_create(&view_tabs[i]));
+        if (view_tabs[i].number == number && can_fill(ui, &view_tabs[i]))
+            vec_push(&ui->tabs, view_tab_create(&view_tabs[i]));
 
     for (const struct table_kind *const *kind = table_kinds; *kind; kind++)
-        if ((*kind)->tab == number && (*kind)->is_in(&browser->session->document))
-            vec_push(&browser->tabs, table_tab_create(*kind));
+        if ((*kind)->tab == number && (*kind)->is_in(&ui->session->document))
+            vec_push(&ui->tabs, table_tab_create(*kind));
 }
 
-static unsigned most_useful_tab(const struct browser *browser)
+static unsigned most_useful_tab(const struct ui_state *ui)
 {
-    const struct profile *shown = browser->analysis.shown;
-    const struct recipe *recipe = &browser->analysis.recipe;
+    const struct profile *shown = ui->analysis.shown;
+    const struct recipe *recipe = &ui->analysis.recipe;
     if (!shown)
-        return browser->tabs.at[0].number;
+        return ui->tabs.at[0].number;
 
     /* The heap's own tab would not show a filter or a second file. */
     if (recipe->live && !recipe->compare && !recipe->filters.count)
         return DOCUMENT_TAB;
 
     /* The tree of a call graph is an estimate, and that of LLVM's records is only of inlining. */
-    if (shown->graph || browser->session->document.records)
+    if (shown->graph || ui->session->document.records)
         return TAB_FLAT;
     return TAB_TREE;
 }
 
-void tabs_open(struct browser *browser, const char *name)
+void tabs_open(struct ui_state *ui, const char *name)
 {
-    assert(browser->tabs.count == 0);
+    assert(ui->tabs.count == 0);
     for (unsigned number = 1; number <= LAST_TAB; number++)
-        add_tabs(browser, number);
-    assert(browser->tabs.count > 0);
+        add_tabs(ui, number);
+    assert(ui->tabs.count > 0);
 
-    browser->tab = NULL;
+    ui->tab = NULL;
     if (name)
-        browser_show_tab_named(browser, name);
-    if (!browser->tab)
-        browser_show_tab(browser, most_useful_tab(browser));
+        state_show_tab_named(ui, name);
+    if (!ui->tab)
+        state_show_tab(ui, most_useful_tab(ui));
 }
 
-void tabs_close(struct browser *browser)
+void tabs_close(struct ui_state *ui)
 {
-    for (size_t i = 0; i < browser->tabs.count; i++)
-        widget_close(browser->tabs.at[i].widget, browser->tabs.at[i].state);
-    vec_free(&browser->tabs);
-    browser->tab = NULL;
+    for (size_t i = 0; i < ui->tabs.count; i++)
+        widget_close(ui->tabs.at[i].widget, ui->tabs.at[i].state);
+    vec_free(&ui->tabs);
+    ui->tab = NULL;
 }
 
 static const char *need_of(unsigned number)
@@ -96,12 +97,12 @@ static const char *need_of(unsigned number)
     return NULL;
 }
 
-void tabs_explain_absence(struct browser *browser, unsigned number)
+void tabs_explain_absence(struct ui_state *ui, unsigned number)
 {
     if (number == DOCUMENT_TAB)
-        browser_say(browser, "Only heap, LLVM and lifetime profiles have a view of their own");
+        state_say(ui, "Only heap, LLVM and lifetime profiles have a view of their own");
     else if (need_of(number))
-        browser_say(browser, "This file has no %s", need_of(number));
+        state_say(ui, "This file has no %s", need_of(number));
     else
-        browser_say(browser, "There is no view %u", number);
+        state_say(ui, "There is no view %u", number);
 }

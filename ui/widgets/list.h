@@ -2,8 +2,8 @@
 #ifndef UI_WIDGETS_LIST_H
 #define UI_WIDGETS_LIST_H
 
-#include "ui/actions.h"
 #include "ui/terminal/pen.h"
+#include "ui/widgets/action.h"
 
 struct list {
     size_t cursor, top, count;

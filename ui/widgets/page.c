@@ -87,12 +87,6 @@ void page_draw(struct page *page, struct area area, const char *title, bool focu
     lay_out(page, area, width);
 }
 
-bool page_act(struct browser *browser, void *page, enum action action)
-{
-    (void)browser;
-    return list_scroll(&((struct page *)page)->list, action);
-}
-
 void page_free(void *page)
 {
     page_clear(page);

@@ -27,8 +27,7 @@ void page_take(struct page *page, const char *label, struct buffer *body);
 
 void page_draw(struct page *page, struct area area, const char *title, bool focused);
 
-/* These fit a widget whose state begins with a page. */
-bool page_act(struct browser *browser, void *page, enum action action);
+/* This fits a widget whose state begins with a page. */
 void page_free(void *page);
 
 /* Removes as much as fits in `width` cells, breaking at a space where there is one. */

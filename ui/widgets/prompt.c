@@ -1,7 +1,6 @@
 #include "ui/widgets/prompt.h"
 
 #include "base/escape.h"
-#include "ui/browser.h"
 #include "ui/terminal/busy.h"
 
 #include <limits.h>
@@ -19,9 +18,15 @@ void prompt_open(struct prompt *prompt, const struct prompt_class *class, const 
     prompt->class = class;
     prompt->label = label;
     prompt->caret = text.length;
-    prompt->unsettled = false;
+    prompt->is_changed = false;
     prompt->note.count = 0;
     prompt->error_at = SIZE_MAX;
+}
+
+void prompt_free(struct prompt *prompt)
+{
+    vec_free(&prompt->text);
+    vec_free(&prompt->note);
 }
 
 /* The start of the character before or after the caret. */
@@ -52,7 +57,7 @@ static void replace(struct prompt *prompt, size_t from, size_t to, struct text w
     memcpy(text->at + from, with.at, with.length);
     text->count += with.length - (to - from);
     prompt->caret = from + with.length;
-    prompt->unsettled = true;
+    prompt->is_changed = true;
 }
 
 static void insert(struct prompt *prompt, key_code key)
@@ -85,32 +90,35 @@ static void edit(struct prompt *prompt, key_code key)
         insert(prompt, key);
 }
 
-static void settle(struct browser *browser)
+static void report_change(struct prompt *prompt, struct browser *browser)
 {
-    struct prompt *prompt = &browser->prompt;
-    if (prompt->class && prompt->class->changed && prompt->unsettled)
-        prompt->unsettled = !prompt->class->changed(browser);
+    if (!prompt->class || !prompt->class->changed || !prompt->is_changed)
+        return;
+    if (prompt->class->changed(browser))
+        prompt->is_changed = false;
 }
 
-void prompt_settle(struct browser *browser)
+void prompt_catch_up(struct prompt *prompt, struct browser *browser)
 {
     busy_begin("Searching", UNTIL_ANY_KEY);
-    settle(browser);
+    report_change(prompt, browser);
     busy_end();
 }
 
-void prompt_handle(struct browser *browser, key_code key)
+void prompt_handle(struct prompt *prompt, struct browser *browser, key_code key)
 {
-    struct prompt *prompt = &browser->prompt;
-    const struct prompt_class *class = prompt->class;
+    /* These keys act on the result of the text, so that must be up to date. */
     if (key == ENTER_KEY || key == UP_KEY || key == DOWN_KEY)
-        settle(browser);
+        report_change(prompt, browser);
+
+    const struct prompt_class *class = prompt->class;
     if (class->key && class->key(browser, key))
         return;
     if (key != ENTER_KEY && key != ESCAPE_KEY && key != CONTROL('C')) {
         edit(prompt, key);
         return;
     }
+
     prompt->class = NULL;
     if (key == ENTER_KEY)
         class->accept(browser);

@@ -2,8 +2,11 @@
 #ifndef UI_WIDGETS_PROMPT_H
 #define UI_WIDGETS_PROMPT_H
 
-#include "ui/actions.h"
+#include "ui/terminal/keys.h"
 #include "ui/terminal/pen.h"
+
+/* The prompt only hands it on to the callbacks. */
+struct browser;
 
 struct prompt_class {
     /* Optional: sees each key first, and returns true if it took it. */
@@ -20,16 +23,17 @@ struct prompt {
     const char *label;
     struct buffer text;
     size_t caret;
-    bool unsettled;     /* `changed` is due */
+    bool is_changed;    /* `changed` is due */
     struct buffer note; /* shown at the end of the line */
     size_t error_at;    /* the offset that the note complains of, or SIZE_MAX */
 };
 
 void prompt_open(struct prompt *prompt, const struct prompt_class *class, const char *label,
                  struct text text);
-void prompt_handle(struct browser *browser, key_code key);
-/* Runs `changed` if it is due. */
-void prompt_settle(struct browser *browser);
+void prompt_free(struct prompt *prompt);
+void prompt_handle(struct prompt *prompt, struct browser *browser, key_code key);
+/* Runs `changed` if it is due, until the next key is pressed. */
+void prompt_catch_up(struct prompt *prompt, struct browser *browser);
 /* Returns a pen at the caret. */
 struct pen prompt_draw(const struct prompt *prompt, struct pen pen);
 

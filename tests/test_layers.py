@@ -1,0 +1,46 @@
+"""Includes inside ui/ point one way, as docs/architecture.md draws them."""
+import graphlib
+import re
+import unittest
+
+from support import ROOT
+
+# From the bottom up. A file includes only its own layer's folder or file, and those of lower layers.
+LAYERS = [("terminal", "outline"), ("widgets",), ("state",), ("tabs", "panes"), ("browser", "heading"),
+          ("commands", "screen"), ("actions",), ("ui",)]
+HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
+
+
+def includes():
+    """Each module, such as "tabs/columns", with the others that its two files include."""
+    modules = {}
+    for path in (ROOT / "ui").rglob("*.[ch]"):
+        module = str(path.relative_to(ROOT / "ui").with_suffix(""))
+        found = re.findall(r'(?m)^#include "ui/(.*)\.h"', path.read_text(encoding="utf-8"))
+        modules.setdefault(module, set()).update(set(found) - {module})
+    return modules
+
+
+def part_of(module):
+    return module.split("/")[0]
+
+
+class Layers(unittest.TestCase):
+    def test_every_part_has_a_layer(self):
+        self.assertEqual({part_of(module) for module in includes()}, set(HEIGHT))
+
+    def test_no_include_points_up_or_across(self):
+        wrong = [f"{module} includes {other}" for module, others in includes().items() for other in others
+                 if part_of(other) != part_of(module) and HEIGHT[part_of(other)] >= HEIGHT[part_of(module)]]
+        self.assertEqual(wrong, [])
+
+    def test_no_modules_include_each_other(self):
+        modules = includes()
+        # steps.h is the private header of the outline's own files.
+        modules["outline/outline"].discard("outline/steps")
+        order = list(graphlib.TopologicalSorter(modules).static_order())
+        self.assertCountEqual(order, modules)
+
+    def test_only_the_terminal_knows_curses(self):
+        users = {path.parent.name for path in (ROOT / "ui").rglob("*.[ch]") if b"<curses.h>" in path.read_bytes()}
+        self.assertEqual(users, {"terminal"})

@@ -1,0 +1,249 @@
+#include "ui/heading.h"
+
+#include "ui/widgets/tab_line.h"
+#include "units/amount.h"
+
+enum {
+    MOST_TOTALS = 3,       /* of more metrics than this, the title has only the one on show */
+    SHORTEST_ARGUMENT = 16 /* filters take another line rather than be cut to less */
+};
+
+static void add_compared_total(struct buffer *out, const struct profile *whole, metric_id id)
+{
+    const struct metric *metric = &whole->metrics.at[id];
+    const struct change change =
+        change_of(profile_total(whole, profile_baseline(whole, id)), profile_total(whole, id));
+
+    amount_add(out, metric, change.before);
+    buffer_add_string(out, " -> ");
+    amount_add(out, metric, change.after);
+    buffer_add_string(out, " (");
+    change_add_ratio(out, (struct change){change.before, change.after, true});
+    buffer_add_string(out, change_is_noise(whole, id, change) ? ", noise?)" : ")");
+}
+
+/* With several processors, the time that was spent is more than the time that went by. */
+static void add_elapsed(struct buffer *out, const struct document *document)
+{
+    const struct fact *elapsed = document_fact(document, "elapsed_nanoseconds");
+    const struct fact *processors = document_fact(document, "processors");
+    if (!elapsed || !processors || processors->number <= 1)
+        return;
+
+    buffer_add_string(out, " (");
+    amount_add(out, &plain_nanoseconds, elapsed->number);
+    buffer_add_string(out, " elapsed)");
+}
+
+static void add_total(struct buffer *out, const struct ui_state *ui, metric_id id)
+{
+    const struct profile *whole = ui->analysis.whole;
+    const struct metric *metric = &whole->metrics.at[id];
+    buffer_add_string(out, "   ");
+    if (whole->compared)
+        add_compared_total(out, whole, id);
+    else
+        amount_add(out, metric, profile_total(whole, id));
+
+    const bool unit_says_it = metric->nanoseconds && strcmp(metric->name, "time") == 0;
+    if (!unit_says_it)
+        buffer_printf(out, " %s", strcmp(metric->name, "alloc") == 0 ? "allocated" : metric->name);
+    if (metric->nanoseconds && !whole->compared)
+        add_elapsed(out, &ui->session->document);
+}
+
+static void add_totals(struct buffer *out, const struct ui_state *ui, size_t room)
+{
+    const struct profile *whole = ui->analysis.whole;
+    if (!whole)
+        return;
+
+    const bool lists_all = profile_metric_count(whole) <= MOST_TOTALS && !whole->compared;
+    for (metric_id id = 0; id < profile_metric_count(whole); id++) {
+        const bool is_listed = lists_all && whole->metrics.at[id].kind != METRIC_COUNT;
+        if (id != ui->metric && !is_listed)
+            continue;
+
+        /* Those after the metric on show are left out rather than cut short. */
+        const size_t start = out->count;
+        add_total(out, ui, id);
+        if (id > ui->metric && out->count > room)
+            out->count = start;
+    }
+}
+
+static void draw_warning_count(size_t count, struct pen *pen)
+{
+    char *text = string_printf(" %zu warning%s (W) ", count, count == 1 ? "" : "s");
+    struct pen end = pen_take_end(pen, (int)strlen(text));
+    pen_string(&end, STYLE_NOTICE, text);
+    free(text);
+}
+
+void heading_draw_title(const struct ui_state *ui, struct pen pen)
+{
+    const struct session *session = ui->session;
+    if (ui->warnings.count)
+        draw_warning_count(ui->warnings.count, &pen);
+
+    const struct text name = text_of(session_title(session));
+    pen_take(&pen, 1);
+    struct pen name_pen = pen_take(&pen, MIN(text_width(name, pen_room(&pen)), pen_room(&pen) / 3));
+    pen_text(&name_pen, STYLE_STRONG, name);
+    if (session->inputs.paths.count > 1)
+        pen_printf(&pen, STYLE_STRONG, " +%zu", session->inputs.paths.count - 1);
+    pen_printf(&pen, STYLE_QUIET, "   %s", session->document.title);
+
+    struct buffer totals = {0};
+    add_totals(&totals, ui, (size_t)pen_room(&pen));
+    pen_text(&pen, STYLE_PLAIN, buffer_text(&totals));
+    vec_free(&totals);
+}
+
+static bool compares_censuses(const struct recipe *recipe)
+{
+    return recipe->live && recipe->base_census != NO_CENSUS;
+}
+
+static void add_census(struct buffer *out, const struct recipe *recipe, const struct heap *heap)
+{
+    const size_t count = heap->censuses.count;
+    buffer_printf(out, ", census %zu/%zu", MIN(recipe_census(recipe, heap) + 1, count), count);
+    if (compares_censuses(recipe))
+        buffer_printf(out, " against %zu", recipe->base_census + 1);
+}
+
+/* Such as "time, % of all". */
+static void add_mode(struct buffer *out, const struct ui_state *ui)
+{
+    static const char *const shares[] = {[SHARE_OF_ALL] = "% of all",
+                                         [SHARE_OF_ROOT] = "% of zoom root",
+                                         [SHARE_OF_PARENT] = "% of parent",
+                                         [SHARE_ABSOLUTE] = "absolute"};
+    const struct recipe *recipe = &ui->analysis.recipe;
+    if (!ui->analysis.shown || (ui->tab->ignores_filters && !recipe->live))
+        return;
+
+    buffer_add_string(out, state_metric(ui)->name);
+    if (recipe->live)
+        add_census(out, recipe, &ui->session->document.heap);
+    if (ui->tab->ignores_filters || compares_censuses(recipe))
+        return;
+
+    /* A census leaves no room to mention the usual share. */
+    const bool mentions_share = !recipe->live || ui->share != SHARE_OF_ALL;
+    if (ui->analysis.shown->compared)
+        buffer_add_string(out, ", compared");
+    else if (state_metric(ui)->kind == METRIC_COST && mentions_share)
+        buffer_printf(out, ", %s", shares[ui->share]);
+}
+
+/* One label for each key: of the tabs that share one, that on show, or else the first. */
+static struct tab_line label_tabs(const struct ui_state *ui)
+{
+    struct tab_line line = {0};
+    for (size_t i = 0; i < ui->tabs.count; i++) {
+        const struct tab *tab = &ui->tabs.at[i];
+        if (i > 0 && tab[-1].number == tab->number)
+            line.labels[line.count - 1].has_more = true;
+        else
+            line.labels[line.count++] = (struct tab_label){tab->number, text_of(tab->name), false};
+
+        if (tab == ui->tab) {
+            line.current = line.count - 1;
+            line.labels[line.current].name = text_of(tab->name);
+        }
+    }
+    return line;
+}
+
+void heading_draw_tabs(const struct ui_state *ui, struct pen pen)
+{
+    struct buffer mode = {0};
+    add_mode(&mode, ui);
+    const size_t width = (size_t)pen_room(&pen);
+    const size_t for_mode = mode.count ? MIN(mode.count + 2, width / 2) : 0;
+
+    struct tab_line line = label_tabs(ui);
+    tab_line_fit(&line, width - for_mode);
+    struct buffer label = {0};
+    for (size_t i = 0; i < line.count; i++) {
+        label.count = 0;
+        tab_line_add_label(&label, &line, i);
+        pen_text(&pen, i == line.current ? STYLE_TAB : STYLE_QUIET, buffer_text(&label));
+    }
+
+    pen_take(&pen, 1);
+    pen_right(&pen, STYLE_PLAIN, buffer_text(&mode), pen_room(&pen) - 1);
+    vec_free(&label);
+    vec_free(&mode);
+}
+
+/* Of several zooms in a row, the last says where one is. */
+static bool is_superseded(const filter_vec *filters, size_t index)
+{
+    return index + 1 < filters->count && filters->at[index].kind == FILTER_SUBTREE &&
+           filters->at[index + 1].kind == FILTER_SUBTREE;
+}
+
+static int argument_width(const struct filter *filter, int longest)
+{
+    return MIN(text_width(text_of(filter->argument), longest), longest);
+}
+
+static int filter_width(const struct filter *filter, int longest)
+{
+    return (int)(strlen(" | ") + strlen(filter_label(filter->kind))) +
+           argument_width(filter, longest);
+}
+
+static int filters_width(const filter_vec *filters, int longest)
+{
+    int width = 0;
+    for (size_t i = 0; i < filters->count; i++)
+        if (!is_superseded(filters, i))
+            width += filter_width(&filters->at[i], longest);
+    return width;
+}
+
+static void draw_filter_note(const struct ui_state *ui, struct pen *pen)
+{
+    if (ui->tab->ignores_filters) {
+        pen_string(pen, STYLE_QUIET, " (in views 1 to 4)");
+        return;
+    }
+
+    const int64_t unowned = profile_unowned(ui->analysis.shown, ui->metric);
+    if (unowned == 0)
+        return;
+    struct buffer amount = {0};
+    amount_add(&amount, state_metric(ui), unowned);
+    pen_printf(pen, STYLE_QUIET, " (%s is in no row)", buffer_string(&amount));
+    vec_free(&amount);
+}
+
+void heading_draw_filters(const struct ui_state *ui, struct area *screen)
+{
+    const filter_vec *filters = &ui->analysis.recipe.filters;
+    if (filters->count == 0)
+        return;
+
+    int longest = screen->width;
+    while (longest > SHORTEST_ARGUMENT && filters_width(filters, longest) > screen->width)
+        longest--;
+
+    struct pen pen = {0};
+    for (size_t i = 0; i < filters->count; i++) {
+        const struct filter *filter = &filters->at[i];
+        if (is_superseded(filters, i))
+            continue;
+        if (pen_room(&pen) < filter_width(filter, longest) && screen->height > 3)
+            pen = pen_on(area_take_top(screen, 1), 0);
+
+        pen_string(&pen, STYLE_QUIET, pen.x ? " | " : " ");
+        pen_string(&pen, STYLE_NOTICE, filter_label(filter->kind));
+        struct pen field = pen_take(&pen, argument_width(filter, longest));
+        pen_ending(&field, STYLE_PLAIN, text_of(filter->argument));
+    }
+    draw_filter_note(ui, &pen);
+}

@@ -1,0 +1,157 @@
+#include "ui/state/history.h"
+
+/* What undo brings back. It holds no profile: that is worked out again from the filters. */
+struct snapshot {
+    filter_vec filters;
+    const char *tab; /* its name, or NULL for whichever is on show */
+    struct bookmark bookmarks[OUTLINE_COUNT];
+};
+
+typedef VEC(struct snapshot) snapshot_stack;
+
+struct history {
+    snapshot_stack undo, redo;
+};
+
+static void push_snapshot(snapshot_stack *stack, struct ui_state *ui)
+{
+    struct snapshot snapshot = {.filters = recipe_copy(&ui->analysis.recipe).filters};
+    if (ui->tab)
+        snapshot.tab = ui->tab->name;
+    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++)
+        snapshot.bookmarks[view] = state_bookmark(ui, view);
+    vec_push(stack, snapshot);
+}
+
+static void pop_snapshot(snapshot_stack *stack)
+{
+    struct snapshot *snapshot = vec_last(stack);
+    vec_free(&snapshot->filters);
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        bookmark_free(&snapshot->bookmarks[view]);
+    stack->count--;
+}
+
+static void clear_stack(snapshot_stack *stack)
+{
+    while (stack->count)
+        pop_snapshot(stack);
+    vec_free(stack);
+}
+
+void history_start(struct ui_state *ui)
+{
+    ui->history = memory_zeroed(1, sizeof *ui->history);
+    snapshot_stack *undo = &ui->history->undo;
+    for (size_t count = 0; count < ui->analysis.recipe.filters.count; count++) {
+        push_snapshot(undo, ui);
+        vec_last(undo)->filters.count = count;
+    }
+}
+
+void history_free(struct ui_state *ui)
+{
+    clear_stack(&ui->history->undo);
+    clear_stack(&ui->history->redo);
+    free(ui->history);
+}
+
+static void follow_stack(snapshot_stack *stack, struct functions *functions,
+                         const struct successors *successors)
+{
+    for (size_t i = 0; i < stack->count; i++) {
+        successors_follow(successors, functions, &stack->at[i].filters);
+        for (size_t view = 0; view < OUTLINE_COUNT; view++)
+            bookmark_follow(&stack->at[i].bookmarks[view], successors);
+    }
+}
+
+void history_follow(struct ui_state *ui, const struct successors *successors)
+{
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        bookmark_follow(&ui->bookmarks[view], successors);
+    follow_stack(&ui->history->undo, state_functions(ui), successors);
+    follow_stack(&ui->history->redo, state_functions(ui), successors);
+}
+
+static bool analyse_with(struct ui_state *ui, const filter_vec *filters, struct analysis *analysis)
+{
+    struct recipe recipe = ui->analysis.recipe;
+    recipe.filters = *filters;
+    return state_analyse(ui, &recipe, analysis);
+}
+
+bool history_change_filters(struct ui_state *ui, const filter_vec *filters, size_t newest)
+{
+    struct analysis analysis;
+    if (!analyse_with(ui, filters, &analysis))
+        return false;
+
+    if (newest < filters->count) {
+        const struct stage *stage = &analysis.stages.at[newest + 1];
+        if (!stage->matched) {
+            state_say(ui, "Nothing matches %s", filters->at[newest].argument);
+            analysis_free(&analysis);
+            return false;
+        }
+        if (stage->note)
+            state_say(ui, "%s", stage->note);
+    }
+
+    push_snapshot(&ui->history->undo, ui);
+    clear_stack(&ui->history->redo);
+    state_adopt(ui, &analysis);
+    return true;
+}
+
+bool history_add_filter(struct ui_state *ui, enum filter_kind kind, struct text argument,
+                        bool exact)
+{
+    const struct filter filter = {kind, functions_keep(state_functions(ui), argument), exact};
+    struct recipe recipe = recipe_copy(&ui->analysis.recipe);
+    recipe_add_filter(&recipe, filter);
+
+    const size_t newest = kind == FILTER_THREAD ? 0 : recipe.filters.count - 1;
+    const bool changed = history_change_filters(ui, &recipe.filters, newest);
+    vec_free(&recipe.filters);
+    return changed;
+}
+
+/* A view that had not been opened by then keeps the place that it has now. */
+static void restore_places(struct ui_state *ui, const struct snapshot *snapshot)
+{
+    if (snapshot->tab)
+        state_show_tab_named(ui, snapshot->tab);
+
+    for (size_t view = 0; view < OUTLINE_COUNT; view++) {
+        if (snapshot->bookmarks[view].cursor.count == 0)
+            continue;
+        bookmark_free(&ui->bookmarks[view]);
+        ui->bookmarks[view] = bookmark_copy(&snapshot->bookmarks[view]);
+    }
+}
+
+static bool restore(struct ui_state *ui, snapshot_stack *from, snapshot_stack *to)
+{
+    if (from->count == 0)
+        return false;
+
+    struct analysis analysis;
+    if (analyse_with(ui, &vec_last(from)->filters, &analysis)) {
+        push_snapshot(to, ui);
+        state_adopt(ui, &analysis);
+        restore_places(ui, vec_last(from));
+        pop_snapshot(from);
+    }
+    return true;
+}
+
+bool history_undo(struct ui_state *ui)
+{
+    return restore(ui, &ui->history->undo, &ui->history->redo);
+}
+
+bool history_redo(struct ui_state *ui)
+{
+    return restore(ui, &ui->history->redo, &ui->history->undo);
+}

@@ -1,0 +1,228 @@
+#include "ui/state/state.h"
+
+#include "query/rows/locate.h"
+
+void state_say(struct ui_state *ui, const char *format, ...)
+{
+    ui->message.count = 0;
+    ui->message_is_error = false;
+
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&ui->message, format, arguments);
+    va_end(arguments);
+}
+
+void state_complain(struct ui_state *ui, struct error *error)
+{
+    state_say(ui, "%s", error->message);
+    ui->message_is_error = true;
+    error_clear(error);
+}
+
+static void reset_orders(struct ui_state *ui)
+{
+    if (!ui->analysis.shown)
+        return;
+    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++)
+        ui->orders[view] = order_for_view(ui->analysis.shown, view, ui->metric);
+}
+
+static struct threshold threshold_of(const struct ui_state *ui, enum view view)
+{
+    return threshold_at(ui->analysis.shown, ui->metric, &ui->orders[view], ui->min);
+}
+
+static void open_on_hot_spot(struct outline *outline, metric_id metric)
+{
+    const row_id row = locate_hot_spot(outline->rows, metric);
+    outline_go_to(outline, row);
+    if (row != ROW_ROOT)
+        outline_set_open(outline, row, true);
+    outline->line = LINE_UNPLACED;
+}
+
+struct outline *state_outline(struct ui_state *ui, enum view view)
+{
+    if (ui->outlines[view])
+        return ui->outlines[view];
+
+    const struct threshold threshold = threshold_of(ui, view);
+    struct outline *outline =
+        outline_create(rows_open(ui->analysis.shown, view), &ui->orders[view], &threshold);
+    outline_set_matches(outline, ui->search.matches);
+    ui->outlines[view] = outline;
+
+    const bool has_place = bookmark_restore(&ui->bookmarks[view], outline);
+    if (!has_place && view == VIEW_TREE)
+        open_on_hot_spot(outline, ui->metric);
+    bookmark_free(&ui->bookmarks[view]);
+    return outline;
+}
+
+struct outline *state_current_outline(struct ui_state *ui)
+{
+    switch (ui->tab->number) {
+    case TAB_TREE:
+    case TAB_FLAME:
+        return state_outline(ui, VIEW_TREE);
+    case TAB_INVERTED:
+        return state_outline(ui, VIEW_INVERTED);
+    case TAB_FLAT:
+        return state_outline(ui, VIEW_FLAT);
+    default:
+        return NULL;
+    }
+}
+
+struct bookmark state_bookmark(struct ui_state *ui, enum view view)
+{
+    if (ui->outlines[view])
+        return bookmark_of(ui->outlines[view]);
+    return bookmark_copy(&ui->bookmarks[view]);
+}
+
+/* An outline's rows belong to one profile. Its bookmark is what carries over to the next. */
+static void close_outlines(struct ui_state *ui)
+{
+    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++) {
+        const struct bookmark bookmark = state_bookmark(ui, view);
+        bookmark_free(&ui->bookmarks[view]);
+        ui->bookmarks[view] = bookmark;
+
+        outline_free(ui->outlines[view]);
+        ui->outlines[view] = NULL;
+    }
+}
+
+static void forget_bookmarks(struct ui_state *ui)
+{
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        bookmark_free(&ui->bookmarks[view]);
+}
+
+void state_rearrange(struct ui_state *ui)
+{
+    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++) {
+        if (!ui->outlines[view])
+            continue;
+        const struct threshold threshold = threshold_of(ui, view);
+        outline_arrange(ui->outlines[view], &ui->orders[view], &threshold);
+    }
+}
+
+void state_set_metric(struct ui_state *ui, metric_id metric)
+{
+    ui->metric = metric;
+    ui->generation++;
+    reset_orders(ui);
+    state_rearrange(ui);
+}
+
+static void share_matches(struct ui_state *ui)
+{
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        if (ui->outlines[view])
+            outline_set_matches(ui->outlines[view], ui->search.matches);
+}
+
+bool state_search(struct ui_state *ui, const char *source, struct error *error, size_t *error_at)
+{
+    const bool is_valid = search_set(&ui->search, ui->analysis.shown, source, error, error_at);
+    share_matches(ui);
+    return is_valid;
+}
+
+void state_clear_search(struct ui_state *ui)
+{
+    search_clear(&ui->search);
+    share_matches(ui);
+}
+
+/* The metric on show, as another profile numbers it; or NO_ID. */
+static metric_id same_metric_in(const struct ui_state *ui, const struct profile *profile)
+{
+    if (!ui->analysis.shown || !profile)
+        return NO_ID;
+    return metrics_find(&profile->metrics, text_of(state_metric(ui)->name));
+}
+
+void state_adopt(struct ui_state *ui, struct analysis *analysis)
+{
+    const struct profile *old = ui->analysis.shown;
+    const struct profile *new = analysis->shown;
+    const metric_id same_metric = same_metric_in(ui, new);
+    const bool orders_hold = same_metric == ui->metric &&
+                             old->metrics.count == new->metrics.count &&
+                             old->compared == new->compared;
+
+    /* A new metric has its own hot spot, and a new comparison its largest change. */
+    close_outlines(ui);
+    if (same_metric == NO_ID || (new->compared && !old->compared))
+        forget_bookmarks(ui);
+
+    analysis_free(&ui->analysis);
+    ui->analysis = *analysis;
+    *analysis = (struct analysis){0};
+    ui->generation++;
+
+    if (same_metric != NO_ID)
+        ui->metric = same_metric;
+    else
+        ui->metric = new ? new->metrics.preferred : 0;
+    if (!orders_hold)
+        reset_orders(ui);
+
+    warnings_free(&ui->warnings);
+    session_warnings(ui->session, ui->analysis.recipe.compare, &ui->warnings);
+
+    struct error error = {0};
+    if (!search_follow_profile(&ui->search, new, &error))
+        state_complain(ui, &error);
+}
+
+bool state_analyse(struct ui_state *ui, const struct recipe *recipe, struct analysis *analysis)
+{
+    struct error error = {0};
+    *analysis = (struct analysis){0};
+    if (analysis_run(analysis, ui->session, recipe, &ui->analysis, &error))
+        return true;
+
+    state_complain(ui, &error);
+    return false;
+}
+
+bool state_change(struct ui_state *ui, const struct recipe *recipe)
+{
+    struct analysis analysis;
+    if (!state_analyse(ui, recipe, &analysis))
+        return false;
+
+    state_adopt(ui, &analysis);
+    return true;
+}
+
+void state_step_census(struct ui_state *ui, int distance)
+{
+    const struct heap *heap = &ui->session->document.heap;
+    if (heap->censuses.count == 0)
+        return;
+
+    struct recipe recipe = ui->analysis.recipe;
+    const int64_t wanted = (int64_t)recipe_census(&recipe, heap) + distance;
+    recipe.census = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
+    recipe.live = true;
+    state_change(ui, &recipe);
+}
+
+void state_free(struct ui_state *ui)
+{
+    for (size_t view = 0; view < OUTLINE_COUNT; view++)
+        outline_free(ui->outlines[view]);
+    forget_bookmarks(ui);
+
+    search_free(&ui->search);
+    analysis_free(&ui->analysis);
+    warnings_free(&ui->warnings);
+    vec_free(&ui->message);
+}

@@ -1,0 +1,25 @@
+/* Names on the screen: shortened to fit, with what the search finds in them picked out. */
+#ifndef UI_WIDGETS_NAMES_H
+#define UI_WIDGETS_NAMES_H
+
+#include "ui/terminal/pen.h"
+#include "ui/widgets/search.h"
+
+struct name_style {
+    struct functions *functions;
+    const struct profile *shown; /* for the numbers of cycles */
+    const struct search *search;
+    bool in_full;
+};
+
+/* Any name, as it is. */
+void pen_marked(struct pen *pen, const struct search *search, struct text name, bool is_match,
+                enum style style);
+
+/* A function's name, and where there is room its module at the end of the line. */
+void pen_function(struct pen *pen, struct name_style names, function_id id);
+
+/* The full name with the location after it, for a status line. */
+void pen_full_name(struct pen *pen, struct name_style names, function_id id);
+
+#endif

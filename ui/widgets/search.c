@@ -1,0 +1,96 @@
+#include "ui/widgets/search.h"
+
+void search_clear(struct search *search)
+{
+    pattern_free(search->pattern);
+    free(search->source);
+    free(search->matches);
+    search->pattern = NULL;
+    search->source = NULL;
+    search->matches = NULL;
+}
+
+void search_free(struct search *search)
+{
+    search_clear(search);
+    free(search->used);
+}
+
+static bool select_matches(struct search *search, const struct profile *shown, struct error *error)
+{
+    free(search->matches);
+    search->matches = NULL;
+    search->covered_metric = NO_ID;
+    if (!shown)
+        return true;
+
+    /* The table of functions also holds those of other loads, and those that filters removed. */
+    if (!search->used || search->function_count != functions_count(shown->functions)) {
+        free(search->used);
+        search->used = profile_functions_used(shown);
+        search->function_count = functions_count(shown->functions);
+    }
+
+    search->matches = memory_copy(search->used, search->function_count, sizeof(bool));
+    if (pattern_select(search->pattern, shown->functions, search->matches, error))
+        return true;
+    search_clear(search);
+    return false;
+}
+
+static bool has_any_match(const struct search *search)
+{
+    return search->matches && memchr(search->matches, true, search->function_count);
+}
+
+bool search_set(struct search *search, const struct profile *shown, const char *source,
+                struct error *error, size_t *error_at)
+{
+    search_clear(search);
+    if (!*source)
+        return true;
+
+    search->pattern = pattern_compile(source, error, error_at);
+    if (!search->pattern)
+        return false;
+    search->source = text_copy(text_of(source));
+    if (!select_matches(search, shown, error))
+        return false;
+
+    /* What is no regex may still be found as plain text. Only if it is not is that a fault. */
+    if (has_any_match(search) || pattern_check_regex(search->pattern, error, error_at))
+        return true;
+    search_clear(search);
+    return false;
+}
+
+bool search_follow_profile(struct search *search, const struct profile *shown, struct error *error)
+{
+    free(search->used);
+    search->used = NULL;
+    return !search->pattern || select_matches(search, shown, error);
+}
+
+bool search_finds(const struct search *search, struct text text, struct text *found)
+{
+    if (!search->pattern)
+        return false;
+
+    struct error ignored = {0};
+    struct text match;
+    const bool finds = pattern_find(search->pattern, text, found ? found : &match, &ignored) > 0;
+    error_clear(&ignored);
+    return finds;
+}
+
+struct coverage search_coverage(struct search *search, const struct profile *shown,
+                                metric_id metric)
+{
+    if (!search->matches)
+        return (struct coverage){0};
+
+    if (search->covered_metric != metric)
+        search->coverage = coverage_of(shown, search->matches, search->function_count, metric);
+    search->covered_metric = metric;
+    return search->coverage;
+}
