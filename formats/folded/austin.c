@@ -87,7 +87,7 @@ static enum layout parse_sample(struct text line, struct austin_sample *sample)
 static enum layout layout_of(struct text head)
 {
     for (struct text line; text_take_line(&head, &line);) {
-        struct austin_sample sample;
+        struct austin_sample sample = {0};
         const enum layout layout = parse_sample(text_trim(line), &sample);
         if (layout == LAYOUT_NONE && folded_has_separator(line))
             return LAYOUT_NONE;
@@ -131,7 +131,7 @@ bool austin_read(struct load *load)
         if (line.length == 0 || folded_is_comment(line))
             continue;
 
-        struct austin_sample sample;
+        struct austin_sample sample = {0};
         const bool is_cut = input->line_unfinished && input->status->cut_off;
         in_data |= begins_with_thread(line);
         if (is_cut || parse_sample(line, &sample) != layout) {

@@ -20,12 +20,6 @@ struct root_style {
     bool has_blanks, has_prose;
 };
 
-/* Without the first of two columns, or the number in "worker 1". */
-static struct text name_in(struct text stack)
-{
-    return folded_without_weight(stack);
-}
-
 static bool says_total(struct text name)
 {
     return text_starts(name, "total") || text_starts(name, "Total") || text_starts(name, "TOTAL");
@@ -51,7 +45,7 @@ bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, str
     const bool has_frames = folded_has_separator(stack);
     if (has_frames)
         note_root(doubts, stack);
-    if (has_frames || !could_be_text(name_in(stack))) {
+    if (has_frames || !could_be_text(folded_without_weight(stack))) {
         doubts->sure_weight += decimal_to_double(weight);
         return false;
     }
@@ -78,7 +72,7 @@ static enum verdict judge(const struct doubts *doubts, const struct doubtful_lin
     struct text stack = line->text;
     struct decimal number = {0};
     weight_take_last(&stack, &number);
-    const struct text name = name_in(stack);
+    const struct text name = folded_without_weight(stack); /* or the first of two columns */
     if (interner_find(&doubts->roots, stack) != NO_ID ||
         interner_find(&doubts->roots, name) != NO_ID)
         return VERDICT_STACK;

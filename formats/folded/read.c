@@ -7,8 +7,6 @@
 #include "formats/scan/tally.h"
 #include "model/stack_batch.h"
 
-static const struct metric plain_weight = {.name = "weight", .unit = "count"};
-
 /* The callers of a line's last frame, in each of the two trees. */
 struct parents {
     node_id profile, baseline;
@@ -23,7 +21,7 @@ struct undecided {
 
 struct reader {
     struct load *load;
-    struct builder builder, baseline;
+    struct weighted_tree profile, baseline;
     struct folded_path path;
     struct stack_batch batch;
     struct decimal weights[BATCH_STACKS]; /* of the stacks in the batch */
@@ -37,17 +35,17 @@ struct reader {
     VEC(struct decimal) stated_totals; /* one for each export that the file is made of */
 };
 
-static void add_weight(struct reader *reader, struct builder *builder, node_id node,
+static void add_weight(struct reader *reader, struct weighted_tree *tree, node_id node,
                        struct decimal weight)
 {
-    reader->overflowed |= !weight_add(builder, node, weight);
+    reader->overflowed |= !weighted_tree_add(tree, node, weight);
 }
 
 static void build_batch(struct reader *reader)
 {
-    const size_t count = stack_batch_build(&reader->batch, &reader->builder);
+    const size_t count = stack_batch_build(&reader->batch, &reader->profile.builder);
     for (size_t i = 0; i < count; i++)
-        add_weight(reader, &reader->builder, reader->batch.leaf[i], reader->weights[i]);
+        add_weight(reader, &reader->profile, reader->batch.leaf[i], reader->weights[i]);
 }
 
 static void add_stack(struct reader *reader, struct text stack, struct decimal weight)
@@ -59,13 +57,14 @@ static void add_stack(struct reader *reader, struct text stack, struct decimal w
         build_batch(reader);
 }
 
-static void add_leaf(struct reader *reader, struct builder *builder, node_id parent,
+static void add_leaf(struct reader *reader, struct weighted_tree *tree, node_id parent,
                      struct text leaf, struct decimal weight)
 {
     node_id node = parent;
     if (leaf.length)
-        node = builder_child(builder, parent, functions_add_named(reader->load->functions, leaf));
-    add_weight(reader, builder, node, weight);
+        node = builder_child(&tree->builder, parent,
+                             functions_add_named(reader->load->functions, leaf));
+    add_weight(reader, tree, node, weight);
 }
 
 static void decide(struct reader *reader, bool two_columns)
@@ -80,7 +79,7 @@ static void decide(struct reader *reader, bool two_columns)
             weight_take_last(&leaf, &before);
             add_leaf(reader, &reader->baseline, parents.baseline, leaf, before);
         }
-        add_leaf(reader, &reader->builder, parents.profile, leaf, after);
+        add_leaf(reader, &reader->profile, parents.profile, leaf, after);
     }
 
     vec_free(&reader->undecided.parents);
@@ -94,8 +93,9 @@ static void postpone(struct reader *reader, struct text line)
     const id_vec *callers = &reader->path.frames;
     folded_path_set(&reader->path, reader->load->functions, text_between(line.at, leaf.at));
 
-    const struct parents parents = {builder_stack(&reader->builder, callers->at, callers->count),
-                                    builder_stack(&reader->baseline, callers->at, callers->count)};
+    const struct parents parents = {
+        builder_stack(&reader->profile.builder, callers->at, callers->count),
+        builder_stack(&reader->baseline.builder, callers->at, callers->count)};
     vec_push(&reader->undecided.parents, parents);
     buffer_add(&reader->undecided.leaves, leaf);
     buffer_add_byte(&reader->undecided.leaves, '\n');
@@ -123,10 +123,10 @@ static void count_line(struct reader *reader, struct text line, struct text stac
 
 static void read_comment(struct reader *reader, struct text comment)
 {
-    struct metrics *metrics = &reader->builder.metrics;
+    struct weighted_tree *tree = &reader->profile;
     struct decimal total;
     if (!reader->in_data &&
-        metric_note_read(comment, reader->load->functions, &metrics->at[0], &metrics->estimate)) {
+        metric_note_read(comment, reader->load->functions, &tree->metric, &tree->estimate)) {
         reader->one_column = true;
         reader->is_export = true;
     } else if (text_take(&comment, FOLDED_TOTAL_START)) {
@@ -204,6 +204,7 @@ static void check_total(const struct reader *reader, const struct profile *profi
             stated = saturating_add(stated, part);
     if (reader->stated_totals.count == 0 || stated == profile_total(profile, 0))
         return;
+
     struct buffer message = {0};
     buffer_add_string(&message, "the weights add up to ");
     buffer_add_fixed(&message, profile_total(profile, 0), decimals);
@@ -229,22 +230,21 @@ static bool finish(struct reader *reader)
                             "the weights overflow 64 bits when they are added up");
 
     tally_warn(&reader->weightless, load, "skipped", "line", "with no weight");
-    load->document->profile = builder_finish(&reader->builder, load->error);
+    load->document->profile = weighted_tree_finish(&reader->profile, load->error);
     if (!load->document->profile)
         return false;
     check_total(reader, load->document->profile);
 
     if (!reader->one_column)
-        load->document->baseline = builder_finish(&reader->baseline, load->error);
+        load->document->baseline = weighted_tree_finish(&reader->baseline, load->error);
     return reader->one_column || load->document->baseline;
 }
 
 bool folded_read(struct load *load)
 {
-    const struct metrics metrics = {.at = {plain_weight}, .count = 1};
     struct reader reader = {.load = load};
-    builder_start(&reader.builder, load->functions, &metrics);
-    builder_start(&reader.baseline, load->functions, &metrics);
+    weighted_tree_start(&reader.profile, load->functions);
+    weighted_tree_start(&reader.baseline, load->functions);
 
     for (struct text line; !reader.overflowed && input_line(load->input, &line);) {
         line = text_trim(line);
@@ -256,8 +256,8 @@ bool folded_read(struct load *load)
     const bool read = finish(&reader);
 
     doubts_free(&reader.doubts);
-    builder_discard(&reader.builder);
-    builder_discard(&reader.baseline);
+    builder_discard(&reader.profile.builder);
+    builder_discard(&reader.baseline.builder);
     folded_path_free(&reader.path);
     stack_batch_free(&reader.batch);
     vec_free(&reader.undecided.parents);

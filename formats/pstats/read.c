@@ -14,6 +14,7 @@
 enum { TIME, CALLS, SAMPLES = CALLS };
 
 struct reader {
+    struct load *load;
     struct marshal marshal;
     struct graph_builder builder;
     vertex_id *vertex_of; /* by the index of a key */
@@ -81,17 +82,20 @@ static vertex_id vertex_of(struct reader *reader, uint32_t key)
         parts[0]->kind != MARSHAL_TEXT || parts[1]->kind != MARSHAL_INTEGER ||
         (parts[2]->kind != MARSHAL_TEXT && parts[2]->kind != MARSHAL_CODE))
         return reader->vertex_of[key];
+
     struct buffer *location = &reader->location;
     location->count = 0;
     if (!text_is(parts[0]->text, "~"))
         buffer_add(location, parts[0]->text);
     if (parts[1]->integer)
         buffer_printf(location, ":%" PRId64, parts[1]->integer);
+
     const struct text name = parts[2]->kind == MARSHAL_CODE ? TEXT("<script>") : parts[2]->text;
     const struct function function = {
         .symbol = name, .module = module_of(parts[0]->text), .location = buffer_text(location)};
-    return reader->vertex_of[key] = graph_builder_vertex(
-               &reader->builder, functions_add(reader->builder.functions, &function));
+    const function_id id = functions_add(reader->load->functions, &function);
+    reader->vertex_of[key] = graph_builder_vertex(&reader->builder, id);
+    return reader->vertex_of[key];
 }
 
 static bool read_count(const struct marshal_value *value, int64_t *count)
@@ -278,7 +282,7 @@ static bool read_pstats(struct load *load)
     if (bytes.length == 0 || (*bytes.at & 0x7f) != '{')
         return load_fail(load, "it does not begin with a marshalled dictionary");
 
-    struct reader reader = {.marshal = marshal_read(bytes)};
+    struct reader reader = {.load = load, .marshal = marshal_read(bytes)};
     reader.sampled_mark = find_sampled_mark(&reader.marshal);
     const struct metrics metrics = metrics_of(&reader);
     graph_builder_start(&reader.builder, load->functions, &metrics, GRAPH_MEASURED);
