@@ -77,21 +77,26 @@ static bool adopt_document(struct browser *browser, struct document *spare, uint
     const bool is_unchanged = fingerprint == session->fingerprint;
     const bool keeps_previous = !session->baseline_inputs.paths.count && !spare->baseline &&
                                 !(is_unchanged && session->baseline.format);
+
     swap_documents(&session->document, spare);
     if (keeps_previous)
         swap_documents(&session->baseline, spare);
-    if (analyse_new_document(browser, error)) {
-        session->fingerprint = fingerprint;
-        state_say(ui, is_unchanged ? "Reloaded; the file has not changed"
-                      : keeps_previous && !ui->analysis.recipe.compare
-                          ? "Reloaded; D compares with the previous load"
-                          : "Reloaded");
-        return true;
+
+    if (!analyse_new_document(browser, error)) {
+        if (keeps_previous)
+            swap_documents(&session->baseline, spare);
+        swap_documents(&session->document, spare);
+        return false;
     }
-    if (keeps_previous)
-        swap_documents(&session->baseline, spare);
-    swap_documents(&session->document, spare);
-    return false;
+
+    session->fingerprint = fingerprint;
+    if (is_unchanged)
+        state_say(ui, "Reloaded; the file has not changed");
+    else if (keeps_previous && !ui->analysis.recipe.compare)
+        state_say(ui, "Reloaded; D compares with the previous load");
+    else
+        state_say(ui, "Reloaded");
+    return true;
 }
 
 void reload(struct browser *browser, int unused)
@@ -99,14 +104,17 @@ void reload(struct browser *browser, int unused)
     (void)unused;
     struct ui_state *ui = &browser->ui;
     struct document spare = {0};
-    struct error cause = {0}, error = {0};
+    struct error cause = {0};
     const uint64_t fingerprint = session_fingerprint(ui->session);
+
     busy_begin("Reloading", UNTIL_CANCELLED);
     if (!session_load_again(ui->session, &spare, &cause) ||
         !adopt_document(browser, &spare, fingerprint, &cause)) {
+        struct error error = {0};
         fail(&error, "Not reloaded: %s", cause.message);
         state_complain(ui, &error);
     }
+
     error_clear(&cause);
     document_free(&spare);
 }
@@ -120,6 +128,7 @@ void toggle_comparison(struct browser *browser, int unused)
         state_say(ui, "There is nothing to compare with: run the program again and press R first");
         return;
     }
+
     recipe.compare = !recipe.compare;
     recipe.base_census = NO_CENSUS;
     if (state_change(ui, &recipe) && recipe.compare && ui->tab->ignores_filters)
@@ -174,10 +183,12 @@ void open_editor(struct browser *browser, int unused)
         state_complain(ui, &error);
         return;
     }
+
     const uint32_t line = line_in_source_pane(browser);
     terminal_pause();
     const bool succeeded = run_editor(path, line ? line : span.first_line);
     terminal_resume();
+
     /* The file may have changed under the source pane. */
     ui->generation++;
     if (!succeeded)

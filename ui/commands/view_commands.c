@@ -38,44 +38,72 @@ void show_tab(struct browser *browser, int number)
     browser->substitute = state_selection(ui);
 }
 
-static bool is_wanted(const struct metric *metric, int want, bool by_name)
+static bool is_of_kind(const struct metric *metric, int want)
 {
     if (want == WANT_TIME)
-        return by_name ? strcmp(metric->name, "time") == 0 : metric->nanoseconds != 0;
+        return metric->nanoseconds != 0;
     if (want == WANT_BYTES)
-        return strcmp(metric->unit, "bytes") == 0 && (!by_name || strstr(metric->name, "alloc"));
+        return strcmp(metric->unit, "bytes") == 0;
     return metric->kind == METRIC_COUNT;
+}
+
+static bool has_usual_name(const struct metric *metric, int want)
+{
+    if (want == WANT_TIME)
+        return strcmp(metric->name, "time") == 0;
+    return want == WANT_BYTES && is_of_kind(metric, want) && strstr(metric->name, "alloc");
 }
 
 static metric_id find_wanted(const struct ui_state *ui, const struct metrics *metrics, int want)
 {
-    if (want == WANT_NEXT)
-        return (metrics_find(metrics, text_of(state_metric(ui)->name)) + 1) % metrics->count;
-    for (int by_name = 1; by_name >= 0; by_name--)
-        for (metric_id id = 0; id < metrics->count; id++)
-            if (is_wanted(&metrics->at[id], want, by_name))
-                return id;
+    if (want == WANT_NEXT) {
+        const metric_id current = metrics_find(metrics, text_of(state_metric(ui)->name));
+        return metrics->count > 1 ? (current + 1) % metrics->count : NO_ID;
+    }
+
+    for (metric_id id = 0; id < metrics->count; id++)
+        if (has_usual_name(&metrics->at[id], want))
+            return id;
+    for (metric_id id = 0; id < metrics->count; id++)
+        if (is_of_kind(&metrics->at[id], want))
+            return id;
     return NO_ID;
+}
+
+/* A comparison has only the metrics that both sides have. */
+static struct metrics metrics_on_offer(const struct ui_state *ui)
+{
+    const struct document *document = &ui->session->document;
+    if (!ui->analysis.recipe.compare || document->heap.breakdown)
+        return document_metrics(document);
+
+    struct metrics metrics = ui->analysis.shown->metrics;
+    metrics.count = profile_metric_count(ui->analysis.shown);
+    return metrics;
 }
 
 void choose_metric(struct browser *browser, int want)
 {
-    static const char *const wanted[] = {"time", "allocation", "entries or calls"};
+    static const char *const wanted[] = {[WANT_TIME] = "time",
+                                         [WANT_BYTES] = "allocation",
+                                         [WANT_COUNT] = "entries or calls",
+                                         [WANT_NEXT] = "other metric"};
     struct ui_state *ui = &browser->ui;
     if (!require_profile(ui))
         return;
-    const struct document *document = &ui->session->document;
-    const struct metrics metrics = ui->analysis.recipe.compare && !document->heap.breakdown
-                                       ? ui->analysis.shown->metrics
-                                       : document_metrics(document);
+
+    const struct metrics metrics = metrics_on_offer(ui);
     const metric_id id = find_wanted(ui, &metrics, want);
-    if (id == NO_ID || (want == WANT_NEXT && metrics.count == 1)) {
-        state_say(ui, "This profile has no %s", id == NO_ID ? wanted[want] : "other metric");
+    if (id == NO_ID) {
+        state_say(ui, "This profile has no %s", wanted[want]);
         return;
     }
-    const bool live = document->heap.breakdown && id + 1 == metrics.count;
+
+    /* The heap's metric comes last, and belongs to another profile than the rest. */
+    const bool live = ui->session->document.heap.breakdown && id + 1 == metrics.count;
     if (!set_live(ui, live))
         return;
+
     const metric_id shown =
         metrics_find(&ui->analysis.shown->metrics, text_of(metrics.at[id].name));
     if (shown != NO_ID && shown != ui->metric)
@@ -91,17 +119,24 @@ void cycle_share(struct browser *browser, int unused)
     ui->share = (ui->share + 1) % SHARE_MODE_COUNT;
 }
 
+/* After the highest comes none. */
+static double next_threshold(double percent)
+{
+    static const double stops[] = {0.01, 0.1, 1, 5};
+    for (size_t i = 0; i < LENGTH(stops); i++)
+        if (stops[i] > percent)
+            return stops[i];
+    return 0;
+}
+
 void cycle_threshold(struct browser *browser, int unused)
 {
     (void)unused;
-    static const double stops[] = {0.01, 0.1, 1, 5, 0};
     struct ui_state *ui = &browser->ui;
-    size_t next = 0;
-    while (stops[next] > 0 && stops[next] <= ui->min)
-        next++;
     if (!require_profile(ui))
         return;
-    ui->min = stops[next];
+
+    ui->min = next_threshold(ui->min);
     state_rearrange(ui);
     if (ui->min > 0)
         state_say(ui, "Rows under %g%% are folded", ui->min);
@@ -136,9 +171,10 @@ void mark_census(struct browser *browser, int unused)
     (void)unused;
     struct ui_state *ui = &browser->ui;
     const struct heap *heap = require_censuses(ui);
-    struct recipe recipe = ui->analysis.recipe;
     if (!heap)
         return;
+
+    struct recipe recipe = ui->analysis.recipe;
     const size_t census = recipe_census(&recipe, heap);
     recipe.base_census = recipe.base_census == census ? NO_CENSUS : census;
     recipe.live = true;
@@ -191,6 +227,7 @@ void quit(struct browser *browser, int manner)
 
 void redraw(struct browser *browser, int unused)
 {
-    (void)browser, (void)unused;
+    (void)browser;
+    (void)unused;
     screen_repaint();
 }

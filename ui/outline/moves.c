@@ -8,6 +8,7 @@ struct traversal {
     size_t level;
 };
 
+/* Lists the children under the threshold that match, or may have a match below them. */
 static void list_matches(struct outline *outline, row_id parent)
 {
     struct branch *branch = outline_branch(outline, parent);
@@ -46,25 +47,47 @@ static bool has_sibling(const struct outline *outline, const struct step *step, 
                          : step->index > 0;
 }
 
+/* To the first child, or else to the next sibling of the nearest row on the path that has one. */
+static bool traverse_forward(struct outline *outline, position *at, struct traversal traversal)
+{
+    if (enter(outline, at, traversal, 1))
+        return true;
+
+    size_t depth = at->count;
+    while (depth > 0 && !has_sibling(outline, &at->at[depth - 1], 1))
+        depth--;
+    if (depth == 0)
+        return false;
+
+    at->count = depth;
+    position_aim(outline, at, vec_last(at)->index + 1);
+    return true;
+}
+
+/* To the last descendant of the previous sibling, or else to the parent. */
+static bool traverse_backward(struct outline *outline, position *at, struct traversal traversal)
+{
+    if (!has_sibling(outline, vec_last(at), -1)) {
+        if (at->count == 1)
+            return false;
+        at->count--;
+        return true;
+    }
+
+    position_aim(outline, at, vec_last(at)->index - 1);
+    while (enter(outline, at, traversal, -1))
+        continue;
+    return true;
+}
+
 static bool traverse(struct outline *outline, position *at, struct traversal traversal,
                      int direction)
 {
     if (at->count == 0)
         return false;
-    if (direction > 0 && enter(outline, at, traversal, direction))
-        return true;
-    size_t depth = at->count;
-    while (direction > 0 && depth > 1 && !has_sibling(outline, &at->at[depth - 1], direction))
-        depth--;
-    if (!has_sibling(outline, &at->at[depth - 1], direction)) {
-        at->count -= direction < 0 && depth > 1;
-        return direction < 0 && depth > 1;
-    }
-    at->count = depth;
-    position_aim(outline, at, vec_last(at)->index + (uint32_t)direction);
-    while (direction < 0 && enter(outline, at, traversal, direction))
-        continue;
-    return true;
+    if (direction > 0)
+        return traverse_forward(outline, at, traversal);
+    return traverse_backward(outline, at, traversal);
 }
 
 bool position_step(struct outline *outline, position *at, int direction)
@@ -85,10 +108,13 @@ bool outline_move(struct outline *outline, int rows)
     int moved = 0;
     while (moved != rows && position_step(outline, &outline->cursor, direction))
         moved += direction;
-    outline->line += outline->line == LINE_UNPLACED ? 0 : moved;
+
+    if (outline->line != LINE_UNPLACED)
+        outline->line += moved;
     return moved != 0;
 }
 
+/* If the row that the cursor has left is within a window of the new one, the view stays still. */
 static void place_after_jump(struct outline *outline, const struct step *from)
 {
     const int old_line = outline->line;
@@ -123,8 +149,9 @@ bool outline_jump_to_neighbour(struct outline *outline, function_id function)
         found = ROW_ROOT;
     const id_vec *children = &outline_branch(outline, row)->rows;
     for (size_t i = 0; i < children->count && found == ROW_ROOT; i++)
-        found =
-            rows_function(outline->rows, children->at[i]) == function ? children->at[i] : ROW_ROOT;
+        if (rows_function(outline->rows, children->at[i]) == function)
+            found = children->at[i];
+
     if (found != ROW_ROOT)
         outline_jump_to(outline, found);
     return found != ROW_ROOT;
@@ -146,9 +173,10 @@ bool outline_move_to_end(struct outline *outline, int direction)
 
 bool outline_move_to_parent(struct outline *outline)
 {
-    const bool has_parent = outline->cursor.count > 1;
-    outline->cursor.count -= has_parent;
-    return has_parent;
+    if (outline->cursor.count <= 1)
+        return false;
+    outline->cursor.count--;
+    return true;
 }
 
 bool outline_move_to_sibling(struct outline *outline, int direction)
@@ -190,8 +218,9 @@ bool outline_move_to_match(struct outline *outline, int direction)
     for (size_t depth = 0; depth < at.count; depth++)
         list_matches(outline, outline->branches.at[at.at[depth].branch].parent);
     /* Listing more rows has moved any ROW_REST on, so the search starts just before its place. */
-    if (position_row(&at) == ROW_REST)
-        vec_last(&at)->index -= direction > 0;
+    if (position_row(&at) == ROW_REST && direction > 0)
+        vec_last(&at)->index--;
+
     bool found = false;
     for (size_t steps = 0, wraps = 0; at.count && !found && wraps < 2 && progress_step(steps, 0);
          steps++) {

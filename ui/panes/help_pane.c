@@ -13,8 +13,8 @@ static const char *const glossary[][2] = {
                     "-fprof-late or an SCC "
                     "pragma. Code with none of its own is charged to its caller."},
     {"CAF", "A constant applicative form: a top-level value that is worked out once, when first "
-            "needed. GHC books "
-            "that work under its module's CAF, and not under whoever needed it."},
+            "needed. GHC charges "
+            "that work to its module's CAF, and not to whoever needed it."},
     {"Entries", "How often a cost centre was entered. It can be 0 on a row with cost: the function "
                 "was entered once, "
                 "under a CAF, and the closure that it returned did its work here. Counts never add "

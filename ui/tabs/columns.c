@@ -78,10 +78,9 @@ static void choose_plain(const struct chooser *chooser, int width)
     const struct order key = {.field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL, .metric = id};
     const bool is_count = metric->kind == METRIC_COUNT;
     const metric_id metrics = chooser->rows->profile->metrics.count;
-    add_figure(chooser, id, key.field,
-               is_count            ? metric->name
-               : view == VIEW_TREE ? "Total"
-                                   : "Self");
+
+    const char *title = view == VIEW_TREE ? "Total" : "Self";
+    add_figure(chooser, id, key.field, is_count ? metric->name : title);
     if ((width >= WIDE || metrics == 1) && chooser->columns->at[0].kind == CELL_SHARE)
         add(chooser, (struct column){key, CELL_AMOUNT, .width = AMOUNT_CELLS, .repeats = true}, "");
     add(chooser, (struct column){key, CELL_BAR, .width = width >= ROOMY ? 11 : 6, .repeats = true},
@@ -231,7 +230,10 @@ static enum style heat_of(const struct column *column, const struct outline *out
     if (!is_self || outline->rows->profile->compared ||
         metric_of(outline->rows, column->key.metric)->kind == METRIC_COUNT)
         return STYLE_PLAIN;
-    return share >= 0.1 ? STYLE_HOT : share >= 0.02 ? STYLE_WARM : STYLE_PLAIN;
+
+    if (share >= 0.1)
+        return STYLE_HOT;
+    return share >= 0.02 ? STYLE_WARM : STYLE_PLAIN;
 }
 
 static void draw_cell(const struct columns *columns, const struct column *column,

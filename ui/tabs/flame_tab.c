@@ -67,9 +67,24 @@ static enum style shade_of(const struct flame *flame, row_id row, char *mark)
                                               : STYLE_FRAME + sum % FLAME_SHADES;
 }
 
+static void draw_frame_name(const struct flame *flame, row_id row, enum style style,
+                            struct pen *pen)
+{
+    struct functions *functions = state_functions(flame->ui);
+    const function_id function = rows_function(flame->outline->rows, row);
+    if (flame->ui->full_names) {
+        pen_text(pen, style, function_name(functions, function));
+        return;
+    }
+
+    struct buffer shortened = {0};
+    pen_text(pen, style,
+             short_name(&shortened, function_label(functions, function), pen_room(pen)));
+    vec_free(&shortened);
+}
+
 static void draw_frame(const struct flame *flame, const struct frame *frame)
 {
-    const struct ui_state *ui = flame->ui;
     const bool is_cursor = frame->row == outline_real_row(flame->outline);
     const int left = MIN((int)(frame->left + 0.5), flame->area.width - 1);
     struct pen line = pen_on(flame->area, (int)(frame->depth - flame->first_depth));
@@ -78,24 +93,20 @@ static void draw_frame(const struct flame *flame, const struct frame *frame)
         pen_take(&line, MAX((int)(frame->left + frame->width + 0.5) - left, is_cursor));
     if (pen_room(&pen) == 0)
         return;
+
     char mark[2] = "";
     const enum style style = shade_of(flame, frame->row, mark);
-    const function_id function = rows_function(flame->outline->rows, frame->row);
-    struct functions *functions = state_functions(ui);
-    struct buffer shortened = {0};
-    pen.over = is_cursor ? STYLE_CURSOR : STYLE_PLAIN;
-    pen_string(&pen, style,
-               is_cursor                      ? ">"
-               : *mark && pen_room(&pen) == 1 ? mark
-                                              : glyphs()->frame_edge);
+    if (is_cursor) {
+        pen.over = STYLE_CURSOR;
+        pen_string(&pen, style, ">");
+    } else if (!*mark || pen_room(&pen) > 1) {
+        pen_string(&pen, style, glyphs()->frame_edge);
+    }
     pen_string(&pen, style, mark);
+
     if (pen_room(&pen) > 1)
-        pen_text(&pen, style,
-                 ui->full_names
-                     ? function_name(functions, function)
-                     : short_name(&shortened, function_label(functions, function), pen_room(&pen)));
+        draw_frame_name(flame, frame->row, style, &pen);
     pen_repeat(&pen, style, styles_have_colour() || is_cursor ? " " : "_", pen_room(&pen));
-    vec_free(&shortened);
 }
 
 static bool is_on_path(const struct flame *flame, const struct frame *frame)
@@ -176,6 +187,32 @@ static void draw_heading(const struct flame *flame, size_t levels, struct pen pe
     pen_fill(&pen, STYLE_HEADING);
 }
 
+/* The row that sums the small ones is no frame. */
+static void leave_rest_row(struct outline *outline)
+{
+    if (outline_row(outline) != ROW_REST)
+        return;
+
+    row_id row = outline_real_row(outline);
+    if (row == ROW_ROOT)
+        row = outline_branch(outline, ROW_ROOT)->rows.at[0];
+    outline_go_to(outline, row);
+}
+
+/* No further than it takes to show the cursor's level with a margin. */
+static void scroll_to(struct flame_tab *tab, size_t depth)
+{
+    const size_t height = (size_t)tab->height;
+    const size_t margin = MIN(3, (height - 1) / 2);
+    const size_t first_needed = depth - MIN(depth, margin);
+    const size_t end_needed = depth + margin + 1;
+
+    if (tab->first_depth > first_needed)
+        tab->first_depth = first_needed;
+    if (tab->first_depth + height < end_needed)
+        tab->first_depth = end_needed - height;
+}
+
 static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
     (void)focused;
@@ -184,40 +221,46 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
     const struct pen heading = pen_on(area_take_top(&area, area.height > 1), 0);
     if (area.height == 0 || outline_tab_draw_empty(ui, area))
         return;
-    if (outline_row(outline) == ROW_REST)
-        outline_go_to(outline, outline_real_row(outline) != ROW_ROOT
-                                   ? outline_real_row(outline)
-                                   : outline_branch(outline, ROW_ROOT)->rows.at[0]);
-    const size_t depth = outline->cursor.count - 1, margin = (size_t)MIN(3, (area.height - 1) / 2);
+
+    leave_rest_row(outline);
+    const size_t depth = outline->cursor.count - 1;
     tab->height = area.height;
-    tab->first_depth = MIN(tab->first_depth, depth - MIN(depth, margin));
-    tab->first_depth =
-        MAX(tab->first_depth, depth + margin + 1 - MIN(depth + margin + 1, (size_t)area.height));
+    scroll_to(tab, depth);
+
     struct flame flame = {ui, outline, area, tab->first_depth, {0}};
     const size_t levels = magnified_levels(&flame, depth);
     draw_heading(&flame, levels, heading);
     draw_frames(&flame, levels);
 }
 
+/* Down for a positive number, and up for a negative one. */
+static void move_levels(struct ui_state *ui, struct outline *outline, int levels)
+{
+    outline_tab_descend(ui, levels);
+    while (levels < 0 && outline_move_to_parent(outline))
+        levels++;
+    outline->line = LINE_UNPLACED;
+}
+
 /* The keys keep their directions on the screen. Where a frame has no neighbour, left and right
  * go to its parent and its child, as they do in the tree. */
 static bool act(struct ui_state *ui, void *state, enum action action)
 {
+    const struct flame_tab *tab = state;
     struct outline *outline = state_current_outline(ui);
-    int distance = action_distance(action, ((struct flame_tab *)state)->height);
-    if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING ||
-        action == ACTION_LEFT || action == ACTION_RIGHT) {
-        const int direction = distance ? distance : action == ACTION_RIGHT ? 1 : -1;
-        if (outline_move_along_level(outline, direction) || distance)
-            return true;
-        distance = direction;
-    }
-    if (distance == 0)
+    const int distance = action_distance(action, tab->height);
+
+    if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING) {
+        outline_move_along_level(outline, distance);
+    } else if (action == ACTION_LEFT || action == ACTION_RIGHT) {
+        const int direction = action == ACTION_RIGHT ? 1 : -1;
+        if (!outline_move_along_level(outline, direction))
+            move_levels(ui, outline, direction);
+    } else if (distance != 0) {
+        move_levels(ui, outline, distance);
+    } else {
         return outline_tab_act(ui, action);
-    outline_tab_descend(ui, distance);
-    while (distance < 0 && outline_move_to_parent(outline))
-        distance++;
-    outline->line = LINE_UNPLACED;
+    }
     return true;
 }
 

@@ -23,32 +23,45 @@ struct window {
     size_t shallowest, deepest;
 };
 
+/* Sets `at` to so many rows from the cursor, and returns how many there were. */
+static int step_from_cursor(struct outline *outline, position *at, int direction, int most)
+{
+    position_copy(at, &outline->cursor);
+    int steps = 0;
+    while (steps < most && position_step(outline, at, direction))
+        steps++;
+    return steps;
+}
+
+static void measure_depths(struct outline *outline, struct window *window, int height)
+{
+    window->shallowest = window->deepest = outline->cursor.count - 1;
+
+    position at = {0};
+    position_copy(&at, &window->top);
+    for (int line = 0; line < height; line++) {
+        if (line > 0 && !position_step(outline, &at, 1))
+            break;
+        window->shallowest = MIN(window->shallowest, at.count - 1);
+        window->deepest = MAX(window->deepest, at.count - 1);
+    }
+    vec_free(&at);
+}
+
 /* Finds the first visible row. The cursor keeps its line where it can, with a margin, and the
  * window is never left half empty above the end of the outline. */
 static struct window place_window(struct outline *outline, int height)
 {
     const int margin = MIN(2, (height - 1) / 2);
     const int wished = outline->line == LINE_UNPLACED ? height * 3 / 5 : outline->line;
-    struct window window = {.shallowest = outline->cursor.count - 1,
-                            .deepest = outline->cursor.count - 1};
-    int line = MAX(margin, MIN(wished, height - 1 - margin)), below = 0;
-    for (int direction = 1; direction >= -1; direction -= 2) {
-        const int most = direction > 0 ? height - 1 : MAX(line, height - 1 - below);
-        int moved = 0;
-        position_copy(&window.top, &outline->cursor);
-        while (moved < most && position_step(outline, &window.top, direction))
-            moved++;
-        *(direction > 0 ? &below : &line) = moved;
-    }
-    outline->line = line;
+    const int line = MAX(margin, MIN(wished, height - 1 - margin));
+
+    struct window window = {0};
+    const int below = step_from_cursor(outline, &window.top, 1, height - 1);
+    outline->line = step_from_cursor(outline, &window.top, -1, MAX(line, height - 1 - below));
     outline->height = height;
-    position at = {0};
-    position_copy(&at, &window.top);
-    for (int seen = 0; seen < height && (seen == 0 || position_step(outline, &at, 1)); seen++) {
-        window.shallowest = MIN(window.shallowest, at.count - 1);
-        window.deepest = MAX(window.deepest, at.count - 1);
-    }
-    vec_free(&at);
+
+    measure_depths(outline, &window, height);
     return window;
 }
 
@@ -56,19 +69,23 @@ static struct window place_window(struct outline *outline, int height)
 static void slide(struct outline_tab *tab, const struct window *window, size_t depth, int room,
                   bool jumped)
 {
-    const size_t spare = (size_t)MAX(room - NAME_CELLS, 2),
-                 span = window->deepest - window->shallowest;
-    const bool fits_from_root = 2 * window->deepest <= spare;
-    if (tab->indent && !jumped && depth >= tab->base &&
-        depth <= tab->base + spare / (size_t)tab->indent && !(fits_from_root && tab->base))
+    const size_t spare = (size_t)MAX(room - NAME_CELLS, 2);
+    const bool shows_cursor =
+        tab->indent && depth >= tab->base && depth <= tab->base + spare / (size_t)tab->indent;
+    const bool could_return_to_root = tab->base && 2 * window->deepest <= spare;
+    if (shows_cursor && !jumped && !could_return_to_root)
         return;
+
+    const size_t span = window->deepest - window->shallowest;
     tab->indent = 2 * span <= spare ? 2 : 1;
+
     const size_t levels = spare / (size_t)tab->indent;
     if (window->deepest <= levels)
         tab->base = 0;
+    else if (span <= levels)
+        tab->base = window->shallowest;
     else
-        tab->base =
-            MAX(window->shallowest, span <= levels ? 0 : depth - MIN(depth, levels * 2 / 3));
+        tab->base = MAX(window->shallowest, depth - MIN(depth, levels * 2 / 3));
 }
 
 /* A row that is too shallow or too deep to stand at its own indentation gives its depth. */
@@ -87,6 +104,13 @@ static void draw_indent(const struct outline_tab *tab, size_t depth, enum style 
     free(label);
 }
 
+static const char *fold_mark(struct outline *outline, const struct step *step)
+{
+    if (step->row == ROW_REST || !rows_has_children(outline->rows, step->row))
+        return " ";
+    return outline_is_open(outline, step) ? glyphs()->open : glyphs()->closed;
+}
+
 static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct outline *outline,
                       const position *at, struct pen *pen)
 {
@@ -95,14 +119,11 @@ static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct
     const enum style style = step->row == ROW_REST ? STYLE_QUIET : STYLE_PLAIN;
     pen_string(pen, style, " ");
     if (outline->rows->view != VIEW_FLAT) {
-        const bool is_parent = step->row != ROW_REST && rows_has_children(outline->rows, step->row);
         draw_indent(tab, depth, style, pen);
-        pen_string(pen, style,
-                   !is_parent                       ? " "
-                   : outline_is_open(outline, step) ? glyphs()->open
-                                                    : glyphs()->closed);
+        pen_string(pen, style, fold_mark(outline, step));
     }
     pen_string(pen, style, " ");
+
     if (step->row != ROW_REST) {
         pen_function(pen, state_names(ui), rows_function(outline->rows, step->row));
         return;
@@ -119,7 +140,8 @@ static void draw_name_headings(struct ui_state *ui, const struct outline_tab *ta
     const function_id first =
         rows_function(outline->rows, outline->branches.at[outline->cursor.at[0].branch].rows.at[0]);
     const struct function *function = function_at(state_functions(ui), first);
-    const int direction = 2 * order->reversed - 1;
+    const int direction = order->reversed ? 1 : -1;
+
     pen_repeat(pen, STYLE_HEADING, " ", 2);
     pen_heading(pen, function->flags & FUNCTION_COST_CENTRE ? "Cost centre" : "Function", 0,
                 order->field == FIELD_NAME ? direction : 0);
@@ -143,19 +165,23 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
     tab->area = area;
     if (area.height == 0 || outline_tab_draw_empty(ui, area))
         return;
+
     struct columns columns;
     columns_choose(&columns, ui, outline, area.width);
     int room = area.width - 5;
     for (size_t i = 0; i < columns.count; i++)
         room -= columns.at[i].width;
+
     struct window window = place_window(outline, area.height);
     /* A slide redraws every name, which is too dear for one step on a slow link. */
     if (jumped || tab->steps != 1)
         slide(tab, &window, outline->cursor.count - 1, room, jumped);
     tab->steps = 0;
+
     pen_repeat(&heading, STYLE_HEADING, " ", 1);
     columns_draw_headings(&columns, &outline->order, &heading);
     draw_name_headings(ui, tab, outline, &heading);
+
     for (int line = 0; line < area.height && (line == 0 || position_step(outline, &window.top, 1));
          line++) {
         struct pen pen = pen_begin_row(area, line, line == outline->line, focused);
@@ -203,7 +229,9 @@ static bool move(struct outline_tab *tab, struct outline *outline, enum action a
 {
     const int distance = action_distance(action, tab->area.height);
     const int line = outline->line;
-    tab->steps += action == ACTION_UP || action == ACTION_DOWN;
+    if (action == ACTION_UP || action == ACTION_DOWN)
+        tab->steps++;
+
     if (action == ACTION_FIRST || action == ACTION_LAST) {
         outline_move_to_end(outline, distance > 0 ? 1 : -1);
         outline->line = LINE_UNPLACED;

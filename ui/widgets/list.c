@@ -68,14 +68,18 @@ void list_fit(struct list *list, size_t count, int height)
 bool list_find(struct list *list, enum action action, bool (*matches)(void *context, size_t row),
                void *context)
 {
-    if (action != ACTION_NEXT_MATCH && action != ACTION_PREVIOUS_MATCH &&
-        action != ACTION_BEST_MATCH)
-        return false;
-    for (size_t step = 1; step <= list->count; step++) {
-        const size_t row = action == ACTION_BEST_MATCH ? step - 1
-                           : action == ACTION_NEXT_MATCH
-                               ? (list->cursor + step) % list->count
-                               : (list->cursor + list->count - step) % list->count;
+    const size_t count = list->count;
+    for (size_t step = 1; step <= count; step++) {
+        size_t row;
+        if (action == ACTION_BEST_MATCH)
+            row = step - 1;
+        else if (action == ACTION_NEXT_MATCH)
+            row = (list->cursor + step) % count;
+        else if (action == ACTION_PREVIOUS_MATCH)
+            row = (list->cursor + count - step) % count;
+        else
+            return false;
+
         if (matches(context, row)) {
             list->cursor = row;
             return true;
@@ -87,7 +91,8 @@ bool list_find(struct list *list, enum action action, bool (*matches)(void *cont
 struct pen pen_begin_row(struct area area, int line, bool is_cursor, bool focused)
 {
     struct pen pen = pen_on(area, line);
-    pen.over = !is_cursor ? STYLE_PLAIN : focused ? STYLE_CURSOR : STYLE_IDLE_CURSOR;
+    if (is_cursor)
+        pen.over = focused ? STYLE_CURSOR : STYLE_IDLE_CURSOR;
     pen_string(&pen, STYLE_PLAIN, is_cursor ? ">" : " ");
     return pen;
 }
@@ -105,14 +110,18 @@ void pen_end_row(struct pen *pen)
 void pen_heading(struct pen *pen, const char *title, int width, int sorted)
 {
     const enum style style = sorted ? STYLE_SORTED : STYLE_HEADING;
-    const char *mark = !sorted ? "" : sorted > 0 ? glyphs()->descending : glyphs()->ascending;
-    struct buffer text = {0};
-    buffer_printf(&text, "%s%s", width ? mark : title, width ? title : mark);
-    if (width)
-        pen_right(pen, style, buffer_text(&text), width);
-    else
-        pen_text(pen, style, buffer_text(&text));
-    vec_free(&text);
+    const char *mark = "";
+    if (sorted)
+        mark = sorted > 0 ? glyphs()->descending : glyphs()->ascending;
+
+    /* The mark goes on the side that the title is not aligned to. */
+    if (width == 0) {
+        pen_printf(pen, style, "%s%s", title, mark);
+        return;
+    }
+    char *marked = string_printf("%s%s", mark, title);
+    pen_right(pen, style, text_of(marked), width);
+    free(marked);
 }
 
 void pane_heading(struct area *area, struct text title, bool focused)
