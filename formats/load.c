@@ -34,6 +34,9 @@ static bool check_lines(struct load *load, struct text head, const struct format
 {
     struct buffer unprefixed = {0};
     const struct text prefix = mangled_prefix(head, &unprefixed);
+
+    /* Detection may read into the padding that follows the input's window. */
+    memset(buffer_room(&unprefixed, INPUT_PADDING), 0, INPUT_PADDING);
     const bool is_prefixed =
         prefix.length && !(format && unprefixed.count && format->detect(buffer_text(&unprefixed)));
     vec_free(&unprefixed);
