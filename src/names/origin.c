@@ -95,6 +95,21 @@ static bool rust_origin(struct buffer *origin, struct text symbol)
     return true;
 }
 
+bool name_without_closure_numbers(struct buffer *out, struct text name)
+{
+    if (name.length == 0 || !memchr(name.at, '#', name.length))
+        return false;
+
+    for (struct text rest = name; rest.length;) {
+        struct text after = rest;
+        if (text_take(&after, "#") && take_all(&after, is_digit) && text_starts(after, "}"))
+            rest = after;
+        buffer_add_byte(out, *rest.at);
+        rest = text_after(rest, 1);
+    }
+    return out->count < name.length;
+}
+
 /* Runtimes */
 
 /* A lambda's class has a count up to Java 20, and then an address or a hash. Profilers put a slash

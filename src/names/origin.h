@@ -19,6 +19,11 @@ enum generation origin_of_symbol(struct buffer *origin, struct text symbol, stru
 /* For the file in which a JIT lists its code: perf-4121.map. */
 enum generation origin_of_module(struct buffer *origin, struct text module);
 
+/* C++ and Rust count the closures in a function, as in {lambda(int)#2} and {closure#0}, so one more
+ * renumbers the rest. They are different code, and so namesakes and not one origin. Writes the name
+ * without those numbers; false if it has none. */
+bool name_without_closure_numbers(struct buffer *out, struct text name);
+
 struct haskell_name {
     struct text name;     /* Module.label */
     size_t label_at;      /* where the label starts */

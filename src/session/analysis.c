@@ -190,10 +190,10 @@ static void conclude(struct analysis *analysis, struct error *error)
         return;
     }
 
-    struct stage paired = paired_stage(last, compares_runs(&analysis->recipe), error);
-    if (paired.after)
-        analysis->shown = profiles_compare(paired.after, paired.before, error);
-    let_go(&paired);
+    if (compares_runs(&analysis->recipe) && !last->is_paired)
+        analysis->shown = profiles_compare_runs(last->after, last->before, error);
+    else
+        analysis->shown = profiles_compare(last->after, last->before, error);
     analysis->whole = profiles_compare_totals(first->after, first->before, error);
 }
 

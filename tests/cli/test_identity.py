@@ -78,6 +78,11 @@ class Pairing(TestCase):
         old, new = (callgrind(("app", file, "main", 1), ("app", file, "work", cost)) for file, cost in (("slow.c", 9), ("fast.c", 2)))
         self.assertEqual(self.pairs(old, new), [("main", 1, 1, 1), ("work", 9, 2, 1)])
 
+    def test_a_renumbered_closure(self):
+        old = callgrind(("app", "", "f()::{lambda()#1}::run", 1), ("app", "", "f()::{lambda()#2}::run", 5))
+        new = callgrind(("app", "", "f()::{lambda()#1}::run", 2), ("app", "", "f()::{lambda()#3}::run", 7))
+        self.assertEqual(self.pairs(old, new), [("f()::{lambda()#1}::run", 1, 2, 1), ("f()::{lambda()#3}::run", 5, 7, 1)])
+
     def test_namesakes_elsewhere_are_other_functions(self):
         old = callgrind(("app", "m.c", "main", 1), ("app", "a.c", "helper", 5), ("liba.so", "", "init", 3))
         new = callgrind(("app", "m.c", "main", 1), ("app", "b.c", "helper", 7), ("libb.so", "", "init", 4))

@@ -4,11 +4,13 @@
 #include "model/builder.h"
 #include "model/graph_builder.h"
 #include "query/compare/metric_pairing.h"
+#include "query/compare/pairing.h"
 
 /* How one profile's values enter the result. */
 struct part {
     const struct profile *profile;
     struct metric_conversion to;
+    const struct renaming *rows; /* for a tree whose functions are not paired yet; or NULL */
 };
 
 struct combination {
@@ -31,8 +33,8 @@ static bool start(struct combination *combination, const struct profile *first,
             ? metrics_pair_for_comparison(&pairing, &first->metrics, &second->metrics, error)
             : metrics_pair_for_sum(&pairing, &first->metrics, &second->metrics, error);
     combination->metrics = pairing.metrics;
-    combination->parts[0] = (struct part){first, pairing.sides[0]};
-    combination->parts[1] = (struct part){second, pairing.sides[1]};
+    combination->parts[0] = (struct part){.profile = first, .to = pairing.sides[0]};
+    combination->parts[1] = (struct part){.profile = second, .to = pairing.sides[1]};
     return paired;
 }
 
@@ -71,9 +73,10 @@ static void add_tree(struct combination *combination, const struct part *part,
     for (node_id node = tree->first; node < tree->limit && progress_step(node, tree->limit);
          node++) {
         const node_id parent = tree_parent(tree, node);
-        moved_to[node - tree->first] =
-            builder_child(builder, parent == TREE_ROOT ? TREE_ROOT : moved_to[parent - tree->first],
-                          tree->function[node]);
+        const node_id above = parent == TREE_ROOT ? TREE_ROOT : moved_to[parent - tree->first];
+        moved_to[node - tree->first] = part->rows
+                                           ? renaming_place(part->rows, tree, node, builder, above)
+                                           : builder_child(builder, above, tree->function[node]);
     }
     for (metric_id metric = 0; metric < part->profile->metrics.count && !progress_cancelled();
          metric++) {
@@ -193,6 +196,44 @@ struct profile *profiles_compare(const struct profile *after, const struct profi
     if (!start(&combination, after, before, true, error))
         return NULL;
     return as_comparison(combine(&combination, error));
+}
+
+static struct profile *compare_paired_copies(struct profile *after, struct profile *before,
+                                             struct error *error)
+{
+    profile_retain(after);
+    profile_retain(before);
+    struct profile *result = NULL;
+    if (pairing_apply(&after, &before, error))
+        result = profiles_compare(after, before, error);
+
+    profile_release(after);
+    profile_release(before);
+    return result;
+}
+
+struct profile *profiles_compare_runs(struct profile *after, struct profile *before,
+                                      struct error *error)
+{
+    if (after->graph)
+        return compare_paired_copies(after, before, error);
+
+    struct combination combination;
+    if (!start(&combination, after, before, true, error))
+        return NULL;
+
+    /* Trees are renamed as they are added. Copies took a third more time and memory for two GHC
+     * reports of 600,000 nodes. */
+    struct renaming rows[PAIRED_SIDES];
+    pairing_find((const struct profile *const[]){after, before}, rows);
+    for (unsigned side = 0; side < PAIRED_SIDES; side++)
+        if (renaming_changes_anything(&rows[side]))
+            combination.parts[side].rows = &rows[side];
+
+    struct profile *result = as_comparison(combine(&combination, error));
+    for (unsigned side = 0; side < PAIRED_SIDES; side++)
+        renaming_free(&rows[side]);
+    return result;
 }
 
 /* Two costs of opposite sign give both the total and the magnitude. */

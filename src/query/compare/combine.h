@@ -15,6 +15,10 @@ struct profile *profiles_add(const struct profile *first, const struct profile *
 struct profile *profiles_compare(const struct profile *after, const struct profile *before,
                                  struct error *error);
 
+/* pairing_apply() and then profiles_compare(), in one step. */
+struct profile *profiles_compare_runs(struct profile *after, struct profile *before,
+                                      struct error *error);
+
 /* The metrics that profiles_compare() would give, as a profile that has only the two totals. */
 struct profile *profiles_compare_totals(const struct profile *after, const struct profile *before,
                                         struct error *error);

@@ -164,7 +164,14 @@ static void pair_plain_groups(struct namesakes *namesakes)
     vec_free(&waiting);
 }
 
-/* Mangled symbols can differ where the names do not, as for two instances of a Rust generic. */
+/* "<thunk in audit>" means the same in both runs, and "<namesake 2>" need not. */
+static bool is_description(struct text location)
+{
+    return text_drop(&location, ">") && location.length &&
+           !is_digit(location.at[location.length - 1]);
+}
+
+/* Symbols can differ where the names do not, as for two instances of a Rust generic. */
 static void pair_by_symbol(struct namesakes *namesakes)
 {
     struct members *members = namesakes->members;
@@ -172,7 +179,11 @@ static void pair_by_symbol(struct namesakes *namesakes)
         const member_id id = namesakes->waiting.at[i];
         const struct function *function =
             function_at(members->functions, namesakes->all[id].function);
-        namesakes->part[id] = interner_add(&members->texts, function->symbol);
+
+        text_id place = NO_TEXT;
+        if (is_description(function->location))
+            place = interner_add(&members->texts, function->location);
+        namesakes->part[id] = map_pair(place, interner_add(&members->texts, function->symbol));
     }
     pair_parts(namesakes, pair_if_alone);
 }

@@ -1,5 +1,6 @@
 #include "query/compare/pairing.h"
 
+#include "names/origin.h"
 #include "query/compare/members.h"
 
 /* The line and the column, which are the first two numbers after the file. */
@@ -15,13 +16,23 @@ static uint64_t position_in_file(struct text location, struct span span)
     return map_pair(span.first_line, (uint32_t)numbers[1]);
 }
 
+static text_id name_key(struct members *members, function_id id)
+{
+    const struct text name = function_name(members->functions, id);
+    struct buffer bare = {0};
+    const bool is_closure = name_without_closure_numbers(&bare, name);
+    const text_id key = interner_add(&members->texts, is_closure ? buffer_text(&bare) : name);
+    vec_free(&bare);
+    return key;
+}
+
 static member_id add_member(struct members *members, unsigned side, function_id id)
 {
     const struct function *function = function_at(members->functions, id);
     const struct span span = span_of(function->location);
 
     struct member member = {.function = id, .side = side, .row = NO_ID};
-    member.key[KEY_NAME] = interner_add(&members->texts, function_name(members->functions, id));
+    member.key[KEY_NAME] = name_key(members, id);
     member.key[KEY_MODULE] = interner_add(&members->texts, function->module);
     member.key[KEY_FILE] = interner_add(&members->texts, span.file);
     member.has_line = span.first_line > 0;

@@ -4,7 +4,7 @@
 #define QUERY_FILTER_RENAMING_H
 
 #include "base/error.h"
-#include "model/profile.h"
+#include "model/builder.h"
 
 /* Both arrays are by function, for those that the table had when the renaming was made. */
 struct renaming {
@@ -22,8 +22,20 @@ struct renaming renaming_to_origins(const struct profile *profile);
 static inline bool renaming_joins(const struct renaming *renaming, function_id caller,
                                   function_id callee)
 {
-    return caller != NO_ID && caller != callee && renaming->to[caller] == renaming->to[callee] &&
-           (renaming->is_part[caller] || renaming->is_part[callee]);
+    return caller != NO_ID && caller != callee &&
+           (renaming->is_part[caller] || renaming->is_part[callee]) &&
+           renaming->to[caller] == renaming->to[callee];
+}
+
+/* Finds or makes the node that `node` becomes, given the one that its parent became. */
+static inline node_id renaming_place(const struct renaming *renaming, const struct tree *tree,
+                                     node_id node, struct builder *builder, node_id new_parent)
+{
+    const node_id parent = tree_parent(tree, node);
+    const function_id own = tree->function[node];
+    if (parent != TREE_ROOT && renaming_joins(renaming, tree->function[parent], own))
+        return new_parent;
+    return builder_child(builder, new_parent, renaming->to[own]);
 }
 
 bool renaming_changes_anything(const struct renaming *renaming);

@@ -263,13 +263,8 @@ struct profile *tree_rename(const struct profile *profile, const struct renaming
     keep_root_cost(&rewrite);
 
     for (node_id node = tree->first; goes_on(&rewrite, node, tree->limit); node++) {
-        const node_id parent = tree_parent(tree, node);
-        const function_id own = tree->function[node];
-        const function_id caller = parent == TREE_ROOT ? NO_ID : tree->function[parent];
-
-        node_id to = new_parent(&rewrite, node);
-        if (!renaming_joins(renaming, caller, own))
-            to = builder_child(&rewrite.builder, to, renaming->to[own]);
+        const node_id to =
+            renaming_place(renaming, tree, node, &rewrite.builder, new_parent(&rewrite, node));
         move(&rewrite, node, to, true);
     }
     return finish(&rewrite, error);
