@@ -16,15 +16,33 @@ static struct text next_line(struct text following)
     return TEXT("");
 }
 
+static bool has_hexadecimal_letter(uint64_t address)
+{
+    for (; address; address /= 16)
+        if (address % 16 >= 10)
+            return true;
+    return false;
+}
+
+/* A table's padded number and its unit, as in "Cached:   991960 kB", parse as a frame too. */
+static bool is_more_than_a_figure(const struct perf_frame *frame)
+{
+    return text_starts(frame->library, "/") || text_starts(frame->library, "[") ||
+           (frame->symbol.length && has_hexadecimal_letter(frame->address));
+}
+
 /* Two lines in a row that each end in an address, padded as perf pads it, and a symbol. */
 static bool are_lone_frames(const struct perf_header *header, struct text next)
 {
-    struct perf_header second;
-    struct perf_frame frame;
-    return text_starts(header->rest, " ") && perf_parse_sampled_frame(header->rest, &frame) &&
-           (frame.library.length || frame.symbol.length) && next.length &&
-           perf_parse_header(next, PERF_LOOSE, &second) && second.form == header->form &&
-           perf_parse_sampled_frame(second.rest, &frame);
+    struct perf_frame first, second;
+    if (!text_starts(header->rest, " ") || !perf_parse_sampled_frame(header->rest, &first))
+        return false;
+
+    struct perf_header following;
+    if (next.length == 0 || !perf_parse_header(next, PERF_LOOSE, &following) ||
+        following.form != header->form || !perf_parse_sampled_frame(following.rest, &second))
+        return false;
+    return is_more_than_a_figure(&first) || is_more_than_a_figure(&second);
 }
 
 /* The less a header has to be known by, the more the next line must look like a frame. */
@@ -46,6 +64,10 @@ static bool starts_sample(struct text line, struct text next)
         return true;
 
     if (header.form == PERF_LOOSE || next.length == 0 || !perf_parse_frame(next, TEXT(""), &frame))
+        return false;
+
+    /* Words, a number and then more columns are a row of a table. */
+    if (header.form == PERF_BARE && header.rest.length)
         return false;
 
     /* "add 5" is a folded stack. */
