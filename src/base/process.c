@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -42,12 +43,10 @@ int process_start(const struct process_setup *setup, pid_t *process)
     set_attributes(&attributes, setup->own_group);
 
     /* POSIX promises not to change the arguments; their type is older than const. */
-    const union {
-        const char *const *given;
-        char *const *wanted;
-    } arguments = {setup->arguments};
+    char *const *arguments;
+    memcpy(&arguments, &setup->arguments, sizeof arguments);
     const int failure =
-        posix_spawnp(process, arguments.given[0], &actions, &attributes, arguments.wanted, environ);
+        posix_spawnp(process, arguments[0], &actions, &attributes, arguments, environ);
 
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
