@@ -93,7 +93,7 @@ class HotList(TestCase):
             found = hot("--cutoff", "100", *args, text=text)
             self.assertEqual("".join(row["name"] for row in found["rows"]), names, args)
             self.assertEqual(found["hot"], 4)
-        self.assert_refused("total, max, entry, name", "--report", "hot", "--sort", "self",
+        self.assert_refused("name, total, max or entry", "--report", "hot", "--sort", "self",
                             stdin=INLINE, status=2)
 
     def test_contexts(self):
