@@ -137,15 +137,6 @@ libproftui_a_SOURCES = \
 	src/base/sort.c src/base/sort.h \
 	src/base/text.c src/base/text.h \
 	src/base/vec.c src/base/vec.h \
-	src/cli/batch.c src/cli/batch.h \
-	src/cli/choices.c src/cli/choices.h \
-	src/cli/describe.h \
-	src/cli/describe_man.c \
-	src/cli/describe_shells.c \
-	src/cli/describe_usage.c \
-	src/cli/options.c src/cli/options.h \
-	src/cli/plan.c src/cli/plan.h \
-	src/cli/settings.c src/cli/settings.h \
 	src/document/document.c src/document/document.h \
 	src/document/file_lines.c src/document/file_lines.h \
 	src/document/heap.c src/document/heap.h \
@@ -230,6 +221,15 @@ bin_PROGRAMS = proftui
 proftui_CPPFLAGS = $(AM_CPPFLAGS) $(CURSES_CFLAGS) -DNCURSES_WIDECHAR=1
 proftui_LDADD = $(LDADD) $(CURSES_LIBS)
 proftui_SOURCES = \
+	src/cli/batch.c src/cli/batch.h \
+	src/cli/choices.c src/cli/choices.h \
+	src/cli/describe.h \
+	src/cli/describe_man.c \
+	src/cli/describe_shells.c \
+	src/cli/describe_usage.c \
+	src/cli/options.c src/cli/options.h \
+	src/cli/plan.c src/cli/plan.h \
+	src/cli/settings.c src/cli/settings.h \
 	src/main.c \
 	ui/actions.c ui/actions.h \
 	ui/browser.c ui/browser.h \

@@ -202,25 +202,39 @@ struct text function_callee(const struct function *function)
     return haskell_call_site_callee(function->symbol);
 }
 
-/* Reads "(8,3)-(9,62)", "12:1-66", "12:1" or "12". */
+/* Takes "(8,3)". */
+static bool take_line_and_column(struct text *text, uint64_t *line)
+{
+    uint64_t column;
+    return text_take(text, "(") && text_take_unsigned(text, line) && text_take(text, ",") &&
+           text_take_unsigned(text, &column) && text_take(text, ")");
+}
+
+/* Takes "12:1-66", "12:1" or "12". */
+static bool take_line(struct text *text, uint64_t *line)
+{
+    if (!text_take_unsigned(text, line))
+        return false;
+
+    uint64_t column;
+    if (text_take(text, ":") && text_take_unsigned(text, &column) && text_take(text, "-"))
+        text_take_unsigned(text, &column);
+    return true;
+}
+
+/* Reads one line, or several as "(8,3)-(9,62)". */
 static bool read_position(struct text position, struct span *span)
 {
-    uint64_t first = 0, last = 0, column;
-    if (text_take(&position, "(")) {
-        if (!text_take_unsigned(&position, &first) || !text_take(&position, ",") ||
-            !text_take_unsigned(&position, &column) || !text_take(&position, ")-(") ||
-            !text_take_unsigned(&position, &last) || !text_take(&position, ",") ||
-            !text_take_unsigned(&position, &column) || !text_take(&position, ")"))
-            return false;
-    } else {
-        if (!text_take_unsigned(&position, &first))
-            return false;
-        if (text_take(&position, ":") && text_take_unsigned(&position, &column) &&
-            text_take(&position, "-"))
-            text_take_unsigned(&position, &column);
-    }
-    if (position.length || MAX(first, last) > UINT32_MAX)
+    uint64_t first = 0, last = 0;
+    bool is_valid;
+    if (text_starts(position, "("))
+        is_valid = take_line_and_column(&position, &first) && text_take(&position, "-") &&
+                   take_line_and_column(&position, &last);
+    else
+        is_valid = take_line(&position, &first);
+    if (!is_valid || position.length || MAX(first, last) > UINT32_MAX)
         return false;
+
     span->first_line = (uint32_t)first;
     span->last_line = (uint32_t)MAX(first, last);
     return true;
@@ -232,6 +246,7 @@ struct span span_of(struct text location)
     struct span span = {.file = location};
     if (text_starts(location, "<") && text_ends(location, ">"))
         return (struct span){.file = TEXT("")};
+
     struct text before = location;
     for (int colons = 0; colons < 2; colons++) {
         const char *colon = text_find_last(before, ':');

@@ -78,6 +78,13 @@ class Identity(ScreenTest):
         self.wait_for("focus:")
         self.assertEqual(self.reproduced()["total"], 300)
 
+    def test_a_thread_whose_name_is_cut_inside_a_character(self):
+        sample = b"%s %d 1.0: %d cpu-clock:\n\t1 main+0x1 (/bin/app)\n\n"
+        self.start(self.write("p", sample % (b"caf\xc3", 1, 700) + sample % (b"cafe", 2, 300)).name, size=(110, 60))
+        self.press("w", "j", "Enter")
+        self.wait_for("threads: ")
+        self.assertEqual(self.reproduced()["total"], 700)
+
     def test_a_search_finds_what_the_screen_shows(self):
         self.start(self.write("p", "main;$wgo 3\nmain;<+> 1\nmain;f( 4\n").name)
         for pattern, share in (("$wgo", "37.5"), ("<+>", "12.5"), ("f(", "50.0")):

@@ -145,14 +145,15 @@ bool regex_has_capital(struct text source)
 void regex_add_literal(struct buffer *out, struct text text)
 {
     while (text.length) {
+        const char *start = text.at;
         const int32_t character = utf8_take(&text);
-        if (character < ' ' || character > '~') {
+        if (character_is_unsafe(character)) {
             buffer_printf(out, "\\x{%x}", (unsigned)abs(character));
             continue;
         }
 
-        if (strchr(REGEX_OPERATORS, character))
+        if (character < 0x80 && strchr(REGEX_OPERATORS, character))
             buffer_add_byte(out, '\\');
-        buffer_add_byte(out, (char)character);
+        buffer_add(out, text_between(start, text.at));
     }
 }

@@ -24,7 +24,7 @@ int regex_find(struct regex *regex, struct text subject, struct text *found, str
 /* Whether it holds a capital letter as a literal, and not as in \W, \p{Lu} or (?P<name>. */
 bool regex_has_capital(struct text source);
 
-/* Writes a regex, in printable ASCII, that matches `text`. */
+/* Writes a regex, in printable characters, that matches `text`. */
 void regex_add_literal(struct buffer *out, struct text text);
 
 #endif

@@ -22,41 +22,57 @@ static void offer(struct best *best, row_id row, uint64_t size)
 static void offer_children(struct rows *rows, row_id parent, metric_id metric, struct best *best,
                            id_vec *pending)
 {
-    size_t kept = pending->count;
-    struct best heaviest = {ROW_ROOT, 0};
+    const size_t first = pending->count;
     rows_children(rows, parent, pending);
-    for (size_t i = kept; i < pending->count; i++) {
+
+    size_t kept = first, heaviest = first;
+    uint64_t most = 0;
+    for (size_t i = first; i < pending->count; i++) {
         const row_id child = pending->at[i];
         if (rows->matches[rows_function(rows, child)]) {
             offer(best, child, rows_weight(rows, child, metric));
-        } else if (rows->view != VIEW_FLAT) {
-            offer(&heaviest, (row_id)kept, rows_weight(rows, child, metric));
-            pending->at[kept++] = child;
+            continue;
         }
+        if (rows->view == VIEW_FLAT)
+            continue;
+
+        const uint64_t weight = rows_weight(rows, child, metric);
+        if (weight > most) {
+            most = weight;
+            heaviest = kept;
+        }
+        pending->at[kept++] = child;
     }
     pending->count = kept;
-    if (heaviest.row != ROW_ROOT) {
-        const row_id top = pending->at[heaviest.row];
-        pending->at[heaviest.row] = *vec_last(pending);
+
+    if (kept > first) {
+        const row_id top = pending->at[heaviest];
+        pending->at[heaviest] = *vec_last(pending);
         *vec_last(pending) = top;
     }
 }
 
+/* Depth first, passing over each row that is lighter than the best match so far. */
 row_id locate_match(struct rows *rows, metric_id metric)
 {
-    const bool rows_are_made = rows->class->forget != NULL;
     struct best best = {ROW_ROOT, 0};
     id_vec pending = {0};
     offer_children(rows, ROW_ROOT, metric, &best, &pending);
-    const bool settled = rows->view != VIEW_TREE && best.row != ROW_ROOT;
-    for (size_t visited = 0; !settled && pending.count && progress_step(visited, 0); visited++) {
-        const row_id row = pending.at[--pending.count];
+    if (rows->view != VIEW_TREE && best.row != ROW_ROOT)
+        pending.count = 0;
+
+    const bool rows_are_made = rows->class->forget != NULL;
+    for (size_t visited = 0; pending.count && progress_step(visited, 0); visited++) {
         if (rows_are_made && visited > MOST_MADE_ROWS)
             break;
-        if ((best.row == ROW_ROOT || rows_weight(rows, row, metric) > best.size) &&
-            rows_may_lead_to_match(rows, row))
+
+        const row_id row = pending.at[--pending.count];
+        const bool may_be_better =
+            best.row == ROW_ROOT || rows_weight(rows, row, metric) > best.size;
+        if (may_be_better && rows_may_lead_to_match(rows, row))
             offer_children(rows, row, metric, &best, &pending);
     }
+
     vec_free(&pending);
     return best.row;
 }
@@ -73,10 +89,12 @@ static uint64_t own_heat(struct rows *rows, row_id row, metric_id metric)
     return magnitude_of(change_amount(rows_change(rows, row, metric, FIELD_SELF)));
 }
 
+/* The same for all that lies at and below the row. */
 static uint64_t heat(struct rows *rows, row_id row, metric_id metric)
 {
     if (!rows->profile->compared)
         return rows_weight(rows, row, metric);
+
     const metric_id baseline = profile_baseline(rows->profile, metric);
     return magnitude_of(change_amount(
         change_of(rows_cost(rows, row, baseline).weight, rows_cost(rows, row, metric).weight)));
@@ -87,6 +105,7 @@ row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
     struct best best = {ROW_ROOT, 0};
     id_vec children = {0};
     rows_children(rows, parent, &children);
+
     for (size_t i = 0; i < children.count; i++)
         if (!is_builtin(rows, children.at[i]))
             offer(&best, children.at[i], heat(rows, children.at[i], metric));
@@ -100,9 +119,12 @@ row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric)
 {
     struct best best = {ROW_ROOT, 0};
     uint64_t least = 1;
-    for (row_id row = start; (row = locate_heaviest_child(rows, row, metric)) != ROW_ROOT;) {
+
+    for (row_id row = locate_heaviest_child(rows, start, metric); row != ROW_ROOT;
+         row = locate_heaviest_child(rows, row, metric)) {
         if (best.row != ROW_ROOT && heat(rows, row, metric) < least)
             break;
+
         /* Below a real root, so that idle time beside the program's own does not count. */
         if (rows_parent(rows, row) != ROW_ROOT || start != ROW_ROOT)
             least = MAX(least, heat(rows, row, metric) / 20);
@@ -112,35 +134,50 @@ row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric)
     return best.row;
 }
 
+/* A function's self cost over all its rows, and the row that has the most of it. */
 struct function_heat {
     uint64_t sum;
     struct best best;
 };
 
-/* The hottest row of the hottest function, going only by rows of 0.1% and more. */
-static struct function_heat find_hottest(struct rows *rows, metric_id metric, uint64_t *own_code)
+struct hottest {
+    struct function_heat function;
+    uint64_t program_cost; /* the whole, less the runtime's bookkeeping */
+};
+
+/* Only rows of more than 0.1% are visited, which bounds the work on a tree of any size. */
+static struct hottest find_hottest(struct rows *rows, metric_id metric)
 {
     const uint64_t whole = (uint64_t)comparison_magnitude(rows->profile, metric);
-    struct function_heat hottest = {0, {ROW_ROOT, 0}};
+    struct hottest hottest = {{0, {ROW_ROOT, 0}}, whole};
     VEC(struct function_heat) heats = {0};
     struct map heat_of = {0};
+
     id_vec pending = {0};
-    *own_code = whole;
-    for (rows_children(rows, ROW_ROOT, &pending); pending.count;) {
+    rows_children(rows, ROW_ROOT, &pending);
+    while (pending.count) {
         const row_id row = pending.at[--pending.count];
         const uint64_t own = own_heat(rows, row, metric);
-        *own_code -= is_builtin(rows, row) ? MIN(own, *own_code) : 0;
-        if (is_builtin(rows, row) || rows_weight(rows, row, metric) <= whole / 1000)
+        if (is_builtin(rows, row)) {
+            hottest.program_cost -= MIN(own, hottest.program_cost);
             continue;
+        }
+        if (rows_weight(rows, row, metric) <= whole / 1000)
+            continue;
+
         const uint32_t index =
             map_intern(&heat_of, rows_function(rows, row), (uint32_t)heats.count);
         if (index >= heats.count)
             vec_push(&heats, (struct function_heat){0, {ROW_ROOT, 0}});
-        heats.at[index].sum += own;
-        offer(&heats.at[index].best, row, own);
-        hottest = heats.at[index].sum > hottest.sum ? heats.at[index] : hottest;
+
+        struct function_heat *function = &heats.at[index];
+        function->sum += own;
+        offer(&function->best, row, own);
+        if (function->sum > hottest.function.sum)
+            hottest.function = *function;
         rows_children(rows, row, &pending);
     }
+
     vec_free(&heats);
     map_free(&heat_of);
     vec_free(&pending);
@@ -149,12 +186,15 @@ static struct function_heat find_hottest(struct rows *rows, metric_id metric, ui
 
 row_id locate_hot_spot(struct rows *rows, metric_id metric)
 {
-    uint64_t own_code;
     const row_id on_path = locate_along_hot_path(rows, ROW_ROOT, metric);
-    const struct best hottest = find_hottest(rows, metric, &own_code).best;
-    if (hottest.row == ROW_ROOT || on_path == ROW_ROOT || hottest.size < own_code / 50)
+    const struct hottest hottest = find_hottest(rows, metric);
+    const struct best best = hottest.function.best;
+
+    /* Where no row has 2% to itself, the hot path says more. */
+    if (best.row == ROW_ROOT || on_path == ROW_ROOT || best.size < hottest.program_cost / 50)
         return on_path;
-    const bool is_as_good = rows_function(rows, on_path) == rows_function(rows, hottest.row) &&
-                            own_heat(rows, on_path, metric) >= hottest.size / 2;
-    return is_as_good ? on_path : hottest.row;
+
+    const bool is_as_good = rows_function(rows, on_path) == rows_function(rows, best.row) &&
+                            own_heat(rows, on_path, metric) >= best.size / 2;
+    return is_as_good ? on_path : best.row;
 }

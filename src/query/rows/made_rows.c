@@ -31,6 +31,7 @@ void made_rows_children(struct rows *rows, row_id parent, id_vec *out)
         row_at(made, parent)->first_child = first;
         row_at(made, parent)->child_count = (uint32_t)made->all.count - first;
     }
+
     const struct made_row *opened = row_at(made, parent);
     for (uint32_t i = 0; i < opened->child_count; i++)
         vec_push(out, opened->first_child + i);
@@ -60,6 +61,7 @@ void made_rows_forget(struct rows *rows, row_id row)
     struct made_row *opened = &made->all.at[row];
     if (opened->first_child == NO_ID)
         return;
+
     made->all.count = opened->first_child;
     made->amounts.count = made->all.count * rows->profile->metrics.count;
     opened->first_child = NO_ID;

@@ -15,11 +15,14 @@ struct order order_for_view(const struct profile *profile, enum view view, metri
 int64_t comparison_magnitude(const struct profile *profile, metric_id metric)
 {
     const int64_t after = profile_magnitude(profile, metric);
-    const int64_t before =
-        profile->compared ? profile_magnitude(profile, profile_baseline(profile, metric)) : 0;
+    if (!profile->compared)
+        return after;
+
+    const int64_t before = profile_magnitude(profile, profile_baseline(profile, metric));
     return MAX(after, before);
 }
 
+/* The margin keeps a row of exactly that share from being lost to rounding. */
 static uint64_t least_weight(const struct profile *whole, metric_id metric, double percent)
 {
     const double least = (double)comparison_magnitude(whole, metric) * percent / 100;
@@ -33,33 +36,54 @@ struct threshold threshold_at(const struct profile *whole, metric_id metric,
                               least_weight(whole, order->metric, percent)};
 }
 
-static uint64_t size_of(struct rows *rows, row_id row, const struct order *order)
+/* The ratio in fixed point. What grew from nothing comes first, and 0 to 0 counts as unchanged. */
+static uint64_t ratio_key(struct change change)
 {
-    const struct change change = rows_change(rows, row, order->metric, order->field);
-    if (order->side == SIDE_RATIO && change.before == 0)
-        return change.after ? UINT64_MAX : 1 << 20;
-    if (order->side == SIDE_RATIO)
-        return (uint64_t)fmin(fabs(ratio_of(change.after, change.before)) * (1 << 20), 0x1p63);
-    return magnitude_of(order->side == SIDE_AFTER    ? change.after
-                        : order->side == SIDE_BEFORE ? change.before
-                                                     : change_amount(change));
+    enum { ONE = 1 << 20 };
+    if (change.before == 0)
+        return change.after ? UINT64_MAX : ONE;
+    return (uint64_t)fmin(fabs(ratio_of(change.after, change.before)) * ONE, 0x1p63);
 }
 
-/* Equal figures are told apart by what lies below their rows. */
+static uint64_t sort_key(struct rows *rows, row_id row, const struct order *order)
+{
+    const struct change change = rows_change(rows, row, order->metric, order->field);
+    switch (order->side) {
+    case SIDE_AFTER:
+        return magnitude_of(change.after);
+    case SIDE_BEFORE:
+        return magnitude_of(change.before);
+    case SIDE_RATIO:
+        return ratio_key(change);
+    default:
+        return magnitude_of(change_amount(change));
+    }
+}
+
+static bool key_is_weight(const struct profile *profile, const struct order *order)
+{
+    return order->field == FIELD_TOTAL && order->side == SIDE_AFTER && !profile->compared &&
+           !profile->negative && profile->metrics.at[order->metric].kind != METRIC_COUNT;
+}
+
+/* The sort is stable, so sorting by weight first settles the order of rows with equal figures. */
 static void sort_by_cost(struct rows *rows, const struct order *order, row_id *list, size_t count)
 {
     struct keyed few[32];
     struct keyed *items = count <= LENGTH(few) ? few : memory_alloc(count, sizeof *items);
+
+    /* sort_keyed() puts the smallest first, and flipping every bit turns that round. */
     const uint64_t flip = order->reversed ? 0 : UINT64_MAX;
     for (size_t i = 0; i < count; i++)
         items[i] = (struct keyed){rows_weight(rows, list[i], order->metric) ^ flip, list[i]};
     sort_keyed(items, count);
-    if (order->field != FIELD_TOTAL || order->side != SIDE_AFTER || rows->profile->compared ||
-        rows->profile->negative || rows->profile->metrics.at[order->metric].kind == METRIC_COUNT) {
+
+    if (!key_is_weight(rows->profile, order)) {
         for (size_t i = 0; i < count; i++)
-            items[i].key = size_of(rows, items[i].id, order) ^ flip;
+            items[i].key = sort_key(rows, items[i].id, order) ^ flip;
         sort_keyed(items, count);
     }
+
     for (size_t i = 0; i < count; i++)
         list[i] = items[i].id;
     if (items != few)
@@ -74,9 +98,12 @@ static void sort_by_name(struct rows *rows, const struct order *order, row_id *l
         const function_id function = rows_function(rows, list[i]);
         const struct text label = function_label(functions, function);
         const struct text module = function_at(functions, function)->module;
-        items[i] = order->field == FIELD_NAME ? (struct named){label, module, list[i]}
-                                              : (struct named){module, label, list[i]};
+        if (order->field == FIELD_NAME)
+            items[i] = (struct named){label, module, list[i]};
+        else
+            items[i] = (struct named){module, label, list[i]};
     }
+
     sort_named(items, count);
     for (size_t i = 0; i < count; i++)
         list[i] = items[order->reversed ? count - 1 - i : i].id;
@@ -85,9 +112,12 @@ static void sort_by_name(struct rows *rows, const struct order *order, row_id *l
 
 void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_t count)
 {
-    if (count > 1 && (order->field == FIELD_NAME || order->field == FIELD_MODULE))
+    if (count < 2)
+        return;
+
+    if (order->field == FIELD_NAME || order->field == FIELD_MODULE)
         sort_by_name(rows, order, list, count);
-    else if (count > 1)
+    else
         sort_by_cost(rows, order, list, count);
 }
 
@@ -104,6 +134,8 @@ size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
 {
     const size_t first = out->count;
     rows_children(rows, parent, out);
+
+    /* Those that reach the threshold move to the front. Without one, all are there already. */
     size_t listed = threshold->least ? first : out->count;
     for (size_t i = listed; i < out->count; i++) {
         const row_id row = out->at[i];
@@ -112,6 +144,7 @@ size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
             out->at[listed++] = row;
         }
     }
+
     if (listed > first)
         rows_sort(rows, order, out->at + first, listed - first);
     return listed - first;

@@ -37,6 +37,7 @@ uint64_t rows_weight(struct rows *rows, row_id row, metric_id metric)
     const uint64_t weight = magnitude_of(rows_cost(rows, row, metric).weight);
     if (!rows->profile->compared)
         return weight;
+
     const uint64_t before =
         magnitude_of(rows_cost(rows, row, profile_baseline(rows->profile, metric)).weight);
     return MAX(weight, before);
@@ -47,6 +48,7 @@ void rows_path(const struct rows *rows, row_id row, id_vec *path)
     size_t depth = 0;
     for (row_id above = row; above != ROW_ROOT; above = rows_parent(rows, above))
         depth++;
+
     vec_reserve(path, depth);
     path->count = depth;
     for (; row != ROW_ROOT; row = rows_parent(rows, row))
@@ -63,6 +65,7 @@ bool rows_may_lead_to_match(struct rows *rows, row_id row)
 {
     if (!rows->class->index_matches)
         return false;
+
     if (!rows->matches_indexed)
         rows->class->index_matches(rows);
     rows->matches_indexed = true;
@@ -79,6 +82,7 @@ enum accuracy rows_accuracy(const struct rows *rows, metric_id metric)
     const struct profile *profile = rows->profile;
     if (is_unfolded(rows))
         return ACCURACY_ESTIMATED;
+
     const metric_id other = profile->compared ? profile_baseline(profile, metric) : metric;
     return MAX(profile->metrics.at[metric].accuracy, profile->metrics.at[other].accuracy);
 }

@@ -42,6 +42,8 @@ static void index_matches(struct rows *rows)
     id_vec *matching = &((struct tree_rows *)rows)->matching;
     const struct tree *tree = &rows->profile->tree;
     vec_reserve(matching, (size_t)tree->limit - tree->first + 1);
+
+    /* Each node is written, and only a match is kept. */
     size_t count = 0;
     for (node_id node = tree->first; node < tree->limit; node++) {
         matching->at[count] = node;
@@ -55,6 +57,8 @@ static bool may_lead_to_match(struct rows *rows, row_id row)
     const id_vec *matching = &((struct tree_rows *)rows)->matching;
     if (!has_children(rows, row))
         return false;
+
+    /* A subtree is a range of nodes, so the first match after the row decides. */
     size_t low = 0, high = matching->count;
     while (low < high) {
         const size_t middle = (low + high) / 2;
@@ -73,8 +77,14 @@ static void destroy(struct rows *rows)
 
 struct rows *tree_rows_open(struct profile *profile)
 {
-    static const struct rows_class class = {
-        children,      has_children,      parent, function, cost, NULL,
-        index_matches, may_lead_to_match, destroy};
+    static const struct rows_class class = {.children = children,
+                                            .has_children = has_children,
+                                            .parent = parent,
+                                            .function = function,
+                                            .cost = cost,
+                                            .index_matches = index_matches,
+                                            .may_lead_to_match = may_lead_to_match,
+                                            .destroy = destroy};
+
     return rows_create(sizeof(struct tree_rows), &class, profile, VIEW_TREE);
 }

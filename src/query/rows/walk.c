@@ -11,6 +11,7 @@ static void descend(struct walk *walk)
     const size_t first = walk->listed.count;
     const size_t count =
         rows_list(walk->rows, walk->row, &walk->order, &walk->threshold, &walk->listed);
+
     walk->cut += walk->listed.count - first - count;
     walk->listed.count = first + count;
     vec_push(&walk->levels, (struct walk_level){walk->row, first, first});
@@ -19,6 +20,8 @@ static void descend(struct walk *walk)
 bool walk_next(struct walk *walk)
 {
     descend(walk);
+
+    /* Climbs out of each level that has no row left. */
     while (vec_last(&walk->levels)->next == walk->listed.count) {
         const struct walk_level done = walk->levels.at[--walk->levels.count];
         walk->listed.count = done.first;
@@ -27,6 +30,7 @@ bool walk_next(struct walk *walk)
         if (walk->rows->class->forget)
             walk->rows->class->forget(walk->rows, done.parent);
     }
+
     walk->row = walk->listed.at[vec_last(&walk->levels)->next++];
     walk->depth = walk->levels.count - 1;
     return true;
