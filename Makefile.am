@@ -212,8 +212,12 @@ libproftui_a_SOURCES = \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h \
 	src/session/successors.c src/session/successors.h \
+	src/symbols/binary.h \
+	src/symbols/build_id.c src/symbols/build_id.h \
 	src/symbols/program.c src/symbols/program.h \
 	src/symbols/program_lines.c \
+	src/symbols/symbol_table.h \
+	src/symbols/unwind.h \
 	src/units/amount.c src/units/amount.h \
 	src/units/change.c src/units/change.h
 
