@@ -38,6 +38,7 @@ enum action {
 
 struct binding {
     const char *section; /* the heading above it in the help, or NULL */
+    const char *name;    /* what ":" runs it by, or NULL; that of the option that does the same */
     const char *label;   /* its keys, for people */
     key_code keys[4];
     const char *help;
