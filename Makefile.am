@@ -149,11 +149,17 @@ libproftui_a_SOURCES = \
 	src/model/graph.c src/model/graph.h \
 	src/model/graph_builder.c src/model/graph_builder.h \
 	src/model/graph_totals.c src/model/graph_totals.h \
+	src/model/labels.c src/model/labels.h \
+	src/model/line_costs.c src/model/line_costs.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/origins.c src/model/origins.h \
 	src/model/preorder.c src/model/preorder.h \
 	src/model/profile.c src/model/profile.h \
+	src/model/recorded.c src/model/recorded.h \
+	src/model/samples.c src/model/samples.h \
 	src/model/stack_batch.c src/model/stack_batch.h \
+	src/model/stacks.c src/model/stacks.h \
+	src/model/tracks.c src/model/tracks.h \
 	src/model/tree.h \
 	src/names/demangle.c src/names/demangle.h \
 	src/names/haskell.c src/names/haskell.h \

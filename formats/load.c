@@ -100,6 +100,8 @@ static bool read_document(struct load *load)
     load->document->title = format->description;
     if (!format->read(load))
         return fail(load->error, "not a valid %s", format->description);
+    tracks_finish(&load->document->tracks);
+
     /* Reading to the end checks the compressed file's checksum. */
     do
         load->input->at = load->input->end;

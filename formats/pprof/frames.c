@@ -130,13 +130,15 @@ static uint32_t source_line(struct frames *frames, uint32_t file, uint64_t numbe
     return line;
 }
 
-static struct frame missing_frame(struct frames *frames)
+static struct listed_frame missing_frame(struct frames *frames)
 {
     frames->incomplete = true;
-    return (struct frame){functions_add_named(frames->load->functions, TEXT(UNKNOWN)), NO_ID};
+    return (struct listed_frame){functions_add_named(frames->load->functions, TEXT(UNKNOWN)),
+                                 NO_ID};
 }
 
-static struct frame frame_of_line(struct frames *frames, struct text message, uint64_t mapping)
+static struct listed_frame frame_of_line(struct frames *frames, struct text message,
+                                         uint64_t mapping)
 {
     struct wire_record line;
     const uint32_t position = wire_read_record(message, &line)
@@ -147,12 +149,13 @@ static struct frame frame_of_line(struct frames *frames, struct text message, ui
     const struct routine *routine = &frames->routines[position];
     if (!routine->resolved || routine->mapping != mapping)
         resolve_routine(frames, position, mapping);
-    return (struct frame){routine->function,
-                          source_line(frames, routine->file, line.at[LINE_NUMBER])};
+    return (struct listed_frame){routine->function,
+                                 source_line(frames, routine->file, line.at[LINE_NUMBER])};
 }
 
 /* "libc.so.6+0x2724a": an offset in the file, which is the same in every run. */
-static struct frame unsymbolised_frame(struct frames *frames, const struct wire_record *location)
+static struct listed_frame unsymbolised_frame(struct frames *frames,
+                                              const struct wire_record *location)
 {
     const struct wire_record mapping = mapping_of(frames, location->at[LOCATION_MAPPING]);
     const struct text module = module_of_mapping(frames, &mapping);
@@ -166,7 +169,7 @@ static struct frame unsymbolised_frame(struct frames *frames, const struct wire_
     }
     buffer_printf(name, "0x%" PRIx64, address);
     const struct function function = {.symbol = buffer_text(name), .module = module};
-    return (struct frame){functions_add(frames->load->functions, &function), NO_ID};
+    return (struct listed_frame){functions_add(frames->load->functions, &function), NO_ID};
 }
 
 static void add_location(struct frames *frames, uint32_t position)

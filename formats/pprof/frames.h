@@ -4,7 +4,7 @@
 
 #include "formats/pprof/tables.h"
 
-struct frame {
+struct listed_frame {
     function_id function;
     uint32_t line; /* its place in the document's line costs, or NO_ID */
 };
@@ -28,7 +28,7 @@ struct frames {
     struct load *load;
     bool own_export;
     bool incomplete; /* something that a frame refers to is not in the file */
-    VEC(struct frame) all;
+    VEC(struct listed_frame) all;
     struct frame_range *of_location; /* by position, and one more for any that is missing */
     struct routine *routines;        /* by position */
     struct interner files;

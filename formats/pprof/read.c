@@ -6,7 +6,7 @@
 #include "formats/scan/tally.h"
 #include "model/stack_batch.h"
 
-struct sample {
+struct listed_sample {
     id_vec functions, lines; /* leaf first */
     int64_t values[METRIC_LIMIT];
     size_t value_count;
@@ -18,7 +18,7 @@ struct reader {
     struct frames frames;
     struct pruner pruner;
     struct builder builder;
-    struct sample sample;
+    struct listed_sample sample;
     struct stack_batch batch;
     int64_t batched_values[BATCH_STACKS][METRIC_LIMIT];
     uint32_t samples_added;
@@ -28,12 +28,12 @@ struct reader {
 
 static bool read_locations(struct reader *reader, struct text packed)
 {
-    struct sample *sample = &reader->sample;
+    struct listed_sample *sample = &reader->sample;
     struct bytes ids = bytes_of(packed);
     /* The builder refuses a stack that is too deep; there is no need to hold all of it. */
     while (bytes_left(&ids) && sample->functions.count <= DEPTH_LIMIT) {
         const struct frame_range range = frames_at(&reader->frames, bytes_varint(&ids));
-        const struct frame *frame = &reader->frames.all.at[range.first];
+        const struct listed_frame *frame = &reader->frames.all.at[range.first];
         for (uint32_t i = 0; i < range.count; i++) {
             vec_push(&sample->functions, frame[i].function);
             vec_push(&sample->lines, frame[i].line);
@@ -42,7 +42,7 @@ static bool read_locations(struct reader *reader, struct text packed)
     return !ids.failed;
 }
 
-static bool read_values(struct sample *sample, struct text packed)
+static bool read_values(struct listed_sample *sample, struct text packed)
 {
     struct bytes values = bytes_of(packed);
     for (; bytes_left(&values); sample->value_count++) {
@@ -55,7 +55,7 @@ static bool read_values(struct sample *sample, struct text packed)
 
 static bool parse_sample(struct reader *reader, struct text payload)
 {
-    struct sample *sample = &reader->sample;
+    struct listed_sample *sample = &reader->sample;
     sample->functions.count = sample->lines.count = sample->value_count = 0;
     struct bytes message = bytes_of(payload);
     for (struct field field; wire_next(&message, &field);)
@@ -69,7 +69,7 @@ static bool parse_sample(struct reader *reader, struct text payload)
  * never shown, because the builder refuses them. */
 static void charge_lines(struct reader *reader, size_t leaf)
 {
-    const struct sample *sample = &reader->sample;
+    const struct listed_sample *sample = &reader->sample;
     struct file_lines *costs = &reader->load->document->lines;
     const size_t metrics = costs->metric_count;
     vec_extend(&reader->last_charged, costs->lines.count);
@@ -95,7 +95,7 @@ static void build_batch(struct reader *reader)
 
 static void add_sample(struct reader *reader)
 {
-    struct sample *sample = &reader->sample;
+    struct listed_sample *sample = &reader->sample;
     const size_t leaf = pruner_cut(&reader->pruner, reader->load->functions, &sample->functions);
     reader->samples_added++;
     charge_lines(reader, leaf);

@@ -10,7 +10,7 @@ static const struct {
     enum function_flag flag;
 } flag_keys[] = {{"costCentre", FUNCTION_COST_CENTRE}, {"builtin", FUNCTION_BUILTIN}};
 
-static struct text *string_field(struct frame *frame, struct text key)
+static struct text *string_field(struct listed_frame *frame, struct text key)
 {
     return text_is(key, "name")       ? &frame->name
            : text_is(key, "file")     ? &frame->file
@@ -29,7 +29,7 @@ static unsigned flag_named(struct text key)
 }
 
 /* Real files have null for what they do not know, so a value of another type is passed over. */
-static void read_field(struct frame_list *frames, struct json *json, struct frame *frame,
+static void read_field(struct frame_list *frames, struct json *json, struct listed_frame *frame,
                        struct text key)
 {
     struct text *const string = string_field(frame, key);
@@ -53,7 +53,8 @@ void frame_list_read(struct frame_list *frames, struct json *json)
 {
     json_open(json, '[');
     while (json_next_item(json) && json_open(json, '{')) {
-        struct frame frame = {.name = TEXT(""), .file = TEXT(""), .function.location = TEXT("")};
+        struct listed_frame frame = {
+            .name = TEXT(""), .file = TEXT(""), .function.location = TEXT("")};
         for (struct text key; json_next_key(json, &key);)
             read_field(frames, json, &frame, key);
         if (!json->failed)
@@ -73,7 +74,7 @@ bool exporter_samples_lines(struct text exporter)
            text_starts(exporter, "Austin");
 }
 
-static struct function own_function(const struct frame *frame)
+static struct function own_function(const struct listed_frame *frame)
 {
     struct function function = frame->function;
     if (!function.symbol.at)
@@ -85,7 +86,7 @@ static struct function own_function(const struct frame *frame)
     return function;
 }
 
-function_id frame_function(const struct frame *frame, bool line_is_sampled,
+function_id frame_function(const struct listed_frame *frame, bool line_is_sampled,
                            struct functions *functions)
 {
     if (frame->function.module.at) {

@@ -5,14 +5,14 @@
 
 #include "formats/json/json.h"
 
-struct frame {
+struct listed_frame {
     struct text name, file;
     int64_t line, column;     /* 0 for none */
     struct function function; /* its `module.at` is NULL unless the frame is our own */
 };
 
 struct frame_list {
-    VEC(struct frame) all;
+    VEC(struct listed_frame) all;
     struct arena strings;
 };
 
@@ -25,7 +25,7 @@ void frame_list_free(struct frame_list *frames);
 bool exporter_samples_lines(struct text exporter);
 
 /* `line_is_sampled` leaves the line out of the function's identity. */
-function_id frame_function(const struct frame *frame, bool line_is_sampled,
+function_id frame_function(const struct listed_frame *frame, bool line_is_sampled,
                            struct functions *functions);
 
 void frame_write(struct buffer *out, struct functions *functions, function_id id);

@@ -44,6 +44,14 @@ static inline int64_t saturating_add(int64_t a, int64_t b)
     return sum;
 }
 
+static inline int64_t saturating_multiply(int64_t a, int64_t b)
+{
+    int64_t product;
+    if (__builtin_mul_overflow(a, b, &product) || product == INT64_MIN)
+        return (a < 0) != (b < 0) ? -INT64_MAX : INT64_MAX;
+    return product;
+}
+
 /* The nearest integer. False if there is none in 64 bits. */
 static inline bool round_to_integer(double value, int64_t *rounded)
 {

@@ -1,5 +1,21 @@
 #include "document/document.h"
 
+#include "base/arithmetic.h"
+
+struct time_range document_extent(const struct document *document)
+{
+    struct time_range extent = document->tracks.extent;
+    const struct recorded *recorded = document->profile ? document->profile->recorded : NULL;
+    if (!recorded || !samples_have_times(&recorded->samples))
+        return extent;
+
+    const struct time_range sampled = {recorded->samples.earliest,
+                                       saturating_add(recorded->samples.latest, 1)};
+    if (time_range_is_empty(extent))
+        return sampled;
+    return (struct time_range){MIN(extent.start, sampled.start), MAX(extent.end, sampled.end)};
+}
+
 static struct fact *find_fact(const struct document *document, const char *key)
 {
     for (size_t i = 0; i < document->facts.count; i++)
@@ -49,6 +65,7 @@ void document_free(struct document *document)
     profile_release(document->baseline);
     records_free(document->records);
     file_lines_free(&document->lines);
+    tracks_free(&document->tracks);
     interner_free(&document->binaries);
     heap_free(&document->heap);
     vec_free(&document->lifetimes.groups);

@@ -7,6 +7,7 @@
 #include "document/lifetimes.h"
 #include "document/llvm/records.h"
 #include "model/profile.h"
+#include "model/tracks.h"
 
 /* A header fact, such as the command line. */
 struct fact {
@@ -33,6 +34,7 @@ struct document {
     struct profile *baseline; /* for a file that is itself a comparison */
     struct records *records;  /* NULL except for an LLVM sample profile */
     struct file_lines lines;
+    struct tracks tracks;
     struct interner binaries; /* the paths of the profiled program and its libraries, if known */
     struct heap heap;         /* present if it has a `breakdown` */
     struct lifetimes lifetimes;
@@ -43,6 +45,9 @@ static inline bool document_is_incomplete(const struct document *document)
 {
     return document && document->warnings.tell_of_loss;
 }
+
+/* From the start of the run to its end. Empty if the file has no times. */
+struct time_range document_extent(const struct document *document);
 
 /* Stating a fact again replaces it. */
 void document_state(struct document *document, const char *key, struct text text);

@@ -3,6 +3,8 @@
 #include "base/progress.h"
 #include "model/preorder.h"
 
+#include <assert.h>
+
 /* A parent with more children than this is wide. */
 enum { LONGEST_LIST = 8 };
 
@@ -43,6 +45,7 @@ void builder_rescale(struct builder *builder, metric_id metric, int64_t factor)
         return;
     for (size_t i = 0; i <= builder->count; i++)
         builder->cost[metric][i] *= factor;
+    recorded_scale(&builder->recorded, metric, factor);
     for (size_t i = 0; i < builder->threads.costs.count; i++)
         if (builder->threads.costs.at[i].metric == metric)
             builder->threads.costs.at[i].value *= factor;
@@ -50,6 +53,7 @@ void builder_rescale(struct builder *builder, metric_id metric, int64_t factor)
 
 void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor)
 {
+    assert(recorded_is_empty(&builder->recorded));
     builder->magnitude[metric] = 0;
     for (size_t i = 0; i <= builder->count; i++) {
         int64_t *cost = &builder->cost[metric][i];
@@ -174,6 +178,16 @@ void builder_add_moved(struct builder *builder, metric_id metric, const int64_t 
     builder->negative |= (uint64_t)(signs < 0) << metric;
 }
 
+void builder_add_sample(struct builder *builder, struct sample sample, const int64_t *values)
+{
+    struct recorded *recorded = &builder->recorded;
+    const node_id node = stack_node(&recorded->stacks, sample.stack);
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        builder_add(builder, node, metric, values[metric]);
+
+    samples_add(&recorded->samples, sample, values, builder->metrics.count);
+}
+
 uint32_t builder_thread(struct builder *builder, struct text name)
 {
     const uint32_t thread = interner_add(&builder->threads.names, name);
@@ -213,6 +227,7 @@ void builder_discard(struct builder *builder)
         free(builder->cost[metric]);
     interner_free(&builder->threads.names);
     vec_free(&builder->threads.costs);
+    recorded_free(&builder->recorded);
     *builder = (struct builder){0};
 }
 
@@ -261,6 +276,7 @@ static struct profile *hand_over(struct builder *builder, node_id *size)
     }
     profile->negative = builder->negative;
     profile->threads = builder->threads;
+    profile_take_recorded(profile, &builder->recorded);
     *builder = (struct builder){0};
     return profile;
 }

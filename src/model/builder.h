@@ -1,5 +1,13 @@
 /* Builds a call tree, for loaders and filters alike. Nodes may be added in any order, each after
- * its parent. Going past a limit is noted on the way and reported by builder_finish(). */
+ * its parent. Going past a limit is noted on the way and reported by builder_finish().
+ *
+ *     stacks added     node       0     1      2     3        builder_finish() renumbers them
+ *     main parse       function   main  parse  draw  lex      in preorder, as tree.h needs:
+ *     main draw        parent     -     0      0     1        main parse lex draw
+ *     main parse lex
+ *
+ * A format that has added its costs up gives them to builder_add(). One that lists samples gives
+ * them all to builder_add_sample(), which also keeps them. The fields are private to src/model. */
 #ifndef MODEL_BUILDER_H
 #define MODEL_BUILDER_H
 
@@ -20,7 +28,7 @@ struct builder {
     struct functions *functions;
     struct metrics metrics;
     node_id count, capacity;
-    function_id *function; /* a reader may fill this in late, at any time before the finish */
+    function_id *function;
     node_id *parent;
     int64_t *cost[COLUMN_LIMIT];      /* at node + 1, which makes TREE_ROOT wrap round to 0 */
     uint64_t magnitude[COLUMN_LIMIT]; /* while this fits, so does every sum of costs */
@@ -31,6 +39,7 @@ struct builder {
     struct map wide;          /* (parent, function) to child, for parents of many children */
     id_vec last_stack;        /* the nodes of the last builder_stack() */
     struct threads threads;
+    struct recorded recorded;
 };
 
 static inline struct sibling *builder_sibling(const struct builder *builder, node_id node)
@@ -50,7 +59,7 @@ metric_id builder_add_metric(struct builder *builder, const struct metric *metri
 
 /* Multiplies what a metric holds so far, when a finer unit turns out to be needed. */
 void builder_rescale(struct builder *builder, metric_id metric, int64_t factor);
-/* Divides and rounds instead, to make room for more. Not for a profile with threads. */
+/* Divides and rounds instead, to make room for more. Not for a profile with samples. */
 void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor);
 
 /* Finds or makes the child of `parent` (or of TREE_ROOT) that is `function`. */
@@ -79,6 +88,81 @@ static inline void builder_add(struct builder *builder, node_id node, metric_id 
  * one's self cost, times `factor`, goes to its node in `moved_to`. */
 void builder_add_moved(struct builder *builder, metric_id metric, const int64_t *running,
                        const node_id *moved_to, size_t count, int64_t factor);
+
+/* Keeps a sample, and adds it to its stack's node. `values` has one number for each metric. */
+void builder_add_sample(struct builder *builder, struct sample sample, const int64_t *values);
+
+/* The tables that a sample's labels and stack are numbered in. */
+static inline struct labels *builder_labels(struct builder *builder)
+{
+    return &builder->recorded.labels;
+}
+
+static inline struct stacks *builder_stacks(struct builder *builder)
+{
+    return &builder->recorded.stacks;
+}
+
+/* For samples_start_at_zero() and samples_set_durations(), once all are added. */
+static inline struct samples *builder_samples(struct builder *builder)
+{
+    return &builder->recorded.samples;
+}
+
+/* For a format that has added up its costs by line. */
+static inline struct line_costs *builder_lines(struct builder *builder)
+{
+    return &builder->recorded.lines;
+}
+
+/* A reader may change how the metrics are described, but not their number. */
+static inline struct metrics *builder_metrics(struct builder *builder)
+{
+    return &builder->metrics;
+}
+
+static inline struct functions *builder_functions(const struct builder *builder)
+{
+    return builder->functions;
+}
+
+static inline node_id builder_node_count(const struct builder *builder)
+{
+    return builder->count;
+}
+
+static inline function_id builder_function(const struct builder *builder, node_id node)
+{
+    return builder->function[node];
+}
+
+/* For a reader that learns what a node is only later. No node can be looked for after this. */
+static inline void builder_set_function(struct builder *builder, node_id node, function_id function)
+{
+    builder->function[node] = function;
+}
+
+static inline node_id builder_parent(const struct builder *builder, node_id node)
+{
+    return builder->parent[node];
+}
+
+static inline int64_t builder_self(const struct builder *builder, node_id node, metric_id metric)
+{
+    return builder->cost[metric][(node_id)(node + 1)];
+}
+
+/* The sum of the sizes of all that has been added to a metric. */
+static inline uint64_t builder_magnitude(const struct builder *builder, metric_id metric)
+{
+    return builder->magnitude[metric];
+}
+
+/* Makes builder_finish() fail, for a cost that did not fit before it could be added. */
+static inline void builder_note_overflow(struct builder *builder)
+{
+    builder->magnitude_bits = UINT64_MAX;
+}
 
 /* For a profile with threads: their ids, and builder_add() that also notes whose cost it is. */
 uint32_t builder_thread(struct builder *builder, struct text name);

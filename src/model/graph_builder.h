@@ -1,4 +1,4 @@
-/* Builds a call graph. Everything given twice is added up. */
+/* Builds a call graph. Everything given twice is added up. Readers use only the functions. */
 #ifndef MODEL_GRAPH_BUILDER_H
 #define MODEL_GRAPH_BUILDER_H
 
@@ -19,7 +19,6 @@ struct graph_builder {
     cost_vec self, total;            /* one value per metric for each vertex */
     cost_vec arc_cost[COLUMN_LIMIT]; /* by arc; those past the end are 0 */
     VEC(uint64_t) stated;            /* by vertex: one bit for each metric whose total was stated */
-    /* May be set where the whole is known to be more than the sum of the self costs. */
     int64_t least_grand_total[COLUMN_LIMIT];
 };
 
@@ -47,6 +46,48 @@ void graph_builder_add_recursive_calls(struct graph_builder *builder, vertex_id 
  * for a member of a cycle at most the cycle's total. None exceeds the whole profile's. */
 void graph_builder_add_total(struct graph_builder *builder, vertex_id vertex, metric_id metric,
                              int64_t value);
+
+/* A reader may change how the metrics are described, but not their number. */
+static inline struct metrics *graph_builder_metrics(struct graph_builder *builder)
+{
+    return &builder->metrics;
+}
+
+static inline vertex_id graph_builder_vertex_count(const struct graph_builder *builder)
+{
+    return (vertex_id)builder->vertices.count;
+}
+
+static inline function_id graph_builder_function(const struct graph_builder *builder,
+                                                 vertex_id vertex)
+{
+    return builder->vertices.at[vertex].function;
+}
+
+static inline int64_t graph_builder_self(const struct graph_builder *builder, vertex_id vertex,
+                                         metric_id metric)
+{
+    return builder->self.at[(size_t)vertex * builder->metrics.count + metric];
+}
+
+/* Says that a function's calls count those that it gets while it is already running. */
+static inline void graph_builder_count_recursion(struct graph_builder *builder)
+{
+    builder->calls_include_recursion = true;
+}
+
+/* Says that the whole is at least `total`, where that can be more than the self costs. */
+static inline void graph_builder_state_total(struct graph_builder *builder, metric_id metric,
+                                             int64_t total)
+{
+    builder->least_grand_total[metric] = total;
+}
+
+/* Makes graph_builder_finish() fail, for a cost that did not fit before it could be added. */
+static inline void graph_builder_note_overflow(struct graph_builder *builder)
+{
+    builder->overflowed = true;
+}
 
 /* Finds the cycles, totals and roots. Either way the builder is spent. */
 struct profile *graph_builder_finish(struct graph_builder *builder, struct error *error);

@@ -100,6 +100,8 @@ node_id *builder_put_in_preorder(struct builder *builder)
         node_id *node = &builder->threads.costs.at[i].node;
         *node = *node == TREE_ROOT ? TREE_ROOT : place[*node];
     }
+    recorded_move_nodes(&builder->recorded, place);
+
     uint32_t *spare = memory_alloc(builder->count, sizeof *spare);
     permute_ids(&builder->function, &spare, place, builder->count);
     permute_ids(&builder->parent, &spare, place, builder->count);

@@ -2,6 +2,8 @@
 
 #include "base/arithmetic.h"
 
+#include <assert.h>
+
 struct profile *profile_create(struct functions *functions, const struct metrics *metrics)
 {
     struct profile *profile = memory_zeroed(1, sizeof *profile);
@@ -29,6 +31,9 @@ static void free_arrays(struct profile *profile)
     }
     interner_free(&profile->threads.names);
     vec_free(&profile->threads.costs);
+    if (profile->recorded)
+        recorded_free(profile->recorded);
+    free(profile->recorded);
 }
 
 void profile_release(struct profile *profile)
@@ -40,6 +45,18 @@ void profile_release(struct profile *profile)
         free(profile);
         profile = storage;
     }
+}
+
+void profile_take_recorded(struct profile *profile, struct recorded *recorded)
+{
+    assert(!profile->recorded);
+    if (recorded_is_empty(recorded)) {
+        recorded_free(recorded);
+        return;
+    }
+
+    profile->recorded = memory_copy(recorded, 1, sizeof *recorded);
+    *recorded = (struct recorded){0};
 }
 
 void profile_remove_metric(struct profile *profile, metric_id metric)
@@ -55,6 +72,9 @@ void profile_remove_metric(struct profile *profile, metric_id metric)
         tree->running_magnitude[to] = tree->running_magnitude[to + 1];
         tree->root_cost[to] = tree->root_cost[to + 1];
     }
+    if (profile->recorded)
+        recorded_remove_metric(profile->recorded, metric);
+
     metrics->count--;
     metrics->preferred =
         metrics->preferred == metric ? 0 : metrics->preferred - (metrics->preferred > metric);

@@ -3,6 +3,7 @@
 #define MODEL_PROFILE_H
 
 #include "model/graph.h"
+#include "model/recorded.h"
 #include "model/tree.h"
 
 /* The part of a node's self cost that one thread caused. */
@@ -28,8 +29,9 @@ struct profile {
     uint64_t negative;   /* one bit for each metric that has a negative value */
     struct graph *graph; /* NULL for a tree */
     struct tree tree;
-    struct threads threads;  /* empty after any filter */
-    struct profile *storage; /* the profile whose arrays a zoom borrows */
+    struct threads threads;    /* empty after any filter */
+    struct recorded *recorded; /* NULL unless it is as loaded, and has samples or lines */
+    struct profile *storage;   /* the profile whose arrays a zoom borrows */
     unsigned references;
 };
 
@@ -37,7 +39,11 @@ struct profile *profile_create(struct functions *functions, const struct metrics
 struct profile *profile_retain(struct profile *profile);
 void profile_release(struct profile *profile);
 
-/* For a reader, on a tree that it has just built and that has no threads. */
+/* For a builder, or a reader that has kept the line costs of a graph. It leaves `recorded` zeroed.
+ */
+void profile_take_recorded(struct profile *profile, struct recorded *recorded);
+
+/* For a reader, on a tree that it has just built. */
 void profile_remove_metric(struct profile *profile, metric_id metric);
 
 /* The subtree of one node, in constant time. */

@@ -14,7 +14,7 @@ struct flame_tab {
     int height;
 };
 
-struct frame {
+struct flame_frame {
     row_id row;
     size_t depth; /* 0 for a top row */
     double left, width;
@@ -25,7 +25,7 @@ struct flame {
     struct outline *outline;
     struct area area;
     size_t first_depth;
-    VEC(struct frame) pending;
+    VEC(struct flame_frame) pending;
 };
 
 /* A comparison's frame is as wide as both sides together, so that what is gone still shows. */
@@ -83,7 +83,7 @@ static void draw_frame_name(const struct flame *flame, row_id row, enum style st
     vec_free(&shortened);
 }
 
-static void draw_frame(const struct flame *flame, const struct frame *frame)
+static void draw_frame(const struct flame *flame, const struct flame_frame *frame)
 {
     const bool is_cursor = frame->row == outline_real_row(flame->outline);
     const int left = MIN((int)(frame->left + 0.5), flame->area.width - 1);
@@ -109,22 +109,23 @@ static void draw_frame(const struct flame *flame, const struct frame *frame)
     pen_repeat(&pen, style, styles_have_colour() || is_cursor ? " " : "_", pen_room(&pen));
 }
 
-static bool is_on_path(const struct flame *flame, const struct frame *frame)
+static bool is_on_path(const struct flame *flame, const struct flame_frame *frame)
 {
     const position *cursor = &flame->outline->cursor;
     return frame->depth < cursor->count && cursor->at[frame->depth].row == frame->row;
 }
 
-static void push_children(struct flame *flame, const struct frame *parent, size_t depth)
+static void push_children(struct flame *flame, const struct flame_frame *parent, size_t depth)
 {
     const double whole = size_of(flame, parent->row), right = parent->left + parent->width;
     const struct branch *branch = outline_branch(flame->outline, parent->row);
-    struct frame cursor_frame = {.row = ROW_ROOT};
+    struct flame_frame cursor_frame = {.row = ROW_ROOT};
     double left = parent->left;
     for (size_t i = 0; i < branch->listed; i++) {
         const double width =
             whole > 0 ? parent->width * size_of(flame, branch->rows.at[i]) / whole : 0;
-        const struct frame frame = {branch->rows.at[i], depth, left, MIN(width, right - left)};
+        const struct flame_frame frame = {branch->rows.at[i], depth, left,
+                                          MIN(width, right - left)};
         if (is_on_path(flame, &frame))
             cursor_frame = frame;
         else if (frame.width >= 0.25)
@@ -153,14 +154,14 @@ static size_t magnified_levels(const struct flame *flame, size_t depth)
 
 static void draw_frames(struct flame *flame, size_t levels)
 {
-    struct frame root = {ROW_ROOT, 0, 0, flame->area.width};
+    struct flame_frame root = {ROW_ROOT, 0, 0, flame->area.width};
     for (; root.depth < levels; root.depth++) {
         root.row = flame->outline->cursor.at[root.depth].row;
         draw_frame(flame, &root);
     }
     push_children(flame, &root, levels);
     while (flame->pending.count) {
-        const struct frame frame = flame->pending.at[--flame->pending.count];
+        const struct flame_frame frame = flame->pending.at[--flame->pending.count];
         draw_frame(flame, &frame);
         if (frame.depth + 1 < flame->first_depth + (size_t)flame->area.height)
             push_children(flame, &frame, frame.depth + 1);

@@ -84,12 +84,12 @@ static bool split_names(struct ghc_table *table, struct text names, struct ghc_r
 static bool look_up(struct ghc_table *table, struct text names, struct text label, uint32_t place,
                     struct ghc_row *row)
 {
-    const uint32_t label_id = interner_add(&table->labels, label);
-    row->function = map_get(&table->function_of, map_pair(place, label_id));
+    const uint32_t label_index = interner_add(&table->labels, label);
+    row->function = map_get(&table->function_of, map_pair(place, label_index));
     if (row->function == NO_ID && !split_names(table, names, row))
         return false;
-    map_set(&table->function_of, map_pair(place, label_id), row->function);
-    table->latest.at[place] = (struct labelled){table->labels.texts.at[label_id], row->function};
+    map_set(&table->function_of, map_pair(place, label_index), row->function);
+    table->latest.at[place] = (struct labelled){table->labels.texts.at[label_index], row->function};
     return true;
 }
 

@@ -1,0 +1,219 @@
+#include "model/samples.h"
+
+#include "base/arithmetic.h"
+#include "base/sort.h"
+
+#include <assert.h>
+
+static void resize_column(struct sample_column *column, size_t capacity)
+{
+    if (column->at)
+        column->at = memory_resize(column->at, capacity, sizeof *column->at);
+}
+
+static void grow(struct samples *samples)
+{
+    const size_t capacity = MAX(samples->capacity * 2, 1024);
+    samples->capacity = capacity;
+
+    resize_column(&samples->time, capacity);
+    samples->stack = memory_resize(samples->stack, capacity, sizeof *samples->stack);
+    if (samples->labels)
+        samples->labels = memory_resize(samples->labels, capacity, sizeof *samples->labels);
+    for (metric_id metric = 0; metric < METRIC_LIMIT; metric++)
+        resize_column(&samples->value[metric], capacity);
+}
+
+static void give_array(const struct samples *samples, struct sample_column *column)
+{
+    column->at = memory_alloc(samples->capacity, sizeof *column->at);
+    for (size_t sample = 0; sample < samples->count; sample++)
+        column->at[sample] = column->uniform;
+}
+
+static inline void append(const struct samples *samples, struct sample_column *column,
+                          int64_t number)
+{
+    if (!column->at) {
+        if (samples->count == 0)
+            column->uniform = number;
+        if (number == column->uniform)
+            return;
+        give_array(samples, column);
+    }
+    column->at[samples->count] = number;
+}
+
+static inline void note_time(struct samples *samples, int64_t time)
+{
+    if (samples->count == 0)
+        samples->earliest = samples->latest = time;
+
+    samples->out_of_order |= time < samples->latest;
+    samples->earliest = MIN(samples->earliest, time);
+    samples->latest = MAX(samples->latest, time);
+}
+
+void samples_add(struct samples *samples, struct sample sample, const int64_t *values,
+                 metric_id metric_count)
+{
+    if (samples->count == samples->capacity)
+        grow(samples);
+
+    note_time(samples, sample.time);
+    append(samples, &samples->time, sample.time);
+    samples->stack[samples->count] = sample.stack;
+
+    if (!samples->labels && sample.labels != NO_LABELS)
+        samples->labels = memory_zeroed(samples->capacity, sizeof *samples->labels);
+    if (samples->labels)
+        samples->labels[samples->count] = sample.labels;
+
+    for (metric_id metric = 0; metric < metric_count; metric++)
+        append(samples, &samples->value[metric], values[metric]);
+    samples->count++;
+}
+
+static int64_t duration_of(const struct samples *samples, size_t sample)
+{
+    const int64_t value = column_at(&samples->value[samples->duration_metric], sample);
+    int64_t duration = INT64_MAX;
+    round_to_integer((double)MAX(value, 0) * samples->nanoseconds_per_value, &duration);
+    return duration;
+}
+
+int64_t samples_end(const struct samples *samples, size_t sample)
+{
+    const int64_t time = column_at(&samples->time, sample);
+    if (!samples->have_durations)
+        return time;
+    return saturating_add(time, duration_of(samples, sample));
+}
+
+void samples_set_durations(struct samples *samples, metric_id id, const struct metric *metric)
+{
+    assert(metric->nanoseconds > 0);
+    if (!samples_have_times(samples))
+        return;
+
+    samples->have_durations = true;
+    samples->duration_metric = id;
+    samples->nanoseconds_per_value =
+        (double)metric->nanoseconds / (double)power_of_ten(metric->decimals);
+
+    for (size_t sample = 0; sample < samples->count; sample++) {
+        samples->longest = MAX(samples->longest, duration_of(samples, sample));
+        samples->latest = MAX(samples->latest, samples_end(samples, sample) - 1);
+    }
+}
+
+void samples_start_at_zero(struct samples *samples)
+{
+    if (!samples_have_times(samples))
+        return;
+
+    const int64_t shift = -samples->earliest;
+    samples->time.uniform = 0;
+    for (size_t sample = 0; samples->time.at && sample < samples->count; sample++)
+        samples->time.at[sample] = saturating_add(samples->time.at[sample], shift);
+
+    samples->earliest = 0;
+    samples->latest = saturating_add(samples->latest, shift);
+}
+
+void samples_scale(struct samples *samples, metric_id metric, int64_t factor)
+{
+    struct sample_column *column = &samples->value[metric];
+    if (!column->at) {
+        column->uniform *= factor;
+        return;
+    }
+    for (size_t sample = 0; sample < samples->count; sample++)
+        column->at[sample] *= factor;
+}
+
+void samples_remove_metric(struct samples *samples, metric_id metric)
+{
+    assert(!samples->have_durations || samples->duration_metric != metric);
+    if (samples->duration_metric > metric)
+        samples->duration_metric--;
+
+    free(samples->value[metric].at);
+    for (metric_id to = metric; to + 1 < METRIC_LIMIT; to++)
+        samples->value[to] = samples->value[to + 1];
+    samples->value[METRIC_LIMIT - 1] = (struct sample_column){0};
+}
+
+static void reorder_column(struct sample_column *column, const struct keyed *order, size_t count)
+{
+    if (!column->at)
+        return;
+
+    int64_t *sorted = memory_alloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = column->at[order[i].id];
+    free(column->at);
+    column->at = sorted;
+}
+
+static void reorder_ids(uint32_t **ids, const struct keyed *order, size_t count)
+{
+    if (!*ids)
+        return;
+
+    uint32_t *sorted = memory_alloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (*ids)[order[i].id];
+    free(*ids);
+    *ids = sorted;
+}
+
+void samples_sort(struct samples *samples)
+{
+    if (!samples->out_of_order || !samples_have_times(samples))
+        return;
+
+    const size_t count = samples->count;
+    struct keyed *order = memory_alloc(count, sizeof *order);
+    for (size_t sample = 0; sample < count; sample++) {
+        const uint64_t since_start =
+            (uint64_t)samples->time.at[sample] - (uint64_t)samples->earliest;
+        order[sample] = (struct keyed){since_start, (uint32_t)sample};
+    }
+    sort_keyed(order, count);
+
+    reorder_column(&samples->time, order, count);
+    reorder_ids(&samples->stack, order, count);
+    reorder_ids(&samples->labels, order, count);
+    for (metric_id metric = 0; metric < METRIC_LIMIT; metric++)
+        reorder_column(&samples->value[metric], order, count);
+    free(order);
+
+    samples->capacity = count;
+    samples->out_of_order = false;
+}
+
+size_t samples_find(const struct samples *samples, int64_t time)
+{
+    assert(!samples->out_of_order);
+    size_t low = 0;
+    size_t high = samples->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (column_at(&samples->time, middle) < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void samples_free(struct samples *samples)
+{
+    free(samples->time.at);
+    free(samples->stack);
+    free(samples->labels);
+    for (metric_id metric = 0; metric < METRIC_LIMIT; metric++)
+        free(samples->value[metric].at);
+    *samples = (struct samples){0};
+}

@@ -1,0 +1,60 @@
+/* The stacks of samples. A node of the call tree is a stack of functions; where a format also says
+ * on which line each of them was, the stack is that node and one frame for each of its levels.
+ *
+ *     node 2 is  main        > parse      > lex
+ *     stack A    main.c:10     parse.c:4    lex.c:71
+ *     stack B    main.c:12     parse.c:4    lex.c:80 */
+#ifndef MODEL_STACKS_H
+#define MODEL_STACKS_H
+
+#include "model/tree.h"
+
+typedef uint32_t frame_id;
+typedef uint32_t stack_id;
+
+/* Where a function was when it was sampled, or when it made a call. What is unknown is 0 or NULL.
+ * The strings come from functions_keep(), so they compare by pointer. */
+struct frame {
+    const char *file;
+    const char *binary; /* the path of the program or library that holds `address` */
+    uint64_t address;   /* as that binary's own symbols count, not as it was loaded */
+    uint32_t line;
+};
+
+/* A zeroed table is empty. */
+struct stacks {
+    VEC(struct frame) frames;
+    struct interner frame_keys;
+    struct interner located; /* for each stack with frames: the builder's node, then the frames */
+    id_vec node;             /* for each stack with frames */
+    struct buffer scratch;
+};
+
+/* A stack id with this bit numbers a stack with frames. Any other is a node plus one, which makes
+ * TREE_ROOT 0; a format without lines so needs no table. */
+#define STACK_HAS_FRAMES UINT32_C(0x80000000)
+
+static inline stack_id stack_of_node(node_id node)
+{
+    return node + 1;
+}
+
+static inline node_id stack_node(const struct stacks *stacks, stack_id stack)
+{
+    if (stack & STACK_HAS_FRAMES)
+        return stacks->node.at[stack & ~STACK_HAS_FRAMES];
+    return stack - 1;
+}
+
+/* The number of frames: the node's depth, or 0 for a stack that is only a node. */
+size_t stack_depth(const struct stacks *stacks, stack_id stack);
+/* Level 0 is the outermost. */
+frame_id stack_frame(const struct stacks *stacks, stack_id stack, size_t level);
+
+/* Each finds or makes one. */
+frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame);
+stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth);
+
+void stacks_free(struct stacks *stacks);
+
+#endif

@@ -1,0 +1,135 @@
+#include "model/tracks.h"
+
+void tracks_add_span(struct tracks *tracks, struct text name, struct time_range range)
+{
+    vec_push(&tracks->spans, (struct time_span){range, interner_add(&tracks->span_names, name)});
+}
+
+size_t tracks_add_activity(struct tracks *tracks, struct label owner, enum activity_state state)
+{
+    const struct label kept = {arena_keep(&tracks->strings, owner.key),
+                               arena_keep(&tracks->strings, owner.value)};
+    return vec_push(&tracks->activities, (struct activity){.owner = kept, .state = state});
+}
+
+size_t tracks_add_counter(struct tracks *tracks, const char *name, const char *unit,
+                          bool is_cumulative)
+{
+    const struct counter counter = {.name = name, .unit = unit, .is_cumulative = is_cumulative};
+    return vec_push(&tracks->counters, counter);
+}
+
+static int64_t interval_length(const struct activity *activity, size_t index)
+{
+    const bool is_last = index + 1 == activity->intervals.count;
+    const int64_t after = is_last ? activity->total : activity->intervals.at[index + 1].before;
+    return after - activity->intervals.at[index].before;
+}
+
+void activity_add(struct activity *activity, struct time_range range)
+{
+    int64_t last_end = INT64_MIN;
+    if (activity->intervals.count) {
+        const size_t last = activity->intervals.count - 1;
+        last_end = activity->intervals.at[last].start + interval_length(activity, last);
+    }
+
+    const int64_t start = MAX(range.start, last_end);
+    if (start >= range.end)
+        return;
+
+    /* One that joins the last only makes it longer. */
+    if (start != last_end)
+        vec_push(&activity->intervals, (struct interval){start, activity->total});
+    activity->total += range.end - start;
+}
+
+/* How much time before `time` the intervals cover. */
+static int64_t covered_until(const struct activity *activity, int64_t time)
+{
+    size_t low = 0;
+    size_t high = activity->intervals.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (activity->intervals.at[middle].start < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    if (low == 0)
+        return 0;
+
+    const struct interval *last = &activity->intervals.at[low - 1];
+    return last->before + MIN(time - last->start, interval_length(activity, low - 1));
+}
+
+int64_t activity_within(const struct activity *activity, struct time_range range)
+{
+    return covered_until(activity, range.end) - covered_until(activity, range.start);
+}
+
+int64_t counter_at(const struct counter *counter, int64_t time)
+{
+    size_t low = 0;
+    size_t high = counter->points.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (counter->points.at[middle].time <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? counter->points.at[low - 1].value : 0;
+}
+
+static int compare_numbers(int64_t a, int64_t b)
+{
+    return (a > b) - (a < b);
+}
+
+static int by_start(const void *left, const void *right)
+{
+    const struct time_span *a = left;
+    const struct time_span *b = right;
+    if (a->range.start != b->range.start)
+        return compare_numbers(a->range.start, b->range.start);
+    if (a->range.end != b->range.end)
+        return compare_numbers(b->range.end, a->range.end);
+    return compare_numbers(a->name, b->name);
+}
+
+static int by_time(const void *left, const void *right)
+{
+    const struct counter_point *a = left;
+    const struct counter_point *b = right;
+    if (a->time != b->time)
+        return compare_numbers(a->time, b->time);
+    return compare_numbers(a->value, b->value);
+}
+
+void tracks_finish(struct tracks *tracks)
+{
+    if (tracks->spans.count)
+        qsort(tracks->spans.at, tracks->spans.count, sizeof(struct time_span), by_start);
+
+    for (size_t i = 0; i < tracks->counters.count; i++) {
+        const struct counter *counter = &tracks->counters.at[i];
+        if (counter->points.count)
+            qsort(counter->points.at, counter->points.count, sizeof(struct counter_point), by_time);
+    }
+}
+
+void tracks_free(struct tracks *tracks)
+{
+    for (size_t i = 0; i < tracks->activities.count; i++)
+        vec_free(&tracks->activities.at[i].intervals);
+    for (size_t i = 0; i < tracks->counters.count; i++)
+        vec_free(&tracks->counters.at[i].points);
+
+    vec_free(&tracks->spans);
+    vec_free(&tracks->activities);
+    vec_free(&tracks->counters);
+    interner_free(&tracks->span_names);
+    arena_free(&tracks->strings);
+    tracks->extent = (struct time_range){0};
+}
