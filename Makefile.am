@@ -217,6 +217,8 @@ libproftui_a_SOURCES = \
 	src/session/export.c src/session/export.h \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h \
+	src/session/source_fit.c src/session/source_fit.h \
+	src/session/source_search.c src/session/source_search.h \
 	src/session/successors.c src/session/successors.h \
 	src/symbols/binary.h \
 	src/symbols/build_id.c src/symbols/build_id.h \

@@ -143,6 +143,8 @@ void session_free(struct session *session)
 {
     document_free(&session->document);
     document_free(&session->baseline);
+    interner_free(&session->source_files);
+    vec_free(&session->source_paths);
     functions_free(&session->functions);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SESSION_SESSION_H
 #define SESSION_SESSION_H
 
+#include "base/interner.h"
 #include "formats/format.h"
 
 struct inputs {
@@ -15,6 +16,10 @@ struct session {
     uint64_t fingerprint;                  /* of the inputs when they were loaded */
     struct document document;
     struct document baseline; /* zeroed unless there is one to compare with */
+
+    /* Which file on disk each of the profile's source files has turned out to be. */
+    struct interner source_files;
+    VEC(const char *) source_paths; /* by source file; NULL until it is known */
 };
 
 /* Changes whenever one of the input files does. */

@@ -5,11 +5,27 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "session/session.h"
+#include "session/source_search.h"
 
-/* Looks under `source_folder` (which may be NULL), beside the profile and under the working
- * directory, for the regular file that shares the longest ending with `file`. The result, to be
- * freed, begins with "/" or "./", so no program takes it for an option. NULL if there is none. */
-char *source_find(const struct session *session, const char *source_folder, struct text file);
+/* A path; or else candidates among which the user has to choose; or neither. */
+struct source_answer {
+    const char *path; /* lasts as long as the session; begins with "/" or "./" */
+    candidate_vec candidates;
+    bool several_fit; /* otherwise none of the candidates does */
+};
+
+/* Numbers the profile's source files from 0. Two packages may each have a src/Types.hs, so the
+ * module is part of a file's identity. Functions with no file share one number. */
+uint32_t source_file_id(struct session *session, function_id function);
+
+/* Which file on disk holds a function, whose span must name a file. Another file of the same name
+ * is never taken on trust: it has to have the profile's functions where the profile says. The
+ * answer is remembered, so that it stands when the file is edited. */
+struct source_answer source_find(struct session *session, const char *source_folder,
+                                 function_id function);
+
+/* Remembers the user's choice, for every function of that file and module. */
+void source_choose(struct session *session, function_id function, const char *path);
 
 /* Reads a regular file of a sane size. */
 bool source_read(const char *path, struct buffer *contents, struct error *error);

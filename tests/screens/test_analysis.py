@@ -110,8 +110,8 @@ class Panes(ScreenTest):
         self.wait_for(r"-\[Parse.token\](.|\n)*^>.*section")
 
     def test_source_is_found_by_its_longest_suffix(self):
-        self.write("other/Table.hs", "the wrong file\n" * 200)
-        self.write("package/src/Table.hs", "".join(f"line\t{i} \x1b[31m\n" for i in range(1, 200)))
+        self.write("other/Table.hs", "the wrong lookup\n" * 200)
+        self.write("package/src/Table.hs", "".join(f"lookup\t{i} \x1b[31m\n" for i in range(1, 200)))
         self.start(self.copy(LEDGER))
         self.press("v")
         self.assert_screen("source")
@@ -120,7 +120,7 @@ class Panes(ScreenTest):
 
     def test_source_shows_costs_by_line(self):
         self.write("a.c", "one\ntwo\nthree\n")
-        self.start(self.write("p", "events: Ir\nfl=/built/elsewhere/a.c\nfn=f\n1 25\n3 75\n"))
+        self.start(self.write("p", "events: Ir\nfl=/built/elsewhere/a.c\nfn=one\n1 25\n3 75\n"))
         self.press("v")
         self.wait_for(r"by line.*\n +25.0 +25.0 +1.  ?one\n +2 +two\n +75.0 +75.0 +3 +three")
 
@@ -146,7 +146,7 @@ class Panes(ScreenTest):
         self.wait_for("Cannot find src/Table.hs")
 
     def test_the_editor_gets_the_path_only_as_a_file(self):
-        self.write("-x $(touch owned);.c", "code\n")
+        self.write("-x $(touch owned);.c", "void f(void);\n")
         self.write("editor", 'printf "%s\\n" "$@" > arguments\n')
         self.start(self.write("p", "events: Ir\nfl=-x $(touch owned);.c\nfn=f\n1 5\n").name, VISUAL="sh editor --wait")
         self.press("o", "1")

@@ -126,7 +126,7 @@ class Endings(PtyTest):
         self.assert_restored(-signal.SIGABRT)
 
     def test_the_editor_gets_the_terminal_as_it_was(self):
-        self.write("src/Table.hs", "")
+        self.write("src/Table.hs", "lookup\n" * 110)
         self.start(LEDGER, VISUAL="", EDITOR="echo editing; read line; :")
         self.assertIn(LEAVE_SCREEN, self.press(b"o", until=b"editing"))
         self.assertEqual(termios.tcgetattr(self.slave), self.modes)
@@ -135,7 +135,7 @@ class Endings(PtyTest):
         self.assert_restored(0)
 
     def test_the_keyboards_signals_in_the_editor_are_the_editors(self):
-        self.write("src/Table.hs", "")
+        self.write("src/Table.hs", "lookup\n" * 110)
         editor = self.write("editor", "#!/bin/sh\ntrap 'echo caught' INT QUIT\necho editing\n"
                                       "until read line; do :; done\n")
         editor.chmod(0o755)
@@ -157,7 +157,7 @@ class Endings(PtyTest):
         self.assert_restored(0)
 
     def test_suspend_inside_the_editor(self):
-        self.write("src/Table.hs", "")
+        self.write("src/Table.hs", "lookup\n" * 110)
         self.start("-mc", f"'{PROFTUI}' '{LEDGER}'; echo paused; fg", command=["sh"], VISUAL="echo editing; read line; :")
         self.press(b"o", until=b"editing")
         self.press(b"\x1a", until=b"paused")

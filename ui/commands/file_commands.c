@@ -164,29 +164,46 @@ static bool run_editor(const char *path, uint32_t line)
     return succeeded;
 }
 
-/* 0 unless that pane has the focus. */
-static uint32_t line_in_source_pane(const struct browser *browser)
+static bool is_in_source_pane(const struct browser *browser)
 {
-    if (!browser->pane_focused || browser->pane.widget != &source_pane)
-        return 0;
-    return source_pane_line(browser->pane.state);
+    return browser->pane_focused && browser->pane.widget == &source_pane;
+}
+
+/* NULL if the user has been told that there is none, or is being asked which it is. */
+static const char *path_to_edit(struct browser *browser, function_id function)
+{
+    struct ui_state *ui = &browser->ui;
+    if (is_in_source_pane(browser))
+        source_pane_choose(ui, browser->pane.state);
+
+    struct error error = {0};
+    struct source_answer found = source_look_up(ui, function, &error);
+    if (error.message)
+        state_complain(ui, &error);
+    if (found.candidates.count) {
+        browser_open_pane(browser, &source_pane);
+        browser->pane_focused = true;
+        state_say(ui, "o edits the file under the cursor");
+    }
+    source_candidates_free(&found.candidates);
+    return found.path;
 }
 
 void open_editor(struct browser *browser, int unused)
 {
     (void)unused;
     struct ui_state *ui = &browser->ui;
-    const struct span span = source_span(ui->session, browser_selection(browser));
-    struct error error = {0};
-    char *path = source_path_of(ui, span.file, &error);
-    if (!path) {
-        state_complain(ui, &error);
+    const function_id function = browser_selection(browser);
+    const char *path = path_to_edit(browser, function);
+    if (!path)
         return;
-    }
 
-    const uint32_t line = line_in_source_pane(browser);
+    uint32_t line = is_in_source_pane(browser) ? source_pane_line(browser->pane.state) : 0;
+    if (line == 0)
+        line = source_span(ui->session, function).first_line;
+
     terminal_pause();
-    const bool succeeded = run_editor(path, line ? line : span.first_line);
+    const bool succeeded = run_editor(path, line);
     terminal_resume();
 
     /* The file may have changed under the source pane. */
@@ -194,5 +211,4 @@ void open_editor(struct browser *browser, int unused)
     if (!succeeded)
         state_say(ui, "The editor (%s) failed; $VISUAL or $EDITOR chooses another",
                   editor_command());
-    free(path);
 }

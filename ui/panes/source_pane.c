@@ -10,8 +10,9 @@
 enum { TAB_STOP = 8, SIDEWAYS_STEP = 16 };
 
 struct source_text {
-    char *path;
-    struct error error; /* why there is no path or no text */
+    bool is_looked_up;
+    struct source_answer found;
+    struct error error; /* why there is no path, no choice of paths or no text */
     struct buffer contents;
     VEC(struct text) lines;
 };
@@ -20,37 +21,47 @@ struct source_pane {
     function_id function;
     uint32_t generation;
     struct span span;
-    struct interner files;        /* as the profile names them */
-    VEC(struct source_text) read; /* by file */
+    VEC(struct source_text) read; /* by source_file_id() */
     uint32_t file;
     VEC(struct cost) costs; /* by line, from 0 */
     bool costs_by_line;
     struct list list;
-    int left; /* cells scrolled out of sight */
+    struct list choices; /* shown instead of the code while it is not known which file that is */
+    int left;            /* cells scrolled out of sight */
 };
 
-char *source_path_of(const struct ui_state *ui, struct text file, struct error *error)
+struct source_answer source_look_up(const struct ui_state *ui, function_id function,
+                                    struct error *error)
 {
-    char *path = file.length ? source_find(ui->session, ui->source_folder, file) : NULL;
-    if (!file.length)
-        fail(error,
-             ui->session->document.binaries.texts.count
-                 ? "No source is known for this row: that takes the recorded program, built with -g"
-                 : "The profile gives no source file for this row");
-    else if (!path)
+    const struct text file = source_span(ui->session, function).file;
+    if (!file.length) {
+        if (ui->session->document.binaries.texts.count)
+            fail(error,
+                 "No source is known for this row: that takes the recorded program, built with -g");
+        else
+            fail(error, "The profile gives no source file for this row");
+        return (struct source_answer){0};
+    }
+
+    const struct source_answer found = source_find(ui->session, ui->source_folder, function);
+    if (!found.path && found.candidates.count == 0)
         fail(error, "Cannot find %.*s; --source DIR says where to look", TEXT_ARG(file));
-    return path;
+    return found;
+}
+
+static bool is_asking(const struct source_pane *pane)
+{
+    return pane->read.at[pane->file].found.candidates.count > 0;
 }
 
 static void forget_files(struct source_pane *pane)
 {
     for (struct source_text *text = pane->read.at; pane->read.count; pane->read.count--, text++) {
-        free(text->path);
+        source_candidates_free(&text->found.candidates);
         error_clear(&text->error);
         vec_free(&text->contents);
         vec_free(&text->lines);
     }
-    interner_free(&pane->files);
 }
 
 static void close_pane(void *state)
@@ -63,18 +74,21 @@ static void close_pane(void *state)
 
 static void read_file(const struct ui_state *ui, struct source_pane *pane)
 {
-    pane->file = interner_add(&pane->files, pane->span.file);
-    if (pane->file < pane->read.count)
+    pane->file = source_file_id(ui->session, pane->function);
+    vec_extend(&pane->read, (size_t)pane->file + 1);
+    struct source_text *text = &pane->read.at[pane->file];
+    if (text->is_looked_up)
         return;
-    struct source_text text = {0};
-    text.path = source_path_of(ui, pane->span.file, &text.error);
-    if (text.path && source_read(text.path, &text.contents, &text.error)) {
-        struct text rest = buffer_text(&text.contents), line;
-        text_take(&rest, "\xef\xbb\xbf");
-        while (text_take_line(&rest, &line))
-            vec_push(&text.lines, line);
-    }
-    vec_push(&pane->read, text);
+
+    text->is_looked_up = true;
+    text->found = source_look_up(ui, pane->function, &text->error);
+    if (!text->found.path || !source_read(text->found.path, &text->contents, &text->error))
+        return;
+
+    struct text rest = buffer_text(&text->contents);
+    text_take(&rest, "\xef\xbb\xbf");
+    for (struct text line; text_take_line(&rest, &line);)
+        vec_push(&text->lines, line);
 }
 
 static void book(struct source_pane *pane, uint32_t line, int64_t self, int64_t total)
@@ -149,6 +163,7 @@ static void show(struct ui_state *ui, struct source_pane *pane, function_id func
         pane->list.cursor = pane->span.first_line - (pane->span.first_line > 0);
         pane->list.top = pane->list.cursor - MIN(pane->list.cursor, 2);
         pane->left = 0;
+        pane->choices = (struct list){0};
     }
 }
 
@@ -193,12 +208,47 @@ static void draw_margin(const struct ui_state *ui, struct cost cost, int64_t who
     }
 }
 
+static struct text shown_path(const char *path)
+{
+    struct text shown = text_of(path);
+    text_take(&shown, "./");
+    return shown;
+}
+
+static void draw_question(struct source_pane *pane, struct area area, bool focused)
+{
+    const struct source_answer *found = &pane->read.at[pane->file].found;
+    char *title = string_printf("Which file is %.*s?", TEXT_ARG(pane->span.file));
+    pane_heading(&area, text_of(title), focused);
+    free(title);
+
+    if (area.height > 1) {
+        struct pen pen = pen_on(area, 0);
+        pen_printf(&pen, STYLE_QUIET, " %s the profile's names at their lines. %s chooses.",
+                   found->several_fit ? "Several have" : "None has",
+                   focused ? "Enter" : "Tab, then Enter,");
+        area.top++;
+        area.height--;
+    }
+
+    list_fit(&pane->choices, found->candidates.count, area.height);
+    for (size_t i = pane->choices.top; i < list_end(&pane->choices); i++) {
+        struct pen pen = list_begin_row(&pane->choices, area, i, focused);
+        pen_text(&pen, STYLE_PLAIN, shown_path(found->candidates.at[i].path));
+        pen_end_row(&pen);
+    }
+}
+
 static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
     struct source_pane *pane = refreshed(ui, state);
     const struct source_text *text = &pane->read.at[pane->file];
-    struct text path = text_of(text->path ? text->path : "Source");
-    text_take(&path, "./");
+    if (is_asking(pane)) {
+        draw_question(pane, area, focused);
+        return;
+    }
+
+    const struct text path = text->found.path ? shown_path(text->found.path) : TEXT("Source");
     char *title = string_printf(
         text->error.message ? "%.*s" : "%.*s: %stotal and self by %s", (int)path.length, path.at,
         ui->analysis.shown && state_metric(ui)->accuracy != ACCURACY_EXACT && !pane->costs_by_line
@@ -232,10 +282,29 @@ static bool has_cost(void *state, size_t line)
     return ((struct source_pane *)state)->costs.at[line].total != 0;
 }
 
+void source_pane_choose(struct ui_state *ui, void *state)
+{
+    struct source_pane *pane = refreshed(ui, state);
+    if (!is_asking(pane))
+        return;
+
+    const candidate_vec *candidates = &pane->read.at[pane->file].found.candidates;
+    const size_t chosen = MIN(pane->choices.cursor, candidates->count - 1);
+    source_choose(ui->session, pane->function, candidates->at[chosen].path);
+
+    /* As if the pane had just opened, so that it goes to the function's first line. */
+    pane->generation = 0;
+    refreshed(ui, pane);
+}
+
 static bool act(struct ui_state *ui, void *state, enum action action)
 {
     struct source_pane *pane = refreshed(ui, state);
-    if (action == ACTION_LEFT || action == ACTION_RIGHT)
+    if (is_asking(pane) && action == ACTION_ENTER)
+        source_pane_choose(ui, pane);
+    else if (is_asking(pane))
+        return list_act(&pane->choices, action);
+    else if (action == ACTION_LEFT || action == ACTION_RIGHT)
         pane->left = MAX(pane->left + (action == ACTION_LEFT ? -SIDEWAYS_STEP : SIDEWAYS_STEP), 0);
     else if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING)
         list_find(&pane->list,
