@@ -51,9 +51,11 @@ libproftui_a_SOURCES = \
 	formats/ghc/report/retainer_notes.c formats/ghc/report/retainer_notes.h \
 	formats/ghc/report/run.c formats/ghc/report/run.h \
 	formats/ghc/report/text_columns.c formats/ghc/report/text_columns.h \
+	formats/ghc/report/text_detect.c formats/ghc/report/text_detect.h \
 	formats/ghc/report/text_header.c formats/ghc/report/text_header.h \
 	formats/ghc/report/text_reader.c \
 	formats/ghc/report/text_scan.h \
+	formats/ghc/report/text_summary.c formats/ghc/report/text_summary.h \
 	formats/ghc/report/text_table.c formats/ghc/report/text_table.h \
 	formats/ghc/report/text_tree.c formats/ghc/report/text_tree.h \
 	formats/ghc/report/text_writer.c \

@@ -98,4 +98,11 @@ static inline bool input_line(struct input *input, struct text *line)
     return true;
 }
 
+/* Gives back the line that input_line() last gave. */
+static inline void input_unread_line(struct input *input, struct text line)
+{
+    input->at = line.at;
+    input->line--;
+}
+
 #endif

@@ -42,9 +42,10 @@ class Layouts(TestCase):
                          ("basic", "Sat Jan  2 12:48 2027", 10**6, True))
         self.assertIn("two\nlines tab\there", info["command"])
 
-    def test_elapsed_time_comes_from_the_ticks(self):
+    def test_a_report_holds_no_elapsed_time(self):
         info = report("info", stdin=REPORT.replace(b"1 processor", b"20 processors"))
-        self.assertEqual((info["processors"], info["elapsed_nanoseconds"]), (20, 5 * 10**6))
+        self.assertEqual((info["processors"], info.get("elapsed_nanoseconds")), (20, None))
+        self.assertNotIn("elapsed_nanoseconds", report("info", DATA / "ghc-json/ledger-json.prof"))
 
     def test_allocation_comes_first_without_ticks(self):
         self.assertEqual(report("flat", SAMPLES / "zero-p.prof")["metric"], "alloc")
@@ -158,6 +159,6 @@ class Damage(TestCase):
         self.assert_refused("overflow", "--report", "flat", stdin=data)
 
     def test_refusals(self):
-        self.assert_refused("no total time", "--report", "flat", stdin=REPORT[:90])
-        self.assert_refused("no call tree", "--report", "flat", stdin=REPORT[:400])
+        self.assert_refused("cut off", "--report", "flat", stdin=REPORT[:90])
+        self.assert_refused("no call tree", "--report", "flat", stdin=REPORT[:REPORT.index(b"main ")])
         self.assert_refused("retainer notes.*-p", "--report", "flat", DATA / "other/heap-hr.prof")

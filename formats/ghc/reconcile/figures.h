@@ -18,6 +18,7 @@ struct printed_row {
 struct summary_row {
     function_id function;
     figure self[GHC_COSTS];
+    int64_t count[GHC_COSTS]; /* ticks and bytes, in a table that has them */
 };
 
 struct figures {

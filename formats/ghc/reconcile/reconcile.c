@@ -262,10 +262,6 @@ static void book_costs(struct builder *builder)
             builder->cost[metric][node + 1] = 0;
             builder_add(builder, node, metric, cost);
         }
-    metrics_mark_estimated(&builder->metrics, ACCURACY_ESTIMATED,
-                           "A -p report gives time and allocation only as percentages with one "
-                           "decimal, so costs are worked out from those. Run with +RTS -P or -pj "
-                           "for exact ones.");
 }
 
 static bool root_holds_all(const struct figures *figures, const int64_t total[GHC_COSTS])

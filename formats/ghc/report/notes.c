@@ -7,6 +7,9 @@
 static const char *const column_keys[GHC_METRICS] = {"ticks", "alloc", "entries"};
 static const char *const carried_facts[] = {"program", "command", "date"};
 
+/* Carried only if the exported file held it: none follows from a report's own fields. */
+#define ELAPSED "elapsed_nanoseconds"
+
 static void write_string(struct buffer *out, const char *key, const char *string)
 {
     if (!string)
@@ -30,6 +33,10 @@ void ghc_notes_write(struct buffer *out, const struct ghc_outline *outline)
     write_string(out, "covers", document->covers);
     for (size_t i = 0; i < LENGTH(carried_facts); i++)
         write_string(out, carried_facts[i], ghc_fact_or(document, carried_facts[i], NULL));
+
+    const struct fact *elapsed = document_fact(document, ELAPSED);
+    if (elapsed)
+        buffer_printf(out, ", \"" ELAPSED "\": %" PRId64, elapsed->number);
     buffer_add_byte(out, '}');
 }
 
@@ -87,4 +94,8 @@ void ghc_notes_apply(const cJSON *notes, struct document *document)
         if (fact)
             document_state(document, carried_facts[i], text_of(fact));
     }
+
+    const int64_t elapsed = json_count_at(notes, ELAPSED);
+    if (elapsed > 0)
+        document_state_number(document, ELAPSED, elapsed);
 }

@@ -34,8 +34,7 @@ void retainer_notes_skip(struct input *input)
     bool begun = false;
     while (input_line(input, &line)) {
         if (begun && !is_retainer_note(line)) {
-            input->at = line.at;
-            input->line--;
+            input_unread_line(input, line);
             return;
         }
         begun |= begins_retainer_note(text_trim(line));

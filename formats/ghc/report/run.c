@@ -4,16 +4,29 @@
 #include "formats/ghc/report/notes.h"
 #include "units/amount.h"
 
+static const struct metric ghc_metrics[GHC_METRICS] = {
+    [GHC_TIME] = {.name = "time", .unit = "ticks", .per_sample = 1},
+    [GHC_ALLOC] = {.name = "alloc", .unit = "bytes"},
+    [GHC_ENTRIES] = {.name = "entries", .unit = "count", .kind = METRIC_COUNT}};
+
+/* Fine enough for the many rows that print 0.0 to share what their callers inherit. */
+enum { PERCENT_DECIMALS = 6 };
+
 void ghc_run_start(struct ghc_run *run, struct builder *builder, struct functions *functions)
 {
-    static const struct metric metrics[GHC_METRICS] = {
-        [GHC_TIME] = {.name = "time", .unit = "ticks", .per_sample = 1},
-        [GHC_ALLOC] = {.name = "alloc", .unit = "bytes"},
-        [GHC_ENTRIES] = {.name = "entries", .unit = "count", .kind = METRIC_COUNT}};
     *run = (struct ghc_run){.total = {NOT_STATED, NOT_STATED}};
     builder_start(builder, functions, NULL);
     for (metric_id metric = 0; metric < GHC_METRICS; metric++)
-        builder_add_metric(builder, &metrics[metric]);
+        builder_add_metric(builder, &ghc_metrics[metric]);
+}
+
+int64_t ghc_run_total_for_figures(struct ghc_run *run, metric_id metric, bool has_cost)
+{
+    if (run->total[metric] != NOT_STATED)
+        return run->total[metric];
+
+    run->in_percent[metric] = true;
+    return has_cost ? 100 * (int64_t)power_of_ten(PERCENT_DECIMALS) : 0;
 }
 
 function_id ghc_lost_function(struct functions *functions)
@@ -29,11 +42,12 @@ static void describe_sums(struct buffer *out, const struct ghc_run *run,
         const uint64_t sum = builder->magnitude[metric], stated = (uint64_t)run->total[metric];
         if (run->total[metric] == NOT_STATED || sum == stated)
             continue;
+
         buffer_add_string(out, out->count ? " and " : "the rows add up to ");
-        if (builder->metrics.at[metric].accuracy != ACCURACY_EXACT)
+        if (run->estimate)
             buffer_add_string(out, "about ");
-        amount_add_grouped(out, sum < stated ? stated - sum : sum - stated);
-        buffer_printf(out, " %s %s than the header's ", builder->metrics.at[metric].unit,
+        amount_add_grouped(out, MAX(sum, stated) - MIN(sum, stated));
+        buffer_printf(out, " %s %s than the header's ", ghc_metrics[metric].unit,
                       sum < stated ? "less" : "more");
         amount_add_grouped(out, stated);
     }
@@ -50,34 +64,48 @@ void ghc_run_check(const struct ghc_run *run, const struct builder *builder, str
     vec_free(&sums);
 }
 
-/* The report's own figure of seconds overflows from five processors up. */
-static void state_times(const struct ghc_run *run, int64_t ticks, struct document *document)
+/* No elapsed time is among them. The report's seconds are only its ticks over the processors, and
+ * -p and -P leave out the ticks of GC and of idleness; -pj names the processors that the program
+ * started with, which it may have changed. */
+static void state_clock_facts(const struct ghc_run *run, struct document *document)
 {
-    const int64_t processors = MAX(run->processors, 1);
-    int64_t busy;
-    if (run->tick_nanoseconds && !__builtin_mul_overflow(ticks, run->tick_nanoseconds, &busy))
-        document_state_number(document, "elapsed_nanoseconds", busy / processors);
-    document_state_number(document, "processors", processors);
+    document_state_number(document, "processors", MAX(run->processors, 1));
     if (run->tick_nanoseconds)
         document_state_number(document, "tick_nanoseconds", run->tick_nanoseconds);
+}
+
+static void describe_metrics(const struct ghc_run *run, struct profile *profile)
+{
+    struct metrics *metrics = &profile->metrics;
+    metrics->at[GHC_TIME].nanoseconds = run->tick_nanoseconds;
+    metrics->preferred = tree_grand_total(&profile->tree, GHC_TIME) ? GHC_TIME : GHC_ALLOC;
+
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
+        if (run->in_percent[metric])
+            metrics->at[metric] = (struct metric){
+                .name = ghc_metrics[metric].name, .unit = "percent", .decimals = PERCENT_DECIMALS};
+
+    if (run->estimate)
+        metrics_mark_estimated(metrics, ACCURACY_ESTIMATED, run->estimate);
 }
 
 bool ghc_run_finish(const struct ghc_run *run, struct builder *builder, struct load *load)
 {
     struct document *document = load->document;
-    const int64_t ticks = (int64_t)MIN(builder->magnitude[GHC_TIME], INT64_MAX);
-    builder->metrics.at[GHC_TIME].nanoseconds = run->tick_nanoseconds;
-    builder->metrics.preferred = ticks ? GHC_TIME : GHC_ALLOC;
     builder_rescale(builder, GHC_TIME, ghc_notes_scale(run->notes));
     document->profile = builder_finish(builder, load->error);
     if (!document->profile)
         return false;
+
+    describe_metrics(run, document->profile);
     document->covers = run->includes_builtins ? WITH_BUILTINS : WITHOUT_BUILTINS;
+    if (run->lacks_entries)
+        profile_remove_metric(document->profile, GHC_ENTRIES);
     if (run->notes)
         ghc_notes_apply(run->notes, document);
+
     if (document->profile->metrics.at[0].nanoseconds)
-        state_times(run, run->total[GHC_TIME] == NOT_STATED ? ticks : run->total[GHC_TIME],
-                    document);
+        state_clock_facts(run, document);
     return true;
 }
 

@@ -17,7 +17,10 @@ struct ghc_run {
     int64_t tick_nanoseconds;
     int64_t processors;
     bool includes_builtins;
-    cJSON *notes; /* NULL unless proftui wrote the report; see notes.h */
+    bool lacks_entries;
+    bool in_percent[GHC_COSTS]; /* there is no total to turn the percentages into ticks or bytes */
+    const char *estimate;       /* why the costs are not exact, or NULL */
+    cJSON *notes;               /* NULL unless proftui wrote the report; see notes.h */
 };
 
 #define SECOND_REPORT "a second report follows and is left out; to add them, give each as a file"
@@ -25,6 +28,10 @@ struct ghc_run {
 extern const struct format ghc_json_format;
 
 void ghc_run_start(struct ghc_run *run, struct builder *builder, struct functions *functions);
+
+/* What 100% stands for in a table that has only percentages. If the header does not say, the cost
+ * is kept in percent; `has_cost` is whether any row prints more than 0.0. */
+int64_t ghc_run_total_for_figures(struct ghc_run *run, metric_id metric, bool has_cost);
 
 /* Stands in for the callers of rows that outlived them in a damaged file. */
 function_id ghc_lost_function(struct functions *functions);

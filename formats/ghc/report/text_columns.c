@@ -34,25 +34,40 @@ const char *ghc_find_column(struct text line, size_t column)
     return text_end(line);
 }
 
+static bool is_squeezed(struct text line)
+{
+    line = text_trim(line);
+    return !text_find(line, "  ") && !text_find(line, "\t");
+}
+
 bool ghc_read_heading(struct text heading, struct ghc_columns *columns)
 {
     struct text rest = heading;
-    if (!text_take(&rest, "COST CENTRE") || !text_starts(text_trim_left(rest), "MODULE"))
+    if (!text_take(&rest, FIRST_HEADING) || !text_starts(text_trim_left(rest), "MODULE"))
         return false;
-    *columns = (struct ghc_columns){0};
-    for (struct text word; (word = text_take_word(&rest)).length;) {
+
+    *columns = (struct ghc_columns){.is_squeezed = is_squeezed(heading)};
+    while (rest.length) {
+        const struct text word = text_take_word(&rest);
         const size_t column = (size_t)(word.at - heading.at);
         if (text_is(word, "MODULE"))
             columns->module = column;
+        else if (text_is(word, "SRC"))
+            columns->has_spans = true;
         else if (text_is(word, "no."))
-            columns->id = column - (columns->has_spans ? 0 : OLD_ID_LEAD);
+            columns->id = columns->has_spans ? column : column - OLD_ID_LEAD;
         else if (text_is(word, "entries") && columns->id)
             columns->entries_end = column + word.length;
-        columns->has_spans |= text_is(word, "SRC");
-        columns->has_counts |= text_is(word, "ticks");
+        else if (text_is(word, "ticks"))
+            columns->has_counts = true;
     }
     columns->is_tree = columns->entries_end > columns->id;
     return true;
+}
+
+bool ghc_is_overheading(struct text line)
+{
+    return text_is(text_take_word(&line), "individual") && text_is(text_trim(line), "inherited");
 }
 
 /* Removes the digits at the end, and the spaces after them. */
@@ -83,6 +98,61 @@ static bool take_last_figure(struct text *text, figure *share)
 static bool take_last_figures(struct text *text, figure shares[GHC_COSTS])
 {
     return take_last_figure(text, &shares[GHC_ALLOC]) && take_last_figure(text, &shares[GHC_TIME]);
+}
+
+/* "Main.hs:9:1-4", "Main.hs:(3,1)-(7,20)", "<built-in>" or "<no location info>". */
+static bool is_span(struct text text)
+{
+    if (text_starts(text, "<"))
+        return text_ends(text, ">");
+    return text_find(text, ":") && (is_digit(text_end(text)[-1]) || text_ends(text, ")"));
+}
+
+/* Removes the numbers from the end of a row, and notes which there are. */
+static bool infer_numbers(struct text *line, struct ghc_columns *columns)
+{
+    const char *const start = line->at;
+    figure shares[GHC_COSTS];
+    int64_t count;
+    struct text rest = *line;
+    if (!take_last_figures(&rest, shares)) {
+        rest = *line;
+        columns->has_counts = true;
+        for (metric_id metric = 0; metric < GHC_COSTS; metric++)
+            if (!take_last_count(&rest, &count))
+                return false;
+        if (!take_last_figures(&rest, shares))
+            return false;
+    }
+
+    *line = rest;
+    if (!take_last_figures(&rest, shares))
+        return true;
+
+    columns->is_tree = true;
+    columns->entries_end = ghc_width_of(text_trim_right(text_between(start, text_end(rest))));
+    if (!take_last_count(&rest, &count) || !take_last_column(&rest).length)
+        return false;
+
+    columns->id = ghc_width_of(rest);
+    *line = rest;
+    return true;
+}
+
+bool ghc_infer_columns(struct text line, struct ghc_columns *columns)
+{
+    *columns = (struct ghc_columns){.has_spans = true, .is_squeezed = is_squeezed(line)};
+    struct text names = text_trim_right(line);
+    if (!infer_numbers(&names, columns) || !text_ends(names, " "))
+        return false;
+
+    text_take_word(&names);
+    const struct text module = text_take_word(&names);
+    if (!module.length || *module.at < 'A' || *module.at > 'Z')
+        return false;
+
+    columns->module = ghc_width_of(text_between(line.at, module.at));
+    return is_span(text_trim(names));
 }
 
 /* Either number may touch what stands before it, and then only its column tells them apart. */

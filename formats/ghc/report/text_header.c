@@ -55,12 +55,16 @@ static bool read_total_alloc(struct text line, struct ghc_run *run)
 {
     if (!take_token(&line, "total alloc") || !take_token(&line, "="))
         return false;
+
     struct buffer digits = {0};
     for (struct text groups = text_take_word(&line); groups.length;)
         buffer_add(&digits, text_take_until(&groups, ','));
+
+    int64_t bytes;
     struct text number = buffer_text(&digits);
-    const bool read =
-        take_token(&line, "bytes") && take_count(&number, &run->total[GHC_ALLOC]) && !number.length;
+    const bool read = take_token(&line, "bytes") && take_count(&number, &bytes) && !number.length;
+    if (read)
+        run->total[GHC_ALLOC] = bytes;
     vec_free(&digits);
     return read;
 }
@@ -80,37 +84,72 @@ static void state_command(struct document *document, struct text command, struct
     }
 }
 
-/* An argument may hold line breaks, so the command is all that stands before the totals. */
-static bool read_command_and_time(struct load *load, struct ghc_run *run)
+static void read_title(struct load *load)
 {
+    struct text line;
+    while (input_line(load->input, &line)) {
+        if (!ghc_is_title(line))
+            continue;
+
+        const struct text date = text_trim(text_between(line.at, text_find(line, REPORT_TITLE)));
+        if (date.length)
+            document_state(load->document, "date", date);
+        return;
+    }
+}
+
+static bool begins_table(struct text line)
+{
+    struct ghc_columns columns;
+    return ghc_read_heading(text_trim_left(line), &columns) || ghc_is_overheading(line) ||
+           ghc_infer_columns(line, &columns);
+}
+
+/* An argument may hold line breaks, so the command is all between the title and the totals. */
+static void extend_command(struct buffer *command, struct text line)
+{
+    if (command->count >= LONGEST_COMMAND)
+        return;
+
+    buffer_add(command, command->count ? line : text_trim_left(line));
+    if (command->count)
+        buffer_add_byte(command, '\n');
+}
+
+/* With no title above it, only the runtime's flags tell the command from other text. */
+static void find_command(struct buffer *command, struct text line)
+{
+    if (!text_find(line, " +RTS") || !text_find(line, " -RTS"))
+        return;
+
+    command->count = 0;
+    buffer_add(command, text_trim_left(line));
+}
+
+void ghc_read_header(struct load *load, bool has_title, struct ghc_run *run)
+{
+    if (has_title)
+        read_title(load);
+
     struct buffer command = {0};
     struct text line;
-    while (command.count < LONGEST_COMMAND && input_line(load->input, &line) &&
-           !read_total_time(line, run)) {
-        buffer_add(&command, command.count ? line : text_trim_left(line));
-        if (command.count)
-            buffer_add_byte(&command, '\n');
+    while (input_line(load->input, &line)) {
+        if (read_total_time(line, run) || read_total_alloc(line, run))
+            continue;
+        if (begins_table(line)) {
+            input_unread_line(load->input, line);
+            break;
+        }
+        if (run->total[GHC_TIME] != NOT_STATED || run->total[GHC_ALLOC] != NOT_STATED)
+            continue;
+
+        if (has_title)
+            extend_command(&command, line);
+        else
+            find_command(&command, line);
     }
+
     if (command.count)
         state_command(load->document, buffer_text(&command), run);
     vec_free(&command);
-    return run->total[GHC_TIME] != NOT_STATED;
-}
-
-bool ghc_read_header(struct load *load, struct ghc_run *run)
-{
-    struct text line;
-    do
-        if (!input_line(load->input, &line))
-            return load_fail_at(load, WHOLE_FILE, "no line says \"" REPORT_TITLE "\"");
-    while (!ghc_is_title(line));
-    const struct text date = text_trim(text_between(line.at, text_find(line, REPORT_TITLE)));
-    if (date.length)
-        document_state(load->document, "date", date);
-    if (!read_command_and_time(load, run))
-        return load_fail(load, "the report is cut off or damaged: it has no total time");
-    while (input_line(load->input, &line))
-        if (read_total_alloc(line, run))
-            return true;
-    return load_fail(load, "the report is cut off or damaged: it has no total allocation");
 }

@@ -6,7 +6,7 @@
 
 bool ghc_is_title(struct text line);
 
-/* Reads up to and including the totals, and states the date and the command. */
-bool ghc_read_header(struct load *load, struct ghc_run *run);
+/* Reads up to the first table, and states the date and the command. Any part may be missing. */
+void ghc_read_header(struct load *load, bool has_title, struct ghc_run *run);
 
 #endif

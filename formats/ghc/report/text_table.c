@@ -2,21 +2,82 @@
 
 #include "formats/ghc/report/text_scan.h"
 
+/* The scanners may look past the end of a line. */
+static void pad(struct buffer *buffer)
+{
+    memset(buffer_room(buffer, INPUT_PADDING), 0, INPUT_PADDING);
+}
+
+/* Unless the heading has tabs too, only those of the indentation: a label may hold one. */
+static struct text expand_tabs(struct ghc_table *table, struct text line)
+{
+    enum { TAB_WIDTH = 8 };
+    struct buffer *out = &table->expanded;
+    const char *const stop = table->has_tabs ? text_end(line) : text_trim_left(line).at;
+    size_t column = 0;
+    out->count = 0;
+
+    for (const char *at = line.at; at < stop; at++) {
+        if (*at == '\t') {
+            const size_t spaces = TAB_WIDTH - column % TAB_WIDTH;
+            buffer_repeat(out, ' ', spaces);
+            column += spaces;
+        } else {
+            buffer_add_byte(out, *at);
+            column += ghc_width_of((struct text){at, 1});
+        }
+    }
+    buffer_add(out, text_between(stop, text_end(line)));
+    pad(out);
+    return buffer_text(out);
+}
+
 bool ghc_table_start(struct ghc_table *table, struct text heading, struct functions *functions)
 {
     struct ghc_columns columns;
-    const struct text words = text_trim_left(heading);
-    if (!ghc_read_heading(words, &columns))
+    if (!ghc_read_heading(text_trim_left(heading), &columns))
         return false;
+
+    const bool lost_indentation = table->lost_indentation && !columns.is_squeezed;
     ghc_table_free(table);
     table->functions = functions;
-    table->columns = columns;
+    table->lost_indentation = lost_indentation;
+    table->has_tabs = text_find(text_trim(heading), "\t") != NULL;
+
+    heading = expand_tabs(table, heading);
+    const struct text words = text_trim_left(heading);
     table->margin = heading.length - words.length;
-    return true;
+    return ghc_read_heading(words, &table->columns);
+}
+
+/* A selection often starts at the first label, and so without its indentation. The columns are
+ * therefore those of the row whose module stands furthest right. */
+void ghc_table_start_bare(struct ghc_table *table, struct text rows, struct functions *functions)
+{
+    enum { ROWS_TO_SEE = 1000 };
+    ghc_table_free(table);
+    table->functions = functions;
+    table->is_bare = true;
+
+    struct text line;
+    text_take_line(&rows, &line);
+    ghc_infer_columns(line, &table->columns);
+    for (size_t i = 0; i < ROWS_TO_SEE && text_take_line(&rows, &line); i++) {
+        struct ghc_columns columns;
+        if (!ghc_infer_columns(line, &columns))
+            continue;
+        if (columns.is_tree != table->columns.is_tree)
+            break;
+        if (columns.module > table->columns.module)
+            table->columns = columns;
+    }
+    table->lost_indentation = table->columns.is_tree && !table->columns.is_squeezed;
 }
 
 void ghc_table_free(struct ghc_table *table)
 {
+    vec_free(&table->expanded);
+    vec_free(&table->indented);
     vec_free(&table->pending);
     interner_free(&table->places);
     interner_free(&table->labels);
@@ -123,7 +184,7 @@ static inline bool name_row(struct ghc_table *table, struct text names, struct g
 
 static inline bool read_row(struct ghc_table *table, struct text line, struct ghc_row *row)
 {
-    *row = (struct ghc_row){0};
+    *row = (struct ghc_row){.lacks_heading = table->is_bare};
     const struct text names = ghc_read_numbers(&table->columns, line, row);
     if (!names.length || !name_row(table, names, row))
         return false;
@@ -147,17 +208,44 @@ static bool may_begin_label(const struct ghc_table *table, struct text text)
            skip_word(skip_spaces(text.at, end), end) == end;
 }
 
-static void pad(struct buffer *buffer)
+/* A row that was trimmed on the left has its module as far short of the column as it was indented.
+ */
+static struct text restore_indentation(struct ghc_table *table, struct text line)
 {
-    memset(buffer_room(buffer, INPUT_PADDING), 0, INPUT_PADDING);
+    const char *const end = text_end(line);
+    const char *const module = skip_spaces(skip_word(line.at, end), end);
+    const size_t column = ghc_width_of(text_between(line.at, module));
+    if (module == end || column >= table->columns.module)
+        return line;
+
+    table->indented.count = 0;
+    buffer_repeat(&table->indented, ' ', table->columns.module - column);
+    buffer_add(&table->indented, line);
+    pad(&table->indented);
+    return buffer_text(&table->indented);
+}
+
+/* The line as GHC wrote it, as far as that can be known. */
+static inline struct text restore_line(struct ghc_table *table, struct text line)
+{
+    if (table->has_tabs || text_starts(line, "\t"))
+        line = expand_tabs(table, line);
+
+    for (size_t i = 0; i < table->margin && text_starts(line, " "); i++)
+        line = text_after(line, 1);
+
+    if (table->lost_indentation && line.length && *line.at != ' ')
+        line = restore_indentation(table, line);
+    return line;
 }
 
 enum line_kind ghc_table_read(struct ghc_table *table, struct text line, struct ghc_row *row)
 {
     enum { LONGEST_PENDING = 4096 };
     struct buffer *pending = &table->pending;
-    for (size_t i = 0; i < table->margin && line.length && is_blank(*line.at); i++)
-        line = text_after(line, 1);
+    line = restore_line(table, line);
+    table->line = line;
+
     if (pending->count) {
         buffer_add_byte(pending, '\n');
         buffer_add(pending, line);

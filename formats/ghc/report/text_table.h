@@ -19,6 +19,13 @@ struct ghc_table {
     struct ghc_columns columns;
     size_t margin; /* of a report that was indented as a whole, to be quoted */
     size_t rows;
+
+    bool is_bare;          /* it has no heading */
+    bool has_tabs;         /* an editor has put tabs for runs of spaces, in the heading too */
+    bool lost_indentation; /* lines may have been trimmed on the left; set it before the heading */
+    struct buffer expanded, indented;
+    struct text line; /* the last one, as it was once those two faults and the margin were undone */
+
     bool is_aligned;                /* the first row kept to the heading's columns */
     bool lists_collector;           /* a row is GC's own */
     struct buffer pending;          /* lines that may be the start of a label with a line break */
@@ -29,6 +36,10 @@ struct ghc_table {
 
 /* False if the line is not a table's heading. */
 bool ghc_table_start(struct ghc_table *table, struct text heading, struct functions *functions);
+
+/* For `rows` that have no heading. ghc_infer_columns() must accept the first. */
+void ghc_table_start_bare(struct ghc_table *table, struct text rows, struct functions *functions);
+
 void ghc_table_free(struct ghc_table *table);
 
 enum line_kind {

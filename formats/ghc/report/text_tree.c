@@ -2,29 +2,33 @@
 
 bool ghc_tree_fits(const struct ghc_tree *tree, const struct ghc_row *row)
 {
-    return !tree->path.count || row->depth > 0;
-}
-
-bool ghc_tree_skips_level(const struct ghc_tree *tree, const struct ghc_row *row)
-{
-    return row->depth != UNKNOWN_DEPTH && row->depth > tree->path.count;
+    return !tree->path.count || tree->is_excerpt || row->depth > tree->root_indentation;
 }
 
 /* The least that a figure can stand for, in 0.05%. */
 static int32_t least_of(figure share)
 {
-    return 2 * share - (share > 0);
+    return share ? 2 * share - 1 : 0;
 }
 
 static int32_t room_in(const struct printed_row *row, metric_id metric)
 {
-    return 2 * row->inherited[metric] + 1 - least_of(row->self[metric]);
+    const int32_t most_inherited = 2 * row->inherited[metric] + 1;
+    return most_inherited - least_of(row->self[metric]);
 }
 
 static bool has_room(const struct open_row *parent, const struct printed_row *child)
 {
     return least_of(child->inherited[GHC_TIME]) <= parent->room[GHC_TIME] &&
            least_of(child->inherited[GHC_ALLOC]) <= parent->room[GHC_ALLOC];
+}
+
+static inline void spend_room(struct open_row *parent, const struct printed_row *child)
+{
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
+        const int32_t left = parent->room[metric] - least_of(child->inherited[metric]);
+        parent->room[metric] = MAX(left, 0);
+    }
 }
 
 /* A row whose children have all been read has no inherited cost left for another. So the parent is
@@ -40,19 +44,14 @@ static inline node_id open_row(struct ghc_tree *tree, function_id function,
 {
     const node_id parent = tree->path.count ? vec_last(&tree->path)->node : TREE_ROOT;
     const node_id node = builder_append(tree->builder, parent, function);
-    vec_push(&tree->path,
-             (struct open_row){node, {room_in(printed, GHC_TIME), room_in(printed, GHC_ALLOC)}});
+    const struct open_row row = {
+        .node = node,
+        .room = {MAX(room_in(printed, GHC_TIME), 0), MAX(room_in(printed, GHC_ALLOC), 0)}};
+
+    vec_push(&tree->path, row);
     if (tree->figures)
         vec_push(&tree->figures->rows, *printed);
     return node;
-}
-
-static inline void spend_room(struct open_row *parent, const struct printed_row *child)
-{
-    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
-        if (child->inherited[metric])
-            parent->room[metric] =
-                MAX(parent->room[metric] - least_of(child->inherited[metric]), 0);
 }
 
 static void mark_path_incomplete(struct ghc_tree *tree)
@@ -65,39 +64,89 @@ static void mark_path_incomplete(struct ghc_tree *tree)
 static void bridge_lost_rows(struct ghc_tree *tree, size_t depth)
 {
     static const struct printed_row unknown = {.inherited = {FULL_FIGURE, FULL_FIGURE}};
-    const function_id lost = ghc_lost_function(tree->builder->functions);
-    if (!tree->path.count || tree->builder->function[vec_last(&tree->path)->node] != lost)
-        open_row(tree, lost, &unknown);
+    if (!tree->path.count || !vec_last(&tree->path)->is_lost) {
+        open_row(tree, ghc_lost_function(tree->functions), &unknown);
+        vec_last(&tree->path)->is_lost = true;
+    }
     mark_path_incomplete(tree);
+
     const struct open_row bridge = *vec_last(&tree->path);
     while (tree->path.count < depth)
         vec_push(&tree->path, bridge);
 }
 
-static void find_parent(struct ghc_tree *tree, const struct ghc_row *row)
+/* A cost that the run had none of prints as 0.0 throughout. */
+static bool inherits_everything(const struct printed_row *row)
 {
-    tree->path.count = MIN(tree->path.count, row->depth);
-    if (row->depth == UNKNOWN_DEPTH) {
-        close_full_rows(tree, &row->printed);
-        return;
-    }
-    if (row->depth <= tree->doubtful_depth) {
-        tree->doubtful_depth = row->depth;
-        close_full_rows(tree, &row->printed);
-    }
-    if (tree->path.count < row->depth)
-        bridge_lost_rows(tree, row->depth);
+    const figure time = row->inherited[GHC_TIME], alloc = row->inherited[GHC_ALLOC];
+    return (time == FULL_FIGURE || time == 0) && (alloc == FULL_FIGURE || alloc == 0);
 }
 
-void ghc_tree_add(struct ghc_tree *tree, const struct ghc_row *row)
+/* GHC's root is MAIN, but an export's may be any function. */
+static void judge_first_row(struct ghc_tree *tree, const struct ghc_row *row)
 {
-    find_parent(tree, row);
+    if (row->depth == UNKNOWN_DEPTH)
+        return;
+
+    if (text_is(function_at(tree->functions, row->function)->symbol, "MAIN.MAIN"))
+        tree->root_indentation = row->depth;
+    else
+        tree->is_excerpt =
+            row->depth > 0 || row->lacks_heading || !inherits_everything(&row->printed);
+}
+
+/* An excerpt hangs from a stand-in for the root, as it may have several rows at the margin. */
+static size_t depth_in_tree(const struct ghc_tree *tree, const struct ghc_row *row)
+{
+    return tree->is_excerpt ? row->depth + 1 : row->depth - tree->root_indentation;
+}
+
+/* Leaves the parent at the end of the path. */
+static enum placement find_parent(struct ghc_tree *tree, const struct ghc_row *row)
+{
+    if (row->depth == UNKNOWN_DEPTH) {
+        close_full_rows(tree, &row->printed);
+        return PLACED;
+    }
+
+    const size_t depth = depth_in_tree(tree, row);
+    enum placement placement = PLACED;
+    if (depth > tree->path.count) {
+        placement = PLACED_AFTER_GAP;
+        ghc_tree_lose_rows(tree);
+    }
+    tree->path.count = MIN(tree->path.count, depth);
+    tree->deepest = MAX(tree->deepest, row->depth);
+
+    if (depth <= tree->doubtful_depth) {
+        tree->doubtful_depth = depth;
+        close_full_rows(tree, &row->printed);
+    }
+    if (tree->path.count && !has_room(vec_last(&tree->path), &row->printed)) {
+        placement = CONTRADICTS;
+        tree->doubtful_depth = depth;
+        close_full_rows(tree, &row->printed);
+    }
+
+    if (tree->path.count < depth)
+        bridge_lost_rows(tree, depth);
+    return placement;
+}
+
+enum placement ghc_tree_add(struct ghc_tree *tree, const struct ghc_row *row)
+{
+    if (!tree->path.count)
+        judge_first_row(tree, row);
+
+    const enum placement placement = find_parent(tree, row);
     if (tree->path.count)
         spend_room(vec_last(&tree->path), &row->printed);
+
     const node_id node = open_row(tree, row->function, &row->printed);
     for (metric_id metric = 0; metric < GHC_METRICS; metric++)
         if (row->cost[metric])
             builder_add(tree->builder, node, metric, row->cost[metric]);
+    return placement;
 }
 
 void ghc_tree_lose_rows(struct ghc_tree *tree)
