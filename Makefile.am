@@ -28,12 +28,17 @@ libproftui_a_SOURCES = \
 	formats/folded/write.c \
 	formats/format.c formats/format.h \
 	formats/ghc/cost_centres.c formats/ghc/cost_centres.h \
+	formats/ghc/eventlog/capabilities.c formats/ghc/eventlog/capabilities.h \
+	formats/ghc/eventlog/collector.c formats/ghc/eventlog/collector.h \
 	formats/ghc/eventlog/heap.c formats/ghc/eventlog/heap.h \
 	formats/ghc/eventlog/info_tables.c formats/ghc/eventlog/info_tables.h \
+	formats/ghc/eventlog/markers.c formats/ghc/eventlog/markers.h \
 	formats/ghc/eventlog/read.c \
+	formats/ghc/eventlog/scheduler.c formats/ghc/eventlog/scheduler.h \
 	formats/ghc/eventlog/stacks.c formats/ghc/eventlog/stacks.h \
 	formats/ghc/eventlog/stream.c formats/ghc/eventlog/stream.h \
 	formats/ghc/eventlog/tick_meter.c formats/ghc/eventlog/tick_meter.h \
+	formats/ghc/eventlog/ticks.c formats/ghc/eventlog/ticks.h \
 	formats/ghc/heap/censuses.c formats/ghc/heap/censuses.h \
 	formats/ghc/heap/labels.c formats/ghc/heap/labels.h \
 	formats/ghc/heap/read.c \
@@ -138,6 +143,7 @@ libproftui_a_SOURCES = \
 	src/base/safe_file.c src/base/safe_file.h \
 	src/base/sort.c src/base/sort.h \
 	src/base/text.c src/base/text.h \
+	src/base/trend.c src/base/trend.h \
 	src/base/vec.c src/base/vec.h \
 	src/document/document.c src/document/document.h \
 	src/document/file_lines.c src/document/file_lines.h \
@@ -146,6 +152,8 @@ libproftui_a_SOURCES = \
 	src/document/llvm/bodies.c src/document/llvm/bodies.h \
 	src/document/llvm/describe.c \
 	src/document/llvm/records.c src/document/llvm/records.h \
+	src/document/runtime/runtime.c src/document/runtime/runtime.h \
+	src/document/runtime/thread_log.c src/document/runtime/thread_log.h \
 	src/model/builder.c src/model/builder.h \
 	src/model/functions.c src/model/functions.h \
 	src/model/graph.c src/model/graph.h \

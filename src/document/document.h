@@ -6,6 +6,7 @@
 #include "document/heap.h"
 #include "document/lifetimes.h"
 #include "document/llvm/records.h"
+#include "document/runtime/runtime.h"
 #include "model/profile.h"
 #include "model/tracks.h"
 
@@ -33,6 +34,7 @@ struct document {
     struct profile *profile;  /* NULL if there is only a heap profile or lifetimes */
     struct profile *baseline; /* for a file that is itself a comparison */
     struct records *records;  /* NULL except for an LLVM sample profile */
+    struct runtime *runtime;  /* NULL except for a GHC eventlog */
     struct file_lines lines;
     struct tracks tracks;
     struct interner binaries; /* the paths of the profiled program and its libraries, if known */

@@ -58,25 +58,41 @@ static void drop_empty_ends(struct heap *heap)
             heap->censuses.count * sizeof(struct census));
 }
 
+static void follow_bands(struct heap *heap)
+{
+    int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
+    struct trend_values *values = memory_zeroed(heap->bands.count, sizeof *values);
+    struct trend_times times = {0};
+
+    for (size_t index = 0; index < heap->censuses.count; index++) {
+        const struct census *census = &heap->censuses.at[index];
+        const double time = trend_add_time(&times, (double)census->nanoseconds);
+        add_samples(heap, census, sizes);
+
+        for (size_t i = census->first; i < census->first + census->count; i++) {
+            const band_id band = heap->sample_band.at[i];
+            heap->bands.at[band].most = MAX(heap->bands.at[band].most, sizes[band]);
+            trend_add_value(&values[band], time, (double)sizes[band]);
+            sizes[band] = 0;
+        }
+    }
+
+    for (band_id band = 0; band < heap->bands.count; band++)
+        heap->bands.at[band].trend = trend_of(&times, &values[band]);
+    free(values);
+    free(sizes);
+}
+
 void heap_finish(struct heap *heap)
 {
     if (heap->censuses.count)
         qsort(heap->censuses.at, heap->censuses.count, sizeof(struct census), by_time);
     drop_empty_ends(heap);
 
-    int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
-    for (size_t index = 0; index < heap->censuses.count; index++) {
-        const struct census *census = &heap->censuses.at[index];
-        if (census->total > heap->censuses.at[heap->peak].total)
+    for (size_t index = 0; index < heap->censuses.count; index++)
+        if (heap->censuses.at[index].total > heap->censuses.at[heap->peak].total)
             heap->peak = index;
-        add_samples(heap, census, sizes);
-        for (size_t i = census->first; i < census->first + census->count; i++) {
-            const band_id band = heap->sample_band.at[i];
-            heap->bands.at[band].most = MAX(heap->bands.at[band].most, sizes[band]);
-            sizes[band] = 0;
-        }
-    }
-    free(sizes);
+    follow_bands(heap);
 }
 
 void heap_free(struct heap *heap)

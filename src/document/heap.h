@@ -3,6 +3,7 @@
 #define DOCUMENT_HEAP_H
 
 #include "base/error.h"
+#include "base/trend.h"
 #include "model/profile.h"
 
 typedef uint32_t band_id;
@@ -12,6 +13,7 @@ struct band {
     uint32_t first_frame, depth; /* a range of heap.frames, outermost first */
     struct text closure_type;    /* with -hi: THUNK, FUN, CONSTR..., as a literal; or empty */
     int64_t most;                /* its largest size at any census */
+    struct trend trend;          /* of its size over all the censuses */
 };
 
 struct census {
@@ -48,8 +50,8 @@ static inline void heap_add_sample(struct heap *heap, band_id band, int64_t byte
 /* Makes a census of the samples added since the last one. False on overflow. */
 bool heap_end_census(struct heap *heap, int64_t nanoseconds);
 
-/* Sorts the censuses, drops the empty ones at either end, and finds the peak and each band's most.
- * An empty census between two others stays, since the heap did fall to nothing there. */
+/* Sorts the censuses, drops the empty ones at either end, and finds the peak and how each band
+ * went. An empty census between two others stays, since the heap did fall to nothing there. */
 void heap_finish(struct heap *heap);
 void heap_free(struct heap *heap);
 

@@ -107,16 +107,27 @@ static int by_time(const void *left, const void *right)
     return compare_numbers(a->value, b->value);
 }
 
+void counter_sort(struct counter *counter)
+{
+    if (counter->points.count)
+        qsort(counter->points.at, counter->points.count, sizeof(struct counter_point), by_time);
+}
+
+const struct counter *tracks_find_counter(const struct tracks *tracks, const char *name)
+{
+    for (size_t i = 0; i < tracks->counters.count; i++)
+        if (strcmp(tracks->counters.at[i].name, name) == 0)
+            return &tracks->counters.at[i];
+    return NULL;
+}
+
 void tracks_finish(struct tracks *tracks)
 {
     if (tracks->spans.count)
         qsort(tracks->spans.at, tracks->spans.count, sizeof(struct time_span), by_start);
 
-    for (size_t i = 0; i < tracks->counters.count; i++) {
-        const struct counter *counter = &tracks->counters.at[i];
-        if (counter->points.count)
-            qsort(counter->points.at, counter->points.count, sizeof(struct counter_point), by_time);
-    }
+    for (size_t i = 0; i < tracks->counters.count; i++)
+        counter_sort(&tracks->counters.at[i]);
 }
 
 void tracks_free(struct tracks *tracks)

@@ -64,6 +64,12 @@ void activity_add(struct activity *activity, struct time_range range);
 /* How much of `range` the intervals cover. */
 int64_t activity_within(const struct activity *activity, struct time_range range);
 
+/* Puts its points in order of time. */
+void counter_sort(struct counter *counter);
+
+/* NULL if there is none of that name. */
+const struct counter *tracks_find_counter(const struct tracks *tracks, const char *name);
+
 /* The value of the last point at or before `time`; 0 before the first. */
 int64_t counter_at(const struct counter *counter, int64_t time);
 

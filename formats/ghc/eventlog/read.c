@@ -1,24 +1,26 @@
-/* GHC eventlogs: the time samples and the facts of the run. heap.c takes the censuses. */
+/* GHC eventlogs. Each event goes to the part that it concerns, which keeps all that it needs of it;
+ * nothing looks ahead. Only finish() puts the parts together into a document. */
+#include "formats/ghc/eventlog/collector.h"
 #include "formats/ghc/eventlog/heap.h"
-#include "formats/ghc/eventlog/tick_meter.h"
+#include "formats/ghc/eventlog/markers.h"
+#include "formats/ghc/eventlog/scheduler.h"
+#include "formats/ghc/eventlog/ticks.h"
 #include "formats/ghc/heap/labels.h"
 #include "formats/scan/scan.h"
-#include "model/builder.h"
-
-#include <inttypes.h>
-
-enum { TIME_METRIC = 0 };
 
 struct reader {
     struct load *load;
+    struct runtime *runtime; /* the document's */
     struct cost_centres centres;
-    struct logged_heap heap;
     struct info_tables info_tables;
-    struct tick_meter ticks;
-    struct builder builder;
-    struct map threads; /* by capability */
-    bool time_requested, has_gap;
-    bool has_start_up; /* the log began with its program */
+    struct ticks ticks;
+    struct logged_heap heap;
+    struct scheduler scheduler;
+    struct collector collector;
+    struct markers markers;
+
+    VEC(bool) has_capability; /* by its number */
+    bool has_gap, has_shut_down, is_threaded;
     int64_t first_time, last_time;
     struct tally malformed;
 };
@@ -26,50 +28,6 @@ struct reader {
 static bool detect(struct text head)
 {
     return text_starts(head, "hdrbhetb");
-}
-
-static uint32_t thread_of(struct reader *reader, uint64_t capability)
-{
-    uint32_t thread = map_get(&reader->threads, capability);
-    if (thread == NO_ID) {
-        char *name = string_printf("capability %" PRIu64, capability);
-        thread = builder_thread(&reader->builder, text_of(name));
-        map_set(&reader->threads, capability, thread);
-        free(name);
-    }
-    return thread;
-}
-
-static void read_time_sample(struct reader *reader, struct event *event)
-{
-    struct builder *builder = &reader->builder;
-    struct bytes *payload = &event->payload;
-    const uint64_t capability = bytes_big_endian(payload, 4);
-    const uint64_t tick = bytes_big_endian(payload, 8);
-    const struct text ids = take_logged_ids(payload);
-    if (payload->failed)
-        return;
-    if (!reader->time_requested)
-        tick_meter_add(&reader->ticks, tick, event->nanoseconds);
-    struct logged_stack stack;
-    cost_centres_resolve(&reader->centres, ids, &stack);
-    if (stack.is_cut)
-        metrics_mark_estimated(&builder->metrics, ACCURACY_TOTALS_ESTIMATED,
-                               STACKS_CUT_BY_EVENTLOG " +RTS -pj keeps whole stacks.");
-    builder_add_in_thread(builder, thread_of(reader, capability),
-                          builder_stack(builder, stack.frames, stack.depth), TIME_METRIC, 1);
-}
-
-static void read_tick_interval(struct reader *reader, struct bytes *payload)
-{
-    const uint64_t nanoseconds = bytes_big_endian(payload, 8);
-    if (nanoseconds > INT64_MAX)
-        bytes_fail(payload);
-    if (payload->failed)
-        return;
-    reader->time_requested = true;
-    reader->builder.metrics.at[TIME_METRIC].nanoseconds = (int64_t)nanoseconds;
-    document_state_number(reader->load->document, "tick_nanoseconds", (int64_t)nanoseconds);
 }
 
 /* What follows the number of the capability set. */
@@ -93,30 +51,94 @@ static void read_arguments(struct document *document, struct text arguments)
     vec_free(&command);
 }
 
+/* Such as "GHC-9.6.6 rts_thr_p". */
+static void read_runtime_name(struct reader *reader, struct text name)
+{
+    document_state(reader->load->document, "runtime", name);
+    reader->is_threaded = text_find(name, "_thr");
+}
+
+static void note_capability(struct reader *reader, uint64_t capability)
+{
+    if (capability == NO_CAPABILITY)
+        return;
+
+    vec_extend(&reader->has_capability, capability + 1);
+    reader->has_capability.at[capability] = true;
+}
+
+static void read_gap(struct reader *reader, struct event *event)
+{
+    reader->has_gap = true;
+    scheduler_break_off(&reader->scheduler, event->capability);
+    collector_break_off(&reader->collector, event->capability);
+    logged_heap_read(&reader->heap, event);
+}
+
+static void dispatch(struct reader *reader, struct event *event)
+{
+    struct bytes *payload = &event->payload;
+    switch (event->type) {
+    case EVENT_CREATE_THREAD:
+    case EVENT_RUN_THREAD:
+    case EVENT_STOP_THREAD:
+    case EVENT_WAKE_THREAD:
+    case EVENT_THREAD_LABEL:
+        scheduler_read(&reader->scheduler, event);
+        break;
+    case EVENT_TIME_SAMPLE:
+        ticks_read_sample(&reader->ticks, event, &reader->centres);
+        break;
+    case EVENT_TIME_PROFILE:
+        ticks_read_interval(&reader->ticks, payload, reader->load->document);
+        break;
+    case EVENT_COST_CENTRE:
+        cost_centres_define(&reader->centres, payload);
+        break;
+    case EVENT_INFO_TABLE:
+        info_tables_define(&reader->info_tables, payload);
+        break;
+    case EVENT_USER_MESSAGE:
+    case EVENT_USER_MARKER:
+        markers_read(&reader->markers, event,
+                     scheduler_current_thread(&reader->scheduler, event->capability));
+        break;
+    case EVENT_BLOCK:
+        note_capability(reader, event->capability);
+        break;
+    case EVENT_CREATE_CAPABILITY:
+        note_capability(reader, bytes_big_endian(payload, 2));
+        break;
+    case EVENT_START_UP:
+        reader->runtime->has_start_up = true;
+        break;
+    case EVENT_SHUT_DOWN:
+        reader->has_shut_down = true;
+        break;
+    case EVENT_RUNTIME:
+        read_runtime_name(reader, take_process_text(payload));
+        break;
+    case EVENT_ARGUMENTS:
+        read_arguments(reader->load->document, take_process_text(payload));
+        break;
+    default:
+        collector_read(&reader->collector, event);
+        logged_heap_read(&reader->heap, event);
+        break;
+    }
+}
+
 static void read_event(struct reader *reader, struct event *event)
 {
-    struct document *document = reader->load->document;
-    if (event->type == EVENT_TIME_SAMPLE)
-        read_time_sample(reader, event);
-    else if (event->type == EVENT_COST_CENTRE)
-        cost_centres_define(&reader->centres, &event->payload);
-    else if (event->type == EVENT_TIME_PROFILE)
-        read_tick_interval(reader, &event->payload);
-    else if (event->type == EVENT_INFO_TABLE)
-        info_tables_define(&reader->info_tables, &event->payload);
-    else if (event->type == EVENT_CAPABILITY_SET)
-        reader->has_start_up = true;
-    else if (event->type == EVENT_RUNTIME)
-        document_state(document, "runtime", take_process_text(&event->payload));
-    else if (event->type == EVENT_ARGUMENTS)
-        read_arguments(document, take_process_text(&event->payload));
-    else
-        logged_heap_read(&reader->heap, event);
+    if (event->type == EVENT_GAP) {
+        read_gap(reader, event);
+        return;
+    }
+
+    dispatch(reader, event);
     if (event->payload.failed)
         tally_add(&reader->malformed, AT_BYTE(event->offset));
-    reader->has_gap |= event->type == EVENT_GAP;
-    if (event->type != EVENT_GAP)
-        reader->first_time = MIN(reader->first_time, event->nanoseconds);
+    reader->first_time = MIN(reader->first_time, event->nanoseconds);
     reader->last_time = MAX(reader->last_time, event->nanoseconds);
 }
 
@@ -124,10 +146,11 @@ static bool read_events(struct reader *reader)
 {
     struct event_stream stream;
     const bool opened = event_stream_open(&stream, reader->load);
+    reader->collector.logs_statistics = event_stream_declares(&stream, EVENT_GC_STATISTICS);
+
     for (struct event event; opened && event_stream_next(&stream, &event);)
         read_event(reader, &event);
     event_stream_close(&stream);
-    tally_warn(&reader->malformed, reader->load, "left out", "damaged event", "of the profile");
     return opened;
 }
 
@@ -136,7 +159,7 @@ static const char *why_no_profile(const struct reader *reader)
     if (reader->has_gap)
         return "the eventlog is cut off or damaged before any sample or census; run with "
                "+RTS -l -p or -l -hT, and let the program exit, as it writes events in batches";
-    if (reader->time_requested || reader->heap.requested)
+    if (reader->ticks.requested || reader->heap.requested)
         return "the run ended before its first sample or census; run for longer, or sample more "
                "often with +RTS -V0.0001 (time, -p) or -i0.01 (heap, -h)";
     return "this eventlog holds no profile; build with -prof and run with +RTS -l -p for time or "
@@ -158,52 +181,69 @@ static bool fail_for_no_profile(struct reader *reader)
     return false;
 }
 
-static void state_measured_tick(struct reader *reader)
+static void finish_runtime(struct reader *reader)
 {
-    const int64_t nanoseconds = tick_meter_interval(&reader->ticks);
-    if (nanoseconds == 0)
-        return;
+    struct document *document = reader->load->document;
+    struct runtime *runtime = reader->runtime;
+    for (uint32_t number = 0; number < reader->has_capability.count; number++)
+        if (reader->has_capability.at[number])
+            vec_push(&runtime->capabilities, number);
 
-    reader->builder.metrics.at[TIME_METRIC].nanoseconds = nanoseconds;
-    document_state_number(reader->load->document, "tick_nanoseconds", nanoseconds);
-    document_state(reader->load->document, "tick_source", TEXT("measured between the samples"));
+    /* The clock of a log that was restarted, or of a forked child, does not start at 0. */
+    runtime->run.start = runtime->has_start_up ? 0 : MIN(reader->first_time, reader->last_time);
+    runtime->run.end = reader->last_time;
+    document->tracks.extent = runtime->run;
+    document_state_number(document, "elapsed_nanoseconds", runtime->run.end - runtime->run.start);
+
+    scheduler_find_program(&reader->scheduler, reader->is_threaded, reader->has_shut_down);
+    scheduler_finish(&reader->scheduler, &document->tracks);
+    collector_finish(&reader->collector, &document->tracks);
+    markers_finish(&reader->markers, runtime->run, &document->tracks);
 }
 
 static bool finish(struct reader *reader)
 {
     struct load *load = reader->load;
-    struct document *document = load->document;
+    tally_warn(&reader->malformed, load, "left out", "damaged event", "of the profile");
     if (!logged_heap_finish(&reader->heap, &reader->centres, &reader->info_tables, load))
         return false;
     cost_centres_warn(&reader->centres, load);
-    const int64_t start = reader->has_start_up ? 0 : MIN(reader->first_time, reader->last_time);
-    document_state_number(document, "elapsed_nanoseconds", reader->last_time - start);
-    if (reader->builder.count == 0)
-        return document->heap.breakdown || fail_for_no_profile(reader);
-    if (!reader->time_requested)
-        state_measured_tick(reader);
-    document_state_number(document, "processors", (int64_t)reader->threads.count);
-    document->covers = WITH_BUILTINS;
-    document->profile = builder_finish(&reader->builder, load->error);
-    return document->profile != NULL;
+    finish_runtime(reader);
+
+    if (ticks_are_empty(&reader->ticks))
+        return load->document->heap.breakdown || fail_for_no_profile(reader);
+    return ticks_finish(&reader->ticks, reader->runtime, load);
+}
+
+static void free_reader(struct reader *reader)
+{
+    id_table_free(&reader->centres.by_id);
+    info_tables_free(&reader->info_tables);
+    ticks_free(&reader->ticks);
+    logged_heap_free(&reader->heap);
+    scheduler_free(&reader->scheduler);
+    collector_free(&reader->collector);
+    markers_free(&reader->markers);
+    vec_free(&reader->has_capability);
 }
 
 static bool read_eventlog(struct load *load)
 {
+    struct runtime *runtime = memory_zeroed(1, sizeof *runtime);
+    load->document->runtime = runtime;
+
     struct reader reader = {
         .load = load,
-        .first_time = INT64_MAX,
+        .runtime = runtime,
         .centres = {.functions = load->functions, .main = main_cost_centre(load->functions)},
-        .heap.censuses.heap = &load->document->heap};
-    builder_start(&reader.builder, load->functions, NULL);
-    builder_add_metric(&reader.builder,
-                       &(struct metric){.name = "time", .unit = "ticks", .per_sample = 1});
+        .heap.censuses.heap = &load->document->heap,
+        .scheduler.runtime = runtime,
+        .collector.runtime = runtime,
+        .first_time = INT64_MAX};
+    ticks_start(&reader.ticks, load->functions);
+
     const bool loaded = read_events(&reader) && finish(&reader);
-    builder_discard(&reader.builder);
-    map_free(&reader.threads);
-    logged_heap_free(&reader.heap);
-    info_tables_free(&reader.info_tables);
-    id_table_free(&reader.centres.by_id);
+    free_reader(&reader);
     return loaded;
 }
 

@@ -48,6 +48,11 @@ static bool read_declaration(struct event_stream *stream)
         return false;
     vec_extend(&stream->sizes, type + 1);
     stream->sizes.at[type] = (uint32_t)size + 1;
+    if (type < COMMON_TYPE_LIMIT) {
+        const bool is_plain = size != VARIABLE_SIZE && type != EVENT_BLOCK;
+        stream->plain_length[type] = is_plain ? EVENT_HEAD_BYTES + (uint32_t)size : 0;
+    }
+
     return take_number(input, 4, &description_length) && skip_bytes(input, description_length) &&
            take_number(input, 4, &extra_length) && skip_bytes(input, extra_length) &&
            take_marker(input, TEXT("ete\0"));
@@ -55,7 +60,7 @@ static bool read_declaration(struct event_stream *stream)
 
 bool event_stream_open(struct event_stream *stream, struct load *load)
 {
-    *stream = (struct event_stream){.load = load};
+    *stream = (struct event_stream){.load = load, .capability = NO_CAPABILITY};
     struct input *input = load->input;
     bool sound = take_marker(input, TEXT("hdrbhetb"));
     while (sound && take_marker(input, TEXT("etb\0")))
@@ -131,7 +136,7 @@ static uint64_t true_info_table_size(struct input *input, size_t start, uint64_t
 /* False if the input ends inside the event. */
 static bool take_event(struct input *input, uint64_t type, uint64_t size, struct event *event)
 {
-    size_t start = TYPE_BYTES + TIME_BYTES;
+    size_t start = EVENT_HEAD_BYTES;
     uint64_t time;
     if (!peek_number(input, TYPE_BYTES, TIME_BYTES, &time))
         return false;
@@ -144,31 +149,40 @@ static bool take_event(struct input *input, uint64_t type, uint64_t size, struct
     }
     if (!input_need(input, start + size))
         return false;
-    event->nanoseconds = (int64_t)MIN(time, INT64_MAX);
+    event->nanoseconds = (int64_t)MIN(time, LATEST_EVENT_TIME);
     event->payload = bytes_of((struct text){input->at + start, size});
     input->at += start + size;
     return true;
 }
 
-bool event_stream_next(struct event_stream *stream, struct event *event)
+static void begin_block(struct event_stream *stream, struct event *event)
+{
+    stream->block_end = event->offset + bytes_big_endian(&event->payload, 4);
+    bytes_take(&event->payload, TIME_BYTES); /* of its end */
+    const uint32_t capability = (uint32_t)bytes_big_endian(&event->payload, 2);
+    stream->capability = event->capability = event->payload.failed ? NO_CAPABILITY : capability;
+}
+
+bool event_stream_next_with_care(struct event_stream *stream, struct event *event)
 {
     struct input *input = stream->load->input;
     if (stream->stopped)
         return false;
-    *event = (struct event){.type = EVENT_GAP, .offset = input_offset(input)};
+    *event = (struct event){
+        .type = EVENT_GAP, .capability = stream->capability, .offset = input_offset(input)};
     uint64_t type;
     const bool has_type = peek_number(input, 0, TYPE_BYTES, &type);
     if (has_type && type == EVENT_LOG_END) {
         stop_at_end(stream, event);
         return false;
     }
-    if (has_type && (type >= stream->sizes.count || stream->sizes.at[type] == 0))
+    if (has_type && !event_stream_declares(stream, type))
         skip_damage(stream, event, type);
     else if (has_type && take_event(input, type, stream->sizes.at[type] - 1, event))
         event->type = (uint32_t)type;
     else
         stop_at_cut(stream, event);
     if (event->type == EVENT_BLOCK)
-        stream->block_end = event->offset + bytes_big_endian(&event->payload, 4);
+        begin_block(stream, event);
     return true;
 }
