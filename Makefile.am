@@ -98,12 +98,13 @@ libproftui_a_SOURCES = \
 	formats/perf/sightings.c formats/perf/sightings.h \
 	formats/perf/stack.c formats/perf/stack.h \
 	formats/pprof/format.c \
-	formats/pprof/frames.c formats/pprof/frames.h \
 	formats/pprof/header.c formats/pprof/header.h \
+	formats/pprof/locations.c formats/pprof/locations.h \
 	formats/pprof/pprof.h \
 	formats/pprof/prune.c formats/pprof/prune.h \
 	formats/pprof/read.c \
 	formats/pprof/refusals.c \
+	formats/pprof/sample_labels.c formats/pprof/sample_labels.h \
 	formats/pprof/tables.c formats/pprof/tables.h \
 	formats/pprof/wire.h \
 	formats/pprof/write.c \

@@ -22,7 +22,8 @@ enum {
     PROFILE_FIELDS
 };
 enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE };
+enum { SAMPLE_LOCATION = 1, SAMPLE_VALUE, SAMPLE_LABEL };
+enum { LABEL_KEY = 1, LABEL_STRING, LABEL_NUMBER, LABEL_UNIT };
 enum {
     MAPPING_ID = 1,
     MAPPING_START,
@@ -40,6 +41,10 @@ enum { ROUTINE_ID = 1, ROUTINE_NAME, ROUTINE_SYMBOL, ROUTINE_FILE, ROUTINE_START
  * a note on each metric, in order, and "ID FLAGS LOCATION" after this for a function that has flags
  * or a location other than file:line. Its mappings are named by whole modules. */
 #define FUNCTION_NOTE_START "# proftui function "
+
+/* A pprof function has one file. One of ours with lines in a second file is written again for that
+ * file, and "ID ORIGINAL_ID" after this joins the two. */
+#define SAME_NOTE_START "# proftui same "
 
 bool pprof_read(struct load *load);
 bool pprof_write(const struct export *export);

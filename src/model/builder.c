@@ -15,16 +15,20 @@ static void start_metric(struct builder *builder, const struct metric *metric)
     builder->cost[id] = memory_zeroed((size_t)builder->capacity + 1, sizeof(int64_t));
 }
 
-void builder_start(struct builder *builder, struct functions *functions,
-                   const struct metrics *metrics)
+static void start_metrics(struct builder *builder, const struct metrics *metrics)
 {
-    *builder = (struct builder){.functions = functions};
-    if (!metrics)
-        return;
     builder->metrics.preferred = metrics->preferred;
     builder->metrics.estimate = metrics->estimate;
     for (metric_id metric = 0; metric < metrics->count; metric++)
         start_metric(builder, &metrics->at[metric]);
+}
+
+void builder_start(struct builder *builder, struct functions *functions,
+                   const struct metrics *metrics)
+{
+    *builder = (struct builder){.functions = functions};
+    if (metrics)
+        start_metrics(builder, metrics);
 }
 
 metric_id builder_add_metric(struct builder *builder, const struct metric *metric)
@@ -216,6 +220,7 @@ static void free_indexes(struct builder *builder)
     builder->siblings = NULL;
     map_free(&builder->wide);
     vec_free(&builder->last_stack);
+    stacks_free_indexes(&builder->recorded.stacks);
 }
 
 void builder_discard(struct builder *builder)
@@ -281,20 +286,61 @@ static struct profile *hand_over(struct builder *builder, node_id *size)
     return profile;
 }
 
-struct profile *builder_finish(struct builder *builder, struct error *error)
+static bool check_limits(const struct builder *builder, struct error *error)
 {
-    if (builder->full || builder->magnitude_bits > INT64_MAX || progress_cancelled()) {
-        fail(error, builder->full          ? "the call tree has more than 500 million nodes"
-                    : progress_cancelled() ? "cancelled"
-                                           : "the costs overflow 64 bits when they are added up");
+    if (builder->full)
+        return fail(error, "the call tree has more than 500 million nodes");
+    if (progress_cancelled())
+        return fail(error, "cancelled");
+    if (builder->magnitude_bits > INT64_MAX)
+        return fail(error, "the costs overflow 64 bits when they are added up");
+    return true;
+}
+
+/* Frees `size`, which is what builder_put_in_preorder() gave. */
+static struct profile *finish_in_preorder(struct builder *builder, node_id *size,
+                                          struct error *error)
+{
+    if (!check_limits(builder, error)) {
+        free(size);
         builder_discard(builder);
         return NULL;
     }
-    free_indexes(builder);
-    struct profile *profile = hand_over(builder, builder_put_in_preorder(builder));
+
+    struct profile *profile = hand_over(builder, size);
     if (!is_too_deep(&profile->tree))
         return profile;
     fail(error, "a stack is more than 1,000,000 frames deep");
     profile_release(profile);
     return NULL;
+}
+
+/* NULL for a builder that is going to fail. */
+static node_id *order_nodes(struct builder *builder)
+{
+    free_indexes(builder);
+    if (builder->full || progress_cancelled())
+        return NULL;
+    return builder_put_in_preorder(builder);
+}
+
+struct profile *builder_finish(struct builder *builder, struct error *error)
+{
+    return finish_in_preorder(builder, order_nodes(builder), error);
+}
+
+struct profile *builder_finish_samples(struct builder *builder, const struct metrics *metrics,
+                                       struct error *error)
+{
+    assert(builder->metrics.count == 0);
+    node_id *size = order_nodes(builder);
+    start_metrics(builder, metrics);
+
+    const struct samples *samples = &builder->recorded.samples;
+    for (size_t sample = 0; sample < samples->count; sample++) {
+        const node_id node = stack_node(&builder->recorded.stacks, samples->stack[sample]);
+        for (metric_id metric = 0; metric < metrics->count; metric++)
+            builder_add(builder, node, metric, column_at(&samples->value[metric], sample));
+    }
+    return finish_in_preorder(builder, size, error);
 }

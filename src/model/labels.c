@@ -1,6 +1,6 @@
 #include "model/labels.h"
 
-label_id labels_add(struct labels *labels, struct text key, struct text value)
+static label_id add(struct labels *labels, struct text key, struct text value, bool is_number)
 {
     /* The key's length keeps "ab" = "c" apart from "a" = "bc". */
     struct buffer *identity = &labels->scratch;
@@ -8,14 +8,26 @@ label_id labels_add(struct labels *labels, struct text key, struct text value)
     buffer_add(identity, key);
     buffer_add(identity, value);
     buffer_add(identity, (struct text){(const char *)&key.length, sizeof key.length});
+    buffer_add_byte(identity, (char)is_number);
 
     const label_id label = interner_add(&labels->identities, buffer_text(identity));
     if (label == labels->all.count) {
         const char *kept = labels->identities.texts.at[label].at;
         vec_push(&labels->all,
                  (struct label){{kept, key.length}, {kept + key.length, value.length}});
+        vec_push(&labels->is_number, is_number);
     }
     return label;
+}
+
+label_id labels_add(struct labels *labels, struct text key, struct text value)
+{
+    return add(labels, key, value, false);
+}
+
+label_id labels_add_number(struct labels *labels, struct text key, struct text value)
+{
+    return add(labels, key, value, true);
 }
 
 void labels_rename(struct labels *labels, label_id label, struct text value)
@@ -63,7 +75,7 @@ label_set labels_copy_set(struct labels *to, const struct labels *from, label_se
     id_vec members = {0};
     for (size_t i = 0; i < label_set_size(from, set); i++) {
         const struct label *label = label_set_member(from, set, i);
-        vec_push(&members, labels_add(to, label->key, label->value));
+        vec_push(&members, add(to, label->key, label->value, labels_is_number(from, label)));
     }
 
     const label_set copy = labels_set(to, members.at, members.count);
@@ -74,6 +86,7 @@ label_set labels_copy_set(struct labels *to, const struct labels *from, label_se
 void labels_free(struct labels *labels)
 {
     vec_free(&labels->all);
+    vec_free(&labels->is_number);
     interner_free(&labels->identities);
     interner_free(&labels->sets);
     vec_free(&labels->scratch);

@@ -27,6 +27,7 @@ struct label {
 /* A zeroed table has only the empty set. */
 struct labels {
     VEC(struct label) all;
+    VEC(bool) is_number;        /* by label */
     struct interner identities; /* the key and the first value of each label, joined */
     struct interner sets;       /* the members of each set but the empty one */
     struct buffer scratch;
@@ -34,6 +35,8 @@ struct labels {
 
 /* Finds or makes a label. Copies the strings. */
 label_id labels_add(struct labels *labels, struct text key, struct text value);
+/* The same for a label that pprof holds as a number. Its value reads "64" or "5 ms". */
+label_id labels_add_number(struct labels *labels, struct text key, struct text value);
 
 /* Changes the value that is shown, while labels_add() goes on finding the label by its first one.
  * A reader can so know a thread by its number, and name it when it has seen its last name. Labels
@@ -50,6 +53,12 @@ static inline uint32_t labels_set_count(const struct labels *labels)
 
 size_t label_set_size(const struct labels *labels, label_set set);
 const struct label *label_set_member(const struct labels *labels, label_set set, size_t index);
+
+/* `label` is one that the table gave. */
+static inline bool labels_is_number(const struct labels *labels, const struct label *label)
+{
+    return labels->is_number.at[label - labels->all.at];
+}
 
 /* The set's first label with this key, or NULL. */
 const struct label *label_set_find(const struct labels *labels, label_set set, struct text key);

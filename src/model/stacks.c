@@ -1,23 +1,33 @@
 #include "model/stacks.h"
 
-static struct text key_of(const struct stacks *stacks, stack_id stack)
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { HALF_BITS = 16 };
+
+static size_t first_of(const struct stacks *stacks, uint32_t index)
 {
-    return stacks->located.texts.at[stack & ~STACK_HAS_FRAMES];
+    return index ? stacks->end.at[index - 1] : 0;
+}
+
+static inline frame_id frame_at(const struct stacks *stacks, size_t place)
+{
+    const frame_id high = place < stacks->high.count ? stacks->high.at[place] : 0;
+    return high << HALF_BITS | stacks->low.at[place];
 }
 
 size_t stack_depth(const struct stacks *stacks, stack_id stack)
 {
     if (!(stack & STACK_HAS_FRAMES))
         return 0;
-    return (key_of(stacks, stack).length - sizeof(node_id)) / sizeof(frame_id);
+
+    const uint32_t index = stack & ~STACK_HAS_FRAMES;
+    return stacks->end.at[index] - first_of(stacks, index);
 }
 
 frame_id stack_frame(const struct stacks *stacks, stack_id stack, size_t level)
 {
-    /* An interned string is not aligned. */
-    frame_id frame;
-    memcpy(&frame, key_of(stacks, stack).at + sizeof(node_id) + level * sizeof frame, sizeof frame);
-    return frame;
+    return frame_at(stacks, first_of(stacks, stack & ~STACK_HAS_FRAMES) + level);
 }
 
 frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame)
@@ -32,27 +42,70 @@ frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame)
     return id;
 }
 
+static bool is_stack(const struct stacks *stacks, uint32_t index, node_id node,
+                     const frame_id *frames, size_t depth)
+{
+    const size_t first = first_of(stacks, index);
+    if (stacks->node.at[index] != node || stacks->end.at[index] - first != depth)
+        return false;
+
+    for (size_t level = 0; level < depth; level++)
+        if (frame_at(stacks, first + level) != frames[level])
+            return false;
+    return true;
+}
+
+static void append(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
+{
+    const size_t first = stacks->low.count;
+    vec_reserve(&stacks->low, first + depth);
+    stacks->low.count += depth;
+
+    frame_id all_bits = 0;
+    for (size_t level = 0; level < depth; level++) {
+        stacks->low.at[first + level] = (uint16_t)frames[level];
+        all_bits |= frames[level];
+    }
+
+    if (all_bits >> HALF_BITS) {
+        vec_extend(&stacks->high, first + depth);
+        for (size_t level = 0; level < depth; level++)
+            stacks->high.at[first + level] = (uint16_t)(frames[level] >> HALF_BITS);
+    }
+
+    vec_push(&stacks->node, node);
+    vec_push(&stacks->end, first + depth);
+}
+
 stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
 {
     if (depth == 0)
         return stack_of_node(node);
 
-    struct buffer *key = &stacks->scratch;
-    key->count = 0;
-    buffer_add(key, (struct text){(const char *)&node, sizeof node});
-    buffer_add(key, (struct text){(const char *)frames, depth * sizeof *frames});
+    /* If another stack has the same hash, this one takes the next. */
+    const uint32_t next = (uint32_t)stacks->node.count;
+    uint64_t hash = XXH3_64bits(frames, depth * sizeof *frames) + node;
+    uint32_t index = map_intern(&stacks->by_hash, hash, next);
+    while (index != next && !is_stack(stacks, index, node, frames, depth))
+        index = map_intern(&stacks->by_hash, ++hash, next);
 
-    const uint32_t index = interner_add(&stacks->located, buffer_text(key));
-    if (index == stacks->node.count)
-        vec_push(&stacks->node, node);
+    if (index == next)
+        append(stacks, node, frames, depth);
     return index | STACK_HAS_FRAMES;
+}
+
+void stacks_free_indexes(struct stacks *stacks)
+{
+    interner_free(&stacks->frame_keys);
+    map_free(&stacks->by_hash);
 }
 
 void stacks_free(struct stacks *stacks)
 {
+    stacks_free_indexes(stacks);
     vec_free(&stacks->frames);
-    interner_free(&stacks->frame_keys);
-    interner_free(&stacks->located);
     vec_free(&stacks->node);
-    vec_free(&stacks->scratch);
+    vec_free(&stacks->end);
+    vec_free(&stacks->low);
+    vec_free(&stacks->high);
 }

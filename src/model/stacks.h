@@ -25,9 +25,12 @@ struct frame {
 struct stacks {
     VEC(struct frame) frames;
     struct interner frame_keys;
-    struct interner located; /* for each stack with frames: the builder's node, then the frames */
-    id_vec node;             /* for each stack with frames */
-    struct buffer scratch;
+
+    /* The stacks with frames. The frames of stack i are from end[i - 1] up to end[i]. */
+    id_vec node;
+    VEC(size_t) end;
+    VEC(uint16_t) low, high; /* the halves of the frames' ids; `high` stops where the rest are 0 */
+    struct map by_hash;
 };
 
 /* A stack id with this bit numbers a stack with frames. Any other is a node plus one, which makes
@@ -55,6 +58,8 @@ frame_id stack_frame(const struct stacks *stacks, stack_id stack, size_t level);
 frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame);
 stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth);
 
+/* Gives back the memory that finding stacks and frames takes, once all have been added. */
+void stacks_free_indexes(struct stacks *stacks);
 void stacks_free(struct stacks *stacks);
 
 #endif

@@ -92,11 +92,32 @@ static void limits_hold_exactly(void **state)
     functions_free(&functions);
 }
 
+static void stacks_keep_frames_of_any_number(void **state)
+{
+    (void)state;
+    const frame_id frames[][2] = {{1, 2}, {1, 0x10002}, {3, 4}, {1, 2}};
+    struct stacks stacks = {0};
+    stack_id ids[LENGTH(frames)];
+    for (size_t i = 0; i < LENGTH(frames); i++)
+        ids[i] = stacks_add(&stacks, 7, frames[i], 2);
+
+    for (size_t i = 0; i < LENGTH(frames); i++) {
+        assert_int_equal(stack_node(&stacks, ids[i]), 7);
+        assert_int_equal(stack_depth(&stacks, ids[i]), 2);
+        assert_int_equal(stack_frame(&stacks, ids[i], 0), frames[i][0]);
+        assert_int_equal(stack_frame(&stacks, ids[i], 1), frames[i][1]);
+    }
+    assert_int_equal(ids[3], ids[0]);
+    assert_int_not_equal(stacks_add(&stacks, 8, frames[0], 2), ids[0]);
+    stacks_free(&stacks);
+}
+
 int model_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(locations_are_read_from_the_right),
                                        cmocka_unit_test(amounts_show_no_made_up_digits),
                                        cmocka_unit_test(symbols_are_demangled_on_demand),
+                                       cmocka_unit_test(stacks_keep_frames_of_any_number),
                                        cmocka_unit_test(limits_hold_exactly)};
     return cmocka_run_group_tests_name("model", tests, NULL, NULL);
 }
