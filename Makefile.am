@@ -68,6 +68,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/ticky/report.c \
 	formats/gprof/gmon.c \
 	formats/gprof/metrics.c formats/gprof/metrics.h \
+	formats/gprof/program.c formats/gprof/program.h \
 	formats/gprof/recording.c formats/gprof/recording.h \
 	formats/gprof/text.c \
 	formats/gprof/text_report.c formats/gprof/text_report.h \
@@ -231,12 +232,24 @@ libproftui_a_SOURCES = \
 	src/session/source_fit.c src/session/source_fit.h \
 	src/session/source_search.c src/session/source_search.h \
 	src/session/successors.c src/session/successors.h \
-	src/symbols/binary.h \
+	src/symbols/binary.c src/symbols/binary.h \
+	src/symbols/binary_parts.h \
 	src/symbols/build_id.c src/symbols/build_id.h \
-	src/symbols/program.c src/symbols/program.h \
-	src/symbols/program_lines.c \
-	src/symbols/symbol_table.h \
-	src/symbols/unwind.h \
+	src/symbols/dwarf/debug_info.c src/symbols/dwarf/debug_info.h \
+	src/symbols/dwarf/index.h \
+	src/symbols/dwarf/names.c \
+	src/symbols/dwarf/places.c \
+	src/symbols/dwarf/scopes.c \
+	src/symbols/elf_file.c src/symbols/elf_file.h \
+	src/symbols/elf_stubs.c \
+	src/symbols/elf_symbols.c src/symbols/elf_symbols.h \
+	src/symbols/listed_symbols.c src/symbols/listed_symbols.h \
+	src/symbols/ranges.c src/symbols/ranges.h \
+	src/symbols/search.c src/symbols/search.h \
+	src/symbols/symbol_table.c src/symbols/symbol_table.h \
+	src/symbols/unwind.c src/symbols/unwind.h \
+	src/symbols/unwind_frame.c src/symbols/unwind_frame.h \
+	src/symbols/unwind_rules.c src/symbols/unwind_rules.h \
 	src/units/amount.c src/units/amount.h \
 	src/units/change.c src/units/change.h
 

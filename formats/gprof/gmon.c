@@ -8,6 +8,7 @@
 
 struct conversion {
     struct graph_builder builder;
+    struct binary *binary;
     struct text module;
     struct buffer location;
     vertex_id *vertex_of; /* by symbol */
@@ -29,20 +30,22 @@ static bool is_profiler(const char *name)
     return false;
 }
 
-/* Returns the ticks that were spent in the profiler, which gprof leaves out too. */
-static double choose_symbols(struct program *program, const struct recording *recording)
+/* Marks the symbols that get a row. Returns the ticks that were spent in the profiler, which gprof
+ * leaves out too. */
+static double choose_symbols(const struct symbol_table *table, const struct recording *recording,
+                             bool *wanted)
 {
-    double overhead = 0;
     for (size_t i = 0; i < recording->calls.count; i++) {
-        program->symbols.at[recording->calls.at[i].caller].wanted = true;
-        program->symbols.at[recording->calls.at[i].callee].wanted = true;
+        wanted[recording->calls.at[i].caller] = true;
+        wanted[recording->calls.at[i].callee] = true;
     }
-    for (size_t i = 0; i < program->symbols.count; i++) {
-        struct symbol *symbol = &program->symbols.at[i];
-        if (recording->ticks[i] > 0 && !symbol->wanted && is_profiler(symbol->name))
+
+    double overhead = 0;
+    for (size_t i = 0; i < table->symbols.count; i++) {
+        if (recording->ticks[i] > 0 && !wanted[i] && is_profiler(table->symbols.at[i].name))
             overhead += recording->ticks[i];
         else
-            symbol->wanted |= recording->ticks[i] > 0;
+            wanted[i] |= recording->ticks[i] > 0;
     }
     return overhead;
 }
@@ -61,10 +64,10 @@ static vertex_id add_vertex(struct conversion *conversion, const struct symbol *
 {
     struct buffer *location = &conversion->location;
     location->count = 0;
-    symbol_add_location(location, symbol);
+    binary_add_location(location, conversion->binary, symbol);
     const size_t known = conversion->builder.vertices.count;
     const vertex_id vertex = vertex_here(conversion, symbol);
-    if (vertex == known || symbol->line)
+    if (vertex == known || span_of(buffer_text(location)).first_line)
         return vertex;
     location->count = 0;
     buffer_printf(location, "<at %#" PRIx64 ">", symbol->address);
@@ -84,29 +87,31 @@ static void add_call(struct conversion *conversion, const struct recorded_call *
         graph_builder_add_self(builder, callee, GPROF_CALLS, call->count);
 }
 
-static bool build_graph(struct load *load, struct program *program,
+static bool build_graph(struct load *load, const struct program *program,
                         const struct recording *recording)
 {
-    struct conversion conversion = {.module = path_base_name(text_of(load->options->executable)),
-                                    .vertex_of = ids_unset(program->symbols.count)};
+    struct conversion conversion = {.binary = program->binary,
+                                    .module = path_base_name(text_of(load->options->executable)),
+                                    .vertex_of = ids_unset(program->table->symbols.count)};
     struct graph_builder *builder = &conversion.builder;
     const double sample = 1.0 / recording->rate;
     const double tick =
         gprof_start_graph(builder, load->functions, text_of(recording->unit), sample) * sample;
+    bool *wanted = memory_zeroed(program->table->symbols.count, sizeof *wanted);
     int64_t time = 0;
-    round_to_integer(choose_symbols(program, recording) * tick, &time);
+    round_to_integer(choose_symbols(program->table, recording, wanted) * tick, &time);
     if (time && builder->metrics.at[GPROF_TIME].nanoseconds)
         document_state_number(load->document, "profiler_nanoseconds", time);
-    program_find_lines(program);
-    for (size_t i = 0; i < program->symbols.count; i++) {
-        if (!program->symbols.at[i].wanted)
+    for (size_t i = 0; i < program->table->symbols.count; i++) {
+        if (!wanted[i])
             continue;
-        conversion.vertex_of[i] = add_vertex(&conversion, &program->symbols.at[i]);
+        conversion.vertex_of[i] = add_vertex(&conversion, &program->table->symbols.at[i]);
         builder->overflowed |= !round_to_integer(recording->ticks[i] * tick, &time);
         graph_builder_add_self(builder, conversion.vertex_of[i], GPROF_TIME, time);
     }
     for (size_t i = 0; i < recording->calls.count; i++)
         add_call(&conversion, &recording->calls.at[i]);
+    free(wanted);
     free(conversion.vertex_of);
     vec_free(&conversion.location);
     document_state(load->document, "program", conversion.module);
@@ -129,7 +134,7 @@ static bool read_gmon(struct load *load)
                         recording_read(&recording, load, &program) &&
                         build_graph(load, &program, &recording);
     recording_free(&recording);
-    program_close(&program);
+    binary_close(program.binary);
     return loaded;
 }
 

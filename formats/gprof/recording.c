@@ -28,7 +28,7 @@ static inline uint64_t take(const struct reader *reader, unsigned size)
 {
     struct input *input = reader->load->input;
     struct bytes bytes = {
-        .at = input->at, .end = input->end, .big_endian = reader->program->big_endian};
+        .at = input->at, .end = input->end, .big_endian = reader->program->target.big_endian};
     input->at += size;
     return bytes_unsigned(&bytes, size);
 }
@@ -55,11 +55,12 @@ static void share_bin(const struct reader *reader, const struct histogram *histo
     const struct program *program = reader->program;
     const uint64_t low = histogram->low + (uint64_t)(histogram->bin_width * bin);
     const uint64_t high = histogram->low + (uint64_t)(histogram->bin_width * (bin + 1.0));
-    const uint32_t first = program_symbol_at(program, 2 * low);
-    for (size_t i = first == NO_ID ? 0 : first; i < program->symbols.count; i++) {
-        const uint64_t from = MAX(low, program->symbols.at[i].address / 2);
-        const uint64_t to =
-            i + 1 < program->symbols.count ? program->symbols.at[i + 1].address / 2 : high;
+    const uint32_t first = symbol_table_before(program->table, 2 * low);
+    for (size_t i = first == NO_ID ? 0 : first; i < program->table->symbols.count; i++) {
+        const uint64_t from = MAX(low, program->table->symbols.at[i].address / 2);
+        const uint64_t to = i + 1 < program->table->symbols.count
+                                ? program->table->symbols.at[i + 1].address / 2
+                                : high;
         if (from >= high)
             break;
         if (to > from)
@@ -98,15 +99,15 @@ static bool read_bins(const struct reader *reader, const struct histogram *histo
 /* The C library samples up to `etext`, rounded up to a whole bin. */
 static bool ends_with_the_code(const struct program *program, uint64_t high)
 {
-    return !program->text_end || high == program->text_end ||
-           high == (program->text_end + 3) / 4 * 4;
+    return !program->table->text_end || high == program->table->text_end ||
+           high == (program->table->text_end + 3) / 4 * 4;
 }
 
 static bool read_histogram(struct reader *reader)
 {
     struct recording *recording = reader->recording;
     struct input *input = reader->load->input;
-    const unsigned pointer = reader->program->pointer_size;
+    const unsigned pointer = reader->program->target.pointer_size;
     if (!need(reader, 2 * pointer + 8 + UNIT_BYTES + 1, "a histogram and all the calls"))
         return false;
     const uint64_t low = take(reader, pointer), high = take(reader, pointer);
@@ -129,7 +130,7 @@ static bool read_histogram(struct reader *reader)
 /* A function calls mcount from one place, and every arc into it leads there. */
 static bool is_entry(const struct reader *reader, uint32_t callee, uint64_t address)
 {
-    const struct symbol *symbol = &reader->program->symbols.at[callee];
+    const struct symbol *symbol = &reader->program->table->symbols.at[callee];
     if (!reader->entry[callee])
         reader->entry[callee] = address;
     return address == reader->entry[callee] &&
@@ -140,21 +141,23 @@ static bool is_entry(const struct reader *reader, uint32_t callee, uint64_t addr
 static bool is_in_library(const struct program *program, uint64_t address)
 {
     const uint64_t gap = 1 << 20;
-    const struct symbol *first = program->symbols.at, *last = vec_last(&program->symbols);
-    const uint64_t end = MAX(program->text_end, last->address + last->size);
+    const struct symbol *first = program->table->symbols.at,
+                        *last = vec_last(&program->table->symbols);
+    const uint64_t end = MAX(program->table->text_end, last->address + last->size);
     return address > end ? address - end > gap : address + gap < first->address;
 }
 
 static bool read_arc(struct reader *reader)
 {
-    const unsigned pointer = reader->program->pointer_size;
+    const unsigned pointer = reader->program->target.pointer_size;
     if (!need(reader, 2 * pointer + 4, "the remaining calls"))
         return false;
     const uint64_t from = take(reader, pointer), to = take(reader, pointer);
-    const struct recorded_call call = {program_symbol_at(reader->program, from),
-                                       program_symbol_at(reader->program, to),
+    const struct recorded_call call = {symbol_table_before(reader->program->table, from),
+                                       symbol_table_before(reader->program->table, to),
                                        (uint32_t)take(reader, 4)};
-    const uint64_t end = reader->program->text_end ? reader->program->text_end : UINT64_MAX;
+    const uint64_t end =
+        reader->program->table->text_end ? reader->program->table->text_end : UINT64_MAX;
     const bool from_code = call.caller != NO_ID && from <= end;
 
     /* A library that was built with -pg notes the program's calls to it. Its address means nothing
@@ -174,7 +177,7 @@ static bool read_arc(struct reader *reader)
 
 static bool skip_block_counts(const struct reader *reader)
 {
-    const size_t size = 2 * reader->program->pointer_size;
+    const size_t size = 2 * reader->program->target.pointer_size;
     if (!need(reader, 4, "the remaining records"))
         return false;
     for (uint64_t left = take(reader, 4); left > 0; left--) {
@@ -238,7 +241,7 @@ static bool check_arcs(const struct reader *reader)
 
 bool recording_read(struct recording *recording, struct load *load, const struct program *program)
 {
-    const size_t symbols = program->symbols.count;
+    const size_t symbols = program->table->symbols.count;
     *recording = (struct recording){
         .ticks = memory_zeroed(symbols, sizeof(double)), .rate = 100, .unit = "seconds"};
     struct reader reader = {.load = load,

@@ -3,7 +3,7 @@
 #define FORMATS_GPROF_RECORDING_H
 
 #include "formats/format.h"
-#include "symbols/program.h"
+#include "formats/gprof/program.h"
 
 struct recorded_call {
     uint32_t caller, callee; /* symbols */

@@ -4,7 +4,7 @@
 #include "formats/perf/sightings.h"
 #include "names/demangle.h"
 #include "names/haskell.h"
-#include "symbols/program.h"
+#include "symbols/binary.h"
 
 /* perf prints a symbol as it is, or demangled without its parameters. */
 static bool is_printed_as(struct text name, struct text printed, struct buffer *bare)
@@ -24,13 +24,13 @@ static int fit_of(uint64_t address, uint64_t start)
 }
 
 /* The namesake that fits best. Where several fit as well, any could be the wrong one. */
-static struct symbol *find_symbol(const struct program *program, const struct function *function,
-                                  int *best_fit)
+static const struct symbol *find_symbol(const struct symbol_table *table,
+                                        const struct function *function, int *best_fit)
 {
     struct buffer bare = {0};
-    struct symbol *found = NULL;
-    for (size_t i = 0; i < program->symbols.count; i++) {
-        struct symbol *symbol = &program->symbols.at[i];
+    const struct symbol *found = NULL;
+    for (size_t i = 0; i < table->symbols.count; i++) {
+        const struct symbol *symbol = &table->symbols.at[i];
         const int fit = fit_of(symbol->address, function->start);
         if (fit < *best_fit || !is_printed_as(text_of(symbol->name), function->symbol, &bare))
             continue;
@@ -46,20 +46,13 @@ static struct symbol *find_symbol(const struct program *program, const struct fu
 static void locate_in(struct buffer *location, const char *path, const struct function *function,
                       int *best_fit)
 {
-    struct program program;
-    struct error ignored = {0};
-    struct symbol *symbol = NULL;
-    if (program_open(&program, path, &ignored))
-        symbol = find_symbol(&program, function, best_fit);
-
+    struct binary *binary = binary_open(&(struct binary_request){.path = path});
+    const struct symbol *symbol = find_symbol(binary_symbols(binary), function, best_fit);
     if (symbol) {
-        symbol->wanted = true;
-        program_find_lines(&program);
         location->count = 0;
-        symbol_add_location(location, symbol);
+        binary_add_location(location, binary, symbol);
     }
-    program_close(&program);
-    error_clear(&ignored);
+    binary_close(binary);
 }
 
 void perf_locate(struct buffer *location, const struct document *document,

@@ -25,6 +25,7 @@ struct binary_request {
     const char *path;         /* as it was recorded; "[vdso]" is understood */
     struct build_id build_id; /* without one, whatever is at the path is trusted */
     const char *symfs;        /* a folder that stands for the recording machine's root, or NULL */
+    enum alias_choice aliases;
 };
 
 struct kernel_request {
@@ -46,6 +47,28 @@ void binary_close(struct binary *binary);
 
 enum binary_status binary_status(const struct binary *binary);
 
+/* As an ELF header numbers them. */
+enum machine {
+    MACHINE_X86 = 3,
+    MACHINE_PPC64 = 21,
+    MACHINE_S390 = 22,
+    MACHINE_ARM = 40,
+    MACHINE_X86_64 = 62,
+    MACHINE_AARCH64 = 183
+};
+
+/* What it runs on. All is zero if there is no file. */
+struct binary_target {
+    uint16_t machine;
+    uint8_t pointer_size;
+    bool big_endian;
+};
+
+struct binary_target binary_target(const struct binary *binary);
+
+/* The bytes from an address to the end of its segment; none if the file does not hold it. */
+struct text binary_code_at(const struct binary *binary, uint64_t address);
+
 /* From an offset in the file, which is an address less its mapping's start plus the mapping's
  * offset. False if no segment holds it. Not for the kernel or a JIT. */
 bool binary_address_of(const struct binary *binary, uint64_t offset, uint64_t *address);
@@ -53,6 +76,10 @@ bool binary_address_of(const struct binary *binary, uint64_t offset, uint64_t *a
 /* NULL between symbols. A name is spelled as in the file, which functions_add() expects; an entry
  * of the procedure linkage table is "NAME@plt". Of aliases, it is the one that perf chooses. */
 const struct symbol *binary_symbol_at(struct binary *binary, uint64_t address);
+const struct symbol_table *binary_symbols(struct binary *binary);
+
+/* Writes "file:line" for a symbol's first instruction, or as much of that as is known. */
+void binary_add_location(struct buffer *out, struct binary *binary, const struct symbol *symbol);
 
 /* What the debugging information does not give is NULL or 0. */
 struct source_place {
