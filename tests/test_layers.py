@@ -1,4 +1,4 @@
-"""Includes inside ui/ point one way, as docs/architecture.md draws them."""
+"""Includes inside ui/ point one way, as docs/architecture.md draws them, and builders keep their fields."""
 import graphlib
 import re
 import unittest
@@ -44,3 +44,26 @@ class Layers(unittest.TestCase):
     def test_only_the_terminal_knows_curses(self):
         users = {path.parent.name for path in (ROOT / "ui").rglob("*.[ch]") if b"<curses.h>" in path.read_bytes()}
         self.assertEqual(users, {"terminal"})
+
+
+def field_uses(code):
+    """Each use of a field of anything that `code` declares as a builder, or that is called one."""
+    code = re.sub(r'(?s)/\*.*?\*/|"(?:\\.|[^"\\\n])*"', "", code)
+    names = {"builder", *re.findall(r"struct (?:graph_)?builder \*?(\w+)", code)}
+    return re.findall(rf"\b(?:{'|'.join(names)})\s*(?:\.|->)\s*\w+", code)
+
+
+class Builders(unittest.TestCase):
+    UNCONVERTED = ("perf", "callgrind", "pprof", "speedscope", "v8", "ghc/eventlog")
+
+    def test_the_check_sees_fields_and_only_those(self):
+        code = """#include "model/builder.h"
+                  struct builder *sink; sink->count++; reader->builder.full; builder_add(&reader->builder);"""
+        self.assertEqual(field_uses(code), ["sink->count", "builder.full"])
+
+    def test_readers_use_only_a_builders_functions(self):
+        paths = [*(ROOT / "formats").rglob("*.[ch]"), *(ROOT / "src" / "document").rglob("*.[ch]")]
+        wrong = [f"{path.relative_to(ROOT)}: {use}" for path in paths
+                 for use in field_uses(path.read_text(encoding="utf-8"))
+                 if not any(path.is_relative_to(ROOT / "formats" / name) for name in self.UNCONVERTED)]
+        self.assertEqual(wrong, [])

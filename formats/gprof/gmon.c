@@ -55,8 +55,9 @@ static vertex_id vertex_here(struct conversion *conversion, const struct symbol 
     const struct function function = {.symbol = text_of(symbol->name),
                                       .module = conversion->module,
                                       .location = buffer_text(&conversion->location)};
-    return graph_builder_vertex(&conversion->builder,
-                                functions_add(conversion->builder.functions, &function));
+    return graph_builder_vertex(
+        &conversion->builder,
+        functions_add(graph_builder_functions(&conversion->builder), &function));
 }
 
 /* Namesakes from one source line are copies of one function. Any others must stay apart. */
@@ -65,7 +66,7 @@ static vertex_id add_vertex(struct conversion *conversion, const struct symbol *
     struct buffer *location = &conversion->location;
     location->count = 0;
     binary_add_location(location, conversion->binary, symbol);
-    const size_t known = conversion->builder.vertices.count;
+    const size_t known = graph_builder_vertex_count(&conversion->builder);
     const vertex_id vertex = vertex_here(conversion, symbol);
     if (vertex == known || span_of(buffer_text(location)).first_line)
         return vertex;
@@ -100,13 +101,14 @@ static bool build_graph(struct load *load, const struct program *program,
     bool *wanted = memory_zeroed(program->table->symbols.count, sizeof *wanted);
     int64_t time = 0;
     round_to_integer(choose_symbols(program->table, recording, wanted) * tick, &time);
-    if (time && builder->metrics.at[GPROF_TIME].nanoseconds)
+    if (time && graph_builder_metrics(builder)->at[GPROF_TIME].nanoseconds)
         document_state_number(load->document, "profiler_nanoseconds", time);
     for (size_t i = 0; i < program->table->symbols.count; i++) {
         if (!wanted[i])
             continue;
         conversion.vertex_of[i] = add_vertex(&conversion, &program->table->symbols.at[i]);
-        builder->overflowed |= !round_to_integer(recording->ticks[i] * tick, &time);
+        if (!round_to_integer(recording->ticks[i] * tick, &time))
+            graph_builder_note_overflow(builder);
         graph_builder_add_self(builder, conversion.vertex_of[i], GPROF_TIME, time);
     }
     for (size_t i = 0; i < recording->calls.count; i++)

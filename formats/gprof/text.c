@@ -129,13 +129,13 @@ static void join_tables(struct gprof_report *report)
 static void add_vertex(struct graph_builder *builder, const struct gprof_report *report,
                        const struct listing *listing)
 {
-    const size_t known = builder->vertices.count;
+    const size_t known = graph_builder_vertex_count(builder);
+    struct functions *functions = graph_builder_functions(builder);
     struct function function = {.symbol = report->names.texts.at[listing->name],
                                 .location = listing->location};
     struct buffer label = {0};
     for (size_t number = known + 1;
-         graph_builder_vertex(builder, functions_add(builder->functions, &function)) != known;
-         number++) {
+         graph_builder_vertex(builder, functions_add(functions, &function)) != known; number++) {
         label.count = 0;
         buffer_printf(&label, "<namesake %zu>", number);
         function.location = buffer_text(&label);
@@ -146,7 +146,8 @@ static void add_vertex(struct graph_builder *builder, const struct gprof_report 
 static int64_t stored(struct graph_builder *builder, double value)
 {
     int64_t rounded = 0;
-    builder->overflowed |= !round_to_integer(value, &rounded);
+    if (!round_to_integer(value, &rounded))
+        graph_builder_note_overflow(builder);
     return rounded;
 }
 
@@ -166,7 +167,7 @@ static void add_functions(struct graph_builder *builder, const struct gprof_repo
             graph_builder_add_total(builder, vertex, GPROF_TIME, stored(builder, total * scale));
         largest = fmax(largest, total);
     }
-    builder->least_grand_total[GPROF_TIME] = stored(builder, largest * scale);
+    graph_builder_state_total(builder, GPROF_TIME, stored(builder, largest * scale));
 }
 
 static void add_calls(struct graph_builder *builder, const struct gprof_report *report)
@@ -191,13 +192,15 @@ static bool read_text(struct load *load)
     else if (!report.has_gaps)
         correct_flat_rows(&report);
     join_tables(&report);
+
     struct graph_builder builder;
     const double scale = gprof_start_graph(&builder, load->functions, report.unit, report.sample);
-    builder.metrics.estimate =
+    graph_builder_metrics(&builder)->estimate =
         has_graph ? "gprof shares a function's time among its callers as if every call cost the "
                     "same, and its report rounds times to hundredths. Calls are exact."
                   : "This report has no call graph, so a function's total is only its self time. "
                     "Run gprof without -p, or open gmon.out itself.";
+
     add_functions(&builder, &report, scale);
     add_calls(&builder, &report);
     gprof_report_free(&report);

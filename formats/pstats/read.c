@@ -252,10 +252,10 @@ static struct profile *finish(struct reader *reader, struct error *error)
     if (reader->sampled_mark)
         return graph_builder_finish(builder, error);
 
-    builder->calls_include_recursion = true;
+    graph_builder_count_recursion(builder);
     if (reader->lacks_call_times) {
-        builder->kind = GRAPH_APPORTIONED;
-        metrics_mark_estimated(&builder->metrics, ACCURACY_TOTALS_ESTIMATED,
+        graph_builder_apportion(builder);
+        metrics_mark_estimated(graph_builder_metrics(builder), ACCURACY_TOTALS_ESTIMATED,
                                "The profile module does not time each caller's calls, so a "
                                "function's time is shared among them by count. cProfile does.");
     }

@@ -123,7 +123,8 @@ struct profile *heap_profile(const struct heap *heap, size_t census, struct func
     builder_start(&builder, functions, NULL);
     const metric_id live = builder_add_metric(&builder, &heap_metric);
     if (heap->estimate)
-        metrics_mark_estimated(&builder.metrics, ACCURACY_TOTALS_ESTIMATED, heap->estimate);
+        metrics_mark_estimated(builder_metrics(&builder), ACCURACY_TOTALS_ESTIMATED,
+                               heap->estimate);
     int64_t *sizes = heap_sizes(heap, census);
     for (band_id id = 0; id < heap->bands.count; id++) {
         const struct band *band = &heap->bands.at[id];

@@ -15,6 +15,8 @@
 #include "base/error.h"
 #include "model/profile.h"
 
+#include <assert.h>
+
 /* One of a list of siblings. The function is repeated here to keep a search in one cache line. */
 struct sibling {
     function_id function;
@@ -68,6 +70,13 @@ node_id builder_child(struct builder *builder, node_id parent, function_id funct
 /* Makes a child without looking for one: for input that is a tree already. One builder takes
  * either this or builder_child() and builder_stack(), never both. */
 node_id builder_append(struct builder *builder, node_id parent, function_id function);
+
+/* Undoes the last builder_append(), whose node must have no cost. */
+static inline void builder_take_back(struct builder *builder)
+{
+    assert(builder->count > 0 && !builder->siblings);
+    builder->count--;
+}
 
 /* Finds or makes the node of a whole stack, outermost frame first. It is quickest when the stack
  * begins as the one before did. */

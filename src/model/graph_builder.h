@@ -53,6 +53,11 @@ static inline struct metrics *graph_builder_metrics(struct graph_builder *builde
     return &builder->metrics;
 }
 
+static inline struct functions *graph_builder_functions(const struct graph_builder *builder)
+{
+    return builder->functions;
+}
+
 static inline vertex_id graph_builder_vertex_count(const struct graph_builder *builder)
 {
     return (vertex_id)builder->vertices.count;
@@ -74,6 +79,12 @@ static inline int64_t graph_builder_self(const struct graph_builder *builder, ve
 static inline void graph_builder_count_recursion(struct graph_builder *builder)
 {
     builder->calls_include_recursion = true;
+}
+
+/* Makes the graph GRAPH_APPORTIONED, for a reader that finds late that arcs have only counts. */
+static inline void graph_builder_apportion(struct graph_builder *builder)
+{
+    builder->kind = GRAPH_APPORTIONED;
 }
 
 /* Says that the whole is at least `total`, where that can be more than the self costs. */

@@ -14,31 +14,33 @@ static struct range range_around(figure share, int64_t total, enum ties ties)
     return range;
 }
 
-void ledger_set_ranges(struct ledger *ledger, enum ties ties)
+void column_set_ranges(struct cost_column *column, enum ties ties)
 {
     for (unsigned share = 0; share <= FULL_FIGURE; share++) {
-        struct range range = range_around((figure)share, ledger->total, ties);
+        struct range range = range_around((figure)share, column->total, ties);
         if (range.low > range.high)
-            range = range_around((figure)share, ledger->total, TIES_ALLOWED);
+            range = range_around((figure)share, column->total, TIES_ALLOWED);
         /* A figure that no whole cost gives stands for either neighbour. */
-        ledger->range_of[share] =
+        column->range_of[share] =
             (struct range){MIN(range.low, range.high), MAX(range.low, range.high)};
     }
 }
 
-struct range *ledger_function_ranges(const struct ledger *ledger)
+struct range *column_function_ranges(const struct cost_column *column)
 {
-    const struct figures *figures = ledger->figures;
-    const uint32_t count = functions_count(ledger->builder->functions);
+    const struct figures *figures = column->figures;
+    const uint32_t count = column->function_count;
     const bool capped = figures->summary_is_exhaustive;
     struct range *ranges = memory_alloc(count, sizeof *ranges);
     for (function_id id = 0; id < count; id++)
-        ranges[id] = (struct range){0, ledger->total / (capped ? SUMMARY_FRACTION : 1)};
+        ranges[id] = (struct range){0, column->total / (capped ? SUMMARY_FRACTION : 1)};
+
+    /* Without spans, several rows of the summary can be one function. */
     for (size_t i = 0; i < figures->summary.count; i++)
         ranges[figures->summary.at[i].function].high = 0;
     for (size_t i = 0; i < figures->summary.count; i++) {
         const struct summary_row *row = &figures->summary.at[i];
-        const struct range printed = ledger->range_of[row->self[ledger->metric]];
+        const struct range printed = column->range_of[row->self[column->metric]];
         struct range *range = &ranges[row->function];
         range->low = saturating_add(range->low, printed.low);
         range->high = saturating_add(range->high, printed.high);
@@ -48,6 +50,7 @@ struct range *ledger_function_ranges(const struct ledger *ledger)
 
 void figures_mark_incomplete(struct figures *figures, const struct builder *builder, node_id node)
 {
-    for (; node != TREE_ROOT && !figures->rows.at[node].incomplete; node = builder->parent[node])
+    for (; node != TREE_ROOT && !figures->rows.at[node].incomplete;
+         node = builder_parent(builder, node))
         figures->rows.at[node].incomplete = true;
 }

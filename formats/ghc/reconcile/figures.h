@@ -34,7 +34,9 @@ struct range {
 
 static inline int64_t range_clamp(struct range range, int64_t value)
 {
-    return value < range.low ? range.low : MIN(value, range.high);
+    if (value < range.low)
+        return range.low;
+    return MIN(value, range.high);
 }
 
 static inline double clamp_guess(struct range range, double guess)
@@ -42,10 +44,12 @@ static inline double clamp_guess(struct range range, double guess)
     return MIN(MAX(guess, (double)range.low), (double)range.high);
 }
 
-/* One cost of a report, while it is being worked out. Node 0 is the only top row. */
-struct ledger {
+/* The time or the allocation of every row, while it is being worked out. Node 0 is the only top
+ * row. */
+struct cost_column {
     struct figures *figures;
     const struct builder *builder;
+    uint32_t function_count;
     const node_id *end; /* of each subtree */
     metric_id metric;
     int64_t total;
@@ -56,25 +60,25 @@ struct ledger {
 /* A cost exactly between two figures may have been printed as either. */
 enum ties { TIES_AVOIDED, TIES_ALLOWED };
 
-void ledger_set_ranges(struct ledger *ledger, enum ties ties);
+void column_set_ranges(struct cost_column *column, enum ties ties);
 
-static inline figure ledger_self_figure(const struct ledger *ledger, node_id node)
+static inline figure column_self_figure(const struct cost_column *column, node_id node)
 {
-    return ledger->figures->rows.at[node].self[ledger->metric];
+    return column->figures->rows.at[node].self[column->metric];
 }
 
-static inline figure ledger_inherited_figure(const struct ledger *ledger, node_id node)
+static inline figure column_inherited_figure(const struct cost_column *column, node_id node)
 {
-    return ledger->figures->rows.at[node].inherited[ledger->metric];
+    return column->figures->rows.at[node].inherited[column->metric];
 }
 
-static inline double ledger_cost_of(const struct ledger *ledger, figure share)
+static inline double column_cost_of(const struct cost_column *column, figure share)
 {
-    return (double)ledger->total * (1.0 / FULL_FIGURE) * share;
+    return (double)column->total * (1.0 / FULL_FIGURE) * share;
 }
 
 /* What the summary allows as the self cost of each function. To be freed. */
-struct range *ledger_function_ranges(const struct ledger *ledger);
+struct range *column_function_ranges(const struct cost_column *column);
 
 void figures_mark_incomplete(struct figures *figures, const struct builder *builder, node_id node);
 

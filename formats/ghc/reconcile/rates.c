@@ -7,17 +7,17 @@ struct row_sums {
     double weight;  /* of the others */
 };
 
-static struct row_sums *sum_by_function(const struct ledger *ledger)
+static struct row_sums *sum_by_function(const struct cost_column *column)
 {
-    const struct builder *builder = ledger->builder;
-    const uint32_t count = functions_count(builder->functions);
+    const struct builder *builder = column->builder;
+    const uint32_t count = column->function_count;
     struct row_sums *sums = memory_zeroed(count, sizeof *sums);
-    for (node_id node = 0; node < builder->count; node++) {
-        const figure share = ledger_self_figure(ledger, node);
+    for (node_id node = 0; node < builder_node_count(builder); node++) {
+        const figure share = column_self_figure(column, node);
         if (share)
-            sums[builder->function[node]].printed += ledger_cost_of(ledger, share);
+            sums[builder_function(builder, node)].printed += column_cost_of(column, share);
         else
-            sums[builder->function[node]].weight += weight_of(ledger, node);
+            sums[builder_function(builder, node)].weight += weight_of(column, node);
     }
     return sums;
 }
@@ -34,7 +34,7 @@ static double cost_at_rate(struct row_sums sums, struct range allowed, double ra
 }
 
 /* The rate at which the functions, each held to what it is allowed, add up to the total. */
-static double find_usual_rate(const struct ledger *ledger, const struct row_sums *sums,
+static double find_usual_rate(const struct cost_column *column, const struct row_sums *sums,
                               const struct range *allowed)
 {
     enum { BISECTIONS = 24 };
@@ -42,9 +42,9 @@ static double find_usual_rate(const struct ledger *ledger, const struct row_sums
     for (int step = 0; step < BISECTIONS; step++) {
         const double rate = sqrt(low * high);
         double sum = 0;
-        for (function_id id = 0; id < functions_count(ledger->builder->functions); id++)
+        for (function_id id = 0; id < column->function_count; id++)
             sum += cost_at_rate(sums[id], allowed[id], rate);
-        if (sum < (double)ledger->total)
+        if (sum < (double)column->total)
             low = rate;
         else
             high = rate;
@@ -53,40 +53,45 @@ static double find_usual_rate(const struct ledger *ledger, const struct row_sums
 }
 
 /* Where rows are lost the summary does not say what the others have. */
-void rates_set(double *rate, const struct ledger *ledger)
+void rates_set(double *rate, const struct cost_column *column)
 {
-    struct row_sums *sums = sum_by_function(ledger);
-    struct range *allowed = ledger_function_ranges(ledger);
-    const double usual = find_usual_rate(ledger, sums, allowed);
-    for (function_id id = 0; id < functions_count(ledger->builder->functions); id++)
-        rate[id] = ledger->figures->rows.at[0].incomplete
-                       ? usual
-                       : rate_to_reach(cost_at_rate(sums[id], allowed[id], usual), sums[id]);
+    struct row_sums *sums = sum_by_function(column);
+    struct range *allowed = column_function_ranges(column);
+    const double usual = find_usual_rate(column, sums, allowed);
+    const bool rows_are_lost = column->figures->rows.at[0].incomplete;
+    for (function_id id = 0; id < column->function_count; id++) {
+        if (rows_are_lost)
+            rate[id] = usual;
+        else
+            rate[id] = rate_to_reach(cost_at_rate(sums[id], allowed[id], usual), sums[id]);
+    }
+
     free(allowed);
     free(sums);
 }
 
-double rates_correct(double *rate, const struct ledger *ledger)
+double rates_correct(double *rate, const struct cost_column *column)
 {
     enum { LARGEST_FACTOR = 8 };
-    const struct builder *builder = ledger->builder;
-    const uint32_t count = functions_count(builder->functions);
-    struct range *allowed = ledger_function_ranges(ledger);
+    const struct builder *builder = column->builder;
+    const uint32_t count = column->function_count;
+    struct range *allowed = column_function_ranges(column);
     struct {
         double all, unprinted;
     } *got = memory_zeroed(count, sizeof *got);
-    for (node_id node = 0; node < builder->count; node++) {
-        got[builder->function[node]].all += (double)ledger->self[node];
-        if (!ledger_self_figure(ledger, node))
-            got[builder->function[node]].unprinted += (double)ledger->self[node];
+    for (node_id node = 0; node < builder_node_count(builder); node++) {
+        got[builder_function(builder, node)].all += (double)column->self[node];
+        if (!column_self_figure(column, node))
+            got[builder_function(builder, node)].unprinted += (double)column->self[node];
     }
+
     double misplaced = 0;
     for (function_id id = 0; id < count; id++) {
         const double lack = clamp_guess(allowed[id], got[id].all) - got[id].all;
         if (lack == 0 || got[id].unprinted == 0)
             continue;
         /* A correction takes only part effect, so it aims inside the range. */
-        const double aim = lack + copysign(ledger_cost_of(ledger, 1) / 2, lack);
+        const double aim = lack + copysign(column_cost_of(column, 1) / 2, lack);
         rate[id] *= MIN(MAX(1 + aim / got[id].unprinted, 1.0 / LARGEST_FACTOR), LARGEST_FACTOR);
         misplaced += fabs(lack);
     }

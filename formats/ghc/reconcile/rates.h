@@ -6,16 +6,16 @@
 #include "formats/ghc/reconcile/figures.h"
 
 /* A row with no entries can still have cost. */
-static inline double weight_of(const struct ledger *ledger, node_id node)
+static inline double weight_of(const struct cost_column *column, node_id node)
 {
-    return (double)ledger->builder->cost[GHC_ENTRIES][node + 1] + 1;
+    return (double)builder_self(column->builder, node, GHC_ENTRIES) + 1;
 }
 
 /* `rate` has one item for each function. */
-void rates_set(double *rate, const struct ledger *ledger);
+void rates_set(double *rate, const struct cost_column *column);
 
 /* Corrects the rates of functions whose costs, as last shared out, miss the summary. Returns by how
  * much they missed it. */
-double rates_correct(double *rate, const struct ledger *ledger);
+double rates_correct(double *rate, const struct cost_column *column);
 
 #endif

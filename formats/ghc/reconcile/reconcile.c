@@ -15,7 +15,8 @@ struct estimate {
 };
 
 struct solver {
-    struct ledger ledger;
+    struct cost_column column;
+    int64_t *self[GHC_COSTS];   /* the result, by node */
     double *rate;               /* by function: the guess for each entry of a row that prints 0.0 */
     struct estimate *inherited; /* by node */
     VEC(struct estimate) parts;
@@ -23,33 +24,35 @@ struct solver {
 
 static inline int64_t nearest_in(struct range range, double guess)
 {
-    return guess >= (double)range.high ? range.high
-                                       : range_clamp(range, (int64_t)(MAX(guess, 0) + 0.5));
+    if (guess >= (double)range.high)
+        return range.high;
+    return range_clamp(range, (int64_t)(MAX(guess, 0) + 0.5));
 }
 
 static inline bool is_incomplete(const struct solver *solver, node_id node)
 {
-    return node != TREE_ROOT && solver->ledger.figures->rows.at[node].incomplete;
+    return node != TREE_ROOT && solver->column.figures->rows.at[node].incomplete;
 }
 
 /* Beside lost rows nothing can be inferred, so a part gets what it prints, even if that is 0.0. */
 static inline double guess_as_printed(const struct solver *solver, struct range range, figure share)
 {
-    return (double)nearest_in(range, ledger_cost_of(&solver->ledger, share));
+    return (double)nearest_in(range, column_cost_of(&solver->column, share));
 }
 
 static inline double guess_unprinted(const struct solver *solver, node_id node)
 {
-    return solver->rate[solver->ledger.builder->function[node]] * weight_of(&solver->ledger, node);
+    return solver->rate[builder_function(solver->column.builder, node)] *
+           weight_of(&solver->column, node);
 }
 
 static inline struct estimate estimate_self(const struct solver *solver, node_id node)
 {
-    const figure share = ledger_self_figure(&solver->ledger, node);
-    const struct range range = solver->ledger.range_of[share];
-    return (struct estimate){range, share || is_incomplete(solver, node)
-                                        ? guess_as_printed(solver, range, share)
-                                        : MIN(guess_unprinted(solver, node), (double)range.high)};
+    const figure share = column_self_figure(&solver->column, node);
+    const struct range range = solver->column.range_of[share];
+    if (share || is_incomplete(solver, node))
+        return (struct estimate){range, guess_as_printed(solver, range, share)};
+    return (struct estimate){range, MIN(guess_unprinted(solver, node), (double)range.high)};
 }
 
 static inline void add_estimate(struct estimate *sum, struct estimate part)
@@ -63,41 +66,47 @@ static inline void add_estimate(struct estimate *sum, struct estimate part)
  * and the result is false. */
 static inline bool narrow(const struct solver *solver, node_id node, struct estimate *sum)
 {
-    const figure share = ledger_inherited_figure(&solver->ledger, node);
-    struct range printed = solver->ledger.range_of[share];
+    const figure share = column_inherited_figure(&solver->column, node);
+    struct range printed = solver->column.range_of[share];
     if (is_incomplete(solver, node))
         printed.low = 0;
+
     const bool agree = printed.low <= sum->range.high && sum->range.low <= printed.high;
     sum->range =
         (struct range){range_clamp(sum->range, printed.low), range_clamp(sum->range, printed.high)};
-    sum->guess =
-        is_incomplete(solver, solver->ledger.builder->parent[node]) && !is_incomplete(solver, node)
-            ? guess_as_printed(solver, sum->range, share)
-            : clamp_guess(sum->range, sum->guess);
+
+    const node_id parent = builder_parent(solver->column.builder, node);
+    if (is_incomplete(solver, parent) && !is_incomplete(solver, node))
+        sum->guess = guess_as_printed(solver, sum->range, share);
+    else
+        sum->guess = clamp_guess(sum->range, sum->guess);
     return agree;
 }
 
 /* False if a row disagrees with its parts. With ties allowed that is final, and rows are lost. */
 static bool bound_rows(struct solver *solver, enum ties ties)
 {
-    const struct builder *builder = solver->ledger.builder;
+    const struct builder *builder = solver->column.builder;
     bool consistent = true;
-    memset(solver->inherited, 0, builder->count * sizeof *solver->inherited);
-    for (node_id node = builder->count; node-- > 0;) {
+    memset(solver->inherited, 0, builder_node_count(builder) * sizeof *solver->inherited);
+    for (node_id node = builder_node_count(builder); node-- > 0;) {
         struct estimate sum = solver->inherited[node];
         add_estimate(&sum, estimate_self(solver, node));
         if (!narrow(solver, node, &sum)) {
             if (ties == TIES_AVOIDED)
                 return false;
-            figures_mark_incomplete(solver->ledger.figures, builder, node);
+            figures_mark_incomplete(solver->column.figures, builder, node);
             consistent = false;
         }
+
         solver->inherited[node] = sum;
         if (node > 0)
-            add_estimate(&solver->inherited[builder->parent[node]], sum);
+            add_estimate(&solver->inherited[builder_parent(builder, node)], sum);
     }
-    return consistent && (ties == TIES_ALLOWED || is_incomplete(solver, 0) ||
-                          solver->inherited[0].range.high == solver->ledger.total);
+
+    if (ties == TIES_ALLOWED || is_incomplete(solver, 0))
+        return consistent;
+    return solver->inherited[0].range.high == solver->column.total;
 }
 
 /* How much of a gap a part should close: by its size at first, and at last by its room alone. */
@@ -117,6 +126,7 @@ static void fit_guesses(struct estimate *parts, size_t count, double cost)
             gap -= parts[i].guess;
         if (fabs(gap) < 0.5)
             return;
+
         for (size_t i = 0; i < count; i++)
             pull += pull_of(&parts[i], gap, by_size);
         for (size_t i = 0; i < count && pull > 0; i++)
@@ -131,6 +141,7 @@ static void settle_parts(struct estimate *parts, size_t count, int64_t cost)
 {
     for (size_t i = 0; i < count; i++)
         cost -= MIN(cost, parts[i].range.low);
+
     double carried = 0;
     for (int pass = 0; pass < 2; pass++)
         for (struct estimate *part = parts; part < parts + count && cost; part++) {
@@ -146,15 +157,17 @@ static void settle_parts(struct estimate *parts, size_t count, int64_t cost)
 /* Leaves each child's inherited cost in its `range.high`. */
 static void share_among_parts(struct solver *solver, node_id node, int64_t cost)
 {
-    const node_id *end = solver->ledger.end;
+    const node_id *end = solver->column.end;
     solver->parts.count = 0;
     vec_push(&solver->parts, estimate_self(solver, node));
     for (node_id child = node + 1; child < end[node]; child = end[child])
         vec_push(&solver->parts, solver->inherited[child]);
+
     fit_guesses(solver->parts.at, solver->parts.count, (double)cost);
     settle_parts(solver->parts.at, solver->parts.count, cost);
+
     const struct estimate *part = solver->parts.at;
-    solver->ledger.self[node] = part->range.low;
+    solver->column.self[node] = part->range.low;
     for (node_id child = node + 1; child < end[node]; child = end[child])
         solver->inherited[child].range.high = (++part)->range.low;
 }
@@ -162,17 +175,18 @@ static void share_among_parts(struct solver *solver, node_id node, int64_t cost)
 /* A subtree that prints nothing but 0.0 may share its cost in any way, so the guesses decide. */
 static void share_by_entries(struct solver *solver, node_id top, int64_t cost)
 {
-    const node_id end = solver->ledger.end[top];
+    const node_id end = solver->column.end[top];
     double weight = 0, passed = 0;
     for (node_id node = top; node < end && cost; node++)
         weight += guess_unprinted(solver, node);
+
     const double scale = cost ? (double)cost / weight : 0;
     int64_t given = 0;
     for (node_id node = top; node < end; node++) {
         passed += guess_unprinted(solver, node);
         const int64_t due =
             node + 1 < end ? nearest_in((struct range){given, cost}, passed * scale) : cost;
-        solver->ledger.self[node] = due - given;
+        solver->column.self[node] = due - given;
         given = due;
     }
 }
@@ -180,14 +194,17 @@ static void share_by_entries(struct solver *solver, node_id top, int64_t cost)
 static void share_costs(struct solver *solver)
 {
     struct estimate *root = &solver->inherited[0];
-    const int64_t whole = range_clamp(root->range, solver->ledger.total);
-    root->range.high =
-        is_incomplete(solver, 0) ? MIN(nearest_in(root->range, root->guess), whole) : whole;
-    for (node_id node = 0; node < solver->ledger.builder->count;) {
+    const int64_t whole = range_clamp(root->range, solver->column.total);
+    if (is_incomplete(solver, 0))
+        root->range.high = MIN(nearest_in(root->range, root->guess), whole);
+    else
+        root->range.high = whole;
+
+    for (node_id node = 0; node < builder_node_count(solver->column.builder);) {
         const struct range range = solver->inherited[node].range;
-        if (ledger_inherited_figure(&solver->ledger, node) == 0 && range.low == 0) {
+        if (column_inherited_figure(&solver->column, node) == 0 && range.low == 0) {
             share_by_entries(solver, node, range.high);
-            node = solver->ledger.end[node];
+            node = solver->column.end[node];
         } else {
             share_among_parts(solver, node++, range.high);
         }
@@ -196,8 +213,8 @@ static void share_costs(struct solver *solver)
 
 static bool start_bounds(struct solver *solver, enum ties ties)
 {
-    ledger_set_ranges(&solver->ledger, ties);
-    rates_set(solver->rate, &solver->ledger);
+    column_set_ranges(&solver->column, ties);
+    rates_set(solver->rate, &solver->column);
     return bound_rows(solver, ties);
 }
 
@@ -207,8 +224,8 @@ static void approach_summary(struct solver *solver)
     enum { MOST_ROUNDS = 24 };
     double before = INFINITY;
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        const double misplaced = rates_correct(solver->rate, &solver->ledger);
-        if (misplaced <= ledger_cost_of(&solver->ledger, 1) / 10 || misplaced > 0.95 * before)
+        const double misplaced = rates_correct(solver->rate, &solver->column);
+        if (misplaced <= column_cost_of(&solver->column, 1) / 10 || misplaced > 0.95 * before)
             return;
         before = misplaced;
         bound_rows(solver, TIES_ALLOWED);
@@ -218,7 +235,8 @@ static void approach_summary(struct solver *solver)
 
 static bool estimate_costs(struct solver *solver)
 {
-    solver->inherited = memory_alloc(solver->ledger.builder->count, sizeof *solver->inherited);
+    solver->inherited =
+        memory_alloc(builder_node_count(solver->column.builder), sizeof *solver->inherited);
     const bool consistent =
         start_bounds(solver, TIES_AVOIDED) || start_bounds(solver, TIES_ALLOWED);
     share_costs(solver);
@@ -228,40 +246,30 @@ static bool estimate_costs(struct solver *solver)
     return consistent;
 }
 
-static bool solve(struct solver *solver, struct builder *builder, const int64_t total[GHC_COSTS])
+static bool solve(struct solver *solver, const int64_t total[GHC_COSTS])
 {
     bool consistent = true;
     for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
-        solver->ledger.metric = metric;
-        solver->ledger.total = total[metric];
-        solver->ledger.self = builder->cost[metric] + 1;
+        solver->column.metric = metric;
+        solver->column.total = total[metric];
+        solver->column.self = solver->self[metric];
+
         consistent &= estimate_costs(solver);
         if (!is_incomplete(solver, 0))
-            consistent &= reconcile_summary(&solver->ledger);
+            consistent &= reconcile_summary(&solver->column);
     }
     return consistent;
 }
 
 static node_id *find_subtree_ends(const struct builder *builder)
 {
-    node_id *end = memory_zeroed(builder->count, sizeof *end);
-    for (node_id node = builder->count; node-- > 0;) {
+    node_id *end = memory_zeroed(builder_node_count(builder), sizeof *end);
+    for (node_id node = builder_node_count(builder); node-- > 0;) {
         end[node] = MAX(end[node], node + 1);
         if (node > 0)
-            end[builder->parent[node]] = MAX(end[builder->parent[node]], end[node]);
+            end[builder_parent(builder, node)] = MAX(end[builder_parent(builder, node)], end[node]);
     }
     return end;
-}
-
-/* The builder's columns served as the workspace, unseen by its check for overflow. */
-static void book_costs(struct builder *builder)
-{
-    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
-        for (node_id node = 0; node < builder->count; node++) {
-            const int64_t cost = builder->cost[metric][node + 1];
-            builder->cost[metric][node + 1] = 0;
-            builder_add(builder, node, metric, cost);
-        }
 }
 
 static bool root_holds_all(const struct figures *figures, const int64_t total[GHC_COSTS])
@@ -273,17 +281,28 @@ static bool root_holds_all(const struct figures *figures, const int64_t total[GH
 
 bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct builder *builder)
 {
+    const node_id nodes = builder_node_count(builder);
+    const uint32_t functions = functions_count(builder_functions(builder));
     node_id *end = find_subtree_ends(builder);
     struct solver solver = {
-        .ledger = {.figures = figures, .builder = builder, .end = end},
-        .rate = memory_alloc(functions_count(builder->functions), sizeof *solver.rate)};
-    const bool consistent = root_holds_all(figures, total) && solve(&solver, builder, total);
+        .column = {.figures = figures, .builder = builder, .function_count = functions, .end = end},
+        .rate = memory_alloc(functions, sizeof *solver.rate)};
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
+        solver.self[metric] = memory_zeroed(nodes, sizeof(int64_t));
+
+    const bool consistent = root_holds_all(figures, total) && solve(&solver, total);
     if (!consistent) {
         /* The likeliest cause is a file that was cut between two lines. */
-        figures_mark_incomplete(figures, builder, builder->count - 1);
-        solve(&solver, builder, total);
+        figures_mark_incomplete(figures, builder, nodes - 1);
+        solve(&solver, total);
     }
-    book_costs(builder);
+
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
+        for (node_id node = 0; node < nodes; node++)
+            builder_add(builder, node, metric, solver.self[metric][node]);
+        free(solver.self[metric]);
+    }
+
     vec_free(&solver.parts);
     free(solver.rate);
     free(end);

@@ -5,8 +5,8 @@
 
 #include "formats/ghc/reconcile/figures.h"
 
-/* Gives the builder's nodes their time and allocation. The cost of lost rows
- * goes to no other row. False if the figures contradict one another or the totals. */
+/* Gives the builder's nodes their time and allocation. The cost of lost rows goes to no other row.
+ * False if the figures contradict one another or the totals. */
 bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct builder *builder);
 
 #endif

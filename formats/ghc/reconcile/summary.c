@@ -12,7 +12,7 @@ struct visit {
 };
 
 struct network {
-    const struct ledger *ledger;
+    const struct cost_column *column;
     node_id nodes;
     int64_t *inherited;    /* by node */
     int64_t *flat;         /* by function */
@@ -40,14 +40,14 @@ static int64_t room_of(struct edge edge)
 /* The edge that has to change when a change at one point is passed on to its neighbour. */
 static inline struct edge edge_between(const struct network *network, point from, point to)
 {
-    const struct ledger *ledger = network->ledger;
+    const struct cost_column *column = network->column;
     const point later = MAX(from, to), earlier = MIN(from, to);
     const int direction = from == later ? network->direction : -network->direction;
     if (later >= network->nodes)
-        return (struct edge){&ledger->self[earlier],
-                             ledger->range_of[ledger_self_figure(ledger, earlier)], direction};
+        return (struct edge){&column->self[earlier],
+                             column->range_of[column_self_figure(column, earlier)], direction};
     return (struct edge){&network->inherited[later],
-                         ledger->range_of[ledger_inherited_figure(ledger, later)], direction};
+                         column->range_of[column_inherited_figure(column, later)], direction};
 }
 
 /* The edge by which a function makes up for the change. */
@@ -74,13 +74,13 @@ static bool step_to_row(struct network *network, uint32_t from, node_id node)
     step_to(network, from, node);
     return network->visits.count > visit &&
            step_to(network, (uint32_t)visit,
-                   network->nodes + network->ledger->builder->function[node]);
+                   network->nodes + builder_function(network->column->builder, node));
 }
 
 /* Goes round from the child that last led somewhere, since those before it are used up. */
 static bool step_to_children(struct network *network, uint32_t from, node_id parent)
 {
-    const node_id *end = network->ledger->end;
+    const node_id *end = network->column->end;
     const node_id first = parent + 1, start = MAX(network->last_child[parent], first);
     if (first == end[parent])
         return false;
@@ -100,7 +100,7 @@ static bool step_onward(struct network *network, uint32_t from)
     const point at = network->visits.at[from].at;
     if (at < network->nodes)
         return step_to_children(network, from, at) ||
-               (at > 0 && step_to_row(network, from, network->ledger->builder->parent[at]));
+               (at > 0 && step_to_row(network, from, builder_parent(network->column->builder, at)));
     for (node_id row = network->first_row[at - network->nodes]; row != NO_ID;
          row = network->next_row[row])
         step_to(network, from, row);
@@ -168,29 +168,29 @@ static void correct_function(struct network *network, function_id id)
 
 static void link_rows(struct network *network)
 {
-    const struct builder *builder = network->ledger->builder;
-    const uint32_t functions = functions_count(builder->functions);
-    network->inherited = memory_copy(network->ledger->self, network->nodes, sizeof(int64_t));
+    const struct builder *builder = network->column->builder;
+    const uint32_t functions = network->column->function_count;
+    network->inherited = memory_copy(network->column->self, network->nodes, sizeof(int64_t));
     network->first_row = ids_unset(functions);
     network->next_row = memory_alloc(network->nodes, sizeof *network->next_row);
     network->last_child = memory_zeroed(network->nodes, sizeof *network->last_child);
     network->seen = memory_zeroed((size_t)network->nodes + functions, sizeof *network->seen);
     for (node_id node = network->nodes; node-- > 0;) {
-        network->next_row[node] = network->first_row[builder->function[node]];
-        network->first_row[builder->function[node]] = node;
+        network->next_row[node] = network->first_row[builder_function(builder, node)];
+        network->first_row[builder_function(builder, node)] = node;
         if (node > 0)
-            network->inherited[builder->parent[node]] += network->inherited[node];
+            network->inherited[builder_parent(builder, node)] += network->inherited[node];
     }
 }
 
 /* GHC works the summary out in single precision, so it may be off by a little. */
 static bool rows_can_hold(const struct network *network, function_id id)
 {
-    const struct ledger *ledger = network->ledger;
-    int64_t most = ledger->range_of[0].high;
+    const struct cost_column *column = network->column;
+    int64_t most = column->range_of[0].high;
     for (node_id row = network->first_row[id]; row != NO_ID; row = network->next_row[row])
-        most = saturating_add(most, ledger->range_of[ledger_self_figure(ledger, row)].high);
-    return network->allowed[id].low <= saturating_add(most, ledger->total >= FULL_FIGURE);
+        most = saturating_add(most, column->range_of[column_self_figure(column, row)].high);
+    return network->allowed[id].low <= saturating_add(most, column->total >= FULL_FIGURE);
 }
 
 static void free_network(struct network *network)
@@ -205,18 +205,19 @@ static void free_network(struct network *network)
     vec_free(&network->visits);
 }
 
-bool reconcile_summary(struct ledger *ledger)
+bool reconcile_summary(struct cost_column *column)
 {
     enum { FREE_STEPS = 1 << 22, STEPS_PER_NODE = 16 };
-    const struct builder *builder = ledger->builder;
-    const uint32_t functions = functions_count(builder->functions);
-    struct network network = {.ledger = ledger,
-                              .nodes = builder->count,
+    const struct builder *builder = column->builder;
+    const uint32_t functions = column->function_count;
+    struct network network = {.column = column,
+                              .nodes = builder_node_count(builder),
                               .flat = memory_zeroed(functions, sizeof *network.flat),
-                              .allowed = ledger_function_ranges(ledger),
-                              .steps = FREE_STEPS + (int64_t)builder->count * STEPS_PER_NODE};
-    for (node_id node = 0; node < builder->count; node++)
-        network.flat[builder->function[node]] += ledger->self[node];
+                              .allowed = column_function_ranges(column),
+                              .steps = FREE_STEPS +
+                                       (int64_t)builder_node_count(builder) * STEPS_PER_NODE};
+    for (node_id node = 0; node < builder_node_count(builder); node++)
+        network.flat[builder_function(builder, node)] += column->self[node];
     bool complete = true;
     for (function_id id = 0; id < functions && complete; id++) {
         if (!shortfall_of(&network, id))

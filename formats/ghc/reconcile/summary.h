@@ -6,6 +6,6 @@
 
 /* Every row must be inside its figures already, and stays there. False if a function has more in
  * the summary than its rows can hold, which means that some of them are lost. */
-bool reconcile_summary(struct ledger *ledger);
+bool reconcile_summary(struct cost_column *column);
 
 #endif

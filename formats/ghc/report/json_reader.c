@@ -138,7 +138,8 @@ static void read_field(struct reader *reader, struct text key)
         read_tick_interval(reader);
     else if (text_is(key, "cost_centres"))
         read_cost_centres(reader);
-    else if (text_is(key, "profile") && json_require(json, reader->builder.count == 0))
+    else if (text_is(key, "profile") &&
+             json_require(json, builder_node_count(&reader->builder) == 0))
         ghc_json_read_tree(json, &reader->builder);
     else if (text_is(key, NOTES_KEY) && !reader->run.notes)
         reader->run.notes = ghc_notes_accept(json_value(json));
@@ -148,16 +149,18 @@ static void read_field(struct reader *reader, struct text key)
 
 static void name_nodes(struct reader *reader)
 {
-    function_id *function = reader->builder.function;
+    struct builder *builder = &reader->builder;
     struct tally nameless = {0};
-    for (node_id node = 0; node < reader->builder.count; node++) {
-        if (function[node] != NO_ID) {
-            function[node] = cost_centres_find(&reader->centres, function[node]);
+    for (node_id node = 0; node < builder_node_count(builder); node++) {
+        const uint32_t id = builder_function(builder, node);
+        if (id != NO_ID) {
+            builder_set_function(builder, node, cost_centres_find(&reader->centres, id));
         } else {
-            function[node] = ghc_lost_function(reader->load->functions);
+            builder_set_function(builder, node, ghc_lost_function(reader->load->functions));
             tally_add(&nameless, WHOLE_FILE);
         }
     }
+
     cost_centres_warn(&reader->centres, reader->load);
     tally_warn(&nameless, reader->load, "found", "node", "whose id is missing");
 }
@@ -195,7 +198,7 @@ static bool read_report(struct reader *reader)
     while (json_next_key(json, &key))
         read_field(reader, key);
     const char *trouble = json->failed ? json_trouble(json) : NULL;
-    if (!reader->builder.count)
+    if (!builder_node_count(&reader->builder))
         return trouble ? load_fail(reader->load, "%s before the call tree", trouble)
                        : load_fail_at(reader->load, WHOLE_FILE, "the report has no \"profile\"");
     ghc_run_check(&reader->run, &reader->builder, reader->load,

@@ -66,8 +66,8 @@ static node_id take_usual_nodes(struct input *input, struct builder *builder, no
     const char *at = input->at;
     do {
         at += *at == '\n';
-        while (builder->parent[node] != TREE_ROOT && take_literal(&at, TEXT("]}"))) {
-            node = builder->parent[node];
+        while (builder_parent(builder, node) != TREE_ROOT && take_literal(&at, TEXT("]}"))) {
+            node = builder_parent(builder, node);
             at += *at == '\n';
         }
         at += *at == ',';
@@ -80,8 +80,16 @@ static void read_cost(struct json *json, struct builder *builder, node_id node, 
 {
     int64_t cost;
     /* A second value for one key means that the text between two nodes is gone. */
-    if (ghc_json_count(json, &cost) && json_require(json, !builder->cost[metric][node + 1]))
+    if (ghc_json_count(json, &cost) && json_require(json, !builder_self(builder, node, metric)))
         builder_add(builder, node, metric, cost);
+}
+
+/* A node holds its cost centre's id in place of a function, until the whole report is read. */
+static void read_id(struct json *json, struct builder *builder, node_id node)
+{
+    uint32_t id;
+    if (ghc_json_id(json, &id))
+        builder_set_function(builder, node, id);
 }
 
 /* True on reaching the node's children, false at its end. */
@@ -91,8 +99,8 @@ static bool read_fields(struct json *json, struct builder *builder, node_id node
     while (json_next_key(json, &key)) {
         if (text_is(key, "children"))
             return json_open(json, '[');
-        if (text_is(key, "id") && json_require(json, builder->function[node] == NO_ID))
-            ghc_json_id(json, &builder->function[node]);
+        if (text_is(key, "id") && json_require(json, builder_function(builder, node) == NO_ID))
+            read_id(json, builder, node);
         else if (text_is(key, "ticks"))
             read_cost(json, builder, node, GHC_TIME);
         else if (text_is(key, "alloc"))
@@ -107,10 +115,11 @@ static bool read_fields(struct json *json, struct builder *builder, node_id node
 
 static bool last_node_is_blank(const struct builder *builder)
 {
+    const node_id last = builder_node_count(builder) - 1;
     for (metric_id metric = 0; metric < GHC_METRICS; metric++)
-        if (builder->cost[metric][builder->count])
+        if (builder_self(builder, last, metric))
             return false;
-    return builder->function[builder->count - 1] == NO_ID;
+    return builder_function(builder, last) == NO_ID;
 }
 
 void ghc_json_read_tree(struct json *json, struct builder *builder)
@@ -120,12 +129,14 @@ void ghc_json_read_tree(struct json *json, struct builder *builder)
     node_id node = builder_append(builder, TREE_ROOT, NO_ID);
     while (!json->failed) {
         if (!read_fields(json, builder, node))
-            node = builder->parent[node];
+            node = builder_parent(builder, node);
         if (node == TREE_ROOT || json->failed)
             break;
         node = take_usual_nodes(json->input, builder, node);
         if (json_next_item(json) && json_open(json, '{'))
             node = builder_append(builder, node, NO_ID);
     }
-    builder->count -= json->failed && last_node_is_blank(builder);
+
+    if (json->failed && last_node_is_blank(builder))
+        builder_take_back(builder);
 }

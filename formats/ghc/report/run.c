@@ -39,7 +39,8 @@ static void describe_sums(struct buffer *out, const struct ghc_run *run,
                           const struct builder *builder)
 {
     for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
-        const uint64_t sum = builder->magnitude[metric], stated = (uint64_t)run->total[metric];
+        const uint64_t sum = builder_magnitude(builder, metric),
+                       stated = (uint64_t)run->total[metric];
         if (run->total[metric] == NOT_STATED || sum == stated)
             continue;
 

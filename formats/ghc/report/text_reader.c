@@ -142,7 +142,8 @@ static bool may_be_cut(const struct reader *reader, const struct ghc_row *row)
     if (ghc_fills_columns(&reader->table.columns, reader->table.line))
         return false;
 
-    const uint64_t bytes = reader->builder.magnitude[GHC_ALLOC] + (uint64_t)row->cost[GHC_ALLOC];
+    const uint64_t bytes =
+        builder_magnitude(&reader->builder, GHC_ALLOC) + (uint64_t)row->cost[GHC_ALLOC];
     return bytes != (uint64_t)reader->run.total[GHC_ALLOC];
 }
 
@@ -215,8 +216,8 @@ static bool counts_fall_short(const struct reader *reader)
         return false;
 
     const int64_t *stated = reader->run.total;
-    const int64_t ticks = (int64_t)reader->builder.magnitude[GHC_TIME];
-    const int64_t bytes = (int64_t)reader->builder.magnitude[GHC_ALLOC];
+    const int64_t ticks = (int64_t)builder_magnitude(&reader->builder, GHC_TIME);
+    const int64_t bytes = (int64_t)builder_magnitude(&reader->builder, GHC_ALLOC);
     if (ticks < stated[GHC_TIME])
         return true;
     if (stated[GHC_ALLOC] != NOT_STATED)
