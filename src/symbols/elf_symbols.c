@@ -80,7 +80,7 @@ static void add_section(const struct listing *listing, Elf_Data *entries, size_t
 
         if (GELF_ST_TYPE(entry.st_info) == STT_FILE)
             source_file = *name ? name : NULL;
-        else if (GELF_ST_TYPE(entry.st_info) != STT_FUNC && strcmp(name, "etext") == 0)
+        else if (strcmp(name, "etext") == 0)
             listing->table->text_end = entry.st_value;
 
         if (*name && starts_function(listing, &entry, name))

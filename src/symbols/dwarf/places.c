@@ -5,11 +5,14 @@
 
 #include "symbols/dwarf/index.h"
 
-/* Removes each "." and "folder/.." from a path. */
+/* Removes each "." and "folder/.." from inside a path. */
 static void add_plain_path(struct buffer *out, struct text path)
 {
-    size_t fixed = text_take(&path, "/"); /* the part that a ".." cannot undo */
-    buffer_repeat(out, '/', fixed);
+    if (text_take(&path, "/"))
+        buffer_add_string(out, "/");
+    else if (text_take(&path, "./"))
+        buffer_add_string(out, "./");
+    size_t fixed = out->count; /* the part that a ".." cannot undo */
 
     while (path.length) {
         const struct text part = text_take_until(&path, '/');
