@@ -328,11 +328,13 @@ check_PROGRAMS = unit_tests
 unit_tests_LDADD = $(LDADD) -lcmocka
 unit_tests_SOURCES = \
 	tests/unit/base_test.c \
+	tests/unit/binary_probe.c \
 	tests/unit/input_test.c \
 	tests/unit/main.c \
 	tests/unit/model_test.c \
 	tests/unit/outline_test.c \
 	tests/unit/suites.h \
+	tests/unit/symbols_test.c \
 	tests/unit/table_test.c \
 	ui/outline/moves.c \
 	ui/outline/outline.c

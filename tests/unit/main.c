@@ -1,6 +1,11 @@
 #include "tests/unit/suites.h"
 
-int main(void)
+int main(int count, char **arguments)
 {
-    return base_suite() + input_suite() + model_suite() + outline_suite() + table_suite() != 0;
+    if (count > 1)
+        return binary_probe(count - 1, arguments + 1);
+
+    return base_suite() + input_suite() + model_suite() + outline_suite() + symbols_suite() +
+               table_suite() !=
+           0;
 }

@@ -13,7 +13,11 @@ int base_suite(void);
 int input_suite(void);
 int model_suite(void);
 int outline_suite(void);
+int symbols_suite(void);
 int table_suite(void);
+
+/* What the program does when it is given arguments; see binary_probe.c. */
+int binary_probe(int count, char **arguments);
 
 /* A number below `bound`, from a seeded generator. */
 static inline uint32_t random_below(uint64_t *seed, uint32_t bound)
