@@ -201,6 +201,7 @@ libproftui_a_SOURCES = \
 	src/query/graph/rename.c \
 	src/query/graph/rows.c src/query/graph/rows.h \
 	src/query/graph/unfold.c src/query/graph/unfold.h \
+	src/query/rows/companions.c src/query/rows/companions.h \
 	src/query/rows/coverage.c src/query/rows/coverage.h \
 	src/query/rows/flat_rows.c src/query/rows/flat_rows.h \
 	src/query/rows/inverted_rows.c src/query/rows/inverted_rows.h \
@@ -209,6 +210,7 @@ libproftui_a_SOURCES = \
 	src/query/rows/order.c src/query/rows/order.h \
 	src/query/rows/row_path.c src/query/rows/row_path.h \
 	src/query/rows/rows.c src/query/rows/rows.h \
+	src/query/rows/runs.c src/query/rows/runs.h \
 	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
 	src/query/rows/walk.c src/query/rows/walk.h \
 	src/query/tables/bands.c \
@@ -278,6 +280,8 @@ proftui_SOURCES = \
 	ui/commands/view_commands.c \
 	ui/heading.c ui/heading.h \
 	ui/outline/bookmark.c ui/outline/bookmark.h \
+	ui/outline/first_screen.c ui/outline/first_screen.h \
+	ui/outline/folds.c \
 	ui/outline/moves.c \
 	ui/outline/outline.c ui/outline/outline.h \
 	ui/outline/steps.h \

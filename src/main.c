@@ -77,6 +77,7 @@ static enum exit_status run_browser(const struct settings *settings, struct sess
                                             .metric = plan->metric,
                                             .orders = orders,
                                             .min = settings->min,
+                                            .all_frames = settings->all_frames,
                                             .cutoff = settings->cutoff,
                                             .function = settings->function,
                                             .source_folder = settings->source,

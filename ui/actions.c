@@ -31,6 +31,8 @@ const struct binding bindings[] = {
     {NULL, "last", "G End", {'G', END_KEY}, "last row", .action = ACTION_LAST},
     {NULL, "open-all", "*", {'*'}, "open everything below the row", .action = ACTION_OPEN_ALL},
     {NULL, "close-all", "C", {'C'}, "close everything", .action = ACTION_CLOSE_ALL},
+    {NULL, "unfold", "z", {'z'}, "unfold a run of frames, or fold it again", .action = ACTION_FOLD},
+    {NULL, "all-frames", "Z", {'Z'}, "give every frame a row, or fold the runs again", .handler = toggle_all_frames},
     {NULL, "hot-path", "H", {'H'}, "follow the hot path from the row", .action = ACTION_HOT_PATH},
 
     {"Views", "tree", "1", {'1'}, "tree: who calls what", .handler = show_tab, TAB_TREE},

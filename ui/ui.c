@@ -26,6 +26,7 @@ static void start(struct ui_state *ui, struct session *session, const struct ope
     *ui = (struct ui_state){.session = session,
                             .source_folder = opening->source_folder,
                             .min = opening->min < 0 ? USUAL_MIN : opening->min,
+                            .all_frames = opening->all_frames,
                             .cutoff = opening->cutoff};
     state_adopt(ui, opening->analysis);
     state_set_metric(ui, opening->metric);

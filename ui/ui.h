@@ -11,8 +11,9 @@
 struct opening_state {
     struct analysis *analysis; /* the browser takes it over */
     metric_id metric;
-    const struct order *orders;      /* of the tree, inverted and flat views */
-    double min;                      /* negative for the usual threshold */
+    const struct order *orders; /* of the tree, inverted and flat views */
+    double min;                 /* negative for the usual threshold */
+    bool all_frames;
     double cutoff;                   /* of the hot list */
     const char *function;            /* to select, or NULL */
     const char *source_folder;       /* may be NULL */

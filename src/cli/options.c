@@ -118,6 +118,9 @@ const struct option_row options[] = {
     {"limit", "N", "at most N rows; 0, the default, is all", SETS(limit), .asks_for_report = true},
     {"min", "PERCENT", "leave out smaller rows; 0 for none", SETS(min),
      .details = "Trees in text have a default of 0.1, and other reports of 0."},
+    {"all-frames", NULL, "give every frame of a tree its own row", SETS(all_frames),
+     .details = "Otherwise frames that only pass their cost on share one, on the screen and in text. "
+                "TSV, JSON and a text report with --min 0 always have every frame."},
     {"function", "NAME", "whose callers or callees, by name or selector", SETS(function)},
 
     {"subtree", "PATH", "make the row 'a > b > c' the root", FILTERS(FILTER_SUBTREE),

@@ -31,7 +31,7 @@ struct settings {
     enum report_format format;
     bool wants_report; /* an option that only a report can honour was given */
     const char *metric, *sort, *function, *source;
-    bool reversed;
+    bool reversed, all_frames;
     size_t limit;
     double min; /* negative if it was not given */
     double cutoff;

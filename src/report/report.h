@@ -19,6 +19,7 @@ struct report {
     escaper *escape;                 /* for names in text */
     size_t limit;                    /* the most rows; 0 for all */
     double min;                      /* the least share of a row, in percent */
+    bool folds_runs;                 /* in the text of a tree; see query/rows/runs.h */
 };
 
 static inline bool report_is_incomplete(const struct report *report)

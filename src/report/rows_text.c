@@ -15,7 +15,7 @@ struct page {
     enum accuracy accuracy;
     enum field fields[2];
     size_t field_count;
-    bool saw_noise;
+    bool saw_noise, saw_run;
     VEC(struct text) names; /* by function, escaped once */
     struct arena arena;
 };
@@ -68,7 +68,7 @@ static void write_figures(struct page *page)
     const struct metrics *metrics = &rows->profile->metrics;
     for (size_t i = 0; i < page->field_count; i++) {
         const struct change change =
-            rows_change(rows, page->walk->row, page->metric, page->fields[i]);
+            run_change(rows, page->walk->run, page->metric, page->fields[i]);
         const bool estimated = field_is_estimated(page->fields[i], page->accuracy);
         if (rows->profile->compared) {
             const bool is_noise = change_is_noise(rows->profile, page->metric, change);
@@ -111,6 +111,16 @@ static void write_name(struct page *page, function_id id)
     page->names.at[id] = arena_keep(&page->arena, text_after(buffer_text(page->out), start));
 }
 
+/* The name that follows is that of the run's last frame, and so is the place after it. */
+static void write_run_start(struct page *page, struct run run)
+{
+    const struct rows *rows = page->walk->rows;
+    page->report->escape(page->out,
+                         function_name(rows->profile->functions, rows_function(rows, run.first)));
+    buffer_printf(page->out, " > %u more > ", run.length - 2);
+    page->saw_run = true;
+}
+
 static void write_row(struct page *page)
 {
     const size_t depth = page->walk->depth;
@@ -118,7 +128,9 @@ static void write_row(struct page *page)
     buffer_repeat(page->out, ' ', 2 + 2 * MIN(depth, DEEPEST_INDENT));
     if (depth > DEEPEST_INDENT)
         buffer_printf(page->out, "[%zu] ", depth);
-    write_name(page, rows_function(page->walk->rows, page->walk->row));
+    if (page->walk->run.length > 1)
+        write_run_start(page, page->walk->run);
+    write_name(page, rows_function(page->walk->rows, page->walk->run.last));
 }
 
 static void write_notes(const struct page *page)
@@ -127,6 +139,11 @@ static void write_notes(const struct page *page)
     if (page->walk->cut)
         buffer_printf(page->out, "\nRows under %g%% are left out; --min 0 shows them.\n",
                       page->report->min);
+    if (page->saw_run)
+        buffer_add_string(
+            page->out,
+            "\n\"a > 2 more > d\" is a run of frames that pass their cost on, with a's total\n"
+            "and the self cost of them all; --all-frames gives each a row.\n");
     if (page->saw_noise)
         buffer_add_string(page->out, "\n? marks a change that is within sampling noise.\n");
     if (page->accuracy != ACCURACY_EXACT && reason) {
@@ -154,6 +171,7 @@ void rows_write_text(const struct report *report, struct walk *walk, metric_id m
         .fields = {self_first ? FIELD_SELF : FIELD_TOTAL, self_first ? FIELD_TOTAL : FIELD_SELF},
         .field_count = !is_count && (rows->view == VIEW_TREE || rows->view == VIEW_FLAT) ? 2 : 1};
     vec_extend(&page.names, functions_count(profile->functions));
+    walk->folds_runs = report->folds_runs;
     write_heading(&page);
     for (size_t written = 0; report_has_room(report, written) && walk_next(walk); written++)
         write_row(&page);

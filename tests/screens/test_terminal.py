@@ -37,7 +37,9 @@ class Terminals(PtyTest):
 
     def test_eight_colours_keep_the_background_and_avoid_faint_text(self):
         screen = self.start(LEDGER, TERM="xterm")
-        self.assertEqual(set(re.findall(rb"\x1b\[([34][0-8])m", screen)) - {b"37", b"40"}, {b"31", b"36"})
+        self.assertEqual(set(re.findall(rb"\x1b\[([34][0-8])m", screen)) - {b"37", b"40"}, {b"31", b"36", b"46"})
+        # The one background is reversed, and so is the ink of the cursor's bar.
+        self.assertEqual(screen.count(b"\x1b[46m"), 1)
 
     def test_a_monochrome_terminal_has_a_visible_cursor(self):
         self.assertRegex(self.start(LEDGER, TERM="vt100"), rb"\x1b\[0?;?7m\x0f?>")
@@ -75,7 +77,7 @@ class Connections(PtyTest):
         self.assertNotIn(b"no match", self.press(b"1;5Cen\r", until=b"next"))
 
     def test_nothing_is_sent_while_idle_and_a_move_is_cheap(self):
-        self.start(ROOT / "examples" / "pandoc.prof.gz")
+        self.start("--all-frames", ROOT / "examples" / "pandoc.prof.gz")
         self.assertEqual(self.read(1.2), b"")
         for view, key, presses in ((b"", b"j", 60), (b"", b"k", 100), (b"3", b"j", 10)):
             os.write(self.master, view)

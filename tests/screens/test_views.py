@@ -39,7 +39,7 @@ class Outlines(ScreenTest):
     def test_moving(self):
         self.start(LEDGER)
         for keys, row in ((["g"], "MAIN"), (["l"], "main"), (["Right"], "document"), (["J"], "validate"),
-                          (["l"], "- validate"), (["l"], "11.6 .*lookup"), (["h"], "- validate"),
+                          (["h"], r"\+ validate"), (["l"], "- validate"), (["l"], "11.6 .*lookup"), (["h"], "- validate"),
                           (["Left"], r"\+ validate"), (["K"], "document"), (["C"], r"\+ MAIN"),
                           (["*", "End"], "CAF +GHC.IO.Handle.FD"), (["Home", "H"], " 8.2 .*lookup")):
             self.press(*keys)
@@ -68,7 +68,7 @@ class Outlines(ScreenTest):
         self.wait_for_cursor(r"1.0 .* c$")
 
     def test_deep_stacks_stay_readable(self):
-        self.start(self.write("p", ";".join(f"frame_number_{i}" for i in range(700)) + " 1\n"))
+        self.start("--all-frames", self.write("p", ";".join(f"frame_number_{i}" for i in range(700)) + " 1\n"))
         self.wait_for_cursor("frame_number_699$")
         self.press(*["k"] * 40)
         self.wait_for_cursor("frame_number_659$")

@@ -2,7 +2,7 @@
 #include "model/builder.h"
 #include "query/rows/locate.h"
 #include "tests/unit/suites.h"
-#include "ui/outline/outline.h"
+#include "ui/outline/first_screen.h"
 #include "units/amount.h"
 
 enum { FUNCTIONS = 6, NODES = 80, SEEDS = 200 };
@@ -124,6 +124,8 @@ static void expect_every_match(struct profile *profile, enum view view, const bo
     const size_t count = count_matches(profile, view, matches, &heaviest);
     struct outline *outline = open_outline(profile, view, 3);
     struct map seen = {0};
+    outline_set_summary(outline, view == VIEW_TREE);
+    outline_open_first_screen(outline, 10);
     outline_set_matches(outline, matches);
     outline_move_to_end(outline, 1);
     for (size_t i = 0; i < count; i++) {
@@ -153,9 +155,102 @@ static void a_search_reaches_every_match_once(void **state)
     }
 }
 
+/* Mostly chains, with the cost at their ends. */
+static struct profile *random_chains(struct functions *functions, uint64_t *seed)
+{
+    struct builder builder;
+    struct error error = {0};
+    for (size_t i = 0; i < FUNCTIONS; i++)
+        functions_add_named(functions, (struct text){&"abcdef"[i], 1});
+    builder_start(&builder, functions, NULL);
+    builder_add_metric(&builder, &plain_count);
+
+    node_id parent = TREE_ROOT;
+    for (uint32_t i = 0; i < NODES; i++) {
+        const node_id node = builder_append(&builder, parent, random_below(seed, FUNCTIONS));
+        const bool ends_chain = random_below(seed, 8) == 0;
+        builder_add(&builder, node, 0, ends_chain ? 1 << random_below(seed, 12) : 1);
+        parent = ends_chain ? random_below(seed, i + 2) - 1 : node;
+    }
+    return builder_finish(&builder, &error);
+}
+
+static void fold_at_random(struct outline *outline, uint64_t *seed)
+{
+    const row_id row = random_below(seed, NODES);
+    outline_go_to(outline, row);
+    assert_int_equal(outline_row(outline), row);
+
+    const uint32_t choice = random_below(seed, 12);
+    if (choice == 0)
+        outline_open_all(outline);
+    else if (choice == 1)
+        outline_unfold(outline);
+    else if (choice == 2)
+        outline_set_open(outline, row, false);
+    else if (choice < 8)
+        outline_refold(outline);
+    else
+        outline_open(outline);
+}
+
+/* Returns how many runs are on show. */
+static size_t expect_sound_runs(struct outline *outline)
+{
+    struct rows *rows = outline->rows;
+    const row_id cursor = outline_row(outline);
+    id_vec visible = {0}, lasts = {0};
+    size_t runs = 0;
+    bool shows_cursor = false;
+
+    vec_push(&lasts, ROW_ROOT);
+    for (bool more = outline_move_to_end(outline, -1); more; more = outline_move(outline, 1)) {
+        const struct run run = outline_run(outline, vec_last(&outline->cursor));
+        lasts.count = outline->cursor.count;
+        assert_int_equal(rows_parent(rows, run.first), *vec_last(&lasts));
+        assert_true(rows_weight(rows, run.last, 0) * 10 >= rows_weight(rows, run.first, 0) * 9);
+
+        vec_push(&lasts, run.last);
+        vec_push(&visible, run.first);
+        runs += run.length > 1;
+        shows_cursor |= run.first == cursor;
+    }
+    assert_true(shows_cursor);
+    expect_rows(outline, &visible, -1);
+
+    vec_free(&visible);
+    vec_free(&lasts);
+    return runs;
+}
+
+static void any_row_of_a_run_can_be_reached(void **state)
+{
+    (void)state;
+    size_t runs = 0;
+    for (uint64_t round = 0, seed = 3; round < SEEDS; round++) {
+        struct functions functions = {0};
+        struct profile *profile = random_chains(&functions, &seed);
+        struct outline *outline = open_outline(profile, VIEW_TREE, 0);
+        outline_set_summary(outline, true);
+        for (int step = 0; step < 20; step++) {
+            fold_at_random(outline, &seed);
+            runs += expect_sound_runs(outline);
+        }
+        outline_free(outline);
+
+        bool matches[FUNCTIONS] = {false};
+        matches[random_below(&seed, FUNCTIONS)] = true;
+        expect_every_match(profile, VIEW_TREE, matches, round % 2 ? 1 : -1);
+        profile_release(profile);
+        functions_free(&functions);
+    }
+    assert_true(runs > SEEDS);
+}
+
 int outline_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_cursor_visits_what_is_open),
+                                       cmocka_unit_test(any_row_of_a_run_can_be_reached),
                                        cmocka_unit_test(a_search_reaches_every_match_once)};
     return cmocka_run_group_tests_name("outline", tests, NULL, NULL);
 }

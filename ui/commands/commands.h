@@ -11,7 +11,7 @@ typedef void command(struct browser *browser, int argument);
 enum { WANT_TIME, WANT_BYTES, WANT_COUNT, WANT_NEXT };
 enum { PANE_CALLERS, PANE_SOURCE, PANE_DETAILS, PANE_THREADS, PANE_WARNINGS };
 enum { CLOSE_FIRST, AT_ONCE };
-command show_tab, choose_metric, cycle_share, cycle_threshold, toggle_full_names;
+command show_tab, choose_metric, cycle_share, cycle_threshold, toggle_full_names, toggle_all_frames;
 command step_census, mark_census, toggle_pane, switch_focus, back_out, quit, redraw;
 
 /* filter_commands.c */

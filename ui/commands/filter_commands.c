@@ -57,7 +57,7 @@ static void show_new_root(struct ui_state *ui)
     struct outline *tree = state_current_outline(ui);
     if (!outline_move_to_end(tree, -1) || outline_row(tree) == ROW_REST)
         return;
-    outline_set_open(tree, outline_row(tree), true);
+    outline_open(tree);
     tree->line = 0;
 }
 
@@ -72,7 +72,7 @@ void zoom_in(struct browser *browser, int unused)
     if (filter.kind == FILTER_SUBTREE) {
         struct outline *tree = state_current_outline(ui);
         if (tree->cursor.count == 1 && outline_branch(tree, ROW_ROOT)->rows.count == 1) {
-            outline_set_open(tree, outline_row(tree), true);
+            outline_open(tree);
             state_say(ui, "This row is the root already");
             return;
         }

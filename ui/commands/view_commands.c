@@ -151,6 +151,15 @@ void toggle_full_names(struct browser *browser, int unused)
     ui->full_names = !ui->full_names;
 }
 
+void toggle_all_frames(struct browser *browser, int unused)
+{
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    ui->all_frames = !ui->all_frames;
+    state_say(ui, ui->all_frames ? "Every frame of the tree has a row"
+                                 : "Frames that only pass their cost on share a row");
+}
+
 static const struct heap *require_censuses(struct ui_state *ui)
 {
     const struct heap *heap = &ui->session->document.heap;

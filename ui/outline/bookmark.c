@@ -1,39 +1,56 @@
 #include "ui/outline/bookmark.h"
 
 #include "model/origins.h"
+#include "ui/outline/steps.h"
 
 /* "Open all" can leave millions of rows open; the cursor's own path is kept in any case. */
 enum { MOST_ROWS_NOTED = 2000 };
 
-/* This walks the outline with its own cursor, and puts that back. */
+/* The frames of a run are found from the last one up, and noted from the first one down. */
+static void note_run(struct bookmark *bookmark, const struct outline *outline, struct run run,
+                     uint32_t depth)
+{
+    const size_t start = bookmark->open.count;
+    vec_extend(&bookmark->open, start + run.length);
+
+    row_id row = run.last;
+    for (uint32_t i = run.length; i-- > 0; row = rows_parent(outline->rows, row))
+        bookmark->open.at[start + i] =
+            (struct open_row){rows_function(outline->rows, row), depth + i,
+                              outline_cut(outline, row), outline_has_break(outline, row)};
+}
+
 static void note_open_rows(struct bookmark *bookmark, struct outline *outline)
 {
-    position cursor = {0};
-    position_copy(&cursor, &outline->cursor);
+    position at = {0};
+    id_vec depths = {0}; /* in frames, of each step of `at` */
+    vec_push(&depths, 0);
 
-    bool more = outline_move_to_end(outline, -1);
-    for (int seen = 0; more && seen < MOST_ROWS_NOTED; seen++) {
-        const struct step *step = vec_last(&outline->cursor);
-        const uint32_t depth = (uint32_t)outline->cursor.count - 1;
-        if (outline_is_open(outline, step))
-            vec_push(&bookmark->open,
-                     (struct open_row){rows_function(outline->rows, step->row), depth});
-        more = position_step(outline, &outline->cursor, 1);
+    bool more = position_descend(outline, &at, 1);
+    for (uint32_t seen = 0; more && seen < MOST_ROWS_NOTED;) {
+        const struct run run = outline_run(outline, vec_last(&at));
+        const uint32_t depth = depths.at[at.count - 1];
+        if (outline_is_open(outline, vec_last(&at)))
+            note_run(bookmark, outline, run, depth);
+
+        depths.count = at.count;
+        vec_push(&depths, depth + run.length);
+        seen += run.length;
+        more = position_step(outline, &at, 1);
     }
-
-    position_copy(&outline->cursor, &cursor);
-    vec_free(&cursor);
+    vec_free(&depths);
+    vec_free(&at);
 }
 
 struct bookmark bookmark_of(struct outline *outline)
 {
-    struct bookmark bookmark = {.line = outline->line};
+    struct bookmark bookmark = {.top_cut = outline_cut(outline, ROW_ROOT), .line = outline->line};
     if (outline->cursor.count)
         bookmark.top_index = outline->cursor.at[0].index;
 
-    for (size_t depth = 0; depth < outline->cursor.count; depth++)
-        if (outline->cursor.at[depth].row != ROW_REST)
-            vec_push(&bookmark.cursor, rows_function(outline->rows, outline->cursor.at[depth].row));
+    rows_path(outline->rows, outline_real_row(outline), &bookmark.cursor);
+    for (size_t depth = 0; depth < bookmark.cursor.count; depth++)
+        bookmark.cursor.at[depth] = rows_function(outline->rows, bookmark.cursor.at[depth]);
 
     note_open_rows(&bookmark, outline);
     return bookmark;
@@ -120,8 +137,12 @@ static void reopen_rows(const struct bookmark *bookmark, struct outline *outline
         const struct open_row *open = &bookmark->open.at[i];
         const row_id parent = path.at[open->depth];
         const row_id row = follow(outline, origins, parent, open->function);
-        if (row != parent)
+        if (row != parent) {
             outline_set_open(outline, row, true);
+            outline_set_cut(outline, row, open->cut);
+        }
+        if (row != parent && open->has_break)
+            outline_set_break(outline, row, true);
 
         path.count = open->depth + 1;
         vec_push(&path, row);
@@ -141,6 +162,7 @@ static row_id next_top_row(const struct bookmark *bookmark, struct outline *outl
 bool bookmark_restore(const struct bookmark *bookmark, struct outline *outline)
 {
     struct origins origins = {.functions = outline->rows->profile->functions};
+    outline_set_cut(outline, ROW_ROOT, bookmark->top_cut);
     reopen_rows(bookmark, outline, &origins);
 
     row_id row = ROW_ROOT;

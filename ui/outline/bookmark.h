@@ -8,6 +8,8 @@
 struct open_row {
     function_id function;
     uint32_t depth;
+    unsigned cut;
+    bool has_break;
 };
 
 /* A zeroed bookmark is nowhere. */
@@ -15,6 +17,7 @@ struct bookmark {
     VEC(struct open_row) open; /* in preorder */
     id_vec cursor;             /* functions, from a top row down */
     uint32_t top_index;        /* of the top row that the cursor was under */
+    unsigned top_cut;
     int line;
 };
 

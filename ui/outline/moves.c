@@ -29,8 +29,10 @@ static bool enter(struct outline *outline, position *at, struct traversal traver
     const row_id row = position_row(at);
     if (row == ROW_REST)
         return false;
-    if (traversal.into == INTO_OPEN && row != ROW_ROOT && !outline_is_open(outline, vec_last(at)))
-        return false;
+    if (traversal.into == INTO_OPEN) {
+        const bool is_open = row == ROW_ROOT || outline_is_open(outline, vec_last(at));
+        return is_open && position_descend_shown(outline, at, direction);
+    }
     if (traversal.into == INTO_LEVEL && at->count >= traversal.level)
         return false;
     if (traversal.into == INTO_MATCHES) {
@@ -191,9 +193,9 @@ bool outline_move_to_sibling(struct outline *outline, int direction)
 
 bool outline_move_along_level(struct outline *outline, int direction)
 {
-    const struct traversal traversal = {INTO_LEVEL, outline->cursor.count};
     position at = {0};
-    position_copy(&at, &outline->cursor);
+    position_of_cursor_frames(outline, &at);
+    const struct traversal traversal = {INTO_LEVEL, at.count};
     bool found = false;
     for (size_t steps = 0;
          !found && progress_step(steps, 0) && traverse(outline, &at, traversal, direction); steps++)
@@ -214,7 +216,7 @@ bool outline_move_to_match(struct outline *outline, int direction)
 {
     const struct traversal traversal = {.into = INTO_MATCHES};
     position at = {0};
-    position_copy(&at, &outline->cursor);
+    position_of_cursor_frames(outline, &at);
     for (size_t depth = 0; depth < at.count; depth++)
         list_matches(outline, outline->branches.at[at.at[depth].branch].parent);
     /* Listing more rows has moved any ROW_REST on, so the search starts just before its place. */

@@ -10,11 +10,16 @@
  *           (2 more)           cursor  main (branch 0, index 0), parse (1, 0), lex (2, 0)
  *
  * Opening or closing leaves a time stamp on one row, or on a whole subtree. A row is open if the
- * latest stamp that covers it says so. */
+ * latest stamp that covers it says so.
+ *
+ * A summary leaves out two things more. An open run of frames (query/rows/runs.h) is one step, on
+ * its first frame, and the next step is in the branch of its last. And a branch may have a cut,
+ * which is a higher threshold of its own. Going to a row brings it into view in spite of both. */
 #ifndef UI_OUTLINE_OUTLINE_H
 #define UI_OUTLINE_OUTLINE_H
 
 #include "query/rows/order.h"
+#include "query/rows/runs.h"
 
 /* The made-up row that sums the children under the threshold. */
 #define ROW_REST (NO_ID - 1)
@@ -37,12 +42,19 @@ struct step {
     row_id row;
     uint32_t branch, index;
     open_stamp inherited; /* the latest stamp on a whole subtree that holds this row */
+    open_stamp above;     /* the same for its parent */
 };
 
 /* From a top row down; empty only if there are no rows. */
 typedef VEC(struct step) position;
 
+struct fold {
+    struct run run;
+    open_stamp inherited; /* by its last frame */
+};
+
 struct stamp_change {
+    struct map *stamps;
     row_id row;
     open_stamp before;
 };
@@ -59,6 +71,12 @@ struct outline {
     VEC(struct stamp_change) journal; /* so that a search can close what it opened */
     uint32_t clock;
     uint32_t search; /* counts the changes of the matches */
+
+    bool is_summary;
+    struct map cuts;        /* by parent, in percent */
+    struct map breaks;      /* 1 for a row that no run above it may take in */
+    VEC(struct fold) folds; /* those worked out since a stamp or a break last changed */
+    struct map fold_of;     /* by first frame */
 };
 
 /* The outline owns the rows. Everything starts closed, with the cursor on the first row. */
@@ -70,9 +88,22 @@ void outline_free(struct outline *outline);
 void outline_arrange(struct outline *outline, const struct order *order,
                      const struct threshold *threshold);
 
+void outline_set_summary(struct outline *outline, bool is_summary);
+
+/* 0 for no cut. The cursor must then be put somewhere with outline_go_to(). */
+void outline_set_cut(struct outline *outline, row_id parent, unsigned percent);
+unsigned outline_cut(const struct outline *outline, row_id parent);
+
+/* The frames that a step stands for. */
+struct run outline_run(struct outline *outline, const struct step *step);
+/* Gives each frame of the cursor's run a row. False if it is on no run. */
+bool outline_unfold(struct outline *outline);
+/* The reverse, from any of those rows. */
+bool outline_refold(struct outline *outline);
+
 /* The cursor's row: ROW_REST on that row, and ROW_ROOT in an empty outline. */
 row_id outline_row(const struct outline *outline);
-/* The same, but the parent in place of ROW_REST. */
+/* The same, but the row that it stands under in place of ROW_REST. */
 row_id outline_real_row(const struct outline *outline);
 
 /* Valid until another branch is made. */
@@ -80,14 +111,18 @@ struct branch *outline_branch(struct outline *outline, row_id parent);
 struct cost outline_rest_cost(struct outline *outline, const struct step *step, metric_id metric);
 
 bool outline_is_open(struct outline *outline, const struct step *step);
+/* Unless it closes the cursor's row, the cursor must then be put somewhere with outline_go_to(). */
 void outline_set_open(struct outline *outline, row_id row, bool open);
+/* Opens the cursor's row, and with it the run that it starts. */
+void outline_open(struct outline *outline);
 /* For the cursor's row and everything below it. */
 void outline_open_all(struct outline *outline);
 void outline_close_all(struct outline *outline);
-/* Lists the rows that the cursor's ROW_REST stands for. */
+/* Lists the rows that the cursor's ROW_REST stands for; of a cut branch, first those that reach
+ * the threshold. */
 void outline_list_rest(struct outline *outline);
 
-/* Takes back every outline_set_open() since the journal had `length` entries. */
+/* Takes back all opening, closing and unfolding since the journal had `length` entries. */
 void outline_roll_back(struct outline *outline, size_t length);
 
 /* Puts the cursor on any row, opening what is above it and listing it whatever its size. */

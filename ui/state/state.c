@@ -1,6 +1,6 @@
 #include "ui/state/state.h"
 
-#include "query/rows/locate.h"
+#include "ui/outline/first_screen.h"
 
 void state_say(struct ui_state *ui, const char *format, ...)
 {
@@ -33,13 +33,12 @@ static struct threshold threshold_of(const struct ui_state *ui, enum view view)
     return threshold_at(ui->analysis.shown, ui->metric, &ui->orders[view], ui->min);
 }
 
-static void open_on_hot_spot(struct outline *outline, metric_id metric)
+/* How many rows a tab has room for, between the lines of the frame. */
+static int tab_height(const struct ui_state *ui)
 {
-    const row_id row = locate_hot_spot(outline->rows, metric);
-    outline_go_to(outline, row);
-    if (row != ROW_ROOT)
-        outline_set_open(outline, row, true);
-    outline->line = LINE_UNPLACED;
+    enum { FRAME_LINES = 5 };
+    const int filter_lines = ui->analysis.recipe.filters.count ? 1 : 0;
+    return screen_area().height - FRAME_LINES - filter_lines;
 }
 
 struct outline *state_outline(struct ui_state *ui, enum view view)
@@ -51,12 +50,21 @@ struct outline *state_outline(struct ui_state *ui, enum view view)
     struct outline *outline =
         outline_create(rows_open(ui->analysis.shown, view), &ui->orders[view], &threshold);
     outline_set_matches(outline, ui->search.matches);
+    outline_set_summary(outline, view == VIEW_TREE && !ui->all_frames);
     ui->outlines[view] = outline;
 
     const bool has_place = bookmark_restore(&ui->bookmarks[view], outline);
     if (!has_place && view == VIEW_TREE)
-        open_on_hot_spot(outline, ui->metric);
+        outline_open_first_screen(outline, tab_height(ui));
     bookmark_free(&ui->bookmarks[view]);
+    return outline;
+}
+
+/* The flame graph shares the tree's outline, and has room for every frame. */
+static struct outline *tree_outline(struct ui_state *ui)
+{
+    struct outline *outline = state_outline(ui, VIEW_TREE);
+    outline_set_summary(outline, ui->tab->number == TAB_TREE && !ui->all_frames);
     return outline;
 }
 
@@ -65,7 +73,7 @@ struct outline *state_current_outline(struct ui_state *ui)
     switch (ui->tab->number) {
     case TAB_TREE:
     case TAB_FLAME:
-        return state_outline(ui, VIEW_TREE);
+        return tree_outline(ui);
     case TAB_INVERTED:
         return state_outline(ui, VIEW_INVERTED);
     case TAB_FLAT:

@@ -24,7 +24,8 @@ struct ui_state {
 
     enum share_mode share;
     double min, cutoff;
-    bool full_names;
+    bool full_names, all_frames;
+    const char *columns; /* the user's choice, as in tabs/columns.h; or NULL */
     struct search search;
 
     struct outline *outlines[OUTLINE_COUNT]; /* made on demand, from the bookmarks */

@@ -1,6 +1,7 @@
 #include "ui/tabs/columns.h"
 
 #include "base/arithmetic.h"
+#include "query/rows/companions.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
 #include "units/amount.h"
@@ -8,12 +9,13 @@
 #include <ctype.h>
 #include <stdio.h>
 
-enum { ROOMY = 100, WIDE = 110, VERY_WIDE = 140, CALLS_CELLS = 12 };
+enum { ROOMY = 100, WIDE = 110, VERY_WIDE = 140, CALLS_CELLS = 12, FEWEST_NAME_CELLS = 20 };
 
 struct chooser {
     struct columns *columns;
     const struct ui_state *ui;
     const struct rows *rows;
+    int width;
 };
 
 static const struct metric *metric_of(const struct rows *rows, metric_id metric)
@@ -55,49 +57,105 @@ static void add_figure(const struct chooser *chooser, metric_id metric, enum fie
     add(chooser, column, title);
 }
 
-static void add_other_metrics(const struct chooser *chooser, enum metric_kind kind,
-                              enum field field, bool with_self)
+static enum field leading_field(const struct chooser *chooser)
 {
-    for (metric_id id = 0; id < chooser->rows->profile->metrics.count; id++) {
-        const struct metric *metric = metric_of(chooser->rows, id);
-        if (id == chooser->ui->metric || metric->kind != kind)
-            continue;
-        const size_t before = chooser->columns->count;
-        add_figure(chooser, id, field, metric->name);
-        if (with_self && chooser->columns->count > before)
-            add_figure(chooser, id, field == FIELD_SELF ? FIELD_TOTAL : FIELD_SELF,
-                       field == FIELD_SELF ? "total" : "self");
-    }
+    return chooser->rows->view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL;
 }
 
-static void choose_plain(const struct chooser *chooser, int width)
+static enum field second_field(const struct chooser *chooser)
 {
-    const metric_id id = chooser->ui->metric;
-    const struct metric *metric = metric_of(chooser->rows, id);
-    const enum view view = chooser->rows->view;
-    const struct order key = {.field = view == VIEW_FLAT ? FIELD_SELF : FIELD_TOTAL, .metric = id};
-    const bool is_count = metric->kind == METRIC_COUNT;
-    const metric_id metrics = chooser->rows->profile->metrics.count;
+    return chooser->rows->view == VIEW_FLAT ? FIELD_TOTAL : FIELD_SELF;
+}
 
-    const char *title = view == VIEW_TREE ? "Total" : "Self";
-    add_figure(chooser, id, key.field, is_count ? metric->name : title);
-    if ((width >= WIDE || metrics == 1) && chooser->columns->at[0].kind == CELL_SHARE)
+static const char *field_name(enum field field)
+{
+    return field == FIELD_SELF ? "self" : "total";
+}
+
+static void add_leading_figure(const struct chooser *chooser)
+{
+    const struct metric *metric = metric_of(chooser->rows, chooser->ui->metric);
+    const char *title = chooser->rows->view == VIEW_TREE ? "Total" : "Self";
+    add_figure(chooser, chooser->ui->metric, leading_field(chooser),
+               metric->kind == METRIC_COUNT ? metric->name : title);
+}
+
+static void add_amount(const struct chooser *chooser)
+{
+    const struct order key = chooser->columns->at[0].key;
+    if (chooser->columns->at[0].kind == CELL_SHARE)
         add(chooser, (struct column){key, CELL_AMOUNT, .width = AMOUNT_CELLS, .repeats = true}, "");
-    add(chooser, (struct column){key, CELL_BAR, .width = width >= ROOMY ? 11 : 6, .repeats = true},
-        "");
-    if (!is_count && view != VIEW_INVERTED)
-        add_figure(chooser, id, view == VIEW_FLAT ? FIELD_TOTAL : FIELD_SELF,
-                   view == VIEW_FLAT ? "Total" : "Self");
-    /* However many costs there are, the counts get their room. */
-    const int kept =
-        !is_count && metrics > 3 && metrics_find_count(&chooser->rows->profile->metrics) != NO_ID
-            ? CALLS_CELLS
-            : 0;
+}
+
+static void add_bar(const struct chooser *chooser)
+{
+    const struct order key = chooser->columns->at[0].key;
+    const int width = chooser->width >= ROOMY ? 11 : 6;
+    add(chooser, (struct column){key, CELL_BAR, .width = width, .repeats = true}, "");
+}
+
+/* A count and an inverted row have only one figure. */
+static void add_second_figure(const struct chooser *chooser, metric_id metric)
+{
+    const enum field field = second_field(chooser);
+    if (metric_of(chooser->rows, metric)->kind == METRIC_COST &&
+        chooser->rows->view != VIEW_INVERTED)
+        add_figure(chooser, metric, field, field_name(field));
+}
+
+/* False if there was no room. */
+static bool add_metric(const struct chooser *chooser, metric_id metric)
+{
+    const size_t before = chooser->columns->count;
+    add_figure(chooser, metric, leading_field(chooser), metric_of(chooser->rows, metric)->name);
+    return chooser->columns->count > before;
+}
+
+static void choose_plain(const struct chooser *chooser)
+{
+    const struct profile *profile = chooser->rows->profile;
+    const metric_id shown = chooser->ui->metric;
+    id_vec costs = {0};
+    companion_costs(chooser->ui->analysis.whole, shown, &costs);
+
+    add_leading_figure(chooser);
+    const bool is_bytes = strcmp(metric_of(chooser->rows, shown)->unit, "bytes") == 0;
+    if (chooser->width >= WIDE || costs.count == 0 || is_bytes)
+        add_amount(chooser);
+    add_bar(chooser);
+    add_second_figure(chooser, shown);
+
+    /* However many costs there are, the calls get their room. */
+    const metric_id calls = metrics_find_count(&profile->metrics);
+    const int kept = costs.count > 1 && calls != NO_ID && calls != shown ? CALLS_CELLS : 0;
     chooser->columns->room -= kept;
-    add_other_metrics(chooser, METRIC_COST, key.field,
-                      width >= VERY_WIDE && metrics <= 3 && view != VIEW_INVERTED);
+    for (size_t i = 0; i < costs.count; i++)
+        if (add_metric(chooser, costs.at[i]) && chooser->width >= VERY_WIDE && costs.count <= 2)
+            add_second_figure(chooser, costs.at[i]);
     chooser->columns->room += kept;
-    add_other_metrics(chooser, METRIC_COUNT, key.field, false);
+    vec_free(&costs);
+
+    for (metric_id id = 0; id < profile->metrics.count; id++)
+        if (id != shown && metric_of(chooser->rows, id)->kind == METRIC_COUNT)
+            add_metric(chooser, id);
+}
+
+/* What this view or this profile does not have is passed over. */
+static void choose_listed(const struct chooser *chooser, struct text list)
+{
+    add_leading_figure(chooser);
+    while (list.length) {
+        const struct text name = text_trim(text_take_until(&list, ','));
+        const metric_id metric = metrics_find(&chooser->rows->profile->metrics, name);
+        if (text_is(name, "amount"))
+            add_amount(chooser);
+        else if (text_is(name, "bar"))
+            add_bar(chooser);
+        else if (text_is(name, "self") || text_is(name, "total"))
+            add_second_figure(chooser, chooser->ui->metric);
+        else if (metric != NO_ID && metric != chooser->ui->metric)
+            add_metric(chooser, metric);
+    }
 }
 
 static void choose_compared(const struct chooser *chooser)
@@ -134,18 +192,62 @@ void columns_choose(struct columns *columns, struct ui_state *ui, const struct o
                     int width)
 {
     const struct profile *shown = outline->rows->profile;
-    const struct chooser chooser = {columns, ui, outline->rows};
+    const struct chooser chooser = {columns, ui, outline->rows, width};
     columns->count = 0;
     columns->room = width - MAX(width * 2 / 5, MIN(width * 2 / 3, 34));
+    if (ui->columns && !shown->compared)
+        columns->room = MAX(columns->room, width - FEWEST_NAME_CELLS);
     if (shown->compared)
         choose_compared(&chooser);
+    else if (ui->columns)
+        choose_listed(&chooser, text_of(ui->columns));
     else
-        choose_plain(&chooser, width);
+        choose_plain(&chooser);
     for (size_t i = 0; i < columns->count; i++) {
         const metric_id metric = columns->at[i].key.metric;
         columns->whole[metric] = profile_magnitude(ui->analysis.whole, metric);
         columns->root[metric] = profile_magnitude(shown, metric);
     }
+}
+
+static const char *column_name(const struct column *column, const struct ui_state *ui)
+{
+    if (column->kind == CELL_BAR)
+        return "bar";
+    if (column->repeats)
+        return "amount";
+    if (column->key.metric == ui->metric)
+        return field_name(column->key.field);
+    return ui->analysis.shown->metrics.at[column->key.metric].name;
+}
+
+void columns_list(struct buffer *out, const struct columns *columns, const struct ui_state *ui)
+{
+    const char *separator = "";
+    for (size_t i = 1; i < columns->count; i++) {
+        const struct column *column = &columns->at[i];
+        /* No list names the second figure of another metric. */
+        if (column->key.metric != ui->metric && column->key.field != columns->at[0].key.field)
+            continue;
+        buffer_printf(out, "%s%s", separator, column_name(column, ui));
+        separator = ",";
+    }
+}
+
+const char *const column_words[COLUMN_WORD_COUNT] = {"amount", "bar", "self", "total"};
+
+bool columns_check(const char *list, const struct metrics *metrics, struct error *error)
+{
+    for (struct text rest = text_of(list); rest.length;) {
+        const struct text name = text_trim(text_take_until(&rest, ','));
+        bool is_known = name.length == 0 || metrics_find(metrics, name) != NO_ID;
+        for (size_t i = 0; i < COLUMN_WORD_COUNT; i++)
+            is_known |= text_is(name, column_words[i]);
+        if (!is_known)
+            return fail(error, "There is no column '%.*s'; | lists those that there are",
+                        TEXT_ARG(name));
+    }
+    return true;
 }
 
 static bool is_sorted_by(const struct column *column, const struct order *order)
@@ -188,7 +290,7 @@ struct change step_change(struct outline *outline, const struct step *step, metr
 {
     const struct profile *profile = outline->rows->profile;
     if (step->row != ROW_REST)
-        return rows_change(outline->rows, step->row, metric, field);
+        return run_change(outline->rows, outline_run(outline, step), metric, field);
     const struct cost after = outline_rest_cost(outline, step, metric);
     const struct cost before =
         profile->compared ? outline_rest_cost(outline, step, profile_baseline(profile, metric))
@@ -199,8 +301,9 @@ struct change step_change(struct outline *outline, const struct step *step, metr
 static int64_t denominator(const struct columns *columns, const struct ui_state *ui,
                            struct outline *outline, const position *at, metric_id metric)
 {
-    if (ui->share == SHARE_OF_PARENT && at->count > 1)
-        return rows_cost(outline->rows, at->at[at->count - 2].row, metric).weight;
+    const row_id parent = outline->branches.at[vec_last(at)->branch].parent;
+    if (ui->share == SHARE_OF_PARENT && parent != ROW_ROOT)
+        return rows_cost(outline->rows, parent, metric).weight;
     return ui->share == SHARE_OF_ALL ? columns->whole[metric] : columns->root[metric];
 }
 

@@ -27,6 +27,15 @@ void columns_draw_headings(const struct columns *columns, const struct order *or
 void columns_draw(const struct columns *columns, const struct ui_state *ui, struct outline *outline,
                   const position *at, struct pen *pen);
 
+/* The user chooses the columns after the first with a list such as "amount,self,alloc", of these
+ * words and the names of metrics. "self" and "total" both stand for whichever is not the first. */
+enum { COLUMN_WORD_COUNT = 4 };
+extern const char *const column_words[COLUMN_WORD_COUNT];
+
+bool columns_check(const char *list, const struct metrics *metrics, struct error *error);
+/* Writes the list that would choose these columns. */
+void columns_list(struct buffer *out, const struct columns *columns, const struct ui_state *ui);
+
 /* The order of the column after the current one; the names and the modules come last. */
 struct order columns_next_order(const struct columns *columns, const struct order *order);
 

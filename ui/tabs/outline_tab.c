@@ -111,6 +111,28 @@ static const char *fold_mark(struct outline *outline, const struct step *step)
     return outline_is_open(outline, step) ? glyphs()->open : glyphs()->closed;
 }
 
+static bool hides_match(const struct ui_state *ui, const struct rows *rows, struct run run)
+{
+    row_id row = rows_parent(rows, run.last);
+    for (; ui->search.matches && row != run.first; row = rows_parent(rows, row))
+        if (search_has(&ui->search, rows_function(rows, row)))
+            return true;
+    return false;
+}
+
+static void draw_run(struct ui_state *ui, const struct rows *rows, struct run run, struct pen *pen)
+{
+    const function_id first = rows_function(rows, run.first);
+    if (run.length == 1) {
+        pen_function(pen, state_names(ui), first);
+        return;
+    }
+
+    const struct run_names names = {first, rows_function(rows, run.last), run.length - 2,
+                                    hides_match(ui, rows, run)};
+    pen_run(pen, state_names(ui), &names);
+}
+
 static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct outline *outline,
                       const position *at, struct pen *pen)
 {
@@ -125,12 +147,13 @@ static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct
     pen_string(pen, style, " ");
 
     if (step->row != ROW_REST) {
-        pen_function(pen, state_names(ui), rows_function(outline->rows, step->row));
+        draw_run(ui, outline->rows, outline_run(outline, step), pen);
         return;
     }
     const struct branch *branch = &outline->branches.at[step->branch];
+    const double cut = outline->is_summary ? outline_cut(outline, branch->parent) : 0;
     pen_printf(pen, STYLE_QUIET, "(%zu %sunder %g%%)", branch->rows.count - branch->listed,
-               branch->listed ? "more " : "", ui->min);
+               branch->listed ? "more " : "", MAX(ui->min, cut));
 }
 
 static void draw_name_headings(struct ui_state *ui, const struct outline_tab *tab,
@@ -200,7 +223,7 @@ static void go_right(struct ui_state *ui, struct outline *outline)
     else if (outline_is_open(outline, step))
         outline_tab_descend(ui, 1);
     else
-        outline_set_open(outline, step->row, true);
+        outline_open(outline);
 }
 
 static void go_left(struct outline *outline)
@@ -210,6 +233,13 @@ static void go_left(struct outline *outline)
         outline_set_open(outline, step->row, false);
     else if (outline->cursor.count > 1)
         outline_jump_to(outline, step[-1].row);
+}
+
+static void toggle_fold(struct ui_state *ui, struct outline *outline)
+{
+    if (outline_real_row(outline) == ROW_ROOT ||
+        !(outline_unfold(outline) || outline_refold(outline)))
+        state_say(ui, "There is no run of frames to fold here");
 }
 
 static void change_order(struct ui_state *ui, const struct outline_tab *tab,
@@ -256,6 +286,8 @@ static bool act(struct ui_state *ui, void *state, enum action action)
         outline_open_all(outline);
     else if (action == ACTION_CLOSE_ALL)
         outline_close_all(outline);
+    else if (action == ACTION_FOLD)
+        toggle_fold(ui, outline);
     else if (action == ACTION_SORT || action == ACTION_REVERSE)
         change_order(ui, state, outline, action);
     else

@@ -221,12 +221,12 @@ void pen_fill(struct pen *pen, enum style style)
 
 void pen_bar(struct pen *pen, enum style style, double share, int width)
 {
-    int eighths = (int)(MIN(MAX(share, 0), 1) * width * 8 + 0.5);
+    const int eighths = (int)(MIN(MAX(share, 0), 1) * width * 8 + 0.5);
     struct pen bar = pen_take(pen, width);
-    /* Reversed, blocks look like a hole in the cursor. So does a part of one in any style. */
+    /* Reversed, blocks look like a hole in the cursor. */
     if (pen->over == STYLE_CURSOR && styles_have_colour() && locale_is_utf8()) {
         bar.over = STYLE_PLAIN;
-        eighths -= eighths % 8;
+        style = STYLE_CURSOR_BAR;
     }
     pen_repeat(&bar, style, glyphs()->eighths[8], eighths / 8);
     pen_repeat(&bar, style, glyphs()->eighths[eighths % 8], eighths % 8 != 0);

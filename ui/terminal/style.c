@@ -23,6 +23,7 @@ static const struct look {
     [STYLE_IDLE_CURSOR] = {A_BOLD, DEFAULT, DEFAULT, false, 0},
     [STYLE_MATCH] = {A_BOLD | A_UNDERLINE, COLOR_MAGENTA, 170, false, 0},
     [STYLE_BAR] = {A_NORMAL, COLOR_CYAN, 32, false, 0},
+    [STYLE_CURSOR_BAR] = {A_REVERSE, COLOR_CYAN, 32, true, 0},
     [STYLE_HOT] = {A_BOLD, COLOR_RED, 167, false, 0},
     [STYLE_WARM] = {A_NORMAL, DEFAULT, 166, false, 0},
     [STYLE_WORSE] = {A_NORMAL, COLOR_RED, 167, false, 0},
@@ -59,9 +60,11 @@ void styles_start(void)
     const short black = is_rich ? 16 : COLOR_BLACK;
     for (int style = 1; style < STYLE_COUNT; style++) {
         const short colour = (short)(is_rich ? looks[style].rich : looks[style].basic);
+        /* Reversed, the terminal's own ink becomes the paper, as in the rest of the cursor. */
+        const short ink = looks[style].attributes & A_REVERSE ? DEFAULT : black;
         coloured[style] =
             colour != DEFAULT &&
-            (looks[style].is_background ? init_pair((short)style, black, colour)
+            (looks[style].is_background ? init_pair((short)style, ink, colour)
                                         : init_pair((short)style, colour, DEFAULT)) == OK;
     }
 }

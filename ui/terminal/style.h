@@ -18,6 +18,7 @@ enum style {
     STYLE_IDLE_CURSOR,
     STYLE_MATCH,
     STYLE_BAR,
+    STYLE_CURSOR_BAR,
     STYLE_HOT,
     STYLE_WARM,
     STYLE_WORSE,

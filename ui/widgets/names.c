@@ -58,13 +58,45 @@ static void pen_module(struct pen *pen, struct text module, const char *separato
     pen_last_parts(pen, module, parts);
 }
 
+static struct text row_name(struct name_style names, function_id id)
+{
+    const struct text name =
+        names.in_full ? function_name(names.functions, id) : function_label(names.functions, id);
+    return name.length ? name : TEXT("(no name)");
+}
+
+static void pen_row_name(struct pen *pen, struct name_style names, function_id id)
+{
+    const bool is_builtin = function_at(names.functions, id)->flags & FUNCTION_BUILTIN;
+    pen_name(pen, names, id, row_name(names, id), is_builtin ? STYLE_QUIET : STYLE_PLAIN);
+}
+
+void pen_run(struct pen *pen, struct name_style names, const struct run_names *run)
+{
+    enum { COUNT_CELLS = 12, FEWEST_CELLS = 6 };
+    const char *arrow = glyphs()->deeper;
+    const enum style style = run->hides_match ? STYLE_MATCH : STYLE_QUIET;
+
+    /* The row stands for its first frame, so that name has the first claim to the room. */
+    struct pen first = *pen;
+    pen_take_end(&first, MIN(COUNT_CELLS, pen_room(pen) / 2));
+    pen_row_name(&first, names, run->first);
+    pen->x = first.x;
+
+    const int for_last = MIN(text_width(row_name(names, run->last), FEWEST_CELLS), FEWEST_CELLS);
+    if (pen_room(pen) < COUNT_CELLS + 1 + for_last) {
+        pen_printf(pen, style, " %s %u more", arrow, run->between + 1);
+        return;
+    }
+    pen_printf(pen, style, " %s %u more %s ", arrow, run->between, arrow);
+    pen_row_name(pen, names, run->last);
+}
+
 void pen_function(struct pen *pen, struct name_style names, function_id id)
 {
     const struct function *function = function_at(names.functions, id);
-    const struct text name =
-        names.in_full ? function_name(names.functions, id) : function_label(names.functions, id);
-    const enum style style = function->flags & FUNCTION_BUILTIN ? STYLE_QUIET : STYLE_PLAIN;
-    pen_name(pen, names, id, name.length ? name : TEXT("(no name)"), style);
+    const struct text name = row_name(names, id);
+    pen_row_name(pen, names, id);
 
     const uint32_t cycle = profile_cycle_of(names.shown, id);
     if (cycle)

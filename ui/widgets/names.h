@@ -19,6 +19,15 @@ void pen_marked(struct pen *pen, const struct search *search, struct text name, 
 /* A function's name, and where there is room its module at the end of the line. */
 void pen_function(struct pen *pen, struct name_style names, function_id id);
 
+struct run_names {
+    function_id first, last;
+    uint32_t between; /* how many frames */
+    bool hides_match;
+};
+
+/* The two ends of a run of frames, and the count between them. */
+void pen_run(struct pen *pen, struct name_style names, const struct run_names *run);
+
 /* The full name with the location after it, for a status line. */
 void pen_full_name(struct pen *pen, struct name_style names, function_id id);
 

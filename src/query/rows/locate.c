@@ -184,17 +184,46 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
     return hottest;
 }
 
-row_id locate_hot_spot(struct rows *rows, metric_id metric)
+/* Where cost ends in many small leaves, the place to look is where it spreads out: the first row on
+ * the hot path whose heaviest child has less than half of it. */
+static row_id find_fan(struct rows *rows, metric_id metric)
+{
+    row_id row = locate_heaviest_child(rows, ROW_ROOT, metric);
+    for (;;) {
+        const row_id child = locate_heaviest_child(rows, row, metric);
+        if (child == ROW_ROOT || heat(rows, child, metric) < heat(rows, row, metric) / 2)
+            return row;
+        row = child;
+    }
+}
+
+static row_id find_most_self_cost(struct rows *rows, metric_id metric,
+                                  const struct hottest *hottest)
 {
     const row_id on_path = locate_along_hot_path(rows, ROW_ROOT, metric);
-    const struct hottest hottest = find_hottest(rows, metric);
-    const struct best best = hottest.function.best;
+    const struct best best = hottest->function.best;
 
     /* Where no row has 2% to itself, the hot path says more. */
-    if (best.row == ROW_ROOT || on_path == ROW_ROOT || best.size < hottest.program_cost / 50)
+    if (best.row == ROW_ROOT || on_path == ROW_ROOT || best.size < hottest->program_cost / 50)
         return on_path;
 
     const bool is_as_good = rows_function(rows, on_path) == rows_function(rows, best.row) &&
                             own_heat(rows, on_path, metric) >= best.size / 2;
     return is_as_good ? on_path : best.row;
+}
+
+row_id locate_hot_spot(struct rows *rows, metric_id metric)
+{
+    enum { FAN_OUTWEIGHS = 4 };
+
+    const struct hottest hottest = find_hottest(rows, metric);
+    const row_id spot = find_most_self_cost(rows, metric, &hottest);
+    if (spot == ROW_ROOT || rows->profile->metrics.at[metric].kind == METRIC_COUNT)
+        return spot;
+
+    /* A top row that spreads out at once tells nothing new. */
+    const row_id fan = find_fan(rows, metric);
+    const bool fan_says_more = rows_parent(rows, fan) != ROW_ROOT &&
+                               heat(rows, fan, metric) / FAN_OUTWEIGHS > hottest.function.sum;
+    return fan_says_more ? fan : spot;
 }

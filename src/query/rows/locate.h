@@ -13,7 +13,8 @@ row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
 /* Follows the heaviest children from `start`, to the row on that path with the most self cost. */
 row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric);
 
-/* Where a tree opens: on the hot path, unless the hottest function has its cost elsewhere. */
+/* Where a tree opens: on the hottest function, or, if that is small beside what the hot path
+ * spreads over many functions, on the row where it spreads. */
 row_id locate_hot_spot(struct rows *rows, metric_id metric);
 
 #endif

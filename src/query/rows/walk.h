@@ -3,6 +3,7 @@
 #define QUERY_ROWS_WALK_H
 
 #include "query/rows/order.h"
+#include "query/rows/runs.h"
 
 struct walk_level {
     row_id parent;
@@ -13,8 +14,10 @@ struct walk {
     struct rows *rows;
     struct order order;
     struct threshold threshold;
-    row_id row;   /* the current one */
-    size_t depth; /* 0 for a top row */
+    bool folds_runs; /* may be set before the first step */
+    row_id row;      /* the current one */
+    struct run run;  /* the frames that it stands for */
+    size_t depth;    /* 0 for a top row */
     size_t cut; /* how many rows the threshold has left out so far, not counting those below them */
     id_vec listed;
     VEC(struct walk_level) levels;
