@@ -5,14 +5,15 @@
 #include "formats/folded/weight.h"
 #include "formats/scan/tally.h"
 
+#include <math.h>
+
 /* A date or a build's number is out of all proportion to the weights. */
 enum { OUTLIER_FACTOR = 1000 };
 
 enum verdict {
     VERDICT_STACK,
-    VERDICT_ODD_STACK, /* counted, with a warning */
-    VERDICT_TEXT,      /* skipped, with a warning */
-    VERDICT_TOTAL      /* the sum of the other lines, which is skipped and loses nothing */
+    VERDICT_TEXT, /* skipped, with a warning */
+    VERDICT_TOTAL /* the sum of the other lines, which is skipped and loses nothing */
 };
 
 /* What the roots of the sure stacks look like. A line that looks the same is no stranger. */
@@ -46,7 +47,9 @@ bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, str
     if (has_frames)
         note_root(doubts, stack);
     if (has_frames || !could_be_text(folded_without_weight(stack))) {
-        doubts->sure_weight += decimal_to_double(weight);
+        const double value = decimal_to_double(weight);
+        doubts->sure_weight += value;
+        doubts->sure_magnitude += fabs(value);
         return false;
     }
 
@@ -85,34 +88,34 @@ static enum verdict judge(const struct doubts *doubts, const struct doubtful_lin
         return VERDICT_TEXT;
 
     const bool is_at_edge = line->stacks_above == 0 || line->stacks_above == doubts->stacks;
-    if (!is_at_edge || doubts->stacks < 2)
+    if (!is_at_edge || doubts->stacks == 0)
         return VERDICT_STACK;
-    if (weight > rest * OUTLIER_FACTOR || (text_find(name, " ") && !style.has_blanks))
-        return VERDICT_ODD_STACK;
+    if (weight > doubts->sure_magnitude * OUTLIER_FACTOR)
+        return VERDICT_TEXT;
+
+    /* One stack says too little of how roots are named. */
+    if (doubts->stacks > 1 && text_find(name, " ") && !style.has_blanks)
+        return VERDICT_TEXT;
     return VERDICT_STACK;
 }
 
 void doubts_resolve(struct doubts *doubts, struct load *load)
 {
     const struct root_style style = style_of_roots(doubts);
-    struct tally skipped = {0}, odd = {0};
+    struct tally skipped = {0};
     size_t kept = 0;
     for (size_t i = 0; i < doubts->lines.count; i++) {
         const struct doubtful_line line = doubts->lines.at[i];
         const enum verdict verdict = judge(doubts, &line, style);
         if (verdict == VERDICT_TEXT)
             tally_add(&skipped, AT_LINE(line.number));
-        if (verdict == VERDICT_ODD_STACK)
-            tally_add(&odd, AT_LINE(line.number));
-        if (verdict == VERDICT_STACK || verdict == VERDICT_ODD_STACK)
+        if (verdict == VERDICT_STACK)
             doubts->lines.at[kept++] = line;
     }
     doubts->lines.count = kept;
 
     tally_warn(&skipped, load, "skipped", "line",
                "of text such as a title (--input-format folded counts it as a stack)");
-    tally_warn(&odd, load, "counted", "line",
-               "unlike the other stacks (put # before it if it is a title or a footer)");
 }
 
 void doubts_free(struct doubts *doubts)

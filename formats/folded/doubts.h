@@ -18,6 +18,7 @@ struct doubts {
     struct arena arena;    /* their text */
     double held_weight;    /* of those lines */
     double sure_weight;    /* of all the others */
+    double sure_magnitude; /* the same without their signs */
     uint64_t stacks;       /* of several frames */
     struct interner roots; /* of those stacks */
 };
@@ -26,7 +27,7 @@ struct doubts {
 bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, struct decimal weight,
                  uint64_t number);
 
-/* Leaves in `lines` those that are stacks after all, and warns of any that stays in doubt. */
+/* Leaves in `lines` those that are stacks after all, and warns of the others. */
 void doubts_resolve(struct doubts *doubts, struct load *load);
 
 void doubts_free(struct doubts *doubts);

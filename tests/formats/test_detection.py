@@ -88,11 +88,13 @@ class TitlesAndFooters(TestCase):
         for footer in ("total 100", "Total samples: 100"):
             self.assertEqual(flat(STACKS + footer, "--strict")["total"], 100)
 
-    def test_a_line_that_could_be_either_is_counted_with_a_warning(self):
-        for line, total in (("exit status 1", 101), ("Build 20240501", 20240601)):
-            found = flat(STACKS + line)
-            self.assertEqual(found["total"], total)
-            self.assertIn(":3: counted 1 line", found.messages)
+    def test_a_line_at_either_end_that_is_unlike_the_stacks_is_not_counted(self):
+        for line in ("exit status 1\n", "Build 20240501\n", "Build 20240501\nRun 20240502\n"):
+            for text in (line + STACKS, STACKS + line):
+                found = flat(text)
+                self.assertEqual((found["total"], found["exact"]), (100, False), text)
+                self.assertIn("--input-format folded", found.messages)
+        self.assertEqual(flat("Build 20240501\nmain;a 100\n")["total"], 100)
 
     def test_names_like_the_other_roots_are_stacks(self):
         for text in ("Parse input 10\nParse input;lex 80\nWrite output 10\n", "Idle 30\nmain;a 30\nmain;b 40\n",

@@ -34,6 +34,7 @@ class Model:
         self.random = random.Random(seed)
         self.has_contexts, self.with_attributes = seed % 3 == 0, with_attributes
         self.records, self.functions = defaultdict(Body), defaultdict(Body)
+        self.totals_add_up = seed % 4 == 1
 
     def site(self):
         site = self.random.randrange(4), self.random.choice([0, 0, 1, 2**31])
@@ -41,7 +42,8 @@ class Model:
 
     def body(self, bodies, depth):
         """The total and the text of one body, which is added to each of `bodies`."""
-        total, text, pick = self.random.randrange(2), "", self.random.choice
+        text, pick = "", self.random.choice
+        total = 0 if self.totals_add_up else self.random.randrange(2)
         for _ in range(self.random.randrange(6)):
             site, spelled = self.site()
             if depth < 4 and self.random.random() < 0.3:
@@ -62,7 +64,11 @@ class Model:
         return total, text
 
     def text(self):
+        """If only its last total exceeded its lines, a file would be the same bytes as one that was cut."""
         text = ""
+        if not self.totals_add_up:
+            text = "[lineless]:1:0\n" if self.has_contexts else "lineless:1:0\n"
+            self.records["lineless"].total += 1
         for _ in range(self.random.randint(1, 12)):
             function, head = self.random.choice(NAMES), self.random.randrange(3)
             callers = [f"{self.random.choice(NAMES[:2])}:{self.site()[1]}"
@@ -87,9 +93,7 @@ class Model:
 
 
 def our_list(*args):
-    found = report("hot", *args)
-    # A random last total may happen to look like a cut.
-    assert all("may be cut off" in line for line in found.messages.splitlines()), found.messages
+    found = report("hot", "--strict", *args)
     return found["threshold"], {row.get("symbol", row["name"]): (row["total"], row["max"], row["entry"])
                                 for row in found["rows"]}
 
