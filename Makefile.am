@@ -163,6 +163,7 @@ libproftui_a_SOURCES = \
 	src/model/graph_totals.c src/model/graph_totals.h \
 	src/model/labels.c src/model/labels.h \
 	src/model/line_costs.c src/model/line_costs.h \
+	src/model/lineage.c src/model/lineage.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/origins.c src/model/origins.h \
 	src/model/preorder.c src/model/preorder.h \
@@ -201,6 +202,10 @@ libproftui_a_SOURCES = \
 	src/query/graph/rename.c \
 	src/query/graph/rows.c src/query/graph/rows.h \
 	src/query/graph/unfold.c src/query/graph/unfold.h \
+	src/query/lines/added_up.h \
+	src/query/lines/graph_parts.c \
+	src/query/lines/lines.c src/query/lines/lines.h \
+	src/query/lines/tree_parts.c \
 	src/query/rows/companions.c src/query/rows/companions.h \
 	src/query/rows/coverage.c src/query/rows/coverage.h \
 	src/query/rows/flat_rows.c src/query/rows/flat_rows.h \
@@ -213,10 +218,17 @@ libproftui_a_SOURCES = \
 	src/query/rows/runs.c src/query/rows/runs.h \
 	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
 	src/query/rows/walk.c src/query/rows/walk.h \
+	src/query/samples/choose.c src/query/samples/choose.h \
+	src/query/samples/copier.c src/query/samples/copier.h \
+	src/query/samples/cursor.c src/query/samples/cursor.h \
+	src/query/samples/label_totals.c src/query/samples/label_totals.h \
+	src/query/samples/select.c src/query/samples/select.h \
+	src/query/samples/time_text.c src/query/samples/time_text.h \
 	src/query/tables/bands.c \
 	src/query/tables/hot_list.c \
 	src/query/tables/kinds.c src/query/tables/kinds.h \
 	src/query/tables/lifetimes.c \
+	src/query/tables/lines.c \
 	src/query/tables/table.c src/query/tables/table.h \
 	src/report/info.c \
 	src/report/report.h \
@@ -229,6 +241,7 @@ libproftui_a_SOURCES = \
 	src/session/analysis.c src/session/analysis.h \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
+	src/session/selection_stages.c src/session/selection_stages.h \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h \
 	src/session/source_fit.c src/session/source_fit.h \

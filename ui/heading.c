@@ -102,7 +102,7 @@ void heading_draw_title(const struct ui_state *ui, struct pen pen)
 
 static bool compares_censuses(const struct recipe *recipe)
 {
-    return recipe->live && recipe->base_census != NO_CENSUS;
+    return recipe->shows_census && recipe->base_census != NO_CENSUS;
 }
 
 static void add_census(struct buffer *out, const struct recipe *recipe, const struct heap *heap)
@@ -121,17 +121,17 @@ static void add_mode(struct buffer *out, const struct ui_state *ui)
                                          [SHARE_OF_PARENT] = "% of parent",
                                          [SHARE_ABSOLUTE] = "absolute"};
     const struct recipe *recipe = &ui->analysis.recipe;
-    if (!ui->analysis.shown || (ui->tab->ignores_filters && !recipe->live))
+    if (!ui->analysis.shown || (ui->tab->ignores_filters && !recipe->shows_census))
         return;
 
     buffer_add_string(out, state_metric(ui)->name);
-    if (recipe->live)
+    if (recipe->shows_census)
         add_census(out, recipe, &ui->session->document.heap);
     if (ui->tab->ignores_filters || compares_censuses(recipe))
         return;
 
     /* A census leaves no room to mention the usual share. */
-    const bool mentions_share = !recipe->live || ui->share != SHARE_OF_ALL;
+    const bool mentions_share = !recipe->shows_census || ui->share != SHARE_OF_ALL;
     if (ui->analysis.shown->compared)
         buffer_add_string(out, ", compared");
     else if (state_metric(ui)->kind == METRIC_COST && mentions_share)

@@ -139,8 +139,22 @@ const struct option_row options[] = {
     {"group", "G", "merge frames by:", FILTERS(FILTER_GROUP), .choices = choices_of_groupings,
      .details = "In native code a module is a library. A callee is that of GHC's call-site cost "
                 "centres."},
+
+    {"time", "A..B", "only the samples from A up to B, as in 1.5s..2s, ..500ms or 25%..",
+     FILTERS(FILTER_TIME), .section = "Choosing samples, which comes before the filters",
+     .details = "The units are ns, us, ms, s and %. An eventlog has its own clock, and the other "
+                "formats start at their first sample."},
+    {"during", "PAT", "only the time inside the spans whose names match", FILTERS(FILTER_DURING)},
+    {"label", "KEY=PAT", "only the samples with a matching label", FILTERS(FILTER_LABEL),
+     .details = "Keys include thread, process, capability and pprof's own. If there are several, "
+                "all must hold."},
     {"thread", "PAT", "only the threads whose names match", FILTERS(FILTER_THREAD),
-     .details = "This filter always applies first."},
+     .details = "In an eventlog it also matches capabilities, as in 'capability 1'."},
+    {"split", "KEY", "one top row for each value of a label, such as thread",
+     FILTERS(FILTER_SPLIT)},
+    {"base-time", "A..B", "compare with this part of the same run", FILTERS(FILTER_BASE_TIME),
+     .details = "With --diff, it is that part of the baseline."},
+    {"base-during", "PAT", "compare with these spans of the same run", FILTERS(FILTER_BASE_DURING)},
 
     {"diff", "BASE", "compare with the profile BASE", .section = "Comparing and exporting",
      .apply = add_baseline, .value_kind = VALUE_FILE, .repeats = true,

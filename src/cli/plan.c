@@ -27,7 +27,7 @@ static bool complete_recipe(struct recipe *recipe, const struct settings *settin
     if (settings->metric && metrics_find(&metrics, text_of(settings->metric)) == NO_ID)
         return refuse_metric(settings->metric, &metrics, metrics.count, error);
     const bool names_census = recipe->census != NO_CENSUS || recipe->base_census != NO_CENSUS;
-    recipe->live =
+    recipe->shows_census =
         document->heap.breakdown &&
         (settings->metric ? strcmp(settings->metric, heap_metric.name) == 0
                           : !document->profile || names_census ||
@@ -40,7 +40,12 @@ static bool complete_recipe(struct recipe *recipe, const struct settings *settin
 
 static bool check_filters(struct plan *plan, struct error *error)
 {
-    const filter_vec *filters = &plan->analysis.recipe.filters;
+    const struct recipe *recipe = &plan->analysis.recipe;
+    if (plan->analysis.stages.at[0].note)
+        warnings_add(&plan->warnings, "--census %zu: %s", recipe->census + 1,
+                     plan->analysis.stages.at[0].note);
+
+    const filter_vec *filters = &recipe->filters;
     for (size_t i = 0; i < filters->count; i++) {
         const struct filter *filter = &filters->at[i];
         const struct stage *stage = &plan->analysis.stages.at[i + 1];

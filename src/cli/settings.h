@@ -25,7 +25,8 @@ enum generated { GENERATE_BASH, GENERATE_ZSH, GENERATE_FISH, GENERATE_MAN_LISTS,
 /* The strings are the program's arguments. */
 struct settings {
     struct inputs inputs, baseline_inputs;
-    struct recipe recipe; /* `live` and `compare` depend on the files, and are not yet set */
+    struct recipe
+        recipe; /* `shows_census` and `compare` depend on the files, and are not yet set */
     enum report_kind report;
     const struct table_kind *table; /* NULL unless the report is KIND_TABLE */
     enum report_format format;

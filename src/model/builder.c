@@ -50,9 +50,6 @@ void builder_rescale(struct builder *builder, metric_id metric, int64_t factor)
     for (size_t i = 0; i <= builder->count; i++)
         builder->cost[metric][i] *= factor;
     recorded_scale(&builder->recorded, metric, factor);
-    for (size_t i = 0; i < builder->threads.costs.count; i++)
-        if (builder->threads.costs.at[i].metric == metric)
-            builder->threads.costs.at[i].value *= factor;
 }
 
 void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor)
@@ -194,24 +191,16 @@ void builder_add_sample(struct builder *builder, struct sample sample, const int
 
 uint32_t builder_thread(struct builder *builder, struct text name)
 {
-    const uint32_t thread = interner_add(&builder->threads.names, name);
-    return MIN(thread, THREAD_LIMIT - 1);
+    const label_id label = labels_add(builder_labels(builder), LABEL_THREAD, name);
+    return labels_set(builder_labels(builder), &label, 1);
 }
 
 void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id node, metric_id metric,
                            int64_t value)
 {
-    builder_add(builder, node, metric, value);
-    struct threads *threads = &builder->threads;
-    if (threads->costs.count) {
-        struct thread_cost *last = vec_last(&threads->costs);
-        if (last->node == node && last->thread == thread && last->metric == metric) {
-            last->value = saturating_add(last->value, value);
-            return;
-        }
-    }
-    vec_push(&threads->costs,
-             (struct thread_cost){node, thread % THREAD_LIMIT, (uint8_t)metric, value});
+    int64_t values[METRIC_LIMIT] = {0};
+    values[metric] = value;
+    builder_add_sample(builder, (struct sample){NO_TIME, stack_of_node(node), thread}, values);
 }
 
 static void free_indexes(struct builder *builder)
@@ -230,8 +219,6 @@ void builder_discard(struct builder *builder)
     free(builder->parent);
     for (metric_id metric = 0; metric < builder->metrics.count; metric++)
         free(builder->cost[metric]);
-    interner_free(&builder->threads.names);
-    vec_free(&builder->threads.costs);
     recorded_free(&builder->recorded);
     *builder = (struct builder){0};
 }
@@ -280,7 +267,6 @@ static struct profile *hand_over(struct builder *builder, node_id *size)
             running[i] = sum += running[i];
     }
     profile->negative = builder->negative;
-    profile->threads = builder->threads;
     profile_take_recorded(profile, &builder->recorded);
     *builder = (struct builder){0};
     return profile;
@@ -316,24 +302,35 @@ static struct profile *finish_in_preorder(struct builder *builder, node_id *size
 }
 
 /* NULL for a builder that is going to fail. */
-static node_id *order_nodes(struct builder *builder)
+static node_id *order_nodes(struct builder *builder, node_id **place)
 {
+    *place = NULL;
     free_indexes(builder);
     if (builder->full || progress_cancelled())
         return NULL;
-    return builder_put_in_preorder(builder);
+    return builder_put_in_preorder(builder, place);
 }
 
 struct profile *builder_finish(struct builder *builder, struct error *error)
 {
-    return finish_in_preorder(builder, order_nodes(builder), error);
+    node_id *place = NULL;
+    struct profile *profile = builder_finish_placed(builder, &place, error);
+    free(place);
+    return profile;
+}
+
+struct profile *builder_finish_placed(struct builder *builder, node_id **place, struct error *error)
+{
+    return finish_in_preorder(builder, order_nodes(builder, place), error);
 }
 
 struct profile *builder_finish_samples(struct builder *builder, const struct metrics *metrics,
                                        struct error *error)
 {
     assert(builder->metrics.count == 0);
-    node_id *size = order_nodes(builder);
+    node_id *place;
+    node_id *size = order_nodes(builder, &place);
+    free(place);
     start_metrics(builder, metrics);
 
     const struct samples *samples = &builder->recorded.samples;

@@ -40,7 +40,6 @@ struct builder {
     struct sibling *siblings; /* at node + 1; made by the first builder_child() */
     struct map wide;          /* (parent, function) to child, for parents of many children */
     id_vec last_stack;        /* the nodes of the last builder_stack() */
-    struct threads threads;
     struct recorded recorded;
 };
 
@@ -185,6 +184,10 @@ struct profile *builder_finish(struct builder *builder, struct error *error);
  * pprof samples of four metrics peak 50 MB lower like this. */
 struct profile *builder_finish_samples(struct builder *builder, const struct metrics *metrics,
                                        struct error *error);
+/* builder_finish() that also tells each node's new number: `*place` is to be freed, and is NULL if
+ * all kept theirs. */
+struct profile *builder_finish_placed(struct builder *builder, node_id **place,
+                                      struct error *error);
 /* Harmless on a builder that is spent or zeroed. */
 void builder_discard(struct builder *builder);
 

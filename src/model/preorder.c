@@ -90,16 +90,12 @@ static void permute_costs(struct builder *builder, const node_id *place)
     free(to);
 }
 
-node_id *builder_put_in_preorder(struct builder *builder)
+node_id *builder_put_in_preorder(struct builder *builder, node_id **new_place)
 {
     node_id *size = measure_subtrees(builder);
     if (is_preorder(builder, size))
         return size;
     node_id *place = place_nodes(builder, size);
-    for (size_t i = 0; i < builder->threads.costs.count; i++) {
-        node_id *node = &builder->threads.costs.at[i].node;
-        *node = *node == TREE_ROOT ? TREE_ROOT : place[*node];
-    }
     recorded_move_nodes(&builder->recorded, place);
 
     uint32_t *spare = memory_alloc(builder->count, sizeof *spare);
@@ -108,6 +104,6 @@ node_id *builder_put_in_preorder(struct builder *builder)
     permute_ids(&size, &spare, place, builder->count);
     free(spare);
     permute_costs(builder, place);
-    free(place);
+    *new_place = place;
     return size;
 }

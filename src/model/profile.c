@@ -1,6 +1,7 @@
 #include "model/profile.h"
 
 #include "base/arithmetic.h"
+#include "model/lineage.h"
 
 #include <assert.h>
 
@@ -9,6 +10,7 @@ struct profile *profile_create(struct functions *functions, const struct metrics
     struct profile *profile = memory_zeroed(1, sizeof *profile);
     profile->functions = functions;
     profile->metrics = *metrics;
+    profile->owner = profile;
     profile->references = 1;
     return profile;
 }
@@ -29,8 +31,9 @@ static void free_arrays(struct profile *profile)
         free(profile->tree.running_cost[metric]);
         free(profile->tree.running_magnitude[metric]);
     }
-    interner_free(&profile->threads.names);
-    vec_free(&profile->threads.costs);
+
+    lineage_free(profile->lineage[0]);
+    lineage_free(profile->lineage[1]);
     if (profile->recorded)
         recorded_free(profile->recorded);
     free(profile->recorded);
@@ -38,13 +41,14 @@ static void free_arrays(struct profile *profile)
 
 void profile_release(struct profile *profile)
 {
-    while (profile && --profile->references == 0) {
-        struct profile *storage = profile->storage;
-        if (!storage)
-            free_arrays(profile);
-        free(profile);
-        profile = storage;
-    }
+    if (!profile || --profile->references)
+        return;
+
+    if (profile->owner == profile)
+        free_arrays(profile);
+    else
+        profile_release(profile->owner);
+    free(profile);
 }
 
 void profile_take_recorded(struct profile *profile, struct recorded *recorded)
@@ -85,8 +89,7 @@ struct profile *profile_zoom(struct profile *profile, node_id node)
 {
     struct profile *zoomed = memory_copy(profile, 1, sizeof *profile);
     zoomed->references = 1;
-    zoomed->storage = profile_retain(profile);
-    zoomed->threads = (struct threads){0};
+    zoomed->owner = profile_retain(profile->owner);
     zoomed->tree.first = node;
     zoomed->tree.limit = profile->tree.end[node];
     memset(zoomed->tree.root_cost, 0, sizeof zoomed->tree.root_cost);

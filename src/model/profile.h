@@ -6,20 +6,7 @@
 #include "model/recorded.h"
 #include "model/tree.h"
 
-/* The part of a node's self cost that one thread caused. */
-struct thread_cost {
-    node_id node;
-    uint32_t thread : 24;
-    uint32_t metric : 8;
-    int64_t value;
-};
-
-enum { THREAD_LIMIT = 1 << 24 };
-
-struct threads {
-    struct interner names;
-    VEC(struct thread_cost) costs;
-};
+struct lineage;
 
 /* A profile does not change once it is built, apart from how its metrics are described. */
 struct profile {
@@ -29,9 +16,9 @@ struct profile {
     uint64_t negative;   /* one bit for each metric that has a negative value */
     struct graph *graph; /* NULL for a tree */
     struct tree tree;
-    struct threads threads;    /* empty after any filter */
-    struct recorded *recorded; /* NULL unless it is as loaded, and has samples or lines */
-    struct profile *storage;   /* the profile whose arrays a zoom borrows */
+    struct recorded *recorded;  /* NULL unless it is as loaded, and has samples or lines */
+    struct lineage *lineage[2]; /* leads back to one that is; a comparison has one for each side */
+    struct profile *owner;      /* of all the above: itself, unless it is a zoom */
     unsigned references;
 };
 

@@ -5,19 +5,41 @@
 #include "query/filter/pattern.h"
 #include "query/filter/selector.h"
 #include "query/rows/rows.h"
+#include "session/selection_stages.h"
 
-void recipe_add_filter(struct recipe *recipe, struct filter filter)
+size_t recipe_selection_count(const struct recipe *recipe)
+{
+    size_t count = 0;
+    while (count < recipe->filters.count && filter_chooses_samples(recipe->filters.at[count].kind))
+        count++;
+    return count;
+}
+
+static bool replaces_its_like(enum filter_kind kind)
+{
+    return kind == FILTER_THREAD || kind == FILTER_TIME || kind == FILTER_BASE_TIME ||
+           kind == FILTER_SPLIT;
+}
+
+size_t recipe_add_filter(struct recipe *recipe, struct filter filter)
 {
     filter_vec *filters = &recipe->filters;
-    if (filter.kind != FILTER_THREAD) {
-        vec_push(filters, filter);
-        return;
+    if (!filter_chooses_samples(filter.kind))
+        return vec_push(filters, filter);
+
+    const size_t count = recipe_selection_count(recipe);
+    for (size_t i = 0; i < count && replaces_its_like(filter.kind); i++) {
+        if (filters->at[i].kind == filter.kind) {
+            filters->at[i] = filter;
+            return i;
+        }
     }
-    if (filters->count == 0 || filters->at[0].kind != FILTER_THREAD) {
-        vec_push(filters, filter);
-        memmove(filters->at + 1, filters->at, (filters->count - 1) * sizeof filter);
-    }
-    filters->at[0] = filter;
+
+    vec_push(filters, filter);
+    memmove(filters->at + count + 1, filters->at + count,
+            (filters->count - 1 - count) * sizeof filter);
+    filters->at[count] = filter;
+    return count;
 }
 
 struct recipe recipe_copy(const struct recipe *recipe)
@@ -45,7 +67,8 @@ struct table_request analysis_table_request(const struct analysis *analysis,
                                   .cutoff = cutoff,
                                   .shown = analysis->shown,
                                   .whole = analysis->whole,
-                                  .metric = metric};
+                                  .metric = metric,
+                                  .selection = &analysis->selection};
 }
 
 struct metrics document_metrics(const struct document *document)
@@ -63,29 +86,45 @@ static struct profile *retain(struct profile *profile)
 
 static void let_go(struct stage *stage)
 {
-    profile_release(stage->after);
-    profile_release(stage->before);
-    stage->after = stage->before = NULL;
+    profile_release(stage->profile);
+    profile_release(stage->baseline);
+    stage->profile = stage->baseline = NULL;
 }
 
 static struct profile *baseline_of(struct session *session, const struct recipe *recipe,
                                    struct error *error)
 {
     const struct document *baseline = &session->baseline;
-    if (recipe->live && recipe->base_census != NO_CENSUS)
+    if (recipe->shows_census && recipe->base_census != NO_CENSUS)
         return heap_profile(&session->document.heap, recipe->base_census, &session->functions,
                             error);
     if (!recipe->compare)
         return NULL;
     if (!baseline->format)
         return retain(session->document.baseline);
-    if (recipe->live && baseline->heap.breakdown)
+    if (recipe->shows_census && baseline->heap.breakdown)
         return heap_profile(&baseline->heap, recipe_census(recipe, &baseline->heap),
                             &session->functions, error);
-    if (recipe->live || !baseline->profile)
+    if (recipe->shows_census || !baseline->profile)
         fail(error, "the baseline has no %s to compare with",
-             recipe->live ? "heap profile" : "such costs");
+             recipe->shows_census ? "heap profile" : "such costs");
     return error->message ? NULL : retain(baseline->profile);
+}
+
+/* A choice of time also applies to tables, such as the runtime's. */
+static bool needs_functions(const struct recipe *recipe)
+{
+    for (size_t i = 0; i < recipe->filters.count; i++)
+        if (recipe->filters.at[i].kind != FILTER_TIME &&
+            recipe->filters.at[i].kind != FILTER_DURING)
+            return true;
+    return false;
+}
+
+static bool baseline_lacks_census(const struct session *session, const struct recipe *recipe)
+{
+    return recipe->shows_census && recipe->base_census == NO_CENSUS &&
+           recipe->census != NO_CENSUS && recipe->census >= session->baseline.heap.censuses.count;
 }
 
 static struct stage first_stage(struct session *session, const struct recipe *recipe,
@@ -93,32 +132,35 @@ static struct stage first_stage(struct session *session, const struct recipe *re
 {
     const struct heap *heap = &session->document.heap;
     struct stage stage = {.matched = true};
-    stage.after = recipe->live
-                      ? heap_profile(heap, recipe_census(recipe, heap), &session->functions, error)
-                      : retain(session->document.profile);
-    if (stage.after)
-        stage.before = baseline_of(session, recipe, error);
-    else if (recipe->filters.count || recipe->compare)
+    stage.profile = recipe->shows_census ? heap_profile(heap, recipe_census(recipe, heap),
+                                                        &session->functions, error)
+                                         : retain(session->document.profile);
+    if (stage.profile)
+        stage.baseline = baseline_of(session, recipe, error);
+    else if (recipe->compare || needs_functions(recipe))
         fail(error, "this file has no costs by function to filter or compare");
+
+    if (stage.baseline && baseline_lacks_census(session, recipe))
+        stage.note = "the baseline has fewer censuses, so its peak is used";
     return stage;
 }
 
 /* Within one run, equal functions are the same and generated names mean what they say. */
 static bool compares_runs(const struct recipe *recipe)
 {
-    return recipe->compare && !(recipe->live && recipe->base_census != NO_CENSUS);
+    return recipe->compare && !(recipe->shows_census && recipe->base_census != NO_CENSUS);
 }
 
 /* A copy to be let go, with its functions paired if `wanted`. */
 static struct stage paired_stage(const struct stage *stage, bool wanted, struct error *error)
 {
     struct stage paired = *stage;
-    retain(paired.after);
-    retain(paired.before);
+    retain(paired.profile);
+    retain(paired.baseline);
 
-    if (wanted && paired.before && !paired.is_paired) {
+    if (wanted && paired.baseline && !paired.is_paired) {
         paired.is_paired = true;
-        if (!pairing_apply(&paired.after, &paired.before, error))
+        if (!pairing_apply(&paired.profile, &paired.baseline, error))
             let_go(&paired);
     }
     return paired;
@@ -127,26 +169,27 @@ static struct stage paired_stage(const struct stage *stage, bool wanted, struct 
 static struct stage next_stage(const struct analysis *analysis, const struct filter *filter,
                                struct error *error)
 {
-    /* A choice of threads needs the profiles as they were loaded. */
-    const bool pairs = compares_runs(&analysis->recipe) && filter->kind != FILTER_THREAD;
+    const bool pairs = compares_runs(&analysis->recipe);
     struct stage stage = paired_stage(vec_last(&analysis->stages), pairs, error);
-    if (!stage.after)
+    if (!stage.profile)
         return stage;
 
     struct renaming origins = {0};
-    struct filtering after = {.is_one_side = stage.before != NULL};
+    struct filtering after = {.is_one_side = stage.baseline != NULL};
     if (stage.is_paired) {
-        origins = renaming_to_origins(analysis->stages.at[0].after);
+        origins = renaming_to_origins(analysis->stages.at[0].profile);
         after.origins = &origins;
     }
     struct filtering before = after;
 
-    struct stage next = {.after = filter_apply(stage.after, filter, &after, error),
+    struct stage next = {.profile = filter_apply(stage.profile, filter, &after, error),
                          .is_paired = stage.is_paired};
-    if (next.after && stage.before)
-        next.before = filter_apply(stage.before, filter, &before, error);
+    if (next.profile && stage.baseline)
+        next.baseline = filter_apply(stage.baseline, filter, &before, error);
     next.matched = after.matched || before.matched;
     next.note = after.note ? after.note : before.note;
+    if (!next.note && pairs)
+        next.note = stage_note_one_side(after.matched, before.matched);
 
     renaming_free(&origins);
     let_go(&stage);
@@ -157,44 +200,54 @@ static struct stage next_stage(const struct analysis *analysis, const struct fil
 static size_t stages_in_common(const struct analysis *earlier, const struct recipe *recipe)
 {
     const struct recipe *old = earlier ? &earlier->recipe : NULL;
-    if (!old || !earlier->shown || old->live != recipe->live || old->compare != recipe->compare ||
-        (old->live && (old->census != recipe->census || old->base_census != recipe->base_census)))
+    if (!old || !earlier->shown || old->shows_census != recipe->shows_census ||
+        old->compare != recipe->compare ||
+        (old->shows_census &&
+         (old->census != recipe->census || old->base_census != recipe->base_census)))
         return 0;
     size_t same = 0;
     while (same < MIN(old->filters.count, recipe->filters.count) &&
            filter_equal(&old->filters.at[same], &recipe->filters.at[same]))
         same++;
-    while (!earlier->stages.at[same].after)
+
+    /* A selection stands or falls as a whole. */
+    const size_t selected = recipe_selection_count(recipe);
+    if (same < selected || selected != recipe_selection_count(old))
+        same = 0;
+    while (!earlier->stages.at[same].profile)
         same--;
     return same + 1;
 }
 
-/* Only the first stage and the last are worth their memory, and those that a zoom borrows from. */
+/* Only the first stage, the selection and the last stage are worth their memory, and those that a
+ * zoom borrows from. */
 static void apply_filters(struct analysis *analysis, struct error *error)
 {
     const filter_vec *filters = &analysis->recipe.filters;
+    const size_t selected = recipe_selection_count(&analysis->recipe);
     for (size_t i = analysis->stages.count - 1; i < filters->count && !error->message; i++) {
         const struct stage next = next_stage(analysis, &filters->at[i], error);
         vec_push(&analysis->stages, next);
-        for (size_t old = 1; old <= i && filters->at[i].kind != FILTER_SUBTREE; old++)
+        for (size_t old = selected + 1; old <= i && filters->at[i].kind != FILTER_SUBTREE; old++)
             let_go(&analysis->stages.at[old]);
     }
 }
 
 static void conclude(struct analysis *analysis, struct error *error)
 {
-    const struct stage *first = &analysis->stages.at[0], *last = vec_last(&analysis->stages);
-    if (!last->before) {
-        analysis->shown = retain(last->after);
-        analysis->whole = retain(first->after);
+    const struct stage *period = &analysis->period;
+    const struct stage *last = vec_last(&analysis->stages);
+    if (!last->baseline) {
+        analysis->shown = retain(last->profile);
+        analysis->whole = retain(period->profile);
         return;
     }
 
     if (compares_runs(&analysis->recipe) && !last->is_paired)
-        analysis->shown = profiles_compare_runs(last->after, last->before, error);
+        analysis->shown = profiles_compare_runs(last->profile, last->baseline, error);
     else
-        analysis->shown = profiles_compare(last->after, last->before, error);
-    analysis->whole = profiles_compare_totals(first->after, first->before, error);
+        analysis->shown = profiles_compare(last->profile, last->baseline, error);
+    analysis->whole = profiles_compare_totals(period->profile, period->baseline, error);
 }
 
 bool analysis_run(struct analysis *analysis, struct session *session, const struct recipe *recipe,
@@ -204,11 +257,21 @@ bool analysis_run(struct analysis *analysis, struct session *session, const stru
     const size_t common = stages_in_common(earlier, recipe);
     for (size_t i = 0; i < common; i++) {
         vec_push(&analysis->stages, earlier->stages.at[i]);
-        retain(earlier->stages.at[i].after);
-        retain(earlier->stages.at[i].before);
+        retain(earlier->stages.at[i].profile);
+        retain(earlier->stages.at[i].baseline);
     }
     if (common == 0)
         vec_push(&analysis->stages, first_stage(session, recipe, error));
+
+    if (earlier && common > 1) {
+        analysis->period = earlier->period;
+        retain(analysis->period.profile);
+        retain(analysis->period.baseline);
+        analysis->selection = selection_copy(&earlier->selection);
+        analysis->base_selection = selection_copy(&earlier->base_selection);
+    } else if (!error->message) {
+        selection_stages_add(analysis, session, error);
+    }
     apply_filters(analysis, error);
     if (!error->message)
         conclude(analysis, error);
@@ -231,7 +294,7 @@ void analysis_select(const struct analysis *analysis, const char *selector, id_v
     if (out->count || !compares_runs(&analysis->recipe))
         return;
 
-    struct renaming origins = renaming_to_origins(analysis->stages.at[0].after);
+    struct renaming origins = renaming_to_origins(analysis->stages.at[0].profile);
     struct buffer renamed = {0};
     selector_rename(&renamed, text, analysis->shown->functions, &origins);
     rows_select_functions(analysis->shown, buffer_text(&renamed), out);
@@ -245,6 +308,9 @@ void analysis_free(struct analysis *analysis)
         let_go(&analysis->stages.at[i]);
     vec_free(&analysis->stages);
     vec_free(&analysis->recipe.filters);
+    let_go(&analysis->period);
+    selection_free(&analysis->selection);
+    selection_free(&analysis->base_selection);
     profile_release(analysis->shown);
     profile_release(analysis->whole);
     *analysis = (struct analysis){0};

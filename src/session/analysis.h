@@ -1,4 +1,12 @@
-/* From a session's documents to the profile on show: a census, filters, a comparison. */
+/* From a session's documents to the profile on show: a census or a selection of samples, filters,
+ * and a comparison.
+ *
+ *     filters              --time    --thread   --hide    --focus
+ *     stages     0         1         2          3         4
+ *                loaded    -         selected   -         filtered  ->  shown
+ *
+ * The filters that choose samples come first and are applied together, so only the last of their
+ * stages has profiles. */
 #ifndef SESSION_ANALYSIS_H
 #define SESSION_ANALYSIS_H
 
@@ -9,31 +17,45 @@
 #define NO_CENSUS SIZE_MAX
 
 struct recipe {
-    bool live;          /* show a heap census, and not the document's own profile */
+    bool shows_census;  /* show a heap census, and not the document's own profile */
     size_t census;      /* from 0; NO_CENSUS is the peak */
     size_t base_census; /* of the same heap, to compare with; or NO_CENSUS */
     bool compare;       /* with the session's baseline */
     filter_vec filters;
 };
 
-/* A choice of threads goes first and replaces any other; everything else goes last. */
-void recipe_add_filter(struct recipe *recipe, struct filter filter);
+/* A filter goes last, but one that chooses samples goes before those that do not. A new range,
+ * choice of threads or split replaces the old one. Returns its index. */
+size_t recipe_add_filter(struct recipe *recipe, struct filter filter);
 struct recipe recipe_copy(const struct recipe *recipe);
+
+/* How many of the filters choose samples. */
+size_t recipe_selection_count(const struct recipe *recipe);
 
 /* The profile after some of the filters, and its baseline if there is one. */
 struct stage {
-    struct profile *after, *before;
+    struct profile *profile, *baseline;
     bool is_paired; /* both sides have the functions of the comparison's rows */
     bool matched;
     const char *note;
 };
 
+/* The note for a filter that has matched on one side of a comparison alone; otherwise NULL. */
+static inline const char *stage_note_one_side(bool matched, bool matched_in_baseline)
+{
+    if (matched == matched_in_baseline)
+        return NULL;
+    return matched ? "nothing matches in the baseline" : "only the baseline has a match";
+}
+
 /* A zeroed analysis is empty. */
 struct analysis {
     struct recipe recipe;
     VEC(struct stage) stages; /* one more than the filters; those in the middle may be let go */
-    struct profile *shown;    /* NULL if the document has no costs by function */
-    struct profile *whole;    /* has the metrics of `shown`, and the totals before any filter */
+    struct selection selection, base_selection;
+    struct stage period;   /* all the samples of the chosen time, under whichever label */
+    struct profile *shown; /* NULL if the document has no costs by function */
+    struct profile *whole; /* has the metrics of `shown`, and the totals of `period` */
 };
 
 /* Works out `recipe` into a zeroed `analysis`. It goes on from the latest stage that `earlier`,

@@ -103,9 +103,9 @@ void command_line_add(struct buffer *out, const struct session *session,
 
     if (analysis->shown)
         add_option(out, "metric", analysis->shown->metrics.at[metric].name);
-    if (recipe->live && recipe->census != NO_CENSUS)
+    if (recipe->shows_census && recipe->census != NO_CENSUS)
         buffer_printf(out, " --census %zu", recipe->census + 1);
-    if (recipe->live && recipe->base_census != NO_CENSUS)
+    if (recipe->shows_census && recipe->base_census != NO_CENSUS)
         buffer_printf(out, " --base-census %zu", recipe->base_census + 1);
 
     for (size_t i = 0; i < recipe->filters.count; i++)

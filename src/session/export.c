@@ -63,7 +63,7 @@ const struct format *export_format_default(const struct session *session,
                                            const struct analysis *analysis)
 {
     const bool is_ghc =
-        text_starts(text_of(session->document.format), "ghc-") && !analysis->recipe.live;
+        text_starts(text_of(session->document.format), "ghc-") && !analysis->recipe.shows_census;
     return export_format_named(is_ghc ? "ghc-json" : "pprof");
 }
 
@@ -175,7 +175,7 @@ bool export_analysis(const struct session *session, const struct analysis *analy
     struct profile *profile = analysis->shown;
     metric_id metric = request->metric;
     if (export_omits_baseline(analysis, format)) {
-        profile = vec_last(&analysis->stages)->after;
+        profile = vec_last(&analysis->stages)->profile;
         metric = metrics_find(&profile->metrics, text_of(analysis->shown->metrics.at[metric].name));
         assert(metric != NO_ID);
     }

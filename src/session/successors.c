@@ -38,14 +38,14 @@ struct successors successors_find(const struct analysis *earlier, struct session
                                   const struct recipe *recipe)
 {
     const struct recipe unfiltered = {
-        .live = recipe->live, .census = recipe->census, .base_census = NO_CENSUS};
+        .shows_census = recipe->shows_census, .census = recipe->census, .base_census = NO_CENSUS};
     struct successors successors = {0};
     struct analysis now = {0};
 
     /* The analysis that follows this one reports the same error. */
     struct error ignored = {0};
     if (earlier->shown && analysis_run(&now, session, &unfiltered, NULL, &ignored) && now.shown)
-        successors = pair_loads(earlier->stages.at[0].after, now.shown);
+        successors = pair_loads(earlier->stages.at[0].profile, now.shown);
 
     error_clear(&ignored);
     analysis_free(&now);

@@ -81,7 +81,7 @@ class Identity(ScreenTest):
     def test_a_thread_whose_name_is_cut_inside_a_character(self):
         sample = b"%s %d 1.0: %d cpu-clock:\n\t1 main+0x1 (/bin/app)\n\n"
         self.start(self.write("p", sample % (b"caf\xc3", 1, 700) + sample % (b"cafe", 2, 300)).name, size=(110, 60))
-        self.press("w", "j", "Enter")
+        self.press("w", "Enter")
         self.wait_for("threads: ")
         self.assertEqual(self.reproduced()["total"], 700)
 

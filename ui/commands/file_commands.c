@@ -22,7 +22,7 @@ static struct recipe recipe_for_reload(const struct ui_state *ui)
 {
     const struct document *document = &ui->session->document;
     struct recipe recipe = ui->analysis.recipe;
-    recipe.live = document->heap.breakdown && (recipe.live || !document->profile);
+    recipe.shows_census = document->heap.breakdown && (recipe.shows_census || !document->profile);
     if (recipe.base_census >= document->heap.censuses.count)
         recipe.base_census = NO_CENSUS;
     return recipe;

@@ -10,7 +10,7 @@ static struct text selector_of(struct ui_state *ui, function_id id)
     id_vec namesakes = {0};
     selector_list_namesakes(ui->analysis.shown, id, &namesakes);
     if (!ui->analysis.shown->compared)
-        selector_list_namesakes(ui->analysis.stages.at[0].after, id, &namesakes);
+        selector_list_namesakes(ui->analysis.stages.at[0].profile, id, &namesakes);
 
     struct buffer selector = {0};
     selector_write(&selector, state_functions(ui), id, &namesakes);
@@ -154,7 +154,7 @@ static bool can_group_by(const struct ui_state *ui, enum grouping grouping)
         return false;
 
     bool informative;
-    free(groups_assign(ui->analysis.stages.at[0].after, grouping, &informative));
+    free(groups_assign(ui->analysis.stages.at[0].profile, grouping, &informative));
     return informative;
 }
 

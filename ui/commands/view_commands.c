@@ -13,8 +13,8 @@ bool require_profile(struct ui_state *ui)
 static bool set_live(struct ui_state *ui, bool live)
 {
     struct recipe recipe = ui->analysis.recipe;
-    recipe.live = live;
-    return live == ui->analysis.recipe.live || state_change(ui, &recipe);
+    recipe.shows_census = live;
+    return live == ui->analysis.recipe.shows_census || state_change(ui, &recipe);
 }
 
 /* A function that one tab lacks, such as one with no self cost, is still wanted in the next. */
@@ -186,7 +186,7 @@ void mark_census(struct browser *browser, int unused)
     struct recipe recipe = ui->analysis.recipe;
     const size_t census = recipe_census(&recipe, heap);
     recipe.base_census = recipe.base_census == census ? NO_CENSUS : census;
-    recipe.live = true;
+    recipe.shows_census = true;
     if (state_change(ui, &recipe) && recipe.base_census != NO_CENSUS)
         state_say(ui, "Census %zu is the baseline: move to another to see what grew", census + 1);
 }

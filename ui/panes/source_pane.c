@@ -2,6 +2,7 @@
 #include "ui/panes/source_pane.h"
 
 #include "base/arithmetic.h"
+#include "query/lines/lines.h"
 #include "session/source_file.h"
 #include "ui/state/state.h"
 #include "ui/widgets/figures.h"
@@ -100,6 +101,22 @@ static void book(struct source_pane *pane, uint32_t line, int64_t self, int64_t 
     cost->total = saturating_add(cost->total, total);
 }
 
+static bool add_line_costs(const struct ui_state *ui, struct source_pane *pane)
+{
+    const char *file = functions_keep(state_functions(ui), pane->span.file);
+    struct line_totals lines = lines_tally(ui->analysis.shown, ui->metric, BY_FILE_LINE);
+    bool any = false;
+    for (size_t i = 0; i < lines.rows.count; i++) {
+        const struct line_total *line = &lines.rows.at[i];
+        if (line->frame.file != file || line->frame.line == 0)
+            continue;
+        book(pane, line->frame.line, line->self, line->total);
+        any = true;
+    }
+    vec_free(&lines.rows);
+    return any;
+}
+
 /* A profile's line costs know nothing of filters, so they stand only while there are none. */
 static bool book_lines(const struct ui_state *ui, struct source_pane *pane)
 {
@@ -156,7 +173,7 @@ static void show(struct ui_state *ui, struct source_pane *pane, function_id func
     pane->list.count = pane->read.at[pane->file].lines.count;
     pane->costs.count = 0;
     vec_extend(&pane->costs, pane->list.count);
-    pane->costs_by_line = pane->list.count && book_lines(ui, pane);
+    pane->costs_by_line = pane->list.count && (add_line_costs(ui, pane) || book_lines(ui, pane));
     if (pane->list.count && !pane->costs_by_line)
         book_functions(ui, pane);
     if (moved) {

@@ -1,6 +1,7 @@
 /* The profile's threads by weight, to pick some. */
 #include "base/arithmetic.h"
 #include "base/sort.h"
+#include "query/samples/label_totals.h"
 #include "ui/panes/panes.h"
 #include "ui/state/history.h"
 #include "ui/widgets/figures.h"
@@ -9,7 +10,7 @@
 struct threads_pane {
     const struct profile *profile; /* as loaded */
     metric_id metric;
-    int64_t *weight;     /* by thread */
+    label_total_vec threads;
     bool *marked;        /* by thread */
     struct keyed *order; /* heaviest first */
     struct list list;    /* its first row is all the threads */
@@ -23,9 +24,9 @@ static void mark_chosen(const struct ui_state *ui, struct threads_pane *pane)
         return;
     struct pattern *pattern = pattern_compile(filters->at[0].argument, &error, NULL);
     struct text found;
-    for (size_t i = 0; pattern && i < pane->profile->threads.names.texts.count; i++)
+    for (size_t i = 0; pattern && i < pane->threads.count; i++)
         pane->marked[i] =
-            pattern_find(pattern, pane->profile->threads.names.texts.at[i], &found, &error) > 0;
+            pattern_find(pattern, pane->threads.at[i].label.value, &found, &error) > 0;
     pattern_free(pattern);
     error_clear(&error);
 }
@@ -33,22 +34,29 @@ static void mark_chosen(const struct ui_state *ui, struct threads_pane *pane)
 static bool open_pane(struct ui_state *ui, void *state)
 {
     struct threads_pane *pane = state;
-    pane->profile = ui->analysis.stages.at[0].after;
-    const size_t count = pane->profile ? pane->profile->threads.names.texts.count : 0;
+    pane->profile = ui->analysis.stages.at[0].profile;
+    pane->metric = NO_ID;
+    if (pane->profile)
+        pane->metric = metrics_find(&pane->profile->metrics, text_of(state_metric(ui)->name));
+    if (pane->metric != NO_ID)
+        pane->threads = label_totals(pane->profile, pane->metric);
+
+    size_t count = 0;
+    for (size_t i = 0; i < pane->threads.count; i++)
+        if (text_equal(pane->threads.at[i].label.key, LABEL_THREAD))
+            pane->threads.at[count++] = pane->threads.at[i];
+    pane->threads.count = count;
     if (count == 0) {
+        vec_free(&pane->threads);
         state_say(ui, "This profile does not record threads");
         return false;
     }
-    const struct threads *threads = &pane->profile->threads;
-    pane->metric = metrics_find(&pane->profile->metrics, text_of(state_metric(ui)->name));
-    pane->weight = memory_zeroed(count, sizeof *pane->weight);
+
     pane->marked = memory_zeroed(count, sizeof *pane->marked);
     pane->order = memory_alloc(count, sizeof *pane->order);
-    for (size_t i = 0; i < threads->costs.count; i++)
-        if (threads->costs.at[i].metric == pane->metric)
-            pane->weight[threads->costs.at[i].thread] += threads->costs.at[i].value;
     for (uint32_t thread = 0; thread < count; thread++)
-        pane->order[thread] = (struct keyed){key_descending(pane->weight[thread]), thread};
+        pane->order[thread] =
+            (struct keyed){key_descending(pane->threads.at[thread].total), thread};
     sort_keyed(pane->order, count);
     pane->list = (struct list){.count = count + 1, .cursor = 1};
     mark_chosen(ui, pane);
@@ -58,7 +66,7 @@ static bool open_pane(struct ui_state *ui, void *state)
 static void close_pane(void *state)
 {
     struct threads_pane *pane = state;
-    free(pane->weight);
+    vec_free(&pane->threads);
     free(pane->marked);
     free(pane->order);
 }
@@ -73,7 +81,7 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
     for (size_t row = pane->list.top; row < list_end(&pane->list); row++) {
         const uint32_t thread = row ? pane->order[row - 1].id : NO_ID;
         const int64_t weight =
-            row ? pane->weight[thread] : profile_total(pane->profile, pane->metric);
+            row ? pane->threads.at[thread].total : profile_total(pane->profile, pane->metric);
         struct pen pen = list_begin_row(&pane->list, area, row, focused);
         pen_string(&pen, STYLE_KEY, row == 0 ? "    " : pane->marked[thread] ? " [x]" : " [ ]");
         pen_amount(&pen, STYLE_PLAIN, &pane->profile->metrics.at[pane->metric], weight,
@@ -83,7 +91,7 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
         pen_bar(&pen, STYLE_BAR, ratio_of(weight, whole), 10);
         pen_repeat(&pen, STYLE_PLAIN, " ", 2);
         pen_text(&pen, STYLE_PLAIN,
-                 row ? pane->profile->threads.names.texts.at[thread] : TEXT("All threads"));
+                 row ? pane->threads.at[thread].label.value : TEXT("All threads"));
         pen_end_row(&pen);
     }
 }
@@ -109,7 +117,7 @@ static void choose_marked(struct ui_state *ui, const struct threads_pane *pane)
         if (any ? !pane->marked[thread] : row != pane->list.cursor)
             continue;
         buffer_add_string(&regex, regex.count ? "|" : "");
-        pattern_add_exact(&regex, pane->profile->threads.names.texts.at[thread]);
+        pattern_add_exact(&regex, pane->threads.at[thread].label.value);
     }
     history_add_filter(ui, FILTER_THREAD, buffer_text(&regex), false);
     vec_free(&regex);

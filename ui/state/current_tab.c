@@ -28,7 +28,7 @@ void state_show_tab_named(struct ui_state *ui, const char *name)
 {
     for (size_t i = 0; i < ui->tabs.count; i++) {
         const struct tab *tab = &ui->tabs.at[i];
-        const bool can_show = !tab->shows_census || ui->analysis.recipe.live;
+        const bool can_show = !tab->shows_census || ui->analysis.recipe.shows_census;
         if (can_show && strcmp(tab->name, name) == 0)
             ui->tab = tab;
     }

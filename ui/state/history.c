@@ -109,9 +109,7 @@ bool history_add_filter(struct ui_state *ui, enum filter_kind kind, struct text 
 {
     const struct filter filter = {kind, functions_keep(state_functions(ui), argument), exact};
     struct recipe recipe = recipe_copy(&ui->analysis.recipe);
-    recipe_add_filter(&recipe, filter);
-
-    const size_t newest = kind == FILTER_THREAD ? 0 : recipe.filters.count - 1;
+    const size_t newest = recipe_add_filter(&recipe, filter);
     const bool changed = history_change_filters(ui, &recipe.filters, newest);
     vec_free(&recipe.filters);
     return changed;

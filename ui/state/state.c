@@ -219,7 +219,7 @@ void state_step_census(struct ui_state *ui, int distance)
     struct recipe recipe = ui->analysis.recipe;
     const int64_t wanted = (int64_t)recipe_census(&recipe, heap) + distance;
     recipe.census = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
-    recipe.live = true;
+    recipe.shows_census = true;
     state_change(ui, &recipe);
 }
 

@@ -54,7 +54,7 @@ static unsigned most_useful_tab(const struct ui_state *ui)
         return ui->tabs.at[0].number;
 
     /* The heap's own tab would not show a filter or a second file. */
-    if (recipe->live && !recipe->compare && !recipe->filters.count)
+    if (recipe->shows_census && !recipe->compare && !recipe->filters.count)
         return DOCUMENT_TAB;
 
     /* The tree of a call graph is an estimate, and that of LLVM's records is only of inlining. */

@@ -78,12 +78,7 @@ void ticks_read_sample(struct ticks *ticks, struct event *event, struct cost_cen
     const struct sample sample = {event->nanoseconds, stack_of_node(node),
                                   set_of_capability(ticks, capability)};
     const int64_t one_tick = 1;
-    samples_add(builder_samples(builder), sample, &one_tick, 1);
-
-    /* Until --thread goes by the samples' labels; builder_add_sample() then does all of this. */
-    char name[32];
-    snprintf(name, sizeof name, "capability %u", (unsigned)capability);
-    builder_add_in_thread(builder, builder_thread(builder, text_of(name)), node, TIME_METRIC, 1);
+    builder_add_sample(builder, sample, &one_tick);
 }
 
 /* Follows one capability's threads through time. */

@@ -5,12 +5,14 @@
 #include "model/graph_builder.h"
 #include "query/compare/metric_pairing.h"
 #include "query/compare/pairing.h"
+#include "query/samples/copier.h"
 
 /* How one profile's values enter the result. */
 struct part {
     const struct profile *profile;
     struct metric_conversion to;
     const struct renaming *rows; /* for a tree whose functions are not paired yet; or NULL */
+    node_id *moved_to;           /* for a tree: each node's in the result, from `tree.first` on */
 };
 
 struct combination {
@@ -45,28 +47,7 @@ static inline int64_t converted(struct combination *combination, const struct pa
     return value;
 }
 
-static void add_threads(struct combination *combination, const struct part *part,
-                        struct builder *builder, const node_id *moved_to)
-{
-    const struct threads *threads = &part->profile->threads;
-    id_vec ids = {0};
-    for (size_t i = 0; i < threads->names.texts.count; i++)
-        vec_push(&ids, builder_thread(builder, threads->names.texts.at[i]));
-    for (size_t i = 0; ids.count && i < threads->costs.count; i++) {
-        struct thread_cost cost = threads->costs.at[i];
-        if (part->to.column[cost.metric] == NO_ID)
-            continue;
-        cost.node = cost.node == TREE_ROOT ? TREE_ROOT : moved_to[cost.node];
-        cost.value = converted(combination, part, cost.metric, cost.value);
-        cost.thread = ids.at[cost.thread] % THREAD_LIMIT;
-        cost.metric = (uint8_t)part->to.column[cost.metric];
-        vec_push(&builder->threads.costs, cost);
-    }
-    vec_free(&ids);
-}
-
-static void add_tree(struct combination *combination, const struct part *part,
-                     struct builder *builder)
+static void add_tree(struct combination *combination, struct part *part, struct builder *builder)
 {
     const struct tree *tree = &part->profile->tree;
     node_id *moved_to = memory_alloc(tree->limit - tree->first, sizeof *moved_to);
@@ -88,9 +69,55 @@ static void add_tree(struct combination *combination, const struct part *part,
         builder_add_moved(builder, column, tree->running_cost[metric] + tree->first, moved_to,
                           tree->limit - tree->first, part->to.factor[metric]);
     }
-    if (!combination->is_comparison && !progress_cancelled())
-        add_threads(combination, part, builder, moved_to);
-    free(moved_to);
+    part->moved_to = moved_to;
+}
+
+static bool has_samples(const struct part *part)
+{
+    return part->profile->recorded && part->profile->recorded->samples.count;
+}
+
+/* Unless every part has samples, they would not add up to the sum. */
+static void sum_samples(const struct combination *combination, struct builder *builder)
+{
+    for (size_t i = 0; i < LENGTH(combination->parts); i++)
+        if (!has_samples(&combination->parts[i]))
+            return;
+
+    for (size_t i = 0; i < LENGTH(combination->parts); i++) {
+        const struct part *part = &combination->parts[i];
+        struct sample_copier copier;
+        copier_start(&copier, part->profile->recorded, builder);
+        copier_add_samples(&copier, part->moved_to, &part->to, part->profile->metrics.count);
+        copier_free(&copier);
+    }
+}
+
+static void sum_lines(const struct combination *combination, struct line_costs *lines)
+{
+    lines->metric_count = combination->metrics.count;
+    for (size_t i = 0; i < LENGTH(combination->parts); i++) {
+        const struct part *part = &combination->parts[i];
+        if (part->profile->recorded)
+            line_costs_append(lines, &part->profile->recorded->lines, part->moved_to, &part->to);
+    }
+}
+
+static void follow_side(struct profile *comparison, const struct part *part, const node_id *place)
+{
+    if (!profile_has_lineage(part->profile))
+        return;
+
+    const size_t count = part->profile->tree.limit - part->profile->tree.first;
+    node_fate *fates = memory_alloc(count + 1, sizeof *fates);
+    fates[0] = fate_of(TREE_ROOT, FATE_KEEPS_BOTH);
+    for (size_t i = 0; i < count; i++)
+        fates[i + 1] = fate_of(part->moved_to[i], FATE_KEEPS_BOTH);
+
+    const struct tree_step step = {
+        .from = part->profile, .fates = fates, .place = place, .conversion = &part->to};
+    lineage_follow_tree(comparison, &step);
+    free(fates);
 }
 
 static void add_graph_metric(struct combination *combination, const struct part *part,
@@ -150,14 +177,17 @@ static struct profile *combine_graphs(struct combination *combination, struct er
     add_graph(combination, &combination->parts[0], &builder, true);
     add_graph(combination, &combination->parts[1], &builder, is_sum);
     builder.overflowed |= combination->overflowed;
-    return graph_builder_finish(&builder, error);
-}
+    struct profile *result = graph_builder_finish(&builder, error);
 
-static struct profile *finish_tree(const struct combination *combination, struct builder *builder,
-                                   struct error *error)
-{
-    builder->magnitude_bits |= combination->overflowed ? UINT64_MAX : 0;
-    return builder_finish(builder, error);
+    if (result && is_sum) {
+        struct recorded recorded = {0};
+        sum_lines(combination, &recorded.lines);
+        profile_take_recorded(result, &recorded);
+    }
+    for (size_t i = 0; !is_sum && i < LENGTH(combination->parts); i++)
+        lineage_follow_graph(result, combination->parts[i].profile, GRAPH_STEP_RENAME, NULL,
+                             &combination->parts[i].to);
+    return result;
 }
 
 static struct profile *combine(struct combination *combination, struct error *error)
@@ -170,7 +200,22 @@ static struct profile *combine(struct combination *combination, struct error *er
     builder_expect(&builder, first->tree.limit - first->tree.first);
     add_tree(combination, &combination->parts[0], &builder);
     add_tree(combination, &combination->parts[1], &builder);
-    return finish_tree(combination, &builder, error);
+    if (!combination->is_comparison && !progress_cancelled()) {
+        sum_samples(combination, &builder);
+        sum_lines(combination, builder_lines(&builder));
+    }
+    if (combination->overflowed)
+        builder_note_overflow(&builder);
+
+    node_id *place;
+    struct profile *result = builder_finish_placed(&builder, &place, error);
+    for (size_t i = 0; i < LENGTH(combination->parts); i++) {
+        if (result && combination->is_comparison)
+            follow_side(result, &combination->parts[i], place);
+        free(combination->parts[i].moved_to);
+    }
+    free(place);
+    return result;
 }
 
 struct profile *profiles_add(const struct profile *first, const struct profile *second,
@@ -264,5 +309,7 @@ struct profile *profiles_compare_totals(const struct profile *after, const struc
     const node_id negative_part = builder_append(&builder, TREE_ROOT, NO_ID);
     add_totals(&combination, &combination.parts[0], &builder, negative_part);
     add_totals(&combination, &combination.parts[1], &builder, negative_part);
-    return as_comparison(finish_tree(&combination, &builder, error));
+    if (combination.overflowed)
+        builder_note_overflow(&builder);
+    return as_comparison(builder_finish(&builder, error));
 }

@@ -8,12 +8,7 @@
 
 #include "base/error.h"
 #include "document/document.h"
-
-/* How one profile's values enter the result. Both arrays are indexed by its own metrics. */
-struct metric_conversion {
-    metric_id column[COLUMN_LIMIT]; /* NO_ID for a metric that is left out */
-    int64_t factor[COLUMN_LIMIT];
-};
+#include "model/lineage.h"
 
 struct metric_pairing {
     struct metrics metrics; /* of the result, named and ordered as in the first profile */

@@ -1,11 +1,15 @@
 #include "query/filter/filter.h"
 
+#include "model/lineage.h"
 #include "query/filter/groups.h"
 #include "query/filter/pattern.h"
 #include "query/filter/selector.h"
 #include "query/filter/tree_filters.h"
 #include "query/graph/filters.h"
 #include "query/rows/row_path.h"
+#include "query/samples/time_text.h"
+
+#include <assert.h>
 
 bool filter_equal(const struct filter *a, const struct filter *b)
 {
@@ -24,6 +28,12 @@ static const struct {
     [FILTER_FOLD_RECURSION] = {"fold-recursion", "recursion folded"},
     [FILTER_GROUP] = {"group", "grouped by "},
     [FILTER_THREAD] = {"thread", "threads: "},
+    [FILTER_LABEL] = {"label", "label: "},
+    [FILTER_TIME] = {"time", "time: "},
+    [FILTER_DURING] = {"during", "during: "},
+    [FILTER_BASE_TIME] = {"base-time", "against time: "},
+    [FILTER_BASE_DURING] = {"base-during", "against: "},
+    [FILTER_SPLIT] = {"split", "split by "},
 };
 
 const char *filter_name(enum filter_kind kind)
@@ -62,11 +72,34 @@ static bool check_pattern(const struct filter *filter, bool needs_regex, struct 
     return false;
 }
 
+static bool check_range(const struct filter *filter, struct error *error)
+{
+    struct error cause = {0};
+    struct time_range range;
+    time_range_parse(text_of(filter->argument), (struct time_range){0}, &range, &cause);
+    return filter_blame(filter, &cause, error);
+}
+
+bool filter_blame(const struct filter *filter, struct error *cause, struct error *error)
+{
+    if (!cause->message)
+        return true;
+
+    fail(error, "--%s '%s': %s", filter_name(filter->kind), filter->argument, cause->message);
+    error_clear(cause);
+    return false;
+}
+
 bool filter_check(const struct filter *filter, struct error *error)
 {
     if (filter->kind == FILTER_GROUP && grouping_named(filter->argument) == GROUPING_COUNT)
         return fail(error, "--group takes module, file, callee or origin, not '%s'",
                     filter->argument);
+    if (filter->kind == FILTER_LABEL && !strchr(filter->argument, '='))
+        return fail(error, "--label takes KEY=PATTERN, as in thread=worker, not '%s'",
+                    filter->argument);
+    if (filter->kind == FILTER_TIME || filter->kind == FILTER_BASE_TIME)
+        return check_range(filter, error);
     return check_pattern(filter, false, error);
 }
 
@@ -155,6 +188,9 @@ static struct profile *apply_to_matches(struct profile *profile, const struct fi
         result = graph_hide(profile, matches, &filtering->note, error);
     else
         result = graph_filter_paths(profile, kind, matches, error);
+
+    const enum graph_step step = kind == FILTER_HIDE ? GRAPH_STEP_HIDE : GRAPH_STEP_SHARE;
+    lineage_follow_graph(result, profile, step, NULL, NULL);
     free(matches);
     return result;
 }
@@ -176,6 +212,7 @@ static struct profile *apply_subtree(struct profile *profile, const char *path,
     filtering->matched = found.count > 0;
     struct profile *result = profile->graph ? graph_subtrees(rows, &found, error)
                                             : tree_subtrees(profile, &found, error);
+    lineage_follow_graph(result, profile, GRAPH_STEP_SHARE, NULL, NULL);
     vec_free(&found);
     rows_close(rows);
     return result;
@@ -200,33 +237,15 @@ static struct profile *apply_group(struct profile *profile, enum grouping groupi
     function_id *group_of = groups_assign(profile, grouping, &filtering->matched);
     struct profile *result = profile->graph ? graph_group(profile, group_of, error)
                                             : tree_group(profile, group_of, grouping, error);
+    lineage_follow_graph(result, profile, GRAPH_STEP_RENAME, group_of, NULL);
     free(group_of);
-    return result;
-}
-
-static struct profile *apply_threads(struct profile *profile, const char *source,
-                                     struct filtering *filtering, struct error *error)
-{
-    const struct interner *names = &profile->threads.names;
-    if (names->texts.count == 0) {
-        fail(error, "this profile does not record threads");
-        return NULL;
-    }
-    struct pattern *pattern = pattern_compile(source, error, NULL);
-    bool *chosen = memory_zeroed(names->texts.count, sizeof *chosen);
-    struct text found;
-    for (size_t i = 0; i < names->texts.count && !error->message; i++)
-        chosen[i] = pattern_find(pattern, names->texts.at[i], &found, error) > 0;
-    filtering->matched = any_set(chosen, names->texts.count);
-    struct profile *result = error->message ? NULL : tree_choose_threads(profile, chosen, error);
-    pattern_free(pattern);
-    free(chosen);
     return result;
 }
 
 struct profile *filter_apply(struct profile *profile, const struct filter *filter,
                              struct filtering *filtering, struct error *error)
 {
+    assert(!filter_chooses_samples(filter->kind));
     filtering->matched = true;
     filtering->note = NULL;
     switch (filter->kind) {
@@ -237,8 +256,6 @@ struct profile *filter_apply(struct profile *profile, const struct filter *filte
         return profile->graph ? profile_retain(profile) : tree_fold_recursion(profile, error);
     case FILTER_GROUP:
         return apply_group(profile, grouping_named(filter->argument), filtering, error);
-    case FILTER_THREAD:
-        return apply_threads(profile, filter->argument, filtering, error);
     default:
         return apply_to_matches(profile, filter, filtering, error);
     }

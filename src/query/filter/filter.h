@@ -13,7 +13,15 @@ enum filter_kind {
     FILTER_HIDE_MODULE,
     FILTER_FOLD_RECURSION,
     FILTER_GROUP,
-    FILTER_THREAD /* only on a profile as it was loaded */
+
+    /* These choose samples. They come before all others, and query/samples/ applies them. */
+    FILTER_THREAD,
+    FILTER_LABEL, /* KEY=PATTERN */
+    FILTER_TIME,
+    FILTER_DURING,
+    FILTER_BASE_TIME,
+    FILTER_BASE_DURING,
+    FILTER_SPLIT
 };
 
 struct filter {
@@ -23,6 +31,22 @@ struct filter {
 };
 
 typedef VEC(struct filter) filter_vec;
+
+static inline bool filter_chooses_samples(enum filter_kind kind)
+{
+    return kind >= FILTER_THREAD;
+}
+
+static inline bool filter_chooses_baseline(enum filter_kind kind)
+{
+    return kind == FILTER_BASE_TIME || kind == FILTER_BASE_DURING;
+}
+
+/* For the kinds that name a time, of either side. */
+static inline bool filter_chooses_time(enum filter_kind kind)
+{
+    return kind == FILTER_TIME || kind == FILTER_DURING || filter_chooses_baseline(kind);
+}
 
 bool filter_equal(const struct filter *a, const struct filter *b);
 
@@ -35,6 +59,9 @@ const char *filter_label(enum filter_kind kind);
 /* Finds what is wrong with the argument, whatever the profile. */
 bool filter_check(const struct filter *filter, struct error *error);
 
+/* If there is a `cause`, fails with it as a fault of this filter, and clears it. */
+bool filter_blame(const struct filter *filter, struct error *cause, struct error *error);
+
 /* For a filter that has matched nothing: fails if that is because its regex is not valid. */
 bool filter_check_unmatched(const struct filter *filter, struct error *error);
 
@@ -46,6 +73,7 @@ struct filtering {
     const char *note; /* out: what could not be done, or NULL */
 };
 
+/* Not for a filter that chooses samples. */
 struct profile *filter_apply(struct profile *profile, const struct filter *filter,
                              struct filtering *filtering, struct error *error);
 

@@ -1,5 +1,6 @@
 #include "query/filter/renaming.h"
 
+#include "model/lineage.h"
 #include "model/origins.h"
 #include "query/filter/tree_filters.h"
 #include "query/graph/filters.h"
@@ -102,9 +103,12 @@ struct profile *renaming_apply(const struct renaming *renaming, struct profile *
 {
     if (!renaming_changes_anything(renaming))
         return profile_retain(profile);
-    if (profile->graph)
-        return graph_rename(profile, renaming->to, error);
-    return tree_rename(profile, renaming, error);
+    if (!profile->graph)
+        return tree_rename(profile, renaming, error);
+
+    struct profile *renamed = graph_rename(profile, renaming->to, error);
+    lineage_follow_graph(renamed, profile, GRAPH_STEP_RENAME, renaming->to, NULL);
+    return renamed;
 }
 
 void renaming_free(struct renaming *renaming)

@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "model/builder.h"
+#include "model/lineage.h"
 
 /* Neighbouring nodes whose costs carry over. */
 struct range {
@@ -11,24 +12,39 @@ struct range {
 
 /* One pass over the old tree in preorder notes where each node goes; the costs follow in ranges. */
 struct rewrite {
+    const struct profile *profile;
     const struct tree *tree;
     struct builder builder;
     node_id *moved_to; /* indexed from tree->first */
+    node_fate *fates;  /* as a tree_step has them; NULL if there is no lineage to keep */
     struct range current;
 };
 
 static void start(struct rewrite *rewrite, const struct profile *profile)
 {
+    rewrite->profile = profile;
     rewrite->tree = &profile->tree;
     rewrite->current = (struct range){0};
     rewrite->moved_to = memory_alloc(profile->tree.limit - profile->tree.first, sizeof(node_id));
     builder_start(&rewrite->builder, profile->functions, &profile->metrics);
     builder_expect(&rewrite->builder, profile->tree.limit - profile->tree.first);
+
+    rewrite->fates = NULL;
+    if (profile_has_lineage(profile))
+        rewrite->fates =
+            memory_zeroed((size_t)profile->tree.limit - profile->tree.first + 1, sizeof(node_fate));
 }
 
 static inline node_id *destination(const struct rewrite *rewrite, node_id node)
 {
     return &rewrite->moved_to[node - rewrite->tree->first];
+}
+
+static inline void send_node(struct rewrite *rewrite, node_id node, node_id to, uint32_t keeps)
+{
+    *destination(rewrite, node) = to;
+    if (rewrite->fates)
+        rewrite->fates[node - rewrite->tree->first + 1] = fate_of(to, keeps);
 }
 
 static void carry_costs(struct rewrite *rewrite)
@@ -46,11 +62,22 @@ static struct profile *finish(struct rewrite *rewrite, struct error *error)
 {
     carry_costs(rewrite);
     free(rewrite->moved_to);
-    return builder_finish(&rewrite->builder, error);
+
+    node_id *place;
+    struct profile *result = builder_finish_placed(&rewrite->builder, &place, error);
+    lineage_follow_tree(
+        result,
+        &(struct tree_step){.from = rewrite->profile, .fates = rewrite->fates, .place = place});
+    free(place);
+    free(rewrite->fates);
+    return result;
 }
 
 static void keep_root_cost(struct rewrite *rewrite)
 {
+    if (rewrite->fates)
+        rewrite->fates[0] = fate_of(TREE_ROOT, FATE_KEEPS_BOTH);
+
     for (metric_id metric = 0; metric < rewrite->builder.metrics.count; metric++)
         builder_add(&rewrite->builder, TREE_ROOT, metric, rewrite->tree->root_cost[metric]);
 }
@@ -77,7 +104,7 @@ static inline void move(struct rewrite *rewrite, node_id node, node_id to, bool 
         *range = (struct range){node, node, with_counts};
     }
     range->limit++;
-    *destination(rewrite, node) = to;
+    send_node(rewrite, node, to, with_counts ? FATE_KEEPS_BOTH : FATE_KEEPS_COST);
 }
 
 static inline void copy(struct rewrite *rewrite, node_id node, node_id parent)
@@ -114,8 +141,9 @@ static void copy_ancestors(struct rewrite *rewrite, node_id node, node_id done_u
         vec_push(missing, above);
     while (missing->count) {
         const node_id above = missing->at[--missing->count];
-        *destination(rewrite, above) =
+        const node_id to =
             builder_child(&rewrite->builder, new_parent(rewrite, above), tree->function[above]);
+        send_node(rewrite, above, to, FATE_KEEPS_FRAME);
     }
 }
 
@@ -206,7 +234,7 @@ static node_id enter_folded(struct rewrite *rewrite, struct folded_stack *stack,
     node_id *frames = stack->frames.at;
     vec_push(&stack->undo, (struct fold_undo){rewrite->tree->end[node], count, frames[count],
                                               position, function});
-    if (position < count && rewrite->builder.function[frames[position]] == function) {
+    if (position < count && builder_function(&rewrite->builder, frames[position]) == function) {
         stack->frames.count = position + 1;
         return frames[position];
     }
@@ -267,32 +295,5 @@ struct profile *tree_rename(const struct profile *profile, const struct renaming
             renaming_place(renaming, tree, node, &rewrite.builder, new_parent(&rewrite, node));
         move(&rewrite, node, to, true);
     }
-    return finish(&rewrite, error);
-}
-
-struct profile *tree_choose_threads(const struct profile *profile, const bool *chosen,
-                                    struct error *error)
-{
-    const struct tree *tree = &profile->tree;
-    const struct thread_cost *costs = profile->threads.costs.at;
-    bool *needed = memory_zeroed(tree->limit, sizeof *needed);
-    for (size_t i = 0; i < profile->threads.costs.count; i++)
-        for (node_id node = costs[i].node;
-             chosen[costs[i].thread] && node != TREE_ROOT && !needed[node];
-             node = tree->parent[node])
-            needed[node] = true;
-    struct rewrite rewrite;
-    start(&rewrite, profile);
-    for (node_id node = 0; node < tree->limit; node++)
-        if (needed[node])
-            *destination(&rewrite, node) =
-                builder_append(&rewrite.builder, new_parent(&rewrite, node), tree->function[node]);
-    for (size_t i = 0; i < profile->threads.costs.count; i++)
-        if (chosen[costs[i].thread])
-            builder_add(&rewrite.builder,
-                        costs[i].node == TREE_ROOT ? TREE_ROOT
-                                                   : *destination(&rewrite, costs[i].node),
-                        costs[i].metric, costs[i].value);
-    free(needed);
     return finish(&rewrite, error);
 }

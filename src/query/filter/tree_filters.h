@@ -14,7 +14,5 @@ struct profile *tree_group(const struct profile *profile, const function_id *gro
                            enum grouping grouping, struct error *error);
 struct profile *tree_rename(const struct profile *profile, const struct renaming *renaming,
                             struct error *error);
-struct profile *tree_choose_threads(const struct profile *profile, const bool *chosen,
-                                    struct error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #define QUERY_TABLES_KINDS_H
 
 #include "document/document.h"
+#include "model/lineage.h"
 #include "query/tables/table.h"
 
 /* What a table is made from. */
@@ -16,6 +17,7 @@ struct table_request {
     const struct profile *shown;
     const struct profile *whole; /* before any filter */
     metric_id metric;
+    const struct selection *selection; /* its ranges are the time that is chosen, if any is */
 };
 
 /* The number of the tab of a file's own table, such as its heap. */
@@ -40,7 +42,7 @@ struct table_kind {
 /* Ends with NULL. */
 extern const struct table_kind *const table_kinds[];
 
-extern const struct table_kind hot_table, heap_table, lifetimes_table;
+extern const struct table_kind hot_table, heap_table, lifetimes_table, lines_table;
 
 /* The first kind that the document has, or NULL. */
 const struct table_kind *table_kind_in(const struct document *document);

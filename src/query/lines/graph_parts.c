@@ -1,0 +1,196 @@
+/* Added-up line costs through the steps that led from a loaded call graph to another. */
+#include "base/arithmetic.h"
+#include "model/lineage.h"
+#include "query/lines/added_up.h"
+
+/* One column of one graph. */
+struct graph_column {
+    const struct profile *profile;
+    metric_id column;
+};
+
+static vertex_id vertex_in(struct graph_column side, function_id function)
+{
+    return function == NO_ID ? NO_ID : map_get(&side.profile->graph->vertex_of, function);
+}
+
+static int64_t self_in(struct graph_column side, function_id function)
+{
+    const vertex_id vertex = vertex_in(side, function);
+    return vertex == NO_ID ? 0 : side.profile->graph->self[side.column][vertex];
+}
+
+static int64_t total_in(struct graph_column side, function_id function)
+{
+    const vertex_id vertex = vertex_in(side, function);
+    return vertex == NO_ID ? 0 : side.profile->graph->total[side.column][vertex];
+}
+
+/* A caller's function and a callee's, to their arc. */
+static struct map index_arcs(const struct graph *graph)
+{
+    struct map arcs = {0};
+    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+        const function_id caller = graph->vertices[graph->arcs[arc].caller].function;
+        const function_id callee = graph->vertices[graph->arcs[arc].callee].function;
+        map_set(&arcs, map_pair(caller, callee), arc);
+    }
+    return arcs;
+}
+
+static int64_t call_in(struct graph_column side, const struct map *arcs,
+                       const struct line_part *part)
+{
+    const arc_id arc = map_get(arcs, map_pair(part->cost.function, part->callee));
+    return arc == NO_ID ? 0 : side.profile->graph->arc_cost[side.column][arc];
+}
+
+static void keep_shares(struct line_parts *parts, struct graph_column before,
+                        struct graph_column after)
+{
+    struct map arcs_before = index_arcs(before.profile->graph);
+    struct map arcs_after = index_arcs(after.profile->graph);
+
+    for (size_t i = 0; i < parts->parts.count; i++) {
+        struct line_part *part = &parts->parts.at[i];
+        struct line_total *cost = &part->cost;
+        const int64_t in_calls = cost->total - cost->self;
+
+        /* A call whose callee has been hidden has no arc, so it goes as its caller does. */
+        int64_t whole = call_in(before, &arcs_before, part);
+        int64_t kept = call_in(after, &arcs_after, part);
+        if (whole == 0) {
+            whole = total_in(before, cost->function);
+            kept = total_in(after, cost->function);
+        }
+
+        cost->self = line_parts_share(parts, cost->self, self_in(after, cost->function),
+                                      self_in(before, cost->function));
+        cost->total = cost->self + line_parts_share(parts, in_calls, kept, whole);
+    }
+
+    map_free(&arcs_before);
+    map_free(&arcs_after);
+}
+
+static bool calls_hidden(const struct line_part *part, struct graph_column after)
+{
+    return part->callee != NO_ID && vertex_in(after, part->callee) == NO_ID &&
+           vertex_in(after, part->cost.function) != NO_ID;
+}
+
+/* The self cost that a caller has gained goes to the lines that call hidden functions. */
+static void absorb_hidden(struct line_parts *parts, struct graph_column before,
+                          struct graph_column after)
+{
+    int64_t *in_hidden_calls = memory_zeroed(after.profile->graph->vertex_count, sizeof(int64_t));
+    for (size_t i = 0; i < parts->parts.count; i++) {
+        const struct line_part *part = &parts->parts.at[i];
+        if (!calls_hidden(part, after))
+            continue;
+        int64_t *sum = &in_hidden_calls[vertex_in(after, part->cost.function)];
+        *sum = saturating_add(*sum, part->cost.total - part->cost.self);
+    }
+
+    for (size_t i = 0; i < parts->parts.count; i++) {
+        if (!calls_hidden(&parts->parts.at[i], after))
+            continue;
+        struct line_total *cost = &parts->parts.at[i].cost;
+        const int64_t gained =
+            saturating_add(self_in(after, cost->function), -self_in(before, cost->function));
+        cost->self += line_parts_share(parts, cost->total - cost->self, gained,
+                                       in_hidden_calls[vertex_in(after, cost->function)]);
+    }
+    free(in_hidden_calls);
+}
+
+static void rename_parts(struct line_parts *parts, const struct lineage *lineage, metric_id column)
+{
+    for (size_t i = 0; i < parts->parts.count; i++) {
+        struct line_part *part = &parts->parts.at[i];
+        part->cost.self = saturating_multiply(part->cost.self, lineage->factor[column]);
+        part->cost.total = saturating_multiply(part->cost.total, lineage->factor[column]);
+        if (!lineage->renamed)
+            continue;
+
+        part->cost.function = lineage->renamed[part->cost.function];
+        if (part->callee != NO_ID && lineage->renamed[part->callee] != NO_ID)
+            part->callee = lineage->renamed[part->callee];
+    }
+}
+
+static void drop_parts_of_gone(struct line_parts *parts, struct graph_column after)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < parts->parts.count; i++)
+        if (vertex_in(after, parts->parts.at[i].cost.function) != NO_ID)
+            parts->parts.at[kept++] = parts->parts.at[i];
+    parts->parts.count = kept;
+}
+
+static void take_step(struct line_parts *parts, struct graph_column before,
+                      struct graph_column after)
+{
+    struct lineage lineage;
+    if (!lineage_of(after.profile, after.column, &lineage))
+        return;
+
+    if (lineage.step == GRAPH_STEP_RENAME)
+        rename_parts(parts, &lineage, after.column);
+    else if (lineage.step == GRAPH_STEP_SHARE)
+        keep_shares(parts, before, after);
+    else
+        absorb_hidden(parts, before, after);
+    drop_parts_of_gone(parts, after);
+}
+
+static struct line_parts loaded_parts(struct graph_column loaded)
+{
+    struct line_parts parts = {0};
+    const struct recorded *recorded = loaded.profile->recorded;
+    if (!recorded || loaded.column >= recorded->lines.metric_count)
+        return parts;
+
+    for (size_t i = 0; i < recorded->lines.entries.count; i++) {
+        const struct line_cost *entry = &recorded->lines.entries.at[i];
+        const int64_t value = line_costs_values(&recorded->lines, i)[loaded.column];
+        const int64_t self = entry->callee == NO_ID ? value : 0;
+        vec_push(&parts.parts,
+                 (struct line_part){{entry->function, entry->frame, self, value}, entry->callee});
+    }
+    return parts;
+}
+
+/* A recursive call's cost is counted again at each level, but no line costs more than all of its
+ * function does. */
+static void cap_calls(struct line_parts *parts, struct graph_column shown)
+{
+    for (size_t i = 0; i < parts->parts.count; i++) {
+        struct line_total *cost = &parts->parts.at[i].cost;
+        const int64_t most = MAX(total_in(shown, cost->function), cost->self);
+        if (parts->parts.at[i].callee != NO_ID && cost->total > most) {
+            cost->total = most;
+            parts->is_estimate = true;
+        }
+    }
+}
+
+struct line_parts line_parts_of_graph(const struct profile *profile, metric_id column)
+{
+    /* From the graph on show back to the loaded one. */
+    VEC(struct graph_column) chain = {0};
+    vec_push(&chain, (struct graph_column){profile, column});
+    struct lineage lineage;
+    while (lineage_of(vec_last(&chain)->profile, vec_last(&chain)->column, &lineage)) {
+        const metric_id earlier = lineage.ancestor_metric[vec_last(&chain)->column];
+        vec_push(&chain, (struct graph_column){lineage.ancestor, earlier});
+    }
+
+    struct line_parts parts = loaded_parts(*vec_last(&chain));
+    for (size_t i = chain.count - 1; i > 0; i--)
+        take_step(&parts, chain.at[i], chain.at[i - 1]);
+    cap_calls(&parts, chain.at[0]);
+
+    vec_free(&chain);
+    return parts;
+}

@@ -1,0 +1,181 @@
+#include "query/lines/lines.h"
+
+#include "base/progress.h"
+#include "query/lines/added_up.h"
+#include "query/samples/cursor.h"
+
+struct tally {
+    enum line_grain grain;
+    struct line_totals totals;
+    struct stacks places; /* only its frames: each is what the grain keeps of one */
+    struct map rows;      /* a function and a place, to their row */
+};
+
+static frame_id place_of(struct tally *tally, const struct frame *frame)
+{
+    struct frame place = {.file = frame->file, .line = frame->line};
+    if (tally->grain == BY_ADDRESS)
+        place = (struct frame){.binary = frame->binary, .address = frame->address};
+    return stacks_add_frame(&tally->places, &place);
+}
+
+static uint32_t row_of(struct tally *tally, function_id function, frame_id place,
+                       const struct frame *frame)
+{
+    line_total_vec *rows = &tally->totals.rows;
+    const uint64_t key = map_pair(tally->grain == BY_FUNCTION_LINE ? function : 0, place);
+    const uint32_t row = map_intern(&tally->rows, key, (uint32_t)rows->count);
+    if (row == rows->count)
+        vec_push(rows, (struct line_total){.function = function, .frame = *frame});
+    return row;
+}
+
+/* The lines that come with the samples. */
+struct stack_tally {
+    struct tally *tally;
+    const struct tree *shown;
+    struct sample_cursor cursor;
+    bool is_count;
+    frame_id *places;  /* by frame; NO_ID until it is needed */
+    id_vec last_stack; /* by row: the stack that it last counted */
+};
+
+/* A frame counts while its node is on the way to the one that has the cost. One that folding cut
+ * out of this stack is not, though its node lives on. */
+static bool is_on_stack(const struct stack_tally *walk, node_fate frame, node_id leaf)
+{
+    const node_id node = fate_node(frame);
+    if (!(frame & FATE_KEEPS_FRAME) || leaf == TREE_ROOT)
+        return false;
+    return node <= leaf && leaf < walk->shown->end[node];
+}
+
+static uint32_t row_of_frame(struct stack_tally *walk, function_id function, frame_id id)
+{
+    const struct frame *frame = &walk->cursor.recorded->stacks.frames.at[id];
+    if (walk->places[id] == NO_ID)
+        walk->places[id] = place_of(walk->tally, frame);
+
+    const uint32_t row = row_of(walk->tally, function, walk->places[id], frame);
+    if (row == walk->last_stack.count)
+        vec_push(&walk->last_stack, NO_ID);
+    return row;
+}
+
+static void tally_stack(struct stack_tally *walk, stack_id stack, int64_t value)
+{
+    const struct stacks *stacks = &walk->cursor.recorded->stacks;
+    const struct lineage *lineage = &walk->cursor.lineage;
+    node_id loaded_node = stack_node(stacks, stack);
+    const node_id leaf = fate_node(lineage_fate(lineage, loaded_node));
+
+    /* A count belongs to its own frame alone. */
+    const size_t depth = stack_depth(stacks, stack);
+    const size_t outermost = walk->is_count ? depth - 1 : 0;
+
+    int64_t self = value;
+    for (size_t level = depth; level-- > outermost;) {
+        const node_fate fate = lineage_fate(lineage, loaded_node);
+        loaded_node = lineage->ancestor->tree.parent[loaded_node];
+        if (!is_on_stack(walk, fate, leaf))
+            continue;
+
+        const uint32_t row = row_of_frame(walk, walk->shown->function[fate_node(fate)],
+                                          stack_frame(stacks, stack, level));
+        if (walk->last_stack.at[row] == stack)
+            continue;
+        walk->last_stack.at[row] = stack;
+
+        struct line_total *cost = &walk->tally->totals.rows.at[row];
+        cost->total = saturating_add(cost->total, value);
+        cost->self = saturating_add(cost->self, self);
+        self = 0;
+    }
+}
+
+static void tally_stacks(struct tally *tally, const struct profile *profile, metric_id column)
+{
+    struct stack_tally walk = {.tally = tally,
+                               .shown = &profile->tree,
+                               .is_count = profile->metrics.at[column].kind == METRIC_COUNT};
+    if (!cursor_start(&walk.cursor, profile, column, NULL))
+        return;
+
+    /* There are far fewer stacks than samples, so each stack is walked only once. */
+    const struct stacks *stacks = &walk.cursor.recorded->stacks;
+    int64_t *sums = memory_zeroed(stacks->node.count, sizeof *sums);
+    while (stacks->node.count && cursor_next(&walk.cursor)) {
+        if (!(walk.cursor.stack & STACK_HAS_FRAMES))
+            continue;
+        int64_t *sum = &sums[walk.cursor.stack & ~STACK_HAS_FRAMES];
+        *sum = saturating_add(*sum, cursor_value(&walk.cursor, column));
+    }
+
+    walk.places = ids_unset(stacks->frames.count);
+    for (uint32_t i = 0; i < stacks->node.count && progress_step(i, stacks->node.count); i++)
+        if (sums[i])
+            tally_stack(&walk, i | STACK_HAS_FRAMES, sums[i]);
+
+    free(sums);
+    free(walk.places);
+    vec_free(&walk.last_stack);
+}
+
+int64_t line_parts_share(struct line_parts *parts, int64_t value, int64_t kept, int64_t whole)
+{
+    if (kept == whole)
+        return value;
+    if (kept == 0 || value == 0)
+        return 0;
+
+    parts->is_estimate = true;
+    return share_of(value, ratio_of(kept, whole));
+}
+
+static void tally_parts(struct tally *tally, const struct profile *profile, metric_id column)
+{
+    struct line_parts parts =
+        profile->graph ? line_parts_of_graph(profile, column) : line_parts_of_tree(profile, column);
+    for (size_t i = 0; i < parts.parts.count; i++) {
+        const struct line_total *part = &parts.parts.at[i].cost;
+        if (part->self == 0 && part->total == 0)
+            continue;
+
+        const uint32_t row =
+            row_of(tally, part->function, place_of(tally, &part->frame), &part->frame);
+        struct line_total *cost = &tally->totals.rows.at[row];
+        cost->self = saturating_add(cost->self, part->self);
+        cost->total = saturating_add(cost->total, part->total);
+    }
+
+    tally->totals.is_estimate = parts.is_estimate;
+    vec_free(&parts.parts);
+}
+
+bool profile_has_lines(const struct profile *profile, metric_id column)
+{
+    struct lineage lineage;
+    while (!profile->recorded && lineage_of(profile, column, &lineage)) {
+        profile = lineage.ancestor;
+        column = lineage.ancestor_metric[column];
+    }
+
+    const struct recorded *recorded = profile->recorded;
+    if (!recorded)
+        return false;
+    return recorded->stacks.node.count ||
+           (recorded->lines.entries.count && column < recorded->lines.metric_count);
+}
+
+struct line_totals lines_tally(const struct profile *profile, metric_id column,
+                               enum line_grain grain)
+{
+    struct tally tally = {.grain = grain};
+    if (!profile->graph)
+        tally_stacks(&tally, profile, column);
+    tally_parts(&tally, profile, column);
+
+    stacks_free(&tally.places);
+    map_free(&tally.rows);
+    return tally.totals;
+}

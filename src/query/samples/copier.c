@@ -1,0 +1,93 @@
+#include "query/samples/copier.h"
+
+#include "base/progress.h"
+
+void copier_start(struct sample_copier *copier, const struct recorded *from,
+                  struct builder *builder)
+{
+    *copier = (struct sample_copier){
+        .from = from, .builder = builder, .label_sets = ids_unset(labels_set_count(&from->labels))};
+}
+
+void copier_free(struct sample_copier *copier)
+{
+    free(copier->label_sets);
+    vec_free(&copier->frames);
+}
+
+label_set copier_labels(struct sample_copier *copier, label_set set)
+{
+    if (copier->label_sets[set] == NO_ID)
+        copier->label_sets[set] =
+            labels_copy_set(builder_labels(copier->builder), &copier->from->labels, set);
+    return copier->label_sets[set];
+}
+
+stack_id copier_stack(struct sample_copier *copier, stack_id stack, node_id node,
+                      size_t added_levels)
+{
+    const struct stacks *from = &copier->from->stacks;
+    const size_t depth = stack_depth(from, stack);
+    if (depth == 0)
+        return stack_of_node(node);
+
+    struct stacks *to = builder_stacks(copier->builder);
+    id_vec *frames = &copier->frames;
+    frames->count = 0;
+    for (size_t level = 0; level < added_levels; level++)
+        vec_push(frames, stacks_add_frame(to, &(struct frame){0}));
+    for (size_t level = 0; level < depth; level++)
+        vec_push(frames, stacks_add_frame(to, &from->frames.at[stack_frame(from, stack, level)]));
+    return stacks_add(to, node, frames->at, frames->count);
+}
+
+static node_id moved(const node_id *moved_to, node_id node)
+{
+    return node == TREE_ROOT ? TREE_ROOT : moved_to[node];
+}
+
+void copier_add_samples(struct sample_copier *copier, const node_id *moved_to,
+                        const struct metric_conversion *conversion, metric_id old_metric_count)
+{
+    const struct stacks *stacks = &copier->from->stacks;
+    stack_id *located = memory_alloc(stacks->node.count, sizeof *located);
+    for (uint32_t i = 0; i < stacks->node.count; i++)
+        located[i] =
+            copier_stack(copier, i | STACK_HAS_FRAMES, moved(moved_to, stacks->node.at[i]), 0);
+
+    const struct samples *samples = &copier->from->samples;
+    for (size_t i = 0; i < samples->count && progress_step(i, samples->count); i++) {
+        int64_t values[METRIC_LIMIT] = {0};
+        for (metric_id metric = 0; metric < old_metric_count; metric++)
+            if (conversion->column[metric] != NO_ID)
+                values[conversion->column[metric]] = saturating_multiply(
+                    column_at(&samples->value[metric], i), conversion->factor[metric]);
+
+        const stack_id old = samples->stack[i];
+        const stack_id stack = old & STACK_HAS_FRAMES
+                                   ? located[old & ~STACK_HAS_FRAMES]
+                                   : stack_of_node(moved(moved_to, stack_node(stacks, old)));
+        const struct sample sample = {NO_TIME, stack,
+                                      copier_labels(copier, samples_labels(samples, i))};
+        samples_add(builder_samples(copier->builder), sample, values,
+                    builder_metrics(copier->builder)->count);
+    }
+    free(located);
+}
+
+void line_costs_append(struct line_costs *to, const struct line_costs *from,
+                       const node_id *moved_to, const struct metric_conversion *conversion)
+{
+    for (size_t i = 0; i < from->entries.count; i++) {
+        struct line_cost entry = from->entries.at[i];
+        if (moved_to)
+            entry.node = moved(moved_to, entry.node);
+
+        const int64_t *old_values = line_costs_values(from, i);
+        int64_t *values = line_costs_values(to, line_costs_add(to, &entry));
+        for (metric_id metric = 0; metric < from->metric_count; metric++)
+            if (conversion->column[metric] != NO_ID)
+                values[conversion->column[metric]] =
+                    saturating_multiply(old_values[metric], conversion->factor[metric]);
+    }
+}

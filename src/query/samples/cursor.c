@@ -1,0 +1,88 @@
+#include "query/samples/cursor.h"
+
+static bool start(struct sample_cursor *cursor, const struct time_range *window)
+{
+    struct recorded *recorded = cursor->lineage.ancestor->recorded;
+    if (!recorded || recorded->samples.count == 0)
+        return false;
+
+    const bool is_by_time = window || cursor->lineage.selection.by_time;
+    if (is_by_time && !samples_have_times(&recorded->samples))
+        return false;
+
+    cursor->recorded = recorded;
+    cursor->is_by_time = is_by_time;
+    cursor->window = window ? *window : ALL_TIME;
+    if (is_by_time)
+        samples_sort(&recorded->samples);
+    else
+        cursor->limit = recorded->samples.count;
+    return true;
+}
+
+bool cursor_start(struct sample_cursor *cursor, const struct profile *profile, metric_id column,
+                  const struct time_range *window)
+{
+    *cursor = (struct sample_cursor){0};
+    return lineage_of(profile, column, &cursor->lineage) && start(cursor, window);
+}
+
+bool cursor_start_selected(struct sample_cursor *cursor, const struct profile *loaded,
+                           const struct selection *selection)
+{
+    *cursor = (struct sample_cursor){0};
+    if (!lineage_of(loaded, 0, &cursor->lineage))
+        return false;
+
+    cursor->lineage.selection = *selection;
+    return start(cursor, NULL);
+}
+
+bool cursor_next_range(struct sample_cursor *cursor)
+{
+    if (!cursor->is_by_time)
+        return false;
+
+    const struct samples *samples = &cursor->recorded->samples;
+    const struct selection *selection = &cursor->lineage.selection;
+    const size_t range_count = selection->by_time ? selection->ranges.count : 1;
+    while (cursor->next_range < range_count) {
+        cursor->range = cursor->window;
+        if (selection->by_time)
+            cursor->range =
+                time_range_overlap(cursor->window, selection->ranges.at[cursor->next_range]);
+        cursor->next_range++;
+        if (time_range_is_empty(cursor->range))
+            continue;
+
+        cursor->next =
+            samples_find(samples, saturating_add(cursor->range.start, -samples->longest));
+        cursor->limit = samples_find(samples, cursor->range.end);
+        if (cursor->next < cursor->limit)
+            return true;
+    }
+    return false;
+}
+
+/* How much of a value that accrues evenly through `whole` has accrued by `time`. Neighbouring
+ * ranges round their common end alike, so their parts add up to the value. */
+static int64_t accrued_by(int64_t time, int64_t value, struct time_range whole)
+{
+    const double elapsed = (double)time - (double)whole.start;
+    return share_of(value, elapsed / ((double)whole.end - (double)whole.start));
+}
+
+int64_t cursor_clipped_value(const struct sample_cursor *cursor, metric_id loaded_metric)
+{
+    const struct samples *samples = &cursor->recorded->samples;
+    const int64_t value = column_at(&samples->value[loaded_metric], cursor->index);
+    const struct time_range whole = {column_at(&samples->time, cursor->index),
+                                     samples_end(samples, cursor->index)};
+
+    /* Whatever is not the duration, such as a count of calls, belongs to the start. */
+    if (loaded_metric != samples->duration_metric || time_range_is_empty(whole))
+        return whole.start >= cursor->range.start ? value : 0;
+
+    const struct time_range part = time_range_overlap(whole, cursor->range);
+    return accrued_by(part.end, value, whole) - accrued_by(part.start, value, whole);
+}

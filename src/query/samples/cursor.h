@@ -1,0 +1,98 @@
+/* Walks the samples that a profile is the sum of, after its selection and all its filters.
+ *
+ *     struct sample_cursor cursor;
+ *     cursor_start(&cursor, profile, metric, NULL);
+ *     while (cursor_next(&cursor))
+ *         self[cursor.node + 1] += cursor_value(&cursor, metric); */
+#ifndef QUERY_SAMPLES_CURSOR_H
+#define QUERY_SAMPLES_CURSOR_H
+
+#include "base/arithmetic.h"
+#include "model/lineage.h"
+
+#define ALL_TIME ((struct time_range){-INT64_MAX, INT64_MAX})
+
+struct sample_cursor {
+    const struct recorded *recorded; /* NULL if the profile has no samples */
+    struct lineage lineage;
+
+    /* The current sample. One that lasts through several ranges comes once for each. */
+    size_t index;
+    stack_id stack;
+    label_set labels;
+    node_id loaded_node; /* in the lineage's ancestor */
+    node_id node;        /* in the profile; it may be TREE_ROOT */
+
+    struct time_range window;
+    struct time_range range; /* the part of the window whose samples are being walked */
+    bool is_by_time;
+    size_t next_range;
+    size_t next, limit;
+};
+
+/* Walks the samples of the side that `column` is of. With a window, which may be ALL_TIME, it has
+ * only those inside it, in order of time. False, with nothing to walk, if there are no samples, or
+ * if there is a window and they have no times. */
+bool cursor_start(struct sample_cursor *cursor, const struct profile *profile, metric_id column,
+                  const struct time_range *window);
+
+/* The same for a selection from a profile as it was loaded. The selection is borrowed. */
+bool cursor_start_selected(struct sample_cursor *cursor, const struct profile *loaded,
+                           const struct selection *selection);
+
+bool cursor_next_range(struct sample_cursor *cursor);
+int64_t cursor_clipped_value(const struct sample_cursor *cursor, metric_id loaded_metric);
+
+/* When the sample is, cut to the range. For an instant the end is the start. */
+static inline struct time_range cursor_time(const struct sample_cursor *cursor)
+{
+    const struct samples *samples = &cursor->recorded->samples;
+    const int64_t time = column_at(&samples->time, cursor->index);
+    if (!samples->have_durations)
+        return (struct time_range){time, time};
+
+    const struct time_range whole = {time, samples_end(samples, cursor->index)};
+    return cursor->is_by_time ? time_range_overlap(whole, cursor->range) : whole;
+}
+
+/* Samples that last are looked at from well before the range, in case they reach into it. */
+static inline bool cursor_is_before_range(const struct sample_cursor *cursor)
+{
+    const struct samples *samples = &cursor->recorded->samples;
+    return samples->have_durations && cursor->is_by_time &&
+           column_at(&samples->time, cursor->index) < cursor->range.start &&
+           samples_end(samples, cursor->index) <= cursor->range.start;
+}
+
+static inline bool cursor_next(struct sample_cursor *cursor)
+{
+    const bool *chosen = cursor->lineage.selection.label_sets.at;
+    while (cursor->next < cursor->limit || cursor_next_range(cursor)) {
+        const struct samples *samples = &cursor->recorded->samples;
+        cursor->index = cursor->next++;
+        cursor->labels = samples_labels(samples, cursor->index);
+        if ((chosen && !chosen[cursor->labels]) || cursor_is_before_range(cursor))
+            continue;
+
+        cursor->stack = samples->stack[cursor->index];
+        cursor->loaded_node = stack_node(&cursor->recorded->stacks, cursor->stack);
+        const node_fate fate = lineage_fate(&cursor->lineage, cursor->loaded_node);
+        cursor->node = fate_node(fate);
+        if (fate & FATE_KEEPS_COST)
+            return true;
+    }
+    return false;
+}
+
+/* In any column of the profile that is of the same side. */
+static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id column)
+{
+    const struct samples *samples = &cursor->recorded->samples;
+    const metric_id metric = cursor->lineage.ancestor_metric[column];
+    const int64_t value = samples->have_durations && cursor->is_by_time
+                              ? cursor_clipped_value(cursor, metric)
+                              : column_at(&samples->value[metric], cursor->index);
+    return saturating_multiply(value, cursor->lineage.factor[column]);
+}
+
+#endif

@@ -1,0 +1,173 @@
+#include "query/samples/select.h"
+
+#include "base/progress.h"
+#include "query/samples/copier.h"
+#include "query/samples/cursor.h"
+
+#include <assert.h>
+
+/* Self costs on the loaded tree's nodes. Both arrays go by the node plus one. */
+struct sums {
+    metric_id metric_count;
+    int64_t *cost; /* all the metrics of a node together */
+    bool *is_needed;
+};
+
+static struct sums sum_samples(const struct profile *loaded, const struct selection *selection)
+{
+    const size_t count = (size_t)loaded->tree.limit + 1;
+    const metric_id metric_count = loaded->metrics.count;
+    const struct sums sums = {metric_count, memory_zeroed(count * metric_count, sizeof(int64_t)),
+                              memory_zeroed(count, sizeof(bool))};
+
+    struct sample_cursor cursor;
+    cursor_start_selected(&cursor, loaded, selection);
+    for (size_t done = 0; cursor_next(&cursor); done++) {
+        if (!progress_step(done, cursor.recorded->samples.count))
+            break;
+
+        /* No sum overflows, as the sizes of all the samples together did not. */
+        const size_t at = (node_id)(cursor.node + 1);
+        sums.is_needed[at] = true;
+        for (metric_id metric = 0; metric < metric_count; metric++)
+            sums.cost[at * metric_count + metric] += cursor_value(&cursor, metric);
+    }
+
+    /* Callers come before their callees, so one pass backwards reaches them all. */
+    for (node_id node = loaded->tree.limit; node-- > 0;)
+        sums.is_needed[(node_id)(loaded->tree.parent[node] + 1)] |= sums.is_needed[node + 1];
+    return sums;
+}
+
+static void add_costs(struct builder *builder, node_id node, const struct sums *sums, size_t at)
+{
+    for (metric_id metric = 0; metric < sums->metric_count; metric++)
+        builder_add(builder, node, metric, sums->cost[at * sums->metric_count + metric]);
+}
+
+struct profile *samples_select(struct profile *loaded, const struct selection *selection,
+                               struct error *error)
+{
+    if (!selection->by_time && selection->label_sets.count == 0)
+        return profile_retain(loaded);
+
+    const struct tree *tree = &loaded->tree;
+    const struct sums sums = sum_samples(loaded, selection);
+    node_fate *fates = memory_zeroed((size_t)tree->limit + 1, sizeof *fates);
+
+    struct builder builder;
+    builder_start(&builder, loaded->functions, &loaded->metrics);
+    builder_expect(&builder, tree->limit);
+    fates[0] = fate_of(TREE_ROOT, FATE_KEEPS_BOTH);
+    add_costs(&builder, TREE_ROOT, &sums, 0);
+
+    for (node_id node = 0; node < tree->limit; node++) {
+        if (!sums.is_needed[node + 1])
+            continue;
+        const node_id parent = fate_node(fates[(node_id)(tree->parent[node] + 1)]);
+        const node_id copy = builder_append(&builder, parent, tree->function[node]);
+        fates[node + 1] = fate_of(copy, FATE_KEEPS_BOTH);
+        add_costs(&builder, copy, &sums, node + 1);
+    }
+    free(sums.cost);
+    free(sums.is_needed);
+
+    /* The nodes were made in preorder, so they stay where they are. */
+    struct profile *selected = builder_finish(&builder, error);
+    lineage_follow_tree(
+        selected, &(struct tree_step){.from = loaded, .fates = fates, .selection = selection});
+    free(fates);
+    return selected;
+}
+
+struct splitting {
+    const struct profile *loaded;
+    struct text key;
+    struct builder builder;
+    struct sample_copier copier;
+    function_id *top_of; /* by label set; NO_ID until it is needed */
+    struct map stacks;   /* a top row's function and a loaded stack, to the new stack */
+    id_vec functions;
+};
+
+/* The key as its module keeps a thread called main apart from the function. */
+static function_id top_function(struct splitting *splitting, label_set set)
+{
+    if (splitting->top_of[set] != NO_ID)
+        return splitting->top_of[set];
+
+    const struct text key = splitting->key;
+    const struct label *label = label_set_find(&splitting->loaded->recorded->labels, set, key);
+    char *lacking = string_printf("(no %.*s)", TEXT_ARG(key));
+    const struct function top = {.symbol = label ? label->value : text_of(lacking), .module = key};
+
+    splitting->top_of[set] = functions_add(splitting->loaded->functions, &top);
+    free(lacking);
+    return splitting->top_of[set];
+}
+
+static node_id node_under(struct splitting *splitting, function_id top, node_id loaded_node)
+{
+    const struct tree *tree = &splitting->loaded->tree;
+    id_vec *functions = &splitting->functions;
+    for (node_id node = loaded_node; node != TREE_ROOT; node = tree->parent[node])
+        vec_push(functions, tree->function[node]);
+
+    node_id node = builder_child(&splitting->builder, TREE_ROOT, top);
+    while (functions->count)
+        node = builder_child(&splitting->builder, node, functions->at[--functions->count]);
+    return node;
+}
+
+static stack_id split_stack(struct splitting *splitting, const struct sample_cursor *cursor)
+{
+    const function_id top = top_function(splitting, cursor->labels);
+    const uint64_t key = map_pair(top, cursor->stack);
+    stack_id stack = map_get(&splitting->stacks, key);
+    if (stack == NO_ID) {
+        const node_id node = node_under(splitting, top, cursor->loaded_node);
+        stack = copier_stack(&splitting->copier, cursor->stack, node, 1);
+        map_set(&splitting->stacks, key, stack);
+    }
+    return stack;
+}
+
+static void split_samples(struct splitting *splitting, const struct selection *selection)
+{
+    struct sample_cursor cursor;
+    cursor_start_selected(&cursor, splitting->loaded, selection);
+    for (size_t done = 0; cursor_next(&cursor); done++) {
+        if (!progress_step(done, cursor.recorded->samples.count))
+            break;
+
+        int64_t values[METRIC_LIMIT];
+        for (metric_id metric = 0; metric < splitting->loaded->metrics.count; metric++)
+            values[metric] = cursor_value(&cursor, metric);
+
+        const struct sample sample = {cursor_time(&cursor).start, split_stack(splitting, &cursor),
+                                      copier_labels(&splitting->copier, cursor.labels)};
+        builder_add_sample(&splitting->builder, sample, values);
+    }
+}
+
+struct profile *samples_split(const struct profile *loaded, const struct selection *selection,
+                              struct text key, struct error *error)
+{
+    assert(loaded->recorded);
+    struct splitting splitting = {.loaded = loaded, .key = key};
+    splitting.top_of = ids_unset(labels_set_count(&loaded->recorded->labels));
+    builder_start(&splitting.builder, loaded->functions, &loaded->metrics);
+    copier_start(&splitting.copier, loaded->recorded, &splitting.builder);
+
+    split_samples(&splitting, selection);
+    const struct samples *samples = &loaded->recorded->samples;
+    if (samples->have_durations)
+        samples_set_durations(builder_samples(&splitting.builder), samples->duration_metric,
+                              &loaded->metrics.at[samples->duration_metric]);
+
+    copier_free(&splitting.copier);
+    free(splitting.top_of);
+    map_free(&splitting.stacks);
+    vec_free(&splitting.functions);
+    return builder_finish(&splitting.builder, error);
+}

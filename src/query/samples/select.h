@@ -1,0 +1,16 @@
+/* The first stage of an analysis: a tree that is the sum of some of a loaded profile's samples. */
+#ifndef QUERY_SAMPLES_SELECT_H
+#define QUERY_SAMPLES_SELECT_H
+
+#include "base/error.h"
+#include "model/lineage.h"
+
+/* It has only the nodes that the chosen samples pass through. */
+struct profile *samples_select(struct profile *loaded, const struct selection *selection,
+                               struct error *error);
+
+/* The same under one top row for each value of a label. It has its own copy of the samples. */
+struct profile *samples_split(const struct profile *loaded, const struct selection *selection,
+                              struct text key, struct error *error);
+
+#endif
