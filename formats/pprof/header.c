@@ -73,10 +73,22 @@ static bool read_notes(const struct tables *tables, struct functions *functions,
     return noted;
 }
 
+static struct sampling_period period_of(const struct tables *tables, struct functions *functions)
+{
+    const struct text type = tables_string(tables, tables->period_type.at[TYPE_NAME]);
+    const struct text unit = tables_string(tables, tables->period_type.at[TYPE_UNIT]);
+    if (type.length == 0 && unit.length == 0)
+        return (struct sampling_period){0};
+
+    return (struct sampling_period){functions_keep(functions, type),
+                                    functions_keep(functions, unit),
+                                    (int64_t)tables->number[PROFILE_PERIOD]};
+}
+
 bool pprof_describe_metrics(const struct tables *tables, struct functions *functions,
                             struct metrics *metrics)
 {
-    *metrics = (struct metrics){0};
+    *metrics = (struct metrics){.period = period_of(tables, functions)};
     for (size_t i = 0; i < MIN(tables->types.count, METRIC_LIMIT); i++)
         add_metric(tables, &tables->types.at[i], functions, metrics);
     const metric_id named =

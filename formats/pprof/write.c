@@ -106,6 +106,19 @@ static void write_metrics(struct writer *writer)
                     string_index(writer, text_of(metrics->at[writer->export->metric].name)));
 }
 
+/* pprof compares and merges two profiles only if their period types are the same. */
+static void write_period(struct writer *writer)
+{
+    const struct sampling_period *period = &writer->export->profile->metrics.period;
+    if (!period->type)
+        return;
+
+    add_string(writer, TYPE_NAME, text_of(period->type));
+    add_string(writer, TYPE_UNIT, text_of(period->unit));
+    end_message(writer, PROFILE_PERIOD_TYPE);
+    wire_add_number(&writer->plain, PROFILE_PERIOD, (uint64_t)period->length);
+}
+
 /* A module becomes a mapping, marked so that pprof does not look for its symbols. */
 static uint32_t mapping_id(struct writer *writer, struct text module)
 {
@@ -240,6 +253,7 @@ bool pprof_write(const struct export *export)
         memory_exhausted();
     string_index(&writer, TEXT(""));
     write_metrics(&writer);
+    write_period(&writer);
     write_facts(&writer);
     write_functions(&writer);
     write_samples(&writer);

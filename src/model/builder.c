@@ -19,6 +19,7 @@ static void start_metrics(struct builder *builder, const struct metrics *metrics
 {
     builder->metrics.preferred = metrics->preferred;
     builder->metrics.estimate = metrics->estimate;
+    builder->metrics.period = metrics->period;
     for (metric_id metric = 0; metric < metrics->count; metric++)
         start_metric(builder, &metrics->at[metric]);
 }

@@ -32,11 +32,18 @@ struct metric {
     int64_t per_sample;  /* the stored value that one random sample stands for; 0 if not sampled */
 };
 
+/* What a file says lay between two samples, such as 10,000,000 "nanoseconds" of "cpu". */
+struct sampling_period {
+    const char *type, *unit; /* NULL if it does not say */
+    int64_t length;
+};
+
 struct metrics {
     struct metric at[COLUMN_LIMIT];
     metric_id count;
     metric_id preferred;  /* the one to show first */
     const char *estimate; /* why some are not exact, as a sentence for the user */
+    struct sampling_period period;
 };
 
 /* NO_ID if there is no such metric. */

@@ -207,3 +207,15 @@ class Export(TestCase):
         if "no such tool" in top.stderr:
             self.skipTest("this Go has no pprof")
         self.assertRegex(top.stdout, r"370ms +38\.14% .* main\.fib\n")
+
+    @unittest.skipUnless(shutil.which("go"), "needs Go")
+    def test_go_compares_it_with_the_original(self):
+        cpu, heap = SAMPLES / "go-cpu.pb", SAMPLES / "go-allocs.pb.gz"
+        for base, args, share in ((cpu, [], "0"), (heap, [], "0"), (cpu, ["--hide", "fib"], "0"), (cpu, [cpu], "100")):
+            with self.subTest(base=base.name, args=args):
+                top = subprocess.run(["go", "tool", "pprof", "-top", "-diff_base", base, self.export(base, *args)],
+                                     capture_output=True, text=True, timeout=300, check=False)
+                if "no such tool" in top.stderr:
+                    self.skipTest("this Go has no pprof")
+                self.assertEqual(top.returncode, 0, top.stderr)
+                self.assertRegex(top.stdout, rf"accounting for \S+, {share}% of")

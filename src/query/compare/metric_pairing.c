@@ -103,6 +103,7 @@ static void start_pairing(struct metric_pairing *pairing, const struct metrics *
 {
     *pairing = (struct metric_pairing){0};
     pairing->metrics.estimate = first->estimate ? first->estimate : second->estimate;
+    pairing->metrics.period = first->period;
     for (metric_id metric = 0; metric < COLUMN_LIMIT; metric++) {
         pairing->sides[0].column[metric] = NO_ID;
         pairing->sides[1].column[metric] = NO_ID;
