@@ -89,15 +89,17 @@ libproftui_a_SOURCES = \
 	formats/llvm/text_line.c formats/llvm/text_line.h \
 	formats/load.c \
 	formats/perf/data.c \
-	formats/perf/detect.c \
 	formats/perf/events.c formats/perf/events.h \
-	formats/perf/line.c formats/perf/line.h \
 	formats/perf/locate.c formats/perf/locate.h \
 	formats/perf/names.c formats/perf/names.h \
-	formats/perf/namesakes.c formats/perf/namesakes.h \
-	formats/perf/script.c formats/perf/script.h \
-	formats/perf/sightings.c formats/perf/sightings.h \
-	formats/perf/stack.c formats/perf/stack.h \
+	formats/perf/recorder.c formats/perf/recorder.h \
+	formats/perf/script/detect.c \
+	formats/perf/script/line.c formats/perf/script/line.h \
+	formats/perf/script/namesakes.c formats/perf/script/namesakes.h \
+	formats/perf/script/read.c formats/perf/script/read.h \
+	formats/perf/script/sightings.c formats/perf/script/sightings.h \
+	formats/perf/script/stack.c formats/perf/script/stack.h \
+	formats/perf/script/threads.c formats/perf/script/threads.h \
 	formats/pprof/format.c \
 	formats/pprof/header.c formats/pprof/header.h \
 	formats/pprof/locations.c formats/pprof/locations.h \

@@ -2,7 +2,7 @@
 #include "base/process.h"
 #include "base/progress.h"
 #include "formats/perf/locate.h"
-#include "formats/perf/script.h"
+#include "formats/perf/script/read.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -76,6 +76,25 @@ class Script(TestCase):
     def test_threads(self):
         self.assertEqual(flat(SHOP, "--thread", "^Page Loader 2 4113$")["total"], 4100)
 
+    def test_samples_keep_their_times_threads_and_processes(self):
+        text = (sample("sh 7/7 10.000001: 1 cycles:", "f (/a)") + sample("sh 7/8 10.500001: 2 cycles:", "f (/a)") +
+                sample("app 7/7 11.000001000: 4 cycles:", "f (/a)") + sample("io 7/8 11.5: 8 cycles:", "f (/a)") +
+                sample("cc 9/10 10.25: 16 cycles:", "f (/a)"))
+        for options, total in (("--time ..500ms", 17), ("--time 500ms..1s", 2), ("--time 1s..", 12),
+                               ("--thread ^app.7$", 5), ("--thread ^io.8$", 10), ("--label process=^app.7$", 15),
+                               ("--label process=^cc.9$", 16)):
+            with self.subTest(options):
+                self.assertEqual(flat(text, "--strict", *options.split())["total"], total)
+
+    def test_source_lines_give_costs_by_line(self):
+        text = (sample("a 1 1.0: 1 cycles:", "f (/a)\n  a.c:3", "main (/a)\n  m.c:9") +
+                sample("a 1 1.1: 2 cycles:", "f (/a)\n  a.c:4", "main (/a)\n  m.c:9") +
+                sample("a 1 1.2: 4 cycles:", "f (/a)\n  a[1f]", "main (/a)\n  m.c:10"))
+        rows = report("lines", stdin=text.encode())["rows"]
+        self.assertCountEqual([(row["name"], row["location"], row["self"], row["total"]) for row in rows],
+                              [("f", "a.c:3", 1, 1), ("f", "a.c:4", 2, 2), ("f", "", 4, 4),
+                               ("main", "m.c:9", 0, 3), ("main", "m.c:10", 0, 4)])
+
     def test_side_records_source_lines_and_the_header(self):
         found = flat("# cmdline : perf record ./a\n#\napp 1 0.5: PERF_RECORD_COMM exec: app:1/1\n" +
                      sample("app 1 1.0: 2 cycles:", "f\n  a.h:3 (inlined)", "g (/a)\n  a[1f]") +

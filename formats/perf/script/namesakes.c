@@ -1,4 +1,4 @@
-#include "formats/perf/namesakes.h"
+#include "formats/perf/script/namesakes.h"
 
 #include "base/sort.h"
 #include "formats/perf/names.h"

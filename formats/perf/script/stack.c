@@ -1,4 +1,4 @@
-#include "formats/perf/stack.h"
+#include "formats/perf/script/stack.h"
 
 #include "formats/perf/names.h"
 
@@ -9,7 +9,7 @@ static void enter_library(struct perf_stack *stack, struct text library)
 
     stack->library.count = 0;
     buffer_add(&stack->library, library);
-    interner_add(stack->binaries, library);
+    interner_add(&stack->load->document->binaries, library);
 
     const struct text name = perf_name_module(library);
     stack->module = interner_add(&stack->sightings.modules, name);
@@ -23,6 +23,7 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
     struct printed_frame printed = {.symbol = sightings_symbol(&stack->sightings, name),
                                     .module = NO_ID,
                                     .address = frame->address,
+                                    .place = NO_ID,
                                     .is_inlined = text_is(frame->library, "inlined")};
     if (frame->library.length && !printed.is_inlined) {
         enter_library(stack, frame->library);
@@ -38,11 +39,35 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
 
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source)
 {
-    if (stack->frames.count > 0)
-        vec_last(&stack->frames)->is_inlined |= source->is_inlined;
+    if (stack->frames.count == 0)
+        return;
+
+    struct printed_frame *printed = vec_last(&stack->frames);
+    printed->is_inlined |= source->is_inlined;
+    if (source->line == 0)
+        return;
+
+    const struct frame place = {.file = functions_keep(stack->load->functions, source->file),
+                                .line = source->line};
+    printed->place = stacks_add_frame(stack->stacks, &place);
+    stack->has_lines = true;
 }
 
-void perf_stack_identify(struct perf_stack *stack)
+static const frame_id *list_places(struct perf_stack *stack)
+{
+    if (!stack->has_lines)
+        return NULL;
+
+    const frame_id unknown = stacks_add_frame(stack->stacks, &(struct frame){0});
+    stack->places.count = 0;
+    for (size_t i = 0; i < stack->frames.count; i++) {
+        const frame_id place = stack->frames.at[i].place;
+        vec_push(&stack->places, place == NO_ID ? unknown : place);
+    }
+    return stack->places.at;
+}
+
+struct perf_chain perf_stack_identify(struct perf_stack *stack)
 {
     const size_t depth = stack->frames.count;
     vec_reserve(&stack->functions, depth);
@@ -62,12 +87,14 @@ void perf_stack_identify(struct perf_stack *stack)
             stack->sightings.all.at[id].host = frame->start.address;
         stack->functions.at[i] = id;
     }
+    return (struct perf_chain){stack->functions.at, list_places(stack), depth};
 }
 
 void perf_stack_free(struct perf_stack *stack)
 {
     vec_free(&stack->frames);
     vec_free(&stack->functions);
+    vec_free(&stack->places);
     sightings_free(&stack->sightings);
     vec_free(&stack->library);
 }

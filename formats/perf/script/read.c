@@ -6,14 +6,13 @@
  *
  * -F can leave out any field, and people trim and paste the text. So what a line is depends on the
  * lines before it. */
-#include "formats/perf/script.h"
+#include "formats/perf/script/read.h"
 
-#include "formats/perf/events.h"
-#include "formats/perf/names.h"
-#include "formats/perf/namesakes.h"
-#include "formats/perf/stack.h"
+#include "formats/perf/recorder.h"
+#include "formats/perf/script/namesakes.h"
+#include "formats/perf/script/stack.h"
+#include "formats/perf/script/threads.h"
 #include "formats/scan/tally.h"
-#include "model/stack_batch.h"
 
 enum line_kind {
     LINE_OTHER,
@@ -30,26 +29,20 @@ struct open_sample {
     bool is_open;
     bool has_chain; /* frames on lines of their own, which replace the header's frame */
     enum perf_form form;
-    struct buffer event, thread;
+    struct buffer event;
+    struct printed_thread thread;
+    uint64_t time;
     bool has_period;
     int64_t period;
     uint64_t line;
 };
 
-struct charge {
-    uint32_t thread;
-    metric_id metric;
-    int64_t period;
-};
-
 struct reader {
     struct load *load;
-    struct builder builder;
-    struct perf_events events;
+    struct perf_recorder recorder;
+    struct perf_threads threads;
     struct perf_stack stack;
     struct open_sample sample;
-    struct stack_batch batch;
-    struct charge charges[BATCH_STACKS]; /* for the stacks in the batch */
     enum line_kind previous;
     enum perf_form form;         /* the most telling of the samples so far */
     uint64_t events_with_chains; /* one bit for each metric */
@@ -59,7 +52,7 @@ struct reader {
 
 static bool has_samples(const struct reader *reader)
 {
-    return reader->events.all_samples > 0;
+    return reader->recorder.events.all_samples > 0;
 }
 
 static bool has_frames(const struct reader *reader)
@@ -74,38 +67,22 @@ static struct text event_name(const struct open_sample *sample)
     return text_of(sample->has_period ? "period" : "samples");
 }
 
-static void build_batch(struct reader *reader)
-{
-    const size_t count = stack_batch_build(&reader->batch, &reader->builder);
-    for (size_t i = 0; i < count; i++) {
-        const struct charge *charge = &reader->charges[i];
-        builder_add_in_thread(&reader->builder, charge->thread, reader->batch.leaf[i],
-                              charge->metric, charge->period);
-        if (reader->events.sum[charge->metric] != NO_ID)
-            builder_add_in_thread(&reader->builder, charge->thread, reader->batch.leaf[i],
-                                  reader->events.sum[charge->metric], charge->period);
-    }
-}
-
 static void add_sample(struct reader *reader)
 {
     const struct open_sample *sample = &reader->sample;
-    const metric_id metric = perf_events_metric(&reader->events, &reader->builder, reader->load,
-                                                event_name(sample), sample->has_period);
+    struct perf_recorder *recorder = &reader->recorder;
+    const metric_id metric = perf_recorder_metric(recorder, event_name(sample), sample->has_period);
     if (metric == NO_ID) {
         tally_add(&reader->unlisted, AT_LINE(sample->line));
         return;
     }
 
-    const id_vec *functions = &reader->stack.functions;
-    perf_stack_identify(&reader->stack);
-    const size_t place = stack_batch_add_from_leaf(&reader->batch, functions->at, functions->count);
-    const uint32_t thread = builder_thread(&reader->builder, buffer_text(&sample->thread));
-    reader->charges[place] = (struct charge){thread, metric, sample->period};
-    if (stack_batch_is_full(&reader->batch))
-        build_batch(reader);
+    const struct perf_chain chain = perf_stack_identify(&reader->stack);
+    const label_set labels =
+        perf_threads_labels(&reader->threads, builder_labels(&recorder->builder), &sample->thread);
+    perf_recorder_charge(recorder, metric, sample->period);
+    perf_recorder_add(recorder, sample->time, labels, &chain);
 
-    perf_events_count_sample(&reader->events, metric);
     reader->form = MAX(reader->form, sample->form);
     reader->events_with_chains |= (uint64_t)sample->has_chain << metric;
 }
@@ -123,7 +100,7 @@ static bool is_convincing(const struct reader *reader)
 {
     const struct open_sample *sample = &reader->sample;
     return sample->form > PERF_LOOSE || has_frames(reader) ||
-           metrics_find(&reader->events.metrics, buffer_text(&sample->event)) != NO_ID;
+           metrics_find(&reader->recorder.events.metrics, buffer_text(&sample->event)) != NO_ID;
 }
 
 static void drop_sample(struct reader *reader)
@@ -162,7 +139,8 @@ static void start_sample(struct reader *reader, const struct perf_header *header
     sample->line = reader->load->input->line;
     sample->event.count = 0;
     buffer_add(&sample->event, header->event);
-    perf_name_task(&sample->thread, header->comm, header->tid);
+    sample->time = perf_header_time(header);
+    printed_thread_set(&sample->thread, header);
 
     struct perf_frame frame;
     if (perf_parse_sampled_frame(header->rest, &frame))
@@ -335,7 +313,8 @@ static bool lacks_its_chain(const struct reader *reader)
     if (reader->sample.has_chain)
         return false;
 
-    const metric_id metric = metrics_find(&reader->events.metrics, event_name(&reader->sample));
+    const metric_id metric =
+        metrics_find(&reader->recorder.events.metrics, event_name(&reader->sample));
     if (metric == NO_ID)
         return reader->events_with_chains && !has_frames(reader);
     return reader->events_with_chains >> metric & 1;
@@ -358,18 +337,18 @@ static bool last_stack_seems_short(struct reader *reader)
 {
     enum { CONVINCING_SAMPLES = 10 };
     if (chain_has_ended(reader) || !reader->sample.has_chain || !has_frames(reader) ||
-        reader->events.all_samples < CONVINCING_SAMPLES)
+        reader->recorder.events.all_samples < CONVINCING_SAMPLES)
         return false;
 
-    perf_stack_identify(&reader->stack);
-    build_batch(reader);
+    const struct perf_chain chain = perf_stack_identify(&reader->stack);
+    perf_recorder_flush(&reader->recorder);
 
-    const struct builder *builder = &reader->builder;
+    const struct builder *builder = &reader->recorder.builder;
     bool has_caller = false;
-    for (node_id node = 0; node < builder->count; node++) {
-        if (builder->function[node] != *vec_last(&reader->stack.functions))
+    for (node_id node = 0; node < builder_node_count(builder); node++) {
+        if (builder_function(builder, node) != chain.functions[chain.depth - 1])
             continue;
-        if (builder->parent[node] == TREE_ROOT)
+        if (builder_parent(builder, node) == TREE_ROOT)
             return false;
         has_caller = true;
     }
@@ -391,11 +370,11 @@ static void end_last_sample(struct reader *reader)
 
 static void name_nodes(struct reader *reader)
 {
-    struct builder *builder = &reader->builder;
+    struct builder *builder = &reader->recorder.builder;
     sightings_infer_modules(&reader->stack.sightings);
     function_id *final = namesakes_resolve(&reader->stack.sightings, reader->load->functions);
-    for (node_id node = 0; node < builder->count; node++)
-        builder->function[node] = final[builder->function[node]];
+    for (node_id node = 0; node < builder_node_count(builder); node++)
+        builder_set_function(builder, node, final[builder_function(builder, node)]);
     free(final);
 }
 
@@ -411,30 +390,25 @@ static bool finish(struct reader *reader)
                "inside a stack, where a sample's header may be missing");
     tally_warn(&reader->unlisted, load, "left out", "sample", "of events beyond the first 32");
 
-    build_batch(reader);
+    perf_recorder_flush(&reader->recorder);
     name_nodes(reader);
-    load->document->profile = builder_finish(&reader->builder, load->error);
-    if (!load->document->profile)
-        return false;
-
-    perf_events_describe(&reader->events, load->document);
-    return true;
+    return perf_recorder_finish(&reader->recorder);
 }
 
 bool perf_script_read(struct load *load)
 {
-    struct reader reader = {.load = load, .stack.binaries = &load->document->binaries};
-    builder_start(&reader.builder, load->functions, NULL);
-    load->document->title = "perf";
+    struct reader reader = {.load = load, .stack.load = load};
+    perf_recorder_start(&reader.recorder, load);
+    reader.stack.stacks = builder_stacks(&reader.recorder.builder);
 
     for (struct text line; input_line(load->input, &line);)
         reader.previous = read_line(&reader, line);
     const bool read = finish(&reader);
 
-    builder_discard(&reader.builder);
+    perf_recorder_free(&reader.recorder);
+    perf_threads_free(&reader.threads);
     perf_stack_free(&reader.stack);
-    stack_batch_free(&reader.batch);
     vec_free(&reader.sample.event);
-    vec_free(&reader.sample.thread);
+    printed_thread_free(&reader.sample.thread);
     return read;
 }

@@ -1,6 +1,6 @@
-#include "formats/perf/line.h"
+#include "formats/perf/script/line.h"
 
-#include "base/memory.h"
+#include "formats/perf/recorder.h"
 #include "formats/scan/scan.h"
 
 /* Where a number could be either of two fields, the width that perf pads it to tells which. Each
@@ -250,6 +250,24 @@ bool perf_parse_header(struct text line, enum perf_form least, struct perf_heade
     *header = (struct perf_header){.rest = text_after(line, fields.length)};
     parse_untimed(fields, header);
     return header->form >= MAX(least, PERF_LOOSE);
+}
+
+uint64_t perf_header_time(const struct perf_header *header)
+{
+    enum { NANOSECOND_DIGITS = 9 };
+    struct text rest = header->time;
+    uint64_t seconds, fraction;
+    if (!text_take_unsigned(&rest, &seconds) || !text_take(&rest, "."))
+        return PERF_NO_TIME;
+
+    /* Microseconds, or with --ns nanoseconds. */
+    rest.length = MIN(rest.length, NANOSECOND_DIGITS);
+    const char *digits = rest.at;
+    if (!text_take_unsigned(&rest, &fraction))
+        return PERF_NO_TIME;
+
+    const unsigned missing_digits = NANOSECOND_DIGITS - (unsigned)(rest.at - digits);
+    return seconds * power_of_ten(NANOSECOND_DIGITS) + fraction * power_of_ten(missing_digits);
 }
 
 /* The length of what is inside the parentheses that end `text`, which may nest. */

@@ -1,6 +1,6 @@
 /* The lines that `perf script` prints, taken apart. */
-#ifndef FORMATS_PERF_LINE_H
-#define FORMATS_PERF_LINE_H
+#ifndef FORMATS_PERF_SCRIPT_LINE_H
+#define FORMATS_PERF_SCRIPT_LINE_H
 
 #include "base/text.h"
 
@@ -32,6 +32,8 @@ struct perf_frame {
 
 /* Each takes a line with no blanks at its end. */
 bool perf_parse_header(struct text line, enum perf_form least, struct perf_header *header);
+/* In nanoseconds, or PERF_NO_TIME. */
+uint64_t perf_header_time(const struct perf_header *header);
 /* `likely_library` is a guess, such as the last frame's, that spares a search when it is right. */
 bool perf_parse_frame(struct text line, struct text likely_library, struct perf_frame *frame);
 /* The frame that follows a header in a recording without call chains. */

@@ -1,6 +1,6 @@
 /* The text that `perf script` prints. */
-#ifndef FORMATS_PERF_SCRIPT_H
-#define FORMATS_PERF_SCRIPT_H
+#ifndef FORMATS_PERF_SCRIPT_READ_H
+#define FORMATS_PERF_SCRIPT_READ_H
 
 #include "formats/format.h"
 

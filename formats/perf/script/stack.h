@@ -1,0 +1,43 @@
+/* Gathers the frames of one sample after another. */
+#ifndef FORMATS_PERF_SCRIPT_STACK_H
+#define FORMATS_PERF_SCRIPT_STACK_H
+
+#include "formats/perf/recorder.h"
+#include "formats/perf/script/line.h"
+#include "formats/perf/script/sightings.h"
+
+/* One frame as perf printed it. An inlined one has the address and start of the frame after it. */
+struct printed_frame {
+    uint32_t symbol;
+    uint32_t module; /* NO_ID if none was printed */
+    uint64_t address;
+    struct start start;
+    frame_id place; /* its file and line, or NO_ID */
+    bool is_inlined;
+};
+
+/* It starts zeroed, apart from what it borrows. */
+struct perf_stack {
+    struct load *load;                /* borrowed */
+    struct stacks *stacks;            /* borrowed */
+    VEC(struct printed_frame) frames; /* leaf first */
+    id_vec functions, places;         /* see perf_stack_identify() */
+    bool has_lines;                   /* the text was printed with -F +srcline */
+    struct sightings sightings;
+    struct buffer library; /* that of the latest frame that had one */
+    uint32_t module;       /* its file name */
+    bool module_is_jit;
+};
+
+/* Adds the caller of the frames so far. */
+void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame);
+
+/* Says more about the latest frame. */
+void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source);
+
+/* The functions have their provisional ids. It is valid until the stack changes. */
+struct perf_chain perf_stack_identify(struct perf_stack *stack);
+
+void perf_stack_free(struct perf_stack *stack);
+
+#endif
