@@ -39,6 +39,14 @@ static struct text last_word(struct text name)
     return word;
 }
 
+/* GHC's labels for a module's constants, a lambda, a pattern binding, and an instance or its
+ * method, whose span may be only the class's name after "deriving". */
+static bool is_unnamed_code(struct text label)
+{
+    return text_is(label, "CAF") || text_ends(label, "\\") || text_ends(label, "(...)") ||
+           text_starts(label, "$f") || text_starts(label, "$c");
+}
+
 static struct text written_name(struct origins *origins, function_id id)
 {
     struct text name = origins_name(origins, id);
@@ -49,7 +57,7 @@ static struct text written_name(struct origins *origins, function_id id)
     /* The label follows the module and a dot. One with no word in it is an operator. */
     if (text_has_prefix(name, function->module) && name.length > function->module.length)
         name = text_after(name, function->module.length + 1);
-    if (text_is(name, "CAF"))
+    if (is_unnamed_code(name))
         return TEXT("");
     return last_word(name).length ? last_word(name) : name;
 }

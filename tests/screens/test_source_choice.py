@@ -61,6 +61,13 @@ class SourceChoice(ScreenTest):
         self.press("o")
         self.assert_edited("+9 ./a/app/Main.hs")
 
+    def test_code_with_no_name_in_the_source_does_not_count_against_a_file(self):
+        self.write("a/app/Main.hs", "module Main where\ndata T = T\n" + "\n" * 6 + "  deriving Eq\n")
+        profile = PROFILE.replace("main    ", "$fEqT   ").replace("$wscore", "$c==   ")
+        self.start(self.write("p.prof", profile).name)
+        self.press("v")
+        self.wait_for(r"9\| +deriving Eq")
+
     def test_the_name_tells_c_files_apart_where_there_is_no_line(self):
         self.write("a/util.c", "int hash_all(void);\n")
         self.write("b/deep/util.c", "int hash(void) { return 1; }\n")
