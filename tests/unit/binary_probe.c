@@ -61,7 +61,7 @@ static bool print_frame(void *binary, uint64_t address, struct code_place *place
     const struct symbol *symbol = binary_symbol_at(binary, address);
     if (symbol)
         printf("%s+%" PRIu64 "\n", symbol->name, address - symbol->address);
-    return symbol != NULL;
+    return symbol || binary_code_at(binary, address).length;
 }
 
 static void probe_unwinder(char **arguments)

@@ -58,6 +58,7 @@ struct debug_info *debug_info_open(const struct elf_file *file, const struct sym
     info->dwarf = dwarf;
     info->symbols = symbols;
     info->code_start = file->code_start;
+    info->big_endian = file->target.big_endian;
     find_shared_file(info, symfs);
     list_units(info);
     return info;
@@ -79,8 +80,7 @@ void debug_info_close(struct debug_info *info)
     map_free(&info->listed);
     vec_free(&info->lists);
     vec_free(&info->children);
-    map_free(&info->path_ids);
-    vec_free(&info->paths);
+    places_free(info);
     arena_free(&info->strings);
 
     dwarf_end(info->dwarf);

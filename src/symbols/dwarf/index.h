@@ -2,8 +2,9 @@
 #ifndef SYMBOLS_DWARF_INDEX_H
 #define SYMBOLS_DWARF_INDEX_H
 
+#include "base/interner.h"
 #include "symbols/dwarf/debug_info.h"
-#include "symbols/ranges.h"
+#include "symbols/dwarf/line_table.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -41,6 +42,11 @@ struct unit {
     address_ranges functions; /* the ids are places in debug_info's `functions` */
 };
 
+struct unit_lines {
+    struct line_table table;
+    const char *working_folder; /* may be NULL */
+};
+
 struct entry_list {
     uint32_t first, count;
 };
@@ -49,6 +55,7 @@ struct debug_info {
     Dwarf *dwarf;
     const struct symbol_table *symbols;
     uint64_t code_start;
+    bool big_endian;
     struct elf_file shared_file; /* what dwz has moved out of several debug files */
     Dwarf *shared;
 
@@ -65,8 +72,10 @@ struct debug_info {
     VEC(void *) children;
 
     /* places.c */
-    struct map path_ids; /* from one of libdw's file names to its place in `paths` */
-    VEC(const char *) paths;
+    struct map line_ids; /* from a unit to its place in `lines` */
+    VEC(struct unit_lines) lines;
+    struct interner spellings; /* of paths */
+    VEC(const char *) paths;   /* by spelling */
 
     struct arena strings;
 };
@@ -95,5 +104,6 @@ struct source_place places_of_entry_point(struct debug_info *info, struct unit *
 /* From a pair of attributes, such as DW_AT_decl_file and DW_AT_decl_line. */
 struct source_place places_of_attributes(struct debug_info *info, Dwarf_Die *entry, unsigned file,
                                          unsigned line);
+void places_free(struct debug_info *info);
 
 #endif
