@@ -1,8 +1,8 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(CORE_CFLAGS) $(ZSTD_CFLAGS) \
-	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS)
+	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(CAPSTONE_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef $(WERROR)
-LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS)
+LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
 ARFLAGS = cr
 
 # Everything but the terminal, which the tests link too.
@@ -254,6 +254,7 @@ libproftui_a_SOURCES = \
 	src/symbols/build_id.c src/symbols/build_id.h \
 	src/symbols/dwarf/debug_info.c src/symbols/dwarf/debug_info.h \
 	src/symbols/dwarf/index.h \
+	src/symbols/dwarf/line_table.c src/symbols/dwarf/line_table.h \
 	src/symbols/dwarf/names.c \
 	src/symbols/dwarf/places.c \
 	src/symbols/dwarf/scopes.c \
@@ -365,7 +366,9 @@ bench: all
 	$(srcdir)/bench/run.py --program ./proftui $(BENCH_ARGS)
 
 # Built by scripts/fuzz.
-EXTRA_PROGRAMS = fuzz_load
+EXTRA_PROGRAMS = fuzz_binary fuzz_load
+fuzz_binary_SOURCES = tests/fuzz/fuzz_binary.c
+fuzz_binary_LDFLAGS = -fsanitize=fuzzer
 fuzz_load_SOURCES = tests/fuzz/fuzz_load.c
 fuzz_load_LDFLAGS = -fsanitize=fuzzer
 
@@ -423,7 +426,7 @@ dist-hook:
 	find $(distdir) \( -name __pycache__ -o -name .deps -o -name .dirstamp -o -name '*.o' \) \
 		-prune -exec rm -rf {} +
 
-CLEANFILES = $(COMPLETIONS) fallback_terminfo.h fuzz_load proftui.1 proftui-static proftui_*.deb
+CLEANFILES = $(COMPLETIONS) fallback_terminfo.h $(EXTRA_PROGRAMS) proftui.1 proftui-static proftui_*.deb
 clean-local:
 	rm -rf deb-build static-cjson
 

@@ -37,8 +37,11 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
             AS_IF([test "$with_$1" = yes], [AC_MSG_ERROR([$3 is missing])],
                 [AC_MSG_WARN([$3 is missing: building without $4])])])])])
 OPTIONAL_LIBRARY([zstd], [ZSTD], [libzstd], [zstd-compressed input])
-OPTIONAL_LIBRARY([libelf], [LIBELF], [libelf], [gmon.out files])
-OPTIONAL_LIBRARY([libdw], [LIBDW], [libdw], [source lines for gmon.out])
+OPTIONAL_LIBRARY([libelf], [LIBELF], [libelf], [the symbols of perf.data and gmon.out files])
+OPTIONAL_LIBRARY([libdw], [LIBDW], [libdw], [source lines, inlined functions and DWARF stacks])
+OPTIONAL_LIBRARY([capstone], [CAPSTONE], [capstone], [disassembly])
+dnl Capstone's headers are not clean under -Wpedantic.
+CAPSTONE_CFLAGS=`echo " $CAPSTONE_CFLAGS" | sed 's/ -I/ -isystem /g'`
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

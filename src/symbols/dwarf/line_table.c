@@ -149,7 +149,8 @@ static void read_described_list(struct reader *reader, struct bytes *header, boo
             const struct field field = take_field(reader, header, fields[i].form);
             if (fields[i].meaning == DW_LNCT_path)
                 file.name = field.string;
-            if (fields[i].meaning == DW_LNCT_directory_index && field.number < reader->folders.count)
+            if (fields[i].meaning == DW_LNCT_directory_index &&
+                field.number < reader->folders.count)
                 file.folder = reader->folders.at[field.number];
         }
 
@@ -181,8 +182,9 @@ static bool read_header(struct reader *reader)
     struct bytes header = take_part(bytes, bytes_unsigned(bytes, reader->offset_size));
     reader->instruction_size = take_byte(&header);
     if (reader->version >= 4)
-        take_byte(&header); /* the operations in an instruction, which only Itanium has several of */
-    take_byte(&header);     /* whether rows start statements */
+        take_byte(
+            &header);   /* the operations in an instruction, which only Itanium has several of */
+    take_byte(&header); /* whether rows start statements */
     reader->line_base = (int)(take_byte(&header) ^ 0x80) - 0x80;
     reader->line_range = take_byte(&header);
     reader->first_special = take_byte(&header);
