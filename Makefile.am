@@ -159,6 +159,7 @@ libproftui_a_SOURCES = \
 	src/document/runtime/runtime.c src/document/runtime/runtime.h \
 	src/document/runtime/thread_log.c src/document/runtime/thread_log.h \
 	src/model/builder.c src/model/builder.h \
+	src/model/check.c src/model/check.h \
 	src/model/functions.c src/model/functions.h \
 	src/model/graph.c src/model/graph.h \
 	src/model/graph_builder.c src/model/graph_builder.h \

@@ -1,6 +1,7 @@
 /* Opening one file, finding its format and running the reader. */
 #include "formats/input/mangled.h"
 #include "formats/registry.h"
+#include "model/check.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -91,6 +92,13 @@ static void name_the_file(struct load *load, struct error *cause)
         load_fail_at(load, WHOLE_FILE, "%s", cause->message);
 }
 
+static bool check_document(const struct document *document, struct error *error)
+{
+    if (document->profile && !profile_check(document->profile, error))
+        return false;
+    return !document->baseline || profile_check(document->baseline, error);
+}
+
 static bool read_document(struct load *load)
 {
     const struct format *format = choose_format(load);
@@ -100,6 +108,8 @@ static bool read_document(struct load *load)
     load->document->title = format->description;
     if (!format->read(load))
         return fail(load->error, "not a valid %s", format->description);
+    if (!check_document(load->document, load->error))
+        return false;
     tracks_finish(&load->document->tracks);
 
     /* Reading to the end checks the compressed file's checksum. */

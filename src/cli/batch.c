@@ -136,6 +136,7 @@ static enum exit_status write_report(const struct settings *settings, struct ses
                             .title = session_title(session),
                             .document = &session->document,
                             .baseline = analysis_baseline(&plan->analysis, session),
+                            .whole = plan->analysis.whole,
                             .escape = escaper_for(STDOUT_FILENO),
                             .limit = settings->limit,
                             .min = MAX(settings->min, 0)};

@@ -1,4 +1,12 @@
-/* A call tree as parallel arrays in preorder. */
+/* A call tree as parallel arrays in preorder.
+ *
+ *     main     self 1      node           0     1      2     3
+ *       parse  self 2      function       main  parse  lex   draw
+ *         lex  self 4      parent         -     0      1     0
+ *       draw   self 8      end            4     3      3     4        n's subtree is [n, end[n])
+ *                          running_cost   0     1      3     7     15
+ *
+ * So the self cost of parse is 3 - 1, and its total is 7 - 1. */
 #ifndef MODEL_TREE_H
 #define MODEL_TREE_H
 

@@ -16,6 +16,7 @@ struct report {
     const char *title; /* the name of the file */
     const struct document *document;
     const struct document *baseline; /* NULL unless another file is compared with it */
+    const struct profile *whole;     /* what shares in text are of; NULL for the profile itself */
     escaper *escape;                 /* for names in text */
     size_t limit;                    /* the most rows; 0 for all */
     double min;                      /* the least share of a row, in percent */

@@ -44,6 +44,13 @@ static void write_heading(const struct page *page)
         buffer_add_string(page->out, " -> ");
     }
     write_total(page, page->metric);
+
+    const int64_t kept = profile_magnitude(profile, page->metric);
+    if (kept != page->whole) {
+        buffer_add_string(page->out, ", ");
+        amount_add_share(page->out, kept, page->whole);
+        buffer_add_string(page->out, "% of all");
+    }
     buffer_add_string(page->out, "\n\n");
     if (profile->compared) {
         text_change_headings(page->out);
@@ -166,7 +173,7 @@ void rows_write_text(const struct report *report, struct walk *walk, metric_id m
         .walk = walk,
         .metric = metric,
         .calls = is_count ? NO_ID : metrics_find_count(&profile->metrics),
-        .whole = profile_magnitude(profile, metric),
+        .whole = profile_magnitude(report->whole ? report->whole : profile, metric),
         .accuracy = rows_accuracy(rows, metric),
         .fields = {self_first ? FIELD_SELF : FIELD_TOTAL, self_first ? FIELD_TOTAL : FIELD_SELF},
         .field_count = !is_count && (rows->view == VIEW_TREE || rows->view == VIEW_FLAT) ? 2 : 1};

@@ -1,4 +1,5 @@
 #include "model/builder.h"
+#include "model/check.h"
 #include "tests/unit/suites.h"
 #include "units/amount.h"
 
@@ -112,12 +113,57 @@ static void stacks_keep_frames_of_any_number(void **state)
     stacks_free(&stacks);
 }
 
+static void expect_fault(struct builder *builder, const char *fault)
+{
+    struct error error = {0};
+    struct profile *profile = builder_finish(builder, &error);
+    assert_non_null(profile);
+    assert_int_equal(profile_check(profile, &error), fault == NULL);
+    if (fault)
+        assert_non_null(strstr(error.message, fault));
+    profile_release(profile);
+    error_clear(&error);
+}
+
+static void the_check_finds_what_a_reader_got_wrong(void **state)
+{
+    (void)state;
+    struct functions functions = {0};
+    const function_id function = functions_add_named(&functions, TEXT("f"));
+    const struct metrics metrics = {.at = {{.name = "time", .unit = "ticks"}}, .count = 1};
+    const int64_t one = 1;
+    struct builder builder;
+
+    builder_start(&builder, &functions, &metrics);
+    stack_id stack = stack_of_node(builder_child(&builder, TREE_ROOT, function));
+    builder_add_sample(&builder, (struct sample){NO_TIME, stack, NO_LABELS}, &one);
+    expect_fault(&builder, NULL);
+
+    builder_start(&builder, &functions, &metrics);
+    builder_child(&builder, TREE_ROOT, function + 1);
+    expect_fault(&builder, "no function");
+
+    builder_start(&builder, &functions, &metrics);
+    builder_add_sample(&builder, (struct sample){NO_TIME, stack_of_node(TREE_ROOT), 0}, &one);
+    builder_add(&builder, TREE_ROOT, 0, 1);
+    expect_fault(&builder, "do not add up");
+
+    builder_start(&builder, &functions, &metrics);
+    const frame_id frame = stacks_add_frame(builder_stacks(&builder), &(struct frame){.line = 1});
+    stack = stacks_add(builder_stacks(&builder), builder_child(&builder, TREE_ROOT, function),
+                       (const frame_id[]){frame, frame}, 2);
+    builder_add_sample(&builder, (struct sample){NO_TIME, stack, NO_LABELS}, &one);
+    expect_fault(&builder, "one line for each");
+    functions_free(&functions);
+}
+
 int model_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(locations_are_read_from_the_right),
                                        cmocka_unit_test(amounts_show_no_made_up_digits),
                                        cmocka_unit_test(symbols_are_demangled_on_demand),
                                        cmocka_unit_test(stacks_keep_frames_of_any_number),
+                                       cmocka_unit_test(the_check_finds_what_a_reader_got_wrong),
                                        cmocka_unit_test(limits_hold_exactly)};
     return cmocka_run_group_tests_name("model", tests, NULL, NULL);
 }
