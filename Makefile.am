@@ -52,7 +52,6 @@ libproftui_a_SOURCES = \
 	formats/ghc/report/json_tree.c formats/ghc/report/json_tree.h \
 	formats/ghc/report/json_writer.c \
 	formats/ghc/report/notes.c formats/ghc/report/notes.h \
-	formats/ghc/report/outline.c formats/ghc/report/outline.h \
 	formats/ghc/report/retainer_notes.c formats/ghc/report/retainer_notes.h \
 	formats/ghc/report/run.c formats/ghc/report/run.h \
 	formats/ghc/report/text_columns.c formats/ghc/report/text_columns.h \
@@ -64,6 +63,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/report/text_table.c formats/ghc/report/text_table.h \
 	formats/ghc/report/text_tree.c formats/ghc/report/text_tree.h \
 	formats/ghc/report/text_writer.c \
+	formats/ghc/report/writer.c formats/ghc/report/writer.h \
 	formats/ghc/ticky/counters.c formats/ghc/ticky/counters.h \
 	formats/ghc/ticky/report.c \
 	formats/gprof/gmon.c \

@@ -2,12 +2,12 @@
 from screens.tmux import ScreenTest
 
 PROFILE = """\
-	Thu Jan  1 00:00 1970 Time and Allocation Profiling Report  (Final)
+\tThu Jan  1 00:00 1970 Time and Allocation Profiling Report  (Final)
 
-	   app +RTS -P -RTS
+\t   app +RTS -P -RTS
 
-	total time  =        0.01 secs   (10 ticks @ 1000 us, 1 processor)
-	total alloc =         100 bytes  (excludes profiling overheads)
+\ttotal time  =        0.01 secs   (10 ticks @ 1000 us, 1 processor)
+\ttotal alloc =         100 bytes  (excludes profiling overheads)
 
 COST CENTRE MODULE SRC                %time %alloc  ticks     bytes
 

@@ -123,8 +123,8 @@ void start_search(struct browser *browser, int purpose)
     if (purpose == FOR_SEARCH)
         prompt_open(&browser->prompt, &searching, "/", TEXT(""));
     else
-        prompt_open(&browser->prompt, &keeping, "Keep stacks that match: ",
-                    text_of(ui->search.source ? ui->search.source : ""));
+        prompt_open(&browser->prompt, &keeping,
+                    "Keep stacks that match: ", text_of(ui->search.typed ? ui->search.typed : ""));
 }
 
 void explain_no_match(struct browser *browser, int unused)
@@ -132,7 +132,7 @@ void explain_no_match(struct browser *browser, int unused)
     (void)unused;
     struct ui_state *ui = &browser->ui;
     if (ui->search.pattern)
-        state_say(ui, "No row in this view matches %s", ui->search.source);
+        state_say(ui, "No row in this view matches %s", ui->search.typed);
     else
         state_say(ui, "There is no search; / starts one");
 }

@@ -134,9 +134,9 @@ static void share_matches(struct ui_state *ui)
             outline_set_matches(ui->outlines[view], ui->search.matches);
 }
 
-bool state_search(struct ui_state *ui, const char *source, struct error *error, size_t *error_at)
+bool state_search(struct ui_state *ui, const char *typed, struct error *error, size_t *error_at)
 {
-    const bool is_valid = search_set(&ui->search, ui->analysis.shown, source, error, error_at);
+    const bool is_valid = search_set(&ui->search, ui->analysis.shown, typed, error, error_at);
     share_matches(ui);
     return is_valid;
 }

@@ -78,7 +78,7 @@ void state_set_metric(struct ui_state *ui, metric_id metric);
 void state_rearrange(struct ui_state *ui);
 
 /* As search_set() and search_clear(), and the outlines are told. */
-bool state_search(struct ui_state *ui, const char *source, struct error *error, size_t *error_at);
+bool state_search(struct ui_state *ui, const char *typed, struct error *error, size_t *error_at);
 void state_clear_search(struct ui_state *ui);
 
 struct outline *state_outline(struct ui_state *ui, enum view view);

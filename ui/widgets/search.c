@@ -3,10 +3,10 @@
 void search_clear(struct search *search)
 {
     pattern_free(search->pattern);
-    free(search->source);
+    free(search->typed);
     free(search->matches);
     search->pattern = NULL;
-    search->source = NULL;
+    search->typed = NULL;
     search->matches = NULL;
 }
 
@@ -43,17 +43,17 @@ static bool has_any_match(const struct search *search)
     return search->matches && memchr(search->matches, true, search->function_count);
 }
 
-bool search_set(struct search *search, const struct profile *shown, const char *source,
+bool search_set(struct search *search, const struct profile *shown, const char *typed,
                 struct error *error, size_t *error_at)
 {
     search_clear(search);
-    if (!*source)
+    if (!*typed)
         return true;
 
-    search->pattern = pattern_compile(source, error, error_at);
+    search->pattern = pattern_compile(typed, error, error_at);
     if (!search->pattern)
         return false;
-    search->source = text_copy(text_of(source));
+    search->typed = text_copy(text_of(typed));
     if (!select_matches(search, shown, error))
         return false;
 

@@ -7,7 +7,7 @@
 
 /* A zeroed search is none. */
 struct search {
-    char *source;
+    char *typed;
     struct pattern *pattern;
     bool *matches; /* by function; NULL without a pattern or a profile */
     bool *used;    /* the profile's functions, kept between keystrokes */
@@ -16,8 +16,8 @@ struct search {
     metric_id covered_metric; /* what `coverage` is of, or NO_ID */
 };
 
-/* An empty source clears the search, as does a failure. `shown` may be NULL. */
-bool search_set(struct search *search, const struct profile *shown, const char *source,
+/* An empty typed clears the search, as does a failure. `shown` may be NULL. */
+bool search_set(struct search *search, const struct profile *shown, const char *typed,
                 struct error *error, size_t *error_at);
 /* Searches again in a new profile, which may be NULL. A failure clears the search. */
 bool search_follow_profile(struct search *search, const struct profile *shown, struct error *error);

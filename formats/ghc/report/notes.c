@@ -18,17 +18,17 @@ static void write_string(struct buffer *out, const char *key, const char *string
     json_add_string(out, ": ", text_of(string));
 }
 
-void ghc_notes_write(struct buffer *out, const struct ghc_outline *outline)
+void ghc_notes_write(struct buffer *out, const struct ghc_report *report)
 {
-    const struct document *document = outline->export->document;
-    const struct metrics *metrics = &outline->export->profile->metrics;
+    const struct document *document = report->export->document;
+    const struct metrics *metrics = &report->export->profile->metrics;
     buffer_printf(out, "{\"made_up_root\": %s, \"units_per_tick\": %" PRId64,
-                  outline->root == TREE_ROOT ? "true" : "false", outline->units_per_tick);
+                  report->root == TREE_ROOT ? "true" : "false", report->units_per_tick);
     for (metric_id column = 0; column < GHC_METRICS; column++) {
-        if (outline->source[column] == NO_ID)
+        if (report->metric_of[column] == NO_ID)
             continue;
         buffer_printf(out, ", \"%s\": ", column_keys[column]);
-        metric_note_add_object(out, metrics, outline->source[column]);
+        metric_note_add_object(out, metrics, report->metric_of[column]);
     }
     write_string(out, "covers", document->covers);
     for (size_t i = 0; i < LENGTH(carried_facts); i++)

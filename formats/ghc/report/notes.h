@@ -3,7 +3,7 @@
 #ifndef FORMATS_GHC_REPORT_NOTES_H
 #define FORMATS_GHC_REPORT_NOTES_H
 
-#include "formats/ghc/report/outline.h"
+#include "formats/ghc/report/writer.h"
 
 /* In a JSON report the notes are the value of this key; in a text report they follow the mark, at
  * the end of the command line. */
@@ -11,7 +11,7 @@
 #define NOTES_MARK " # " NOTES_KEY ": "
 
 /* On one line. */
-void ghc_notes_write(struct buffer *out, const struct ghc_outline *outline);
+void ghc_notes_write(struct buffer *out, const struct ghc_report *report);
 
 /* Returns `value` if it is a set of notes; otherwise deletes it and returns NULL. */
 cJSON *ghc_notes_accept(cJSON *value);

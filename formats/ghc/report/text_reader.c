@@ -5,12 +5,12 @@
  *     call tree                  text_tree.c
  */
 #include "formats/ghc/reconcile/reconcile.h"
-#include "formats/ghc/report/outline.h"
 #include "formats/ghc/report/retainer_notes.h"
 #include "formats/ghc/report/text_detect.h"
 #include "formats/ghc/report/text_header.h"
 #include "formats/ghc/report/text_summary.h"
 #include "formats/ghc/report/text_tree.h"
+#include "formats/ghc/report/writer.h"
 
 #include <inttypes.h>
 

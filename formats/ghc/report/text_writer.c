@@ -16,7 +16,7 @@ struct names {
 };
 
 struct writer {
-    struct ghc_outline outline;
+    struct ghc_report report;
     struct output *output;
     struct buffer *out;
     int64_t total[GHC_COSTS];
@@ -29,7 +29,7 @@ static const struct names headings = {{{"COST CENTRE", 11}, {"MODULE", 6}, {"SRC
 
 static void name_function(struct writer *writer, function_id id, struct buffer *scratch)
 {
-    struct functions *functions = writer->outline.export->profile->functions;
+    struct functions *functions = writer->report.export->profile->functions;
     const struct function *function = function_at(functions, id);
     /* A reader puts the module before the label, which would rename any other function. */
     const struct text module = function->flags & FUNCTION_COST_CENTRE ? function->module : TEXT("");
@@ -46,8 +46,8 @@ static void name_function(struct writer *writer, function_id id, struct buffer *
 
 static void name_functions(struct writer *writer)
 {
-    const uint32_t count = functions_count(writer->outline.export->profile->functions);
-    bool *used = ghc_outline_functions(&writer->outline);
+    const uint32_t count = functions_count(writer->report.export->profile->functions);
+    bool *used = ghc_report_functions(&writer->report);
     struct buffer scratch = {0};
     writer->names = memory_zeroed(count, sizeof *writer->names);
     for (function_id id = 0; id < count; id++)
@@ -99,19 +99,19 @@ static void end_row(struct writer *writer, const int64_t self[GHC_COSTS])
 
 static void write_header(struct writer *writer)
 {
-    const struct ghc_outline *outline = &writer->outline;
+    const struct ghc_report *report = &writer->report;
     struct buffer *out = writer->out;
     buffer_add_byte(out, '\t');
-    escape_plain(out, text_of(outline->date));
+    escape_plain(out, text_of(report->date));
     buffer_add_string(out, " " REPORT_TITLE "  (Final)\n\n\t   ");
-    escape_plain(out, text_of(outline->program));
+    escape_plain(out, text_of(report->program));
     buffer_add_string(out, " +RTS -P -RTS" NOTES_MARK);
-    ghc_notes_write(out, outline);
+    ghc_notes_write(out, report);
     buffer_printf(out,
                   "\n\n\ttotal time  = %11.2f secs   (%" PRId64 " ticks @ %.15g us, %" PRId64
                   " processor%s)\n\ttotal alloc = ",
-                  outline->seconds, writer->total[GHC_TIME], outline->tick_microseconds,
-                  outline->processors, outline->processors == 1 ? "" : "s");
+                  report->seconds, writer->total[GHC_TIME], report->tick_microseconds,
+                  report->processors, report->processors == 1 ? "" : "s");
     amount_add_grouped(out, (uint64_t)writer->total[GHC_ALLOC]);
     buffer_add_string(out, " bytes  (excludes profiling overheads)\n\n");
 }
@@ -120,25 +120,25 @@ struct function_cost {
     int64_t self[GHC_COSTS];
 };
 
-static struct function_cost *sum_by_function(const struct ghc_outline *outline)
+static struct function_cost *sum_by_function(const struct ghc_report *report)
 {
     struct function_cost *costs =
-        memory_zeroed(functions_count(outline->export->profile->functions), sizeof *costs);
+        memory_zeroed(functions_count(report->export->profile->functions), sizeof *costs);
     for (metric_id column = 0; column < GHC_COSTS; column++) {
-        costs[outline->root_function].self[column] = ghc_outline_self(outline, column, TREE_ROOT);
-        for (node_id node = outline->tree->first; node < outline->tree->limit; node++)
-            costs[outline->tree->function[node]].self[column] +=
-                ghc_outline_self(outline, column, node);
+        costs[report->root_function].self[column] = ghc_report_self(report, column, TREE_ROOT);
+        for (node_id node = report->tree->first; node < report->tree->limit; node++)
+            costs[report->tree->function[node]].self[column] +=
+                ghc_report_self(report, column, node);
     }
     return costs;
 }
 
 static void write_summary(struct writer *writer)
 {
-    struct function_cost *costs = sum_by_function(&writer->outline);
+    struct function_cost *costs = sum_by_function(&writer->report);
     VEC(struct keyed) listed = {0};
     memcpy(writer->width, headings.width, sizeof writer->width);
-    for (function_id id = 0; id < functions_count(writer->outline.export->profile->functions); id++)
+    for (function_id id = 0; id < functions_count(writer->report.export->profile->functions); id++)
         if (costs[id].self[GHC_TIME] > writer->total[GHC_TIME] / SUMMARY_FRACTION ||
             costs[id].self[GHC_ALLOC] > writer->total[GHC_ALLOC] / SUMMARY_FRACTION) {
             vec_push(&listed, (struct keyed){key_descending(costs[id].self[GHC_TIME]), id});
@@ -160,8 +160,8 @@ typedef void row_visitor(struct writer *writer, node_id node, size_t depth);
 
 static void visit_rows(struct writer *writer, row_visitor *visit)
 {
-    const struct tree *tree = writer->outline.tree;
-    const bool made_up_root = writer->outline.root == TREE_ROOT;
+    const struct tree *tree = writer->report.tree;
+    const bool made_up_root = writer->report.root == TREE_ROOT;
     id_vec path = {0};
     if (made_up_root)
         visit(writer, TREE_ROOT, 0);
@@ -172,20 +172,20 @@ static void visit_rows(struct writer *writer, row_visitor *visit)
 
 static void measure_row(struct writer *writer, node_id node, size_t depth)
 {
-    make_room(writer, ghc_outline_function(&writer->outline, node), depth);
+    make_room(writer, ghc_report_function(&writer->report, node), depth);
 }
 
 static void write_row(struct writer *writer, node_id node, size_t depth)
 {
-    const struct ghc_outline *outline = &writer->outline;
+    const struct ghc_report *report = &writer->report;
     int64_t self[GHC_COSTS], inherited[GHC_COSTS];
     for (metric_id column = 0; column < GHC_COSTS; column++) {
-        self[column] = ghc_outline_self(outline, column, node);
-        inherited[column] = ghc_outline_total(outline, column, node);
+        self[column] = ghc_report_self(report, column, node);
+        inherited[column] = ghc_report_total(report, column, node);
     }
-    write_names(writer, &writer->names[ghc_outline_function(outline, node)], depth);
-    write_count(writer->out, (node_id)(node - outline->root + 1), ID_WIDTH);
-    write_count(writer->out, ghc_outline_self(outline, GHC_ENTRIES, node), ENTRIES_WIDTH);
+    write_names(writer, &writer->names[ghc_report_function(report, node)], depth);
+    write_count(writer->out, (node_id)(node - report->root + 1), ID_WIDTH);
+    write_count(writer->out, ghc_report_self(report, GHC_ENTRIES, node), ENTRIES_WIDTH);
     write_shares(writer, self);
     buffer_add_byte(writer->out, ' ');
     write_shares(writer, inherited);
@@ -209,10 +209,10 @@ static void write_tree(struct writer *writer)
 bool ghc_text_write(const struct export *export)
 {
     struct writer writer = {.output = export->output, .out = &export->output->buffer};
-    if (!ghc_outline_start(&writer.outline, export))
+    if (!ghc_report_start(&writer.report, export))
         return false;
     for (metric_id column = 0; column < GHC_COSTS; column++)
-        writer.total[column] = ghc_outline_total(&writer.outline, column, TREE_ROOT);
+        writer.total[column] = ghc_report_total(&writer.report, column, TREE_ROOT);
     name_functions(&writer);
     write_header(&writer);
     write_summary(&writer);

@@ -32,16 +32,16 @@ void pattern_add_exact(struct buffer *out, struct text name)
     vec_free(&literal);
 }
 
-static bool compile_regex(struct pattern *pattern, const char *source, struct error *error,
+static bool compile_regex(struct pattern *pattern, const char *typed, struct error *error,
                           size_t *error_at)
 {
-    const struct text text = text_of(source);
+    const struct text text = text_of(typed);
     const unsigned options = regex_has_capital(text) ? 0 : REGEX_IGNORE_CASE;
     pattern->regex = regex_compile(text, options, &pattern->regex_error, &pattern->regex_error_at);
-    if (pattern->regex && !strpbrk(source, REGEX_OPERATORS))
+    if (pattern->regex && !strpbrk(typed, REGEX_OPERATORS))
         return true;
 
-    pattern->has_backslash = strchr(source, '\\') != NULL;
+    pattern->has_backslash = strchr(typed, '\\') != NULL;
     pattern->plain_text = regex_compile(text, options | REGEX_PLAIN_TEXT, error, error_at);
     return pattern->plain_text != NULL;
 }
@@ -87,10 +87,10 @@ static bool compile_caller_filter(struct pattern *pattern, struct text filter, s
     return pattern->regex != NULL;
 }
 
-struct pattern *pattern_compile(const char *source, struct error *error, size_t *error_at)
+struct pattern *pattern_compile(const char *typed, struct error *error, size_t *error_at)
 {
     struct pattern *pattern = memory_zeroed(1, sizeof *pattern);
-    struct text rest = text_of(source);
+    struct text rest = text_of(typed);
     size_t offset = 0;
 
     if (text_take(&rest, SELECTOR_PREFIX)) {
@@ -101,7 +101,7 @@ struct pattern *pattern_compile(const char *source, struct error *error, size_t 
 
     const bool compiled = text_take(&rest, CALLER_FILTER_PREFIX)
                               ? compile_caller_filter(pattern, rest, error, &offset)
-                              : compile_regex(pattern, source, error, &offset);
+                              : compile_regex(pattern, typed, error, &offset);
     if (compiled)
         return pattern;
 

@@ -15,7 +15,7 @@ struct pattern;
 
 /* NULL on failure; `error_at`, if given, then gets the byte offset of the fault. A regex that is
  * not valid is no failure, as it can still match as plain text. */
-struct pattern *pattern_compile(const char *source, struct error *error, size_t *error_at);
+struct pattern *pattern_compile(const char *typed, struct error *error, size_t *error_at);
 void pattern_free(struct pattern *pattern);
 
 /* For a pattern that has matched nothing: fails, in the same way, if its regex is not valid. */

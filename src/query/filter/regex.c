@@ -63,11 +63,11 @@ static uint32_t library_options(unsigned options)
     return chosen | PCRE2_DOLLAR_ENDONLY | PCRE2_DOTALL | PCRE2_NEVER_BACKSLASH_C;
 }
 
-struct regex *regex_compile(struct text source, unsigned options, struct error *error,
+struct regex *regex_compile(struct text expression, unsigned options, struct error *error,
                             size_t *error_at)
 {
     struct regex *regex = memory_zeroed(1, sizeof *regex);
-    const struct text valid = as_utf8(source, &regex->subject);
+    const struct text valid = as_utf8(expression, &regex->subject);
 
     int code;
     PCRE2_SIZE offset;
@@ -75,7 +75,7 @@ struct regex *regex_compile(struct text source, unsigned options, struct error *
                                 &offset, NULL);
     if (!regex->code) {
         fail_with_code(error, "", code);
-        *error_at = (size_t)(place_in(source, offset) - source.at);
+        *error_at = (size_t)(place_in(expression, offset) - expression.at);
         regex_free(regex);
         return NULL;
     }
@@ -126,7 +126,7 @@ int regex_find(struct regex *regex, struct text subject, struct text *found, str
     return 1;
 }
 
-bool regex_has_capital(struct text source)
+bool regex_has_capital(struct text expression)
 {
     static const char capital_outside_escapes[] =
         "(?:\\\\[pPNx]\\{[^}]*\\}|\\\\x[[:xdigit:]]{0,2}|\\\\.|\\(\\?P)(*SKIP)(*FAIL)|\\p{Lu}";
@@ -135,7 +135,7 @@ bool regex_has_capital(struct text source)
     size_t error_at;
     struct text found;
     struct regex *capital = regex_compile(text_of(capital_outside_escapes), 0, &error, &error_at);
-    const bool any = capital && regex_find(capital, source, &found, &error) > 0;
+    const bool any = capital && regex_find(capital, expression, &found, &error) > 0;
 
     regex_free(capital);
     error_clear(&error);

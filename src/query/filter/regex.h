@@ -14,7 +14,7 @@ struct regex;
 enum regex_option { REGEX_IGNORE_CASE = 1, REGEX_PLAIN_TEXT = 2 };
 
 /* NULL on failure; `error_at` then gets the byte offset of the fault. */
-struct regex *regex_compile(struct text source, unsigned options, struct error *error,
+struct regex *regex_compile(struct text expression, unsigned options, struct error *error,
                             size_t *error_at);
 void regex_free(struct regex *regex);
 
@@ -22,7 +22,7 @@ void regex_free(struct regex *regex);
 int regex_find(struct regex *regex, struct text subject, struct text *found, struct error *error);
 
 /* Whether it holds a capital letter as a literal, and not as in \W, \p{Lu} or (?P<name>. */
-bool regex_has_capital(struct text source);
+bool regex_has_capital(struct text expression);
 
 /* Writes a regex, in printable characters, that matches `text`. */
 void regex_add_literal(struct buffer *out, struct text text);

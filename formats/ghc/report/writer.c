@@ -1,4 +1,4 @@
-#include "formats/ghc/report/outline.h"
+#include "formats/ghc/report/writer.h"
 
 /* NO_ID for a metric that no column would describe truthfully. */
 static metric_id column_for(const struct profile *profile, metric_id id)
@@ -15,14 +15,14 @@ static metric_id column_for(const struct profile *profile, metric_id id)
     return is_allocation ? GHC_ALLOC : NO_ID;
 }
 
-static bool choose_sources(struct ghc_outline *outline)
+static bool choose_sources(struct ghc_report *report)
 {
-    const struct export *export = outline->export;
+    const struct export *export = report->export;
     const struct profile *profile = export->profile;
     for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
         const metric_id column = column_for(profile, metric);
-        if (column != NO_ID && (outline->source[column] == NO_ID || metric == export->metric))
-            outline->source[column] = metric;
+        if (column != NO_ID && (report->metric_of[column] == NO_ID || metric == export->metric))
+            report->metric_of[column] = metric;
     }
     return column_for(profile, export->metric) != NO_ID ||
            fail(export->error,
@@ -50,25 +50,25 @@ static int64_t longest_tick(const struct tree *tree, metric_id time)
     return length;
 }
 
-static void measure_ticks(struct ghc_outline *outline)
+static void measure_ticks(struct ghc_report *report)
 {
-    const metric_id source = outline->source[GHC_TIME];
+    const metric_id source = report->metric_of[GHC_TIME];
     if (source == NO_ID)
         return;
-    const struct metric *time = &outline->export->profile->metrics.at[source];
+    const struct metric *time = &report->export->profile->metrics.at[source];
     if (strcmp(time->unit, "ticks") != 0)
-        outline->units_per_tick = longest_tick(outline->tree, source);
-    outline->tick_microseconds = (double)outline->units_per_tick * (double)time->nanoseconds /
-                                 (double)power_of_ten(time->decimals) / 1e3;
-    outline->seconds = (double)ghc_outline_total(outline, GHC_TIME, TREE_ROOT) *
-                       outline->tick_microseconds / 1e6 / (double)outline->processors;
+        report->units_per_tick = longest_tick(report->tree, source);
+    report->tick_microseconds = (double)report->units_per_tick * (double)time->nanoseconds /
+                                (double)power_of_ten(time->decimals) / 1e3;
+    report->seconds = (double)ghc_report_total(report, GHC_TIME, TREE_ROOT) *
+                      report->tick_microseconds / 1e6 / (double)report->processors;
 }
 
-static bool has_one_root(const struct ghc_outline *outline)
+static bool has_one_root(const struct ghc_report *report)
 {
-    const struct tree *tree = outline->tree;
+    const struct tree *tree = report->tree;
     for (metric_id column = 0; column < GHC_METRICS; column++)
-        if (ghc_outline_self(outline, column, TREE_ROOT))
+        if (ghc_report_self(report, column, TREE_ROOT))
             return false;
     return tree->first < tree->limit && tree->end[tree->first] == tree->limit;
 }
@@ -79,36 +79,36 @@ const char *ghc_fact_or(const struct document *document, const char *key, const 
     return fact && fact->text ? fact->text : fallback;
 }
 
-bool ghc_outline_start(struct ghc_outline *outline, const struct export *export)
+bool ghc_report_start(struct ghc_report *report, const struct export *export)
 {
     /* Other tools parse the date, so only one that GHC spelled will do. */
     static const char no_date[] = "Thu Jan  1 00:00 1970";
     const struct document *document = export->document;
     const struct fact *processors = document_fact(document, "processors");
-    *outline = (struct ghc_outline){
-        .export = export,
-        .tree = &export->profile->tree,
-        .root = export->profile->tree.first,
-        .source = {NO_ID, NO_ID, NO_ID},
-        .units_per_tick = 1,
-        .tick_microseconds = 1000,
-        .processors = processors ? MAX(processors->number, 1) : 1,
-        .program = ghc_fact_or(document, "program", export->title),
-        .date = document->covers ? ghc_fact_or(document, "date", no_date) : no_date};
-    if (!choose_sources(outline))
+    *report = (struct ghc_report){.export = export,
+                                  .tree = &export->profile->tree,
+                                  .root = export->profile->tree.first,
+                                  .metric_of = {NO_ID, NO_ID, NO_ID},
+                                  .units_per_tick = 1,
+                                  .tick_microseconds = 1000,
+                                  .processors = processors ? MAX(processors->number, 1) : 1,
+                                  .program = ghc_fact_or(document, "program", export->title),
+                                  .date = document->covers ? ghc_fact_or(document, "date", no_date)
+                                                           : no_date};
+    if (!choose_sources(report))
         return false;
-    measure_ticks(outline);
-    if (!has_one_root(outline)) {
-        outline->root = TREE_ROOT;
-        outline->root_function = functions_add_cost_centre(export->profile->functions, TEXT("ALL"),
-                                                           TEXT("MAIN"), TEXT("<built-in>"));
+    measure_ticks(report);
+    if (!has_one_root(report)) {
+        report->root = TREE_ROOT;
+        report->root_function = functions_add_cost_centre(export->profile->functions, TEXT("ALL"),
+                                                          TEXT("MAIN"), TEXT("<built-in>"));
     }
     return true;
 }
 
-bool *ghc_outline_functions(const struct ghc_outline *outline)
+bool *ghc_report_functions(const struct ghc_report *report)
 {
-    bool *used = profile_functions_used(outline->export->profile);
-    used[ghc_outline_function(outline, outline->root)] = true;
+    bool *used = profile_functions_used(report->export->profile);
+    used[ghc_report_function(report, report->root)] = true;
     return used;
 }
