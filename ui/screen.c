@@ -37,10 +37,10 @@ static void draw_hints(struct pen *pen, const char *hints)
 
 static void draw_search(struct ui_state *ui, struct pen *pen)
 {
-    const struct text source = text_of(ui->search.typed);
+    const struct text typed = text_of(ui->search.typed);
     pen_string(pen, STYLE_KEY, " /");
-    struct pen field = pen_take(pen, MIN(text_width(source, LONGEST_PATTERN), LONGEST_PATTERN));
-    pen_text(&field, STYLE_STRONG, source);
+    struct pen field = pen_take(pen, MIN(text_width(typed, LONGEST_PATTERN), LONGEST_PATTERN));
+    pen_text(&field, STYLE_STRONG, typed);
 
     struct buffer found = {0};
     state_describe_matches(ui, &found);

@@ -16,7 +16,7 @@ struct search {
     metric_id covered_metric; /* what `coverage` is of, or NO_ID */
 };
 
-/* An empty typed clears the search, as does a failure. `shown` may be NULL. */
+/* An empty pattern clears the search, as does a failure. `shown` may be NULL. */
 bool search_set(struct search *search, const struct profile *shown, const char *typed,
                 struct error *error, size_t *error_at);
 /* Searches again in a new profile, which may be NULL. A failure clears the search. */
