@@ -2,7 +2,8 @@
 
 #include "base/progress.h"
 
-/* These passes jump about in large arrays, at places that are known well in advance. */
+/* These passes jump about in large arrays, at places that are known well in advance. Fetching
+ * ahead saves 5% of the load of shuffled.folded, and 8% for big.allocs.pb.gz. */
 enum { LOOK_AHEAD = 48 };
 
 static inline node_id ahead_of(node_id node, node_id count)
