@@ -179,6 +179,7 @@ libproftui_a_SOURCES = \
 	src/model/tree.h \
 	src/names/demangle.c src/names/demangle.h \
 	src/names/haskell.c src/names/haskell.h \
+	src/names/haskell_reading.c src/names/haskell_reading.h \
 	src/names/origin.c src/names/origin.h \
 	src/names/perf_event.c src/names/perf_event.h \
 	src/query/compare/change.c src/query/compare/change.h \
@@ -332,6 +333,7 @@ proftui_SOURCES = \
 	ui/widgets/action.h \
 	ui/widgets/figures.c ui/widgets/figures.h \
 	ui/widgets/list.c ui/widgets/list.h \
+	ui/widgets/lookalikes.c ui/widgets/lookalikes.h \
 	ui/widgets/names.c ui/widgets/names.h \
 	ui/widgets/page.c ui/widgets/page.h \
 	ui/widgets/prompt.c ui/widgets/prompt.h \

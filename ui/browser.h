@@ -21,6 +21,7 @@ struct search_origin {
 
 struct browser {
     struct ui_state ui;
+    struct origins origins;
     struct pane pane;
     bool pane_focused;
     struct prompt prompt;

@@ -49,6 +49,7 @@ static void stop(struct browser *browser)
     tabs_close(&browser->ui);
     history_free(&browser->ui);
     state_free(&browser->ui);
+    origins_free(&browser->origins);
 }
 
 static void handle(struct browser *browser, key_code key)
@@ -79,9 +80,10 @@ static void handle(struct browser *browser, key_code key)
 
 void browse(struct session *session, const struct opening_state *opening)
 {
-    struct browser browser = {.carried = NO_ID};
+    struct browser browser = {.origins.functions = &session->functions, .carried = NO_ID};
     terminal_start();
     start(&browser.ui, session, opening);
+    browser.ui.origins = &browser.origins;
     browser_draw(&browser);
 
     for (;;) {

@@ -1,33 +1,42 @@
 #include "model/origins.h"
 
 #include "names/demangle.h"
+#include "names/haskell_reading.h"
 
 /* The whole table is read, so that a name has one origin on both sides of a comparison. */
 static const struct interner *written_names(struct origins *origins)
 {
-    if (origins->knows_written)
-        return &origins->written;
-
-    for (function_id id = 0; id < functions_count(origins->functions); id++) {
-        const struct function *function = function_at(origins->functions, id);
+    for (; origins->functions_read < functions_count(origins->functions);
+         origins->functions_read++) {
+        const struct function *function = function_at(origins->functions, origins->functions_read);
         if (function->flags & FUNCTION_COST_CENTRE && function_file(function).length)
             interner_add(&origins->written, function->symbol);
     }
-    origins->knows_written = true;
     return &origins->written;
+}
+
+static bool is_haskell(struct functions *functions, function_id id)
+{
+    return function_at(functions, id)->flags & FUNCTION_COST_CENTRE ||
+           function_is_haskell_symbol(functions, id);
+}
+
+static struct haskell_name haskell_name_of(struct functions *functions, function_id id)
+{
+    const struct function *function = function_at(functions, id);
+    return (struct haskell_name){.name = function_name(functions, id),
+                                 .label_at =
+                                     function->module.length ? function->module.length + 1 : 0,
+                                 .location = function->location};
 }
 
 static enum generation find_symbol(struct origins *origins, function_id id)
 {
     const struct function *function = function_at(origins->functions, id);
-    const bool is_cost_centre = function->flags & FUNCTION_COST_CENTRE;
-    if (!is_cost_centre && !function_is_haskell_symbol(origins->functions, id))
+    if (!is_haskell(origins->functions, id))
         return origin_of_symbol(&origins->symbol, function->symbol, function_file(function));
 
-    const struct haskell_name name = {.name = function_name(origins->functions, id),
-                                      .label_at =
-                                          function->module.length ? function->module.length + 1 : 0,
-                                      .location = function->location};
+    const struct haskell_name name = haskell_name_of(origins->functions, id);
     return origin_of_haskell_name(&origins->symbol, &name, written_names(origins));
 }
 
@@ -62,6 +71,24 @@ struct text origins_name(struct origins *origins, function_id id)
     if (looks_mangled(origin.symbol) && demangle(&origins->name, origin.symbol, WITH_PARAMETERS))
         return buffer_text(&origins->name);
     return origin.symbol;
+}
+
+struct text origins_readable_label(struct origins *origins, function_id id)
+{
+    const struct text label = function_label(origins->functions, id);
+    if (!is_haskell(origins->functions, id))
+        return label;
+
+    const struct haskell_name name = haskell_name_of(origins->functions, id);
+    origins->symbol.count = 0;
+    if (!haskell_reading(&origins->symbol, &name, written_names(origins)))
+        return label;
+
+    /* The label of a symbol, unlike that of a cost centre, starts with its module. */
+    origins->name.count = 0;
+    buffer_add(&origins->name, text_between(label.at, name.name.at + name.label_at));
+    buffer_add(&origins->name, buffer_text(&origins->symbol));
+    return buffer_text(&origins->name);
 }
 
 void origins_free(struct origins *origins)

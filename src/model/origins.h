@@ -9,7 +9,7 @@
 struct origins {
     struct functions *functions;
     struct interner written; /* the names of the cost centres that have a span */
-    bool knows_written;
+    uint32_t functions_read; /* for `written` */
     struct buffer symbol, module, name;
 };
 
@@ -18,6 +18,10 @@ enum generation origins_find(struct origins *origins, function_id id, struct fun
 
 /* The full name of a function's origin, until the next call. */
 struct text origins_name(struct origins *origins, function_id id);
+
+/* As function_label(), but a name of GHC's making is put in words, as in names/haskell_reading.h.
+ * It lasts until the next call. */
+struct text origins_readable_label(struct origins *origins, function_id id);
 
 void origins_free(struct origins *origins);
 

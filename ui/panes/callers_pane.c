@@ -103,7 +103,7 @@ static function_id selected(struct ui_state *ui, void *state)
 }
 
 static void draw_row(struct ui_state *ui, const struct neighbours *side, row_id row, int64_t whole,
-                     struct pen *pen)
+                     struct name_style names, struct pen *pen)
 {
     const struct profile *shown = ui->analysis.shown;
     const metric_id calls = metrics_find_count(&shown->metrics);
@@ -122,7 +122,7 @@ static void draw_row(struct ui_state *ui, const struct neighbours *side, row_id 
                    COUNT_CELLS);
 
     pen_repeat(pen, STYLE_PLAIN, " ", 2);
-    pen_function(pen, state_names(ui), rows_function(side->rows, row));
+    pen_function(pen, names, rows_function(side->rows, row));
     pen_end_row(pen);
 }
 
@@ -164,12 +164,21 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
 
         const struct area part = area_take_top(&area, index == CALLERS ? for_callers : area.height);
         list_fit(&side->list, side->listed.count, part.height);
+
+        struct lookalikes lookalikes = {0};
+        struct name_style names = state_names(ui);
+        names.lookalikes = &lookalikes;
+        for (size_t i = side->list.top; i < list_end(&side->list); i++)
+            lookalikes_add(&lookalikes, names.functions,
+                           rows_function(side->rows, side->listed.at[i]));
+
         for (size_t i = side->list.top; i < list_end(&side->list); i++) {
             struct pen pen =
                 pen_begin_row(part, (int)(i - side->list.top),
                               focused && index == pane->side && i == side->list.cursor, focused);
-            draw_row(ui, side, side->listed.at[i], pane->total, &pen);
+            draw_row(ui, side, side->listed.at[i], pane->total, names, &pen);
         }
+        lookalikes_free(&lookalikes);
     }
 }
 

@@ -80,12 +80,36 @@ static void write_cycle(struct writer *writer, function_id function)
     page_take(writer->page, "cycle", &writer->line);
 }
 
+/* The costs above it are those of the first frame alone. */
+static void write_run(struct writer *writer, struct outline *outline)
+{
+    const struct ui_state *ui = writer->ui;
+    const struct run run = outline_run(outline, vec_last(&outline->cursor));
+    if (run.length == 1)
+        return;
+
+    const struct text last =
+        function_name(state_functions(ui), rows_function(outline->rows, run.last));
+    buffer_printf(&writer->line, "%u frames, down to %.*s; their self cost is ", run.length,
+                  TEXT_ARG(last));
+    add_exact(&writer->line, state_metric(ui),
+              run_change(outline->rows, run, ui->metric, FIELD_SELF).after,
+              profile_magnitude(ui->analysis.whole, ui->metric));
+    page_take(writer->page, "starts a run", &writer->line);
+}
+
 static void write_function(struct writer *writer, function_id id)
 {
     struct functions *functions = state_functions(writer->ui);
     const struct function *function = function_at(functions, id);
     struct outline *outline = state_current_outline(writer->ui);
     page_add(writer->page, "name", function_name(functions, id));
+    const struct text reading = origins_readable_label(writer->ui->origins, id);
+    if (!text_equal(reading, function_label(functions, id)))
+        page_add(writer->page, "which is", reading);
+    const struct text origin = origins_name(writer->ui->origins, id);
+    if (!text_equal(origin, function_name(functions, id)))
+        page_add(writer->page, "origin", origin);
     if (!text_equal(function->symbol, function_name(functions, id)))
         page_add(writer->page, "symbol", function->symbol);
     if (function->module.length && !(function->flags & FUNCTION_COST_CENTRE))
@@ -94,6 +118,8 @@ static void write_function(struct writer *writer, function_id id)
         page_add(writer->page, "location", function->location);
     if (outline)
         write_costs(writer, outline->rows, outline_row(outline));
+    if (outline)
+        write_run(writer, outline);
     write_cycle(writer, id);
     if (outline && rows_estimate_reason(outline->rows))
         page_add(writer->page, "why ~", text_of(rows_estimate_reason(outline->rows)));

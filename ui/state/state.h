@@ -27,6 +27,7 @@ struct ui_state {
     bool full_names, all_frames;
     const char *columns; /* the user's choice, as in tabs/columns.h; or NULL */
     struct search search;
+    struct origins *origins; /* for the names on show; not owned */
 
     struct outline *outlines[OUTLINE_COUNT]; /* made on demand, from the bookmarks */
     struct bookmark bookmarks[OUTLINE_COUNT];
@@ -52,8 +53,11 @@ static inline const struct metric *state_metric(const struct ui_state *ui)
 
 static inline struct name_style state_names(const struct ui_state *ui)
 {
-    return (struct name_style){state_functions(ui), ui->analysis.shown, &ui->search,
-                               ui->full_names};
+    return (struct name_style){.functions = state_functions(ui),
+                               .shown = ui->analysis.shown,
+                               .search = &ui->search,
+                               .in_full = ui->full_names,
+                               .origins = ui->origins};
 }
 
 /* The tabs and the history are their owners' to free. */

@@ -70,16 +70,13 @@ static enum style shade_of(const struct flame *flame, row_id row, char *mark)
 static void draw_frame_name(const struct flame *flame, row_id row, enum style style,
                             struct pen *pen)
 {
-    struct functions *functions = state_functions(flame->ui);
     const function_id function = rows_function(flame->outline->rows, row);
-    if (flame->ui->full_names) {
-        pen_text(pen, style, function_name(functions, function));
-        return;
-    }
+    struct text name = row_name(state_names(flame->ui), function);
 
     struct buffer shortened = {0};
-    pen_text(pen, style,
-             short_name(&shortened, function_label(functions, function), pen_room(pen)));
+    if (!flame->ui->full_names)
+        name = short_name(&shortened, name, pen_room(pen));
+    pen_text(pen, style, name);
     vec_free(&shortened);
 }
 

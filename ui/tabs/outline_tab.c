@@ -21,6 +21,7 @@ struct outline_tab {
 struct window {
     position top;
     size_t shallowest, deepest;
+    struct lookalikes lookalikes;
 };
 
 /* Sets `at` to so many rows from the cursor, and returns how many there were. */
@@ -33,7 +34,7 @@ static int step_from_cursor(struct outline *outline, position *at, int direction
     return steps;
 }
 
-static void measure_depths(struct outline *outline, struct window *window, int height)
+static void survey_rows(struct outline *outline, struct window *window, int height)
 {
     window->shallowest = window->deepest = outline->cursor.count - 1;
 
@@ -44,6 +45,9 @@ static void measure_depths(struct outline *outline, struct window *window, int h
             break;
         window->shallowest = MIN(window->shallowest, at.count - 1);
         window->deepest = MAX(window->deepest, at.count - 1);
+        if (vec_last(&at)->row != ROW_REST)
+            lookalikes_add(&window->lookalikes, outline->rows->profile->functions,
+                           rows_function(outline->rows, vec_last(&at)->row));
     }
     vec_free(&at);
 }
@@ -61,7 +65,7 @@ static struct window place_window(struct outline *outline, int height)
     outline->line = step_from_cursor(outline, &window.top, -1, MAX(line, height - 1 - below));
     outline->height = height;
 
-    measure_depths(outline, &window, height);
+    survey_rows(outline, &window, height);
     return window;
 }
 
@@ -120,22 +124,26 @@ static bool hides_match(const struct ui_state *ui, const struct rows *rows, stru
     return false;
 }
 
-static void draw_run(struct ui_state *ui, const struct rows *rows, struct run run, struct pen *pen)
+static void draw_run(struct ui_state *ui, const struct window *window, const struct rows *rows,
+                     struct run run, struct pen *pen)
 {
+    struct name_style style = state_names(ui);
+    style.lookalikes = &window->lookalikes;
     const function_id first = rows_function(rows, run.first);
     if (run.length == 1) {
-        pen_function(pen, state_names(ui), first);
+        pen_function(pen, style, first);
         return;
     }
 
     const struct run_names names = {first, rows_function(rows, run.last), run.length - 2,
                                     hides_match(ui, rows, run)};
-    pen_run(pen, state_names(ui), &names);
+    pen_run(pen, style, &names);
 }
 
 static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct outline *outline,
-                      const position *at, struct pen *pen)
+                      const struct window *window, struct pen *pen)
 {
+    const position *at = &window->top;
     const struct step *step = vec_last(at);
     const size_t depth = at->count - 1;
     const enum style style = step->row == ROW_REST ? STYLE_QUIET : STYLE_PLAIN;
@@ -147,7 +155,7 @@ static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct
     pen_string(pen, style, " ");
 
     if (step->row != ROW_REST) {
-        draw_run(ui, outline->rows, outline_run(outline, step), pen);
+        draw_run(ui, window, outline->rows, outline_run(outline, step), pen);
         return;
     }
     const struct branch *branch = &outline->branches.at[step->branch];
@@ -209,9 +217,10 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
          line++) {
         struct pen pen = pen_begin_row(area, line, line == outline->line, focused);
         columns_draw(&columns, ui, outline, &window.top, &pen);
-        draw_name(ui, tab, outline, &window.top, &pen);
+        draw_name(ui, tab, outline, &window, &pen);
         pen_end_row(&pen);
     }
+    lookalikes_free(&window.lookalikes);
     vec_free(&window.top);
 }
 

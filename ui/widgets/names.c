@@ -16,12 +16,14 @@ void pen_marked(struct pen *pen, const struct search *search, struct text name, 
 }
 
 static void pen_name(struct pen *pen, struct name_style names, function_id id, struct text name,
-                     enum style style)
+                     const struct telling_words *words, enum style style)
 {
     const bool is_cost_centre = function_at(names.functions, id)->flags & FUNCTION_COST_CENTRE;
     struct buffer shortened = {0};
-    if (!names.in_full && !is_cost_centre)
-        name = short_name(&shortened, name, pen_room(pen));
+    if (!names.in_full && is_cost_centre)
+        name = without_middle(&shortened, name, pen_room(pen));
+    else if (!names.in_full)
+        name = short_name_keeping(&shortened, name, words, pen_room(pen));
 
     pen_marked(pen, names.search, name, search_has(names.search, id), style);
     vec_free(&shortened);
@@ -58,17 +60,22 @@ static void pen_module(struct pen *pen, struct text module, const char *separato
     pen_last_parts(pen, module, parts);
 }
 
-static struct text row_name(struct name_style names, function_id id)
+struct text row_name(struct name_style names, function_id id)
 {
-    const struct text name =
-        names.in_full ? function_name(names.functions, id) : function_label(names.functions, id);
+    const struct text name = names.in_full ? function_name(names.functions, id)
+                                           : origins_readable_label(names.origins, id);
     return name.length ? name : TEXT("(no name)");
 }
 
-static void pen_row_name(struct pen *pen, struct name_style names, function_id id)
+/* It leaves `spared` cells for what follows, as long as that is no more than half of the room. */
+static void pen_row_name(struct pen *pen, struct name_style names, function_id id,
+                         const struct telling_words *words, int spared)
 {
     const bool is_builtin = function_at(names.functions, id)->flags & FUNCTION_BUILTIN;
-    pen_name(pen, names, id, row_name(names, id), is_builtin ? STYLE_QUIET : STYLE_PLAIN);
+    struct pen field = *pen;
+    pen_take_end(&field, MIN(spared, pen_room(pen) / 2));
+    pen_name(&field, names, id, row_name(names, id), words, is_builtin ? STYLE_QUIET : STYLE_PLAIN);
+    pen->x = field.x;
 }
 
 void pen_run(struct pen *pen, struct name_style names, const struct run_names *run)
@@ -78,10 +85,7 @@ void pen_run(struct pen *pen, struct name_style names, const struct run_names *r
     const enum style style = run->hides_match ? STYLE_MATCH : STYLE_QUIET;
 
     /* The row stands for its first frame, so that name has the first claim to the room. */
-    struct pen first = *pen;
-    pen_take_end(&first, MIN(COUNT_CELLS, pen_room(pen) / 2));
-    pen_row_name(&first, names, run->first);
-    pen->x = first.x;
+    pen_row_name(pen, names, run->first, NULL, COUNT_CELLS);
 
     const int for_last = MIN(text_width(row_name(names, run->last), FEWEST_CELLS), FEWEST_CELLS);
     if (pen_room(pen) < COUNT_CELLS + 1 + for_last) {
@@ -89,33 +93,77 @@ void pen_run(struct pen *pen, struct name_style names, const struct run_names *r
         return;
     }
     pen_printf(pen, style, " %s %u more %s ", arrow, run->between, arrow);
-    pen_row_name(pen, names, run->last);
+    pen_row_name(pen, names, run->last, NULL, 0);
+}
+
+/* What follows the last of the separators. */
+static struct text last_part(struct text whole, const char *separators)
+{
+    size_t start = whole.length;
+    while (start > 0 && !strchr(separators, whole.at[start - 1]))
+        start--;
+    return text_after(whole, start);
+}
+
+/* As much of the location as the row needs, such as ":12" or " util.c:12". */
+static void add_place(struct buffer *out, const struct function *function,
+                      const struct distinction *distinction)
+{
+    const struct span span = span_of(function->location);
+    if (!distinction->needs_file && !distinction->needs_line)
+        return;
+
+    if (function->location.length && (distinction->needs_file || !span.first_line)) {
+        buffer_add_byte(out, ' ');
+        buffer_add(out, span.file.length ? last_part(span.file, "/\\") : function->location);
+    }
+    if (span.first_line)
+        buffer_printf(out, ":%u", span.first_line);
+}
+
+static void add_notes(struct buffer *out, struct name_style names, function_id id,
+                      const struct distinction *distinction)
+{
+    const struct function *function = function_at(names.functions, id);
+    add_place(out, function, distinction);
+
+    const uint32_t cycle = profile_cycle_of(names.shown, id);
+    if (cycle)
+        buffer_printf(out, " <cycle %u>", cycle);
+    if (function->shared_by)
+        buffer_printf(out, " <%u functions>", (unsigned)function->shared_by);
 }
 
 void pen_function(struct pen *pen, struct name_style names, function_id id)
 {
+    enum { AROUND_MODULE = 3 };
     const struct function *function = function_at(names.functions, id);
-    const struct text name = row_name(names, id);
-    pen_row_name(pen, names, id);
+    const bool is_cost_centre = function->flags & FUNCTION_COST_CENTRE;
+    const char *separators = is_cost_centre ? "." : "/";
+    const struct distinction distinction = distinction_of(names.lookalikes, names.functions, id);
 
-    const uint32_t cycle = profile_cycle_of(names.shown, id);
-    if (cycle)
-        pen_printf(pen, STYLE_QUIET, " <cycle %u>", cycle);
-    if (function->shared_by)
-        pen_printf(pen, STYLE_QUIET, " <%u functions>", (unsigned)function->shared_by);
+    struct buffer notes = {0};
+    add_notes(&notes, names, id, &distinction);
+    int spared = text_width(buffer_text(&notes), pen_room(pen));
+    if (distinction.needs_module)
+        spared +=
+            text_width(last_part(function->module, separators), pen_room(pen)) + AROUND_MODULE + 1;
+
+    pen_row_name(pen, names, id, &distinction.words, spared);
+    pen_text(pen, STYLE_QUIET, buffer_text(&notes));
+    vec_free(&notes);
 
     /* A cost centre's full name begins with its module. */
-    const bool is_cost_centre = function->flags & FUNCTION_COST_CENTRE;
     const bool is_module_said =
-        text_equal(function->module, name) || (is_cost_centre && names.in_full);
+        text_equal(function->module, row_name(names, id)) || (is_cost_centre && names.in_full);
     if (!is_module_said)
-        pen_module(pen, function->module, is_cost_centre ? "." : "/");
+        pen_module(pen, function->module, separators);
 }
 
 void pen_full_name(struct pen *pen, struct name_style names, function_id id)
 {
     pen_take(pen, 1);
-    pen_name(pen, names, id, function_name(names.functions, id), STYLE_STRONG);
+    pen_name(pen, names, id, function_name(names.functions, id), NULL, STYLE_STRONG);
     pen_take(pen, 2);
 
     struct text location = function_at(names.functions, id)->location;

@@ -2,7 +2,9 @@
 #ifndef UI_WIDGETS_NAMES_H
 #define UI_WIDGETS_NAMES_H
 
+#include "model/origins.h"
 #include "ui/terminal/pen.h"
+#include "ui/widgets/lookalikes.h"
 #include "ui/widgets/search.h"
 
 struct name_style {
@@ -10,11 +12,16 @@ struct name_style {
     const struct profile *shown; /* for the numbers of cycles */
     const struct search *search;
     bool in_full;
+    struct origins *origins;
+    const struct lookalikes *lookalikes; /* the functions of the other rows, or NULL */
 };
 
 /* Any name, as it is. */
 void pen_marked(struct pen *pen, const struct search *search, struct text name, bool is_match,
                 enum style style);
+
+/* What a row calls a function, before it is shortened. It lasts until the next call. */
+struct text row_name(struct name_style names, function_id id);
 
 /* A function's name, and where there is room its module at the end of the line. */
 void pen_function(struct pen *pen, struct name_style names, function_id id);

@@ -1,5 +1,8 @@
 #include "ui/widgets/search.h"
 
+#include "base/progress.h"
+#include "model/origins.h"
+
 void search_clear(struct search *search)
 {
     pattern_free(search->pattern);
@@ -14,6 +17,26 @@ void search_free(struct search *search)
 {
     search_clear(search);
     free(search->used);
+}
+
+static bool has_any_match(const struct search *search)
+{
+    return search->matches && memchr(search->matches, true, search->function_count);
+}
+
+/* The screen puts GHC's names in words, such as "instance Eq Sku", and those can be searched for.
+ */
+static void select_by_readings(struct search *search, struct functions *functions)
+{
+    struct origins origins = {.functions = functions};
+    for (function_id id = 0; id < search->function_count && progress_step(id, 0); id++) {
+        if (!search->used[id])
+            continue;
+        const struct text reading = origins_readable_label(&origins, id);
+        if (reading.at != function_label(functions, id).at)
+            search->matches[id] = search_finds(search, reading, NULL);
+    }
+    origins_free(&origins);
 }
 
 static bool select_matches(struct search *search, const struct profile *shown, struct error *error)
@@ -32,15 +55,13 @@ static bool select_matches(struct search *search, const struct profile *shown, s
     }
 
     search->matches = memory_copy(search->used, search->function_count, sizeof(bool));
-    if (pattern_select(search->pattern, shown->functions, search->matches, error))
-        return true;
-    search_clear(search);
-    return false;
-}
-
-static bool has_any_match(const struct search *search)
-{
-    return search->matches && memchr(search->matches, true, search->function_count);
+    if (!pattern_select(search->pattern, shown->functions, search->matches, error)) {
+        search_clear(search);
+        return false;
+    }
+    if (!has_any_match(search))
+        select_by_readings(search, shown->functions);
+    return true;
 }
 
 bool search_set(struct search *search, const struct profile *shown, const char *typed,
