@@ -153,6 +153,33 @@ bool load_descriptor(struct load *load, int descriptor)
     return !error->message;
 }
 
+/* `perf record` writes a folder with --threads or --kcore. NULL for anything else; to be freed. */
+static char *recording_in(const char *folder)
+{
+    char *path = string_printf("%s/data", folder);
+    if (access(path, F_OK) == 0)
+        return path;
+
+    free(path);
+    return NULL;
+}
+
+static bool load_path(struct load *load, const char *path)
+{
+    /* Without O_NONBLOCK, opening a named pipe would wait for its writer beyond any cancel. */
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return load_fail_at(load, WHOLE_FILE, "%s", strerror(errno));
+
+    struct stat facts;
+    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode))
+        load->path = path;
+
+    const bool loaded = load_descriptor(load, descriptor);
+    close(descriptor);
+    return loaded;
+}
+
 bool load_file(const char *path, const struct load_options *options, struct functions *functions,
                struct document *document, struct error *error)
 {
@@ -162,14 +189,11 @@ bool load_file(const char *path, const struct load_options *options, struct func
                         .functions = functions,
                         .document = document,
                         .error = error};
-    /* Without O_NONBLOCK, opening a named pipe would wait for its writer beyond any cancel. */
-    const int descriptor = piped ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    struct stat facts;
-    if (descriptor < 0 || fstat(descriptor, &facts) != 0)
-        return load_fail_at(&load, WHOLE_FILE, "%s", strerror(errno));
-    load.path = !piped && S_ISREG(facts.st_mode) ? path : NULL;
-    const bool loaded = load_descriptor(&load, descriptor);
-    if (!piped)
-        close(descriptor);
+    if (piped)
+        return load_descriptor(&load, STDIN_FILENO);
+
+    char *recording = recording_in(path);
+    const bool loaded = load_path(&load, recording ? recording : path);
+    free(recording);
     return loaded;
 }

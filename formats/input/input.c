@@ -155,6 +155,12 @@ void input_release(struct input *input)
     set_unread(input, 0);
 }
 
+void input_abandon(struct input *input)
+{
+    input->at = input->end;
+    input->ended = true;
+}
+
 const char *input_find_line_end(struct input *input)
 {
     size_t searched = 0;

@@ -75,6 +75,9 @@ bool input_all(struct input *input);
 /* Skips what input_all() read, and gives its memory back. */
 void input_release(struct input *input);
 
+/* Ends the input early, for a reader that opens the file itself. */
+void input_abandon(struct input *input);
+
 /* The line break that ends the next line, or `end` if the input ends first. */
 const char *input_find_line_end(struct input *input);
 

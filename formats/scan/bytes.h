@@ -56,8 +56,11 @@ static inline uint64_t bytes_little_endian(struct bytes *bytes, size_t width)
 {
     const struct text taken = bytes_take(bytes, width);
     uint64_t value = 0;
-    for (size_t i = taken.length; i-- > 0;)
-        value = value << 8 | (unsigned char)taken.at[i];
+    if (taken.length == width && width > 0)
+        memcpy(&value, taken.at, width);
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    value = __builtin_bswap64(value);
+#endif
     return value;
 }
 

@@ -10,13 +10,14 @@ static void add_bytes(struct buffer *key, const void *bytes, size_t count)
 
 /* A key is the bare symbol if that is all there is. Otherwise it is
  *
- *     symbol module location [shared_by is_gone] lengths NUL
+ *     symbol module location [shared_by is_gone is_inlined] lengths NUL
  *
  * and so a symbol that ends in a NUL takes the long form too. */
 static struct text key_of(struct functions *functions, const struct function *function)
 {
     const struct text symbol = function->symbol;
-    const bool has_numbers = function->shared_by || function->is_gone;
+    const bool is_inlined = function->flags & FUNCTION_INLINED;
+    const bool has_numbers = function->shared_by || function->is_gone || is_inlined;
     const bool is_bare = !function->module.length && !function->location.length && !has_numbers;
     if (is_bare && symbol.length && symbol.at[symbol.length - 1] != '\0')
         return symbol;
@@ -28,7 +29,7 @@ static struct text key_of(struct functions *functions, const struct function *fu
     buffer_add(key, function->location);
 
     if (has_numbers) {
-        const uint64_t numbers[] = {function->shared_by, function->is_gone};
+        const uint64_t numbers[] = {function->shared_by, function->is_gone, is_inlined};
         add_bytes(key, numbers, sizeof numbers);
     }
 

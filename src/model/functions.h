@@ -10,11 +10,12 @@ typedef uint32_t function_id;
 enum function_flag {
     FUNCTION_COST_CENTRE = 1, /* the name is Module.label */
     FUNCTION_BUILTIN = 2,     /* the runtime's own bookkeeping, such as GC or idle time */
+    FUNCTION_INLINED = 4,     /* its code was copied into its caller's; it may also be called */
 };
 
-/* Two functions are the same if all but their flags and start are. Those that only have the same
- * name are called namesakes; where nothing else tells them apart, a reader gives each but the first
- * a location such as "<namesake 2>". */
+/* Two functions are the same if all but their flags and start are, and both or neither are inlined.
+ * Those that only have the same name are called namesakes; where nothing else tells them apart, a
+ * reader gives each but the first a location such as "<namesake 2>". */
 struct function {
     struct text symbol;   /* the full name as the file spells it */
     struct text module;   /* a Haskell module, a library or a package; may be empty */
