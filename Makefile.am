@@ -39,6 +39,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/eventlog/stream.c formats/ghc/eventlog/stream.h \
 	formats/ghc/eventlog/tick_meter.c formats/ghc/eventlog/tick_meter.h \
 	formats/ghc/eventlog/ticks.c formats/ghc/eventlog/ticks.h \
+	formats/ghc/eventlog/ticky.c formats/ghc/eventlog/ticky.h \
 	formats/ghc/heap/censuses.c formats/ghc/heap/censuses.h \
 	formats/ghc/heap/labels.c formats/ghc/heap/labels.h \
 	formats/ghc/heap/read.c \
@@ -222,6 +223,11 @@ libproftui_a_SOURCES = \
 	src/query/rows/runs.c src/query/rows/runs.h \
 	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
 	src/query/rows/walk.c src/query/rows/walk.h \
+	src/query/runtime/advice.c src/query/runtime/advice.h \
+	src/query/runtime/figures.c src/query/runtime/figures.h \
+	src/query/runtime/part.c src/query/runtime/part.h \
+	src/query/runtime/summary.c src/query/runtime/summary.h \
+	src/query/runtime/thread_times.c src/query/runtime/thread_times.h \
 	src/query/samples/choose.c src/query/samples/choose.h \
 	src/query/samples/copier.c src/query/samples/copier.h \
 	src/query/samples/cursor.c src/query/samples/cursor.h \
@@ -233,6 +239,8 @@ libproftui_a_SOURCES = \
 	src/query/tables/kinds.c src/query/tables/kinds.h \
 	src/query/tables/lifetimes.c \
 	src/query/tables/lines.c \
+	src/query/tables/pauses.c \
+	src/query/tables/runtime.c \
 	src/query/tables/table.c src/query/tables/table.h \
 	src/report/info.c \
 	src/report/report.h \

@@ -1,5 +1,6 @@
 #include "ui/heading.h"
 
+#include "base/arithmetic.h"
 #include "ui/widgets/tab_line.h"
 #include "units/amount.h"
 
@@ -52,11 +53,27 @@ static void add_total(struct buffer *out, const struct ui_state *ui, metric_id i
         add_elapsed(out, &ui->session->document);
 }
 
+/* In place of totals, for an eventlog that has no costs by function. */
+static void add_run(struct buffer *out, const struct document *document)
+{
+    const struct runtime *runtime = document->runtime;
+    if (!runtime)
+        return;
+
+    const int64_t elapsed = runtime->run.end - runtime->run.start;
+    buffer_add_string(out, "   ");
+    amount_add(out, &plain_nanoseconds, elapsed);
+    if (runtime->has_collector)
+        buffer_printf(out, ", %.0f%% in GC", 100 * ratio_of(runtime->collecting, elapsed));
+}
+
 static void add_totals(struct buffer *out, const struct ui_state *ui, size_t room)
 {
     const struct profile *whole = ui->analysis.whole;
-    if (!whole)
+    if (!whole) {
+        add_run(out, &ui->session->document);
         return;
+    }
 
     const bool lists_all = profile_metric_count(whole) <= MOST_TOTALS && !whole->compared;
     for (metric_id id = 0; id < profile_metric_count(whole); id++) {
@@ -208,6 +225,8 @@ static int filters_width(const filter_vec *filters, int longest)
 
 static void draw_filter_note(const struct ui_state *ui, struct pen *pen)
 {
+    if (ui->tab->follows_time && filters_choose_only_time(&ui->analysis.recipe.filters))
+        return;
     if (ui->tab->ignores_filters) {
         pen_string(pen, STYLE_QUIET, " (in views 1 to 4)");
         return;

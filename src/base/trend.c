@@ -1,38 +1,55 @@
 #include "base/trend.h"
 
-/* Times count from the first, since the squares of a clock's readings would lose their digits. */
-double trend_add_time(struct trend_times *times, double time)
-{
-    if (times->count == 0)
-        times->first = time;
-    times->last = time;
+#include "base/memory.h"
 
-    const double since_first = time - times->first;
-    times->count++;
-    times->sum += since_first;
-    times->squares += since_first * since_first;
-    return since_first;
+/* Times count from the first, since the squares of a clock's readings would lose their digits. */
+void trend_add_time(struct trend_times *times, double time)
+{
+    if (times->count++ == 0)
+        times->first = time;
+
+    times->since_first = time - times->first;
+    times->sum += times->since_first;
+    times->squares += times->since_first * times->since_first;
 }
 
-void trend_add_value(struct trend_values *values, double time, double value)
+void trend_add_value(struct trend_values *values, const struct trend_times *times, double value)
 {
     values->sum += value;
     values->squares += value * value;
-    values->products += time * value;
+    values->products += times->since_first * value;
+
+    values->new_highs += value > values->highest;
+    values->highest = MAX(values->highest, value);
+
+    const size_t last_stretch = MAX(times->length / 5, 2);
+    if (times->count + last_stretch == times->length)
+        values->near_end = value;
+    if (times->count == times->length)
+        values->at_end = value;
+}
+
+static bool keeps_rising(const struct trend_values *values)
+{
+    enum { FEWEST_STEPS = 4 };
+    return values->new_highs >= FEWEST_STEPS && values->at_end >= 0.9 * values->highest &&
+           values->at_end >= 1.05 * values->near_end;
 }
 
 struct trend trend_of(const struct trend_times *times, const struct trend_values *values)
 {
-    const double time_spread = times->count * times->squares - times->sum * times->sum;
-    const double value_spread = times->count * values->squares - values->sum * values->sum;
-    const double joint_spread = times->count * values->products - times->sum * values->sum;
+    const double count = (double)times->count;
+    const double time_spread = count * times->squares - times->sum * times->sum;
+    const double value_spread = count * values->squares - values->sum * values->sum;
+    const double joint_spread = count * values->products - times->sum * values->sum;
 
     /* What is left of a constant series after the subtraction is rounding error. */
-    const double rounding = times->count * values->squares * 1e-12;
+    const double rounding = count * values->squares * 1e-12;
     if (time_spread <= 0 || value_spread <= rounding)
         return (struct trend){0};
 
     const double slope = joint_spread / time_spread;
-    return (struct trend){.rise = slope * (times->last - times->first),
-                          .fit = slope * joint_spread / value_spread};
+    return (struct trend){.rise = slope * times->since_first,
+                          .fit = slope * joint_spread / value_spread,
+                          .keeps_rising = keeps_rising(values)};
 }

@@ -38,8 +38,9 @@ static enum exit_status write_view(const struct settings *settings, const struct
     struct profile *shown = plan->analysis.shown;
     if (!shown) {
         const struct table_kind *table = table_kind_in(report->document);
-        fail(error, "%s has no costs by function; try --report %s", report->title,
-             table ? table->name : "info");
+        fail(error, "%s has no costs by function; try --report %s%s", report->title,
+             table ? table->name : "info",
+             report->document->runtime ? ". " HOW_TO_GET_A_PROFILE : "");
         return EXIT_FAILED;
     }
     struct rows *rows = view == VIEW_CALLERS || view == VIEW_CALLEES
@@ -83,7 +84,13 @@ static enum exit_status write_table(const struct settings *settings, const struc
 {
     const bool has_analysis =
         settings->recipe.filters.count || settings->baseline_inputs.paths.count;
-    if (has_analysis && !kind->follows_analysis) {
+    const bool has_only_time = filters_choose_only_time(&settings->recipe.filters) &&
+                               !settings->baseline_inputs.paths.count;
+    if (kind->follows_time && !has_only_time) {
+        fail(error, "this report takes --time and --during, but no other filter and no --diff");
+        return EXIT_USAGE;
+    }
+    if (has_analysis && !kind->follows_analysis && !kind->follows_time) {
         fail(error,
              "this report shows the file's own table; for filters and --diff use --report flat");
         return EXIT_USAGE;

@@ -58,21 +58,35 @@ static void drop_empty_ends(struct heap *heap)
             heap->censuses.count * sizeof(struct census));
 }
 
+/* A program lets go of its data as it ends, which says nothing of whether it leaked until then. */
+static size_t censuses_before_wind_down(const struct heap *heap)
+{
+    const struct census *censuses = heap->censuses.at;
+    const size_t fewest = heap->censuses.count - heap->censuses.count / 4;
+    size_t count = heap->censuses.count;
+    while (count > fewest && censuses[count - 1].total < censuses[count - 2].total)
+        count--;
+    return count;
+}
+
 static void follow_bands(struct heap *heap)
 {
     int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
     struct trend_values *values = memory_zeroed(heap->bands.count, sizeof *values);
-    struct trend_times times = {0};
+    struct trend_times times = {.length = censuses_before_wind_down(heap)};
 
     for (size_t index = 0; index < heap->censuses.count; index++) {
         const struct census *census = &heap->censuses.at[index];
-        const double time = trend_add_time(&times, (double)census->nanoseconds);
+        const bool is_in_trend = index < times.length;
+        if (is_in_trend)
+            trend_add_time(&times, (double)census->nanoseconds);
         add_samples(heap, census, sizes);
 
         for (size_t i = census->first; i < census->first + census->count; i++) {
             const band_id band = heap->sample_band.at[i];
             heap->bands.at[band].most = MAX(heap->bands.at[band].most, sizes[band]);
-            trend_add_value(&values[band], time, (double)sizes[band]);
+            if (is_in_trend)
+                trend_add_value(&values[band], &times, (double)sizes[band]);
             sizes[band] = 0;
         }
     }

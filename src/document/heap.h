@@ -13,7 +13,7 @@ struct band {
     uint32_t first_frame, depth; /* a range of heap.frames, outermost first */
     struct text closure_type;    /* with -hi: THUNK, FUN, CONSTR..., as a literal; or empty */
     int64_t most;                /* its largest size at any census */
-    struct trend trend;          /* of its size over all the censuses */
+    struct trend trend;          /* of its size, until the program begins to wind down */
 };
 
 struct census {

@@ -40,6 +40,10 @@ static void add_cell(struct table_writer *writer, uint32_t row, size_t index)
     case COLUMN_AMOUNT:
         text_amount(out, column->metric, cell, column->metric->accuracy == ACCURACY_ESTIMATED);
         break;
+    case COLUMN_SECONDS:
+        buffer_add_byte(out, ' ');
+        seconds_add(out, cell, column->decimals);
+        break;
     case COLUMN_DIGITS:
         buffer_add_byte(out, ' ');
         buffer_add_unsigned(out, (uint64_t)cell);
@@ -121,6 +125,14 @@ static void write_text_row(struct table_writer *writer, uint32_t row)
     buffer_add_byte(out, '\n');
 }
 
+static void write_lines(struct table_writer *writer, const struct buffer *lines)
+{
+    for (struct text rest = buffer_text(lines), line; text_take_line(&rest, &line);) {
+        writer->report->escape(writer->out, line);
+        buffer_add_byte(writer->out, '\n');
+    }
+}
+
 static void begin_text(struct table_writer *writer)
 {
     const struct table *table = writer->table;
@@ -132,10 +144,8 @@ static void begin_text(struct table_writer *writer)
     }
     buffer_add_byte(out, '\n');
 
-    for (struct text rest = buffer_text(&table->summary), line; text_take_line(&rest, &line);) {
-        writer->report->escape(out, line);
-        buffer_add_byte(out, '\n');
-    }
+    write_lines(writer, &table->findings);
+    write_lines(writer, &table->summary);
     buffer_add_byte(out, '\n');
 
     choose_widths(writer);
@@ -158,6 +168,10 @@ static void begin_data(struct table_writer *writer)
             sheet_state_raw(sheet, fact->key, fact->value);
         else
             sheet_state_text(sheet, fact->key, fact->value);
+    }
+    if (table->findings.count) {
+        const struct text less_last_break = {table->findings.at, table->findings.count - 1};
+        sheet_state_text(sheet, "findings", less_last_break);
     }
 
     for (size_t i = 0; i < writer->layout.count; i++)

@@ -36,8 +36,8 @@ static bool check_addable(const struct document *sum, const struct document *mor
                     format_named(more->format)->description,
                     format_named(sum->format)->description);
     if (!sum->profile || !more->profile)
-        return fail(error,
-                    "heap censuses and lifetimes describe one run; use --diff to compare two");
+        return fail(error, "heap censuses, lifetimes and runtime events describe one run; use "
+                           "--diff to compare two");
     return !sum->baseline == !more->baseline || fail(error, "only one of them is a comparison");
 }
 
@@ -62,6 +62,11 @@ static bool add_document(struct document *sum, const struct document *more, stru
         warnings_add(&sum->warnings, "heap censuses cannot be added up, so only the time is shown");
     heap_free(&sum->heap);
     sum->heap.breakdown = NULL;
+
+    /* Runs share no clock. */
+    runtime_free(sum->runtime);
+    sum->runtime = NULL;
+    tracks_free(&sum->tracks);
     return true;
 }
 

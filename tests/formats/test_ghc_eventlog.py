@@ -121,8 +121,8 @@ class TimeSamples(TestCase):
         self.assertEqual(report("heap", path)["breakdown"], "cost-centre stack")
 
     def test_no_profile_names_the_flags(self):
-        self.assert_refused(r"no profile.* -p .* -hc", stdin=log(*CENTRES))
-        self.assert_refused(r"before its first sample.*-V", stdin=log((168, bytes(8))))
+        self.assert_refused(r"no costs by function.* -hT .* -p ", "--report", "flat", stdin=log(*CENTRES))
+        self.assertRegex(report("info", stdin=log((168, bytes(8)))).messages, r"before its first sample.*-V")
 
 
 class Censuses(TestCase):
@@ -169,7 +169,7 @@ class Censuses(TestCase):
 
     def test_a_selector_that_matches_nothing_is_named(self):
         data = log(heap_profile(4, centre_selector="build"), BEGIN, END, BEGIN, END)
-        self.assert_refused(r"2 taken.*-hcbuild selects nothing", stdin=data)
+        self.assertRegex(report("info", stdin=data).messages, r"2 taken.*-hcbuild selects nothing")
 
     def test_an_empty_census_between_two_others_counts(self):
         data = log(BEGIN, END, BEGIN, band("a", 5), END, BEGIN, END, BEGIN, band("a", 3), END, BEGIN, END)

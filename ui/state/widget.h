@@ -45,6 +45,7 @@ struct tab {
     const char *name, *hints; /* literals */
     unsigned number;
     bool ignores_filters; /* it shows the file as it was loaded */
+    bool follows_time;    /* but only the time that is chosen */
     bool shows_census;    /* with it on show, the profile is the heap's */
 };
 

@@ -6,14 +6,19 @@
 
 enum { AXIS_CELLS = 9 };
 
+/* No series has it. */
+#define HEAP_SIZE_MARK "~"
+
 /* The bands with the largest sizes get a series each. */
-void heap_chart_start(struct heap_chart *chart, const struct heap *heap)
+void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
+                      const struct counter *heap_size)
 {
     struct keyed *ranked = memory_alloc(heap->bands.count, sizeof *ranked);
     for (band_id band = 0; band < heap->bands.count; band++)
         ranked[band] = (struct keyed){key_descending(heap->bands.at[band].most), band};
     sort_keyed(ranked, heap->bands.count);
     chart->heap = heap;
+    chart->heap_size = heap_size;
     chart->series_of = memset(memory_alloc(heap->bands.count, 1), OTHER_SERIES, heap->bands.count);
     for (size_t series = 0; series < OTHER_SERIES; series++) {
         chart->band_of[series] = series < heap->bands.count ? ranked[series].id : NO_ID;
@@ -55,7 +60,7 @@ static struct chart_column measure(const struct heap_chart *chart, size_t index)
 {
     const struct heap *heap = chart->heap;
     const struct census *census = &heap->censuses.at[index];
-    struct chart_column column = {{0}};
+    struct chart_column column = {.heap_size = 0};
     for (size_t i = census->first; i < census->first + census->count; i++)
         column.bytes[chart->series_of[heap->sample_band.at[i]]] += heap->sample_bytes.at[i];
     return column;
@@ -76,7 +81,7 @@ static void fill_columns(struct heap_chart *chart, int width)
         const struct chart_column to = measure(chart, largest);
         const struct chart_column from = chart->columns.count ? *vec_last(&chart->columns) : to;
         for (int gap = x + 1 - (int)chart->columns.count, step = 1; step <= gap; step++) {
-            struct chart_column between;
+            struct chart_column between = {.heap_size = 0};
             for (size_t series = 0; series < SERIES_COUNT; series++)
                 between.bytes[series] =
                     from.bytes[series] +
@@ -90,6 +95,34 @@ static void fill_columns(struct heap_chart *chart, int width)
     }
 }
 
+/* Each column gets the most that the heap was during its time. */
+static void fill_heap_sizes(struct heap_chart *chart)
+{
+    const struct heap *heap = chart->heap;
+    const struct counter *counter = chart->heap_size;
+    chart->top = heap->censuses.at[heap->peak].total;
+    if (!counter)
+        return;
+
+    const int64_t first = heap->censuses.at[0].nanoseconds;
+    const int64_t duration = vec_last(&heap->censuses)->nanoseconds - first;
+    const double steps = (double)chart->columns.count - 1;
+    size_t next = 0;
+    int64_t size = 0;
+
+    for (size_t x = 0; x < chart->columns.count; x++) {
+        const int64_t end = first + share_of(duration, ((double)x + 0.5) / steps);
+        int64_t most = 0;
+        for (; next < counter->points.count && counter->points.at[next].time <= end; next++) {
+            size = counter->points.at[next].value;
+            if (counter->points.at[next].time >= first)
+                most = MAX(most, size);
+        }
+        chart->columns.at[x].heap_size = MAX(most, size);
+        chart->top = MAX(chart->top, chart->columns.at[x].heap_size);
+    }
+}
+
 static void pen_label(struct pen *pen, const struct metric *metric, int64_t value, int width)
 {
     struct buffer text = {0};
@@ -98,9 +131,18 @@ static void pen_label(struct pen *pen, const struct metric *metric, int64_t valu
     vec_free(&text);
 }
 
+/* From the top; -1 if it is not known. */
+static int line_of_heap_size(const struct heap_chart *chart, size_t x, int height)
+{
+    const int64_t size = chart->columns.at[x].heap_size;
+    if (size == 0)
+        return -1;
+    return MIN((int)((1 - ratio_of(size, chart->top)) * height), height - 1);
+}
+
 static void draw_plot(const struct heap_chart *chart, struct area plot)
 {
-    const int64_t peak = chart->heap->censuses.at[chart->heap->peak].total;
+    const int64_t peak = chart->top;
     for (int line = 0; line < plot.height; line++) {
         struct pen pen = pen_on(plot, line);
         const bool is_labelled = line == 0 || (line == plot.height / 2 && plot.height > 3);
@@ -118,6 +160,8 @@ static void draw_plot(const struct heap_chart *chart, struct area plot)
                 series++;
             if (series < SERIES_COUNT)
                 pen_mark(&pen, series);
+            else if (line == line_of_heap_size(chart, x, plot.height))
+                pen_string(&pen, STYLE_STRONG, HEAP_SIZE_MARK);
             else
                 pen_take(&pen, 1);
         }
@@ -154,6 +198,12 @@ static void draw_time_axis(const struct heap *heap, struct area area, int width,
 /* From the top down, as the series are stacked. */
 static void draw_legend(const struct heap_chart *chart, struct area area)
 {
+    if (chart->heap_size && area.height > 1) {
+        struct pen pen = pen_on(area_take_top(&area, 1), 0);
+        pen_string(&pen, STYLE_STRONG, "  " HEAP_SIZE_MARK);
+        pen_string(&pen, STYLE_PLAIN, " heap size");
+    }
+
     int line = 0;
     for (unsigned series = SERIES_COUNT; series-- > 0;) {
         const bool is_other = series == OTHER_SERIES;
@@ -179,8 +229,10 @@ void heap_chart_draw(struct heap_chart *chart, struct area area, size_t census, 
     const int width = area.width - AXIS_CELLS;
     if (width < 2 || area.height < 3)
         return;
-    if (chart->columns.count != (size_t)width)
+    if (chart->columns.count != (size_t)width) {
         fill_columns(chart, width);
+        fill_heap_sizes(chart);
+    }
     draw_time_axis(chart->heap, area_take_bottom(&area, 2), width, census, base_census);
     draw_plot(chart, area);
     draw_legend(chart, legend);

@@ -3,6 +3,7 @@
 #define UI_TABS_HEAP_CHART_H
 
 #include "document/heap.h"
+#include "model/tracks.h"
 #include "ui/terminal/pen.h"
 
 /* The last series is everything that the others leave. */
@@ -10,17 +11,22 @@ enum { OTHER_SERIES = SERIES_COUNT - 1 };
 
 struct chart_column {
     int64_t bytes[SERIES_COUNT];
+    int64_t heap_size; /* 0 if it is not known */
 };
 
 /* A zeroed chart has not been set up. */
 struct heap_chart {
     const struct heap *heap;
+    const struct counter *heap_size;  /* or NULL */
+    int64_t top;                      /* of the scale */
     band_id band_of[OTHER_SERIES];    /* NO_ID where there are too few bands */
     uint8_t *series_of;               /* by band */
     VEC(struct chart_column) columns; /* for the last width */
 };
 
-void heap_chart_start(struct heap_chart *chart, const struct heap *heap);
+/* `heap_size` is the memory that the runtime held, for a line above the bands; it may be NULL. */
+void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
+                      const struct counter *heap_size);
 void heap_chart_free(struct heap_chart *chart);
 
 /* `base_census` may be out of range, for none. */

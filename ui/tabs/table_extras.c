@@ -9,9 +9,11 @@ enum { LEAST_LINES_WITH_CHART = 12 };
 
 static struct heap_chart *chart_of(const struct table_view *view)
 {
+    const struct document *document = view->request->document;
     struct heap_chart *chart = view->state;
     if (!chart->heap)
-        heap_chart_start(chart, &view->request->document->heap);
+        heap_chart_start(chart, &document->heap,
+                         tracks_find_counter(&document->tracks, COUNTER_HEAP_SIZE));
     return chart;
 }
 
@@ -124,6 +126,12 @@ const struct table_extras hot_extras = {
     .hints = "? help,[] cutoff,i lines and calls,Enter focus,/ search,s sort,q quit",
     .draw_status = draw_cutoff,
     .act = change_cutoff};
+
+/* GHC's runtime: the figures of the run, above its pauses. */
+
+const struct table_extras pauses_extras = {.kind = &pauses_table,
+                                           .hints = "? help,s sort,I reverse,i details,q quit",
+                                           .upper_kind = &runtime_table};
 
 /* Lifetimes have no names to search, and only one order. */
 

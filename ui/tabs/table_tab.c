@@ -11,7 +11,7 @@
 enum { LEAST_TABLE_LINES = 6 };
 
 static const struct table_extras *const all_extras[] = {&heap_extras, &hot_extras,
-                                                        &lifetimes_extras};
+                                                        &lifetimes_extras, &pauses_extras};
 
 static const struct table_extras no_extras = {0};
 
@@ -25,7 +25,7 @@ struct table_tab {
     struct table_request request;
     uint32_t generation;
 
-    struct table table;
+    struct table table, upper;
     size_t usual_sort; /* the column that the kind sorts by */
     struct table_widths widths;
     struct list list;
@@ -70,6 +70,9 @@ static void fill(struct table_tab *tab)
     table_free(table);
     table_make(table, tab->kind, &tab->request);
     tab->widths = table_measure(table);
+    table_free(&tab->upper);
+    if (tab->extras->upper_kind)
+        table_make(&tab->upper, tab->extras->upper_kind, &tab->request);
 
     /* The user's order stands until the table prefers another, as when a comparison begins. */
     const size_t usual_sort = table->sorted_by;
@@ -84,7 +87,8 @@ static void fill(struct table_tab *tab)
 static bool is_current(const struct table_tab *tab, const struct table_request *request,
                        uint32_t generation)
 {
-    if (!tab->is_filled || (tab->kind->follows_analysis && tab->generation != generation))
+    const bool follows = tab->kind->follows_analysis || tab->kind->follows_time;
+    if (!tab->is_filled || (follows && tab->generation != generation))
         return false;
     return tab->request.census == request->census &&
            tab->request.base_census == request->base_census &&
@@ -113,6 +117,7 @@ static void close_tab(void *state)
         tab->extras->close(tab->extras_state);
     free(tab->extras_state);
     table_free(&tab->table);
+    table_free(&tab->upper);
 }
 
 static bool line_matches(void *state, size_t line)
@@ -126,14 +131,39 @@ static bool line_matches(void *state, size_t line)
            search_finds(tab->search, table_text(table, row, 0, NULL), NULL);
 }
 
-static void draw_summary(const struct table *table, struct area *area)
+static void draw_lines(const struct buffer *lines, enum style style, struct area *area)
 {
-    for (struct text rest = buffer_text(&table->summary), line; text_take_line(&rest, &line);) {
+    for (struct text rest = buffer_text(lines), line; text_take_line(&rest, &line);) {
         while (line.length && area->height > LEAST_TABLE_LINES) {
             struct pen pen = pen_on(area_take_top(area, 1), 0);
             pen_take(&pen, 1);
-            pen_text(&pen, STYLE_PLAIN, text_take_wrapped(&line, area->width - 2));
+            pen_text(&pen, style, text_take_wrapped(&line, area->width - 2));
         }
+    }
+}
+
+static void draw_summary(const struct table *table, struct area *area)
+{
+    draw_lines(&table->findings, STYLE_NOTICE, area);
+    draw_lines(&table->summary, STYLE_PLAIN, area);
+}
+
+/* Its rows come before those of the main table, which can scroll. */
+static void draw_upper(const struct table *table, struct area *area)
+{
+    enum { LEAST_MAIN_LINES = 3 };
+    draw_summary(table, area);
+    if (table->rows.count == 0 || area->height < LEAST_MAIN_LINES + 2)
+        return;
+
+    const struct table_widths widths = table_measure(table);
+    table_draw_headings(table, &widths, pen_on(area_take_top(area, 1), 0));
+    for (uint32_t row = 0; row < table->rows.count && area->height > LEAST_MAIN_LINES; row++) {
+        struct pen pen = pen_on(area_take_top(area, 1), 0);
+        pen_take(&pen, 1);
+        table_draw_cells(table, &widths, row, &pen);
+        pen_take(&pen, NAME_GAP);
+        pen_text(&pen, STYLE_PLAIN, table_text(table, row, 0, NULL));
     }
 }
 
@@ -162,6 +192,7 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
 {
     struct table_tab *tab = refreshed(ui, state);
     const struct table *table = &tab->table;
+    draw_upper(&tab->upper, &area);
     if (table->why_empty) {
         struct pen pen = pen_on(area, area.height > 2);
         pen_printf(&pen, STYLE_QUIET, "  %s", table->why_empty);
@@ -322,5 +353,6 @@ struct tab table_tab_create(const struct table_kind *kind)
                             hints ? hints : "? help,/ search,s sort,I reverse,i details,q quit",
                         .number = kind->tab,
                         .ignores_filters = !kind->follows_analysis,
+                        .follows_time = kind->follows_time,
                         .shows_census = kind->shows_census};
 }

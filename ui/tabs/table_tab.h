@@ -20,6 +20,8 @@ struct table_extras {
     size_t state_size;
     void (*close)(void *state);
 
+    /* A short table that stands above this one, and has no cursor. */
+    const struct table_kind *upper_kind;
     /* Takes lines from the top of `area`, for a chart. */
     void (*draw_above)(const struct table_view *view, struct area *area);
     /* Draws before the name of a row. */
@@ -30,7 +32,7 @@ struct table_extras {
     bool (*act)(struct ui_state *ui, const struct table_view *view, enum action action);
 };
 
-extern const struct table_extras heap_extras, hot_extras, lifetimes_extras;
+extern const struct table_extras heap_extras, hot_extras, lifetimes_extras, pauses_extras;
 
 struct tab table_tab_create(const struct table_kind *kind);
 

@@ -50,6 +50,11 @@ static unsigned most_useful_tab(const struct ui_state *ui)
 {
     const struct profile *shown = ui->analysis.shown;
     const struct recipe *recipe = &ui->analysis.recipe;
+    const struct runtime *runtime = ui->session->document.runtime;
+
+    /* Without the collector's events, an eventlog's timeline has the most to show. */
+    if (!shown && runtime && (runtime->has_collector || runtime->phases.count))
+        return RUNTIME_TAB;
     if (!shown)
         return ui->tabs.at[0].number;
 

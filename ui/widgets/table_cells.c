@@ -4,7 +4,13 @@
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
 
-enum { DIGITS_CELLS = 12, PERCENT_CELLS = 8, BAR_CELLS = 11, LEAST_NAME_CELLS = 24 };
+enum {
+    DIGITS_CELLS = 12,
+    SECONDS_CELLS = 12,
+    PERCENT_CELLS = 8,
+    BAR_CELLS = 11,
+    LEAST_NAME_CELLS = 24
+};
 
 static int usual_width(const struct table *table, size_t index)
 {
@@ -12,6 +18,8 @@ static int usual_width(const struct table *table, size_t index)
     switch (column->type) {
     case COLUMN_AMOUNT:
         return strcmp(column->metric->unit, "count") == 0 ? COUNT_CELLS : AMOUNT_CELLS;
+    case COLUMN_SECONDS:
+        return SECONDS_CELLS;
     case COLUMN_DIGITS:
         return DIGITS_CELLS;
     case COLUMN_SHARE:
@@ -154,6 +162,18 @@ static void draw_digits(struct pen *pen, uint64_t value, int width)
     vec_free(&text);
 }
 
+/* A long time gives up decimals rather than touch the cell before it. */
+static void draw_seconds(struct pen *pen, int64_t nanoseconds, int decimals, int width)
+{
+    struct buffer text = {0};
+    do {
+        text.count = 0;
+        seconds_add(&text, nanoseconds, decimals--);
+    } while (text.count >= (size_t)width && decimals >= 0);
+    pen_right(pen, STYLE_PLAIN, buffer_text(&text), width);
+    vec_free(&text);
+}
+
 static void draw_percent(struct pen *pen, int64_t part, int64_t whole, int width)
 {
     struct buffer text = {0};
@@ -201,6 +221,9 @@ static void draw_cell(const struct table *table, uint32_t row, size_t index, int
     switch (column->type) {
     case COLUMN_AMOUNT:
         pen_amount(pen, STYLE_PLAIN, column->metric, cell, width);
+        break;
+    case COLUMN_SECONDS:
+        draw_seconds(pen, cell, column->decimals, width);
         break;
     case COLUMN_DIGITS:
         draw_digits(pen, (uint64_t)cell, width);

@@ -7,8 +7,12 @@ enum { CAPABILITY_SET_BYTES = 4 };
 
 static void keep_latest(struct collector *collector, struct collecting_capability *capability)
 {
-    if (capability->has_ended && capability->leads)
-        vec_push(&collector->runtime->collections, capability->latest);
+    struct runtime *runtime = collector->runtime;
+    if (capability->has_ended && capability->leads) {
+        const struct time_range range = capability->latest.range;
+        vec_push(&runtime->collections, capability->latest);
+        runtime->collecting = saturating_add(runtime->collecting, range.end - range.start);
+    }
     capability->has_started = capability->has_ended = capability->leads = false;
 }
 
@@ -62,12 +66,6 @@ static void read_statistics(struct runtime *runtime, struct collecting_capabilit
     runtime->oldest_generation = MAX(runtime->oldest_generation, collection.generation);
 }
 
-/* The first total in a log that began late includes all that came before the log. */
-static bool counts_from_zero(const struct collector *collector, bool has_earlier_total)
-{
-    return has_earlier_total || collector->runtime->has_start_up;
-}
-
 static void read_allocated(struct collector *collector, struct collecting_capability *capability,
                            struct event *event)
 {
@@ -76,12 +74,15 @@ static void read_allocated(struct collector *collector, struct collecting_capabi
     if (event->payload.failed)
         return;
 
-    if (counts_from_zero(collector, capability->has_allocated) && total > capability->allocated)
-        vec_push(&collector->allocated.points,
-                 (struct counter_point){event->nanoseconds, total - capability->allocated});
+    const struct counter_point gain = {event->nanoseconds, total - capability->allocated};
+    if (!capability->has_allocated)
+        capability->first_allocated = gain;
+    else if (gain.value > 0)
+        vec_push(&collector->allocated.points, gain);
 
     capability->allocated = MAX(capability->allocated, total);
     capability->has_allocated = true;
+    collector->last_allocation_time = MAX(collector->last_allocation_time, event->nanoseconds);
 }
 
 static void read_sparks(struct collector *collector, struct collecting_capability *capability,
@@ -101,7 +102,9 @@ static void read_sparks(struct collector *collector, struct collecting_capabilit
         has_news |= report.counts[fate] > 0;
     }
 
-    if (has_news && counts_from_zero(collector, capability->has_sparks))
+    if (!capability->has_sparks)
+        capability->first_sparks = report;
+    else if (has_news)
         vec_push(&collector->runtime->sparks, report);
     capability->has_sparks = collector->runtime->has_sparks = true;
 }
@@ -114,6 +117,29 @@ static void read_size(struct counter *counter, struct event *event)
         vec_push(&counter->points, (struct counter_point){event->nanoseconds, bytes});
 }
 
+static void read_live(struct collector *collector, struct event *event)
+{
+    read_size(&collector->live, event);
+    if (!event->payload.failed && event->capability < collector->capabilities.count)
+        collector->capabilities.at[event->capability].latest.live =
+            vec_last(&collector->live.points)->value;
+}
+
+/* The heap's size is logged after a collection has given memory back. This event, which GHC has
+ * from 9.2 on, tells what it was before. */
+static void read_memory_returned(struct collector *collector, struct event *event)
+{
+    enum { MEGABLOCK_BYTES = 1 << 20 };
+    bytes_take(&event->payload, CAPABILITY_SET_BYTES);
+    const int64_t held = (int64_t)bytes_big_endian(&event->payload, 4);
+    bytes_take(&event->payload, 4); /* needed */
+    const uint64_t returned = bytes_big_endian(&event->payload, 4);
+
+    if (returned > 0)
+        vec_push(&collector->heap_size.points,
+                 (struct counter_point){event->nanoseconds, held * MEGABLOCK_BYTES});
+}
+
 static void read_settings(struct runtime *runtime, struct bytes *payload)
 {
     bytes_take(payload, CAPABILITY_SET_BYTES);
@@ -122,24 +148,68 @@ static void read_settings(struct runtime *runtime, struct bytes *payload)
     runtime->has_collector = true;
 }
 
-/* The events of the phases come in pairs of a start and an end, in the order of phase_kind. The
- * runtime logs each start and each end of a sync twice. */
-static void read_phase(struct collector *collector, const struct event *event)
+/* The runtime logs each start and each end of a sync twice. */
+static void start_phase(struct collector *collector, enum phase_kind kind, int64_t time)
 {
-    const enum phase_kind kind = (event->type - EVENT_MARK_START) / 2;
-    const bool starts = (event->type - EVENT_MARK_START) % 2 == 0;
-    if (starts == collector->in_phase[kind])
-        return;
+    if (!collector->in_phase[kind])
+        collector->phase_start[kind] = time;
+    collector->in_phase[kind] = true;
+}
 
-    collector->in_phase[kind] = starts;
-    if (starts) {
-        collector->phase_start[kind] = event->nanoseconds;
+static void end_phase(struct collector *collector, enum phase_kind kind, int64_t time)
+{
+    if (!collector->in_phase[kind])
         return;
-    }
 
     const int64_t start = collector->phase_start[kind];
-    const struct phase phase = {{start, MAX(start, event->nanoseconds)}, kind};
-    vec_push(&collector->runtime->phases, phase);
+    vec_push(&collector->runtime->phases, (struct phase){{start, MAX(start, time)}, kind});
+    collector->in_phase[kind] = false;
+    collector->open_mark = kind == PHASE_MARK ? collector->runtime->phases.count : 0;
+}
+
+/* Marking is logged in several rounds. Those before a sync make one phase, and those inside it
+ * belong to the sync. */
+static void end_mark(struct collector *collector, int64_t time)
+{
+    if (collector->in_phase[PHASE_SYNC])
+        return;
+
+    if (collector->open_mark) {
+        struct time_range *range = &collector->runtime->phases.at[collector->open_mark - 1].range;
+        range->end = MAX(range->end, time);
+    } else {
+        end_phase(collector, PHASE_MARK, time);
+    }
+}
+
+static void read_phase(struct collector *collector, const struct event *event)
+{
+    const int64_t time = event->nanoseconds;
+    switch (event->type) {
+    case EVENT_MARK_START:
+        start_phase(collector, PHASE_CYCLE, time);
+        if (!collector->in_phase[PHASE_SYNC] && !collector->open_mark)
+            start_phase(collector, PHASE_MARK, time);
+        break;
+    case EVENT_MARK_END:
+        end_mark(collector, time);
+        break;
+    case EVENT_SYNC_START:
+        start_phase(collector, PHASE_SYNC, time);
+        break;
+    case EVENT_SYNC_END:
+        end_phase(collector, PHASE_SYNC, time);
+        break;
+    case EVENT_SWEEP_START:
+        start_phase(collector, PHASE_SWEEP, time);
+        break;
+    case EVENT_SWEEP_END:
+        end_phase(collector, PHASE_SWEEP, time);
+        end_phase(collector, PHASE_CYCLE, time);
+        break;
+    default:
+        break;
+    }
 }
 
 static void read_on_capability(struct collector *collector, struct event *event)
@@ -157,6 +227,7 @@ static void read_on_capability(struct collector *collector, struct event *event)
         break;
     case EVENT_GC_END:
         end_collection(capability, event->nanoseconds);
+        collector->last_collection_end = MAX(collector->last_collection_end, event->nanoseconds);
         break;
     case EVENT_GC_STATISTICS:
         read_statistics(collector->runtime, capability, &event->payload);
@@ -189,14 +260,16 @@ void collector_read(struct collector *collector, struct event *event)
         read_size(&collector->heap_size, event);
         break;
     case EVENT_HEAP_LIVE:
-        read_size(&collector->live, event);
+        read_live(collector, event);
+        break;
+    case EVENT_MEMORY_RETURNED:
+        read_memory_returned(collector, event);
         break;
     case EVENT_HEAP_SETTINGS:
         read_settings(collector->runtime, &event->payload);
         break;
     default:
-        if (event->type >= EVENT_MARK_START && event->type <= EVENT_SWEEP_END)
-            read_phase(collector, event);
+        read_phase(collector, event);
         break;
     }
 }
@@ -205,6 +278,12 @@ void collector_break_off(struct collector *collector, uint32_t capability)
 {
     if (capability < collector->capabilities.count)
         keep_latest(collector, &collector->capabilities.at[capability]);
+}
+
+int64_t collector_exit_time(const struct collector *collector)
+{
+    const bool is_logged = collector->last_allocation_time > collector->last_collection_end;
+    return is_logged ? collector->last_allocation_time : NO_TIME;
 }
 
 /* The collections and the phases both begin with their range. */
@@ -243,11 +322,31 @@ static void add_phase_activity(struct tracks *tracks, const struct runtime *runt
         activity_add(&tracks->activities.at[index], runtime->phases.at[i].range);
 }
 
+/* In a log that began late, a capability's first totals include all that came before the log. Only
+ * at the end is it sure whether the log began with its program. */
+static void keep_first_totals(struct collector *collector,
+                              const struct collecting_capability *capability)
+{
+    if (!collector->runtime->has_start_up)
+        return;
+
+    if (capability->has_allocated)
+        vec_push(&collector->allocated.points, capability->first_allocated);
+    if (capability->has_sparks)
+        vec_push(&collector->runtime->sparks, capability->first_sparks);
+}
+
 void collector_finish(struct collector *collector, struct tracks *tracks)
 {
     struct runtime *runtime = collector->runtime;
-    for (size_t i = 0; i < collector->capabilities.count; i++)
+    for (size_t i = 0; i < collector->capabilities.count; i++) {
         keep_latest(collector, &collector->capabilities.at[i]);
+        keep_first_totals(collector, &collector->capabilities.at[i]);
+    }
+
+    /* The program's exit ends a cycle after its mark. */
+    if (runtime->phases.count)
+        end_phase(collector, PHASE_CYCLE, vec_last(&runtime->phases)->range.end);
 
     if (runtime->collections.count) {
         qsort(runtime->collections.at, runtime->collections.count, sizeof(struct collection),

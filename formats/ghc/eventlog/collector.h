@@ -17,6 +17,9 @@ struct collecting_capability {
     bool has_allocated, has_sparks;
     int64_t allocated;
     int64_t sparks[SPARK_FATE_COUNT];
+
+    struct counter_point first_allocated;
+    struct spark_report first_sparks;
 };
 
 /* Set `runtime` and `logs_statistics` in a zeroed collector. */
@@ -28,7 +31,9 @@ struct collector {
 
     struct counter heap_size, live;
     struct counter allocated; /* until the finish, each point has only what it adds */
+    int64_t last_allocation_time, last_collection_end;
 
+    size_t open_mark; /* 1 more than the index of the mark phase that may yet go on, or 0 */
     bool in_phase[PHASE_KIND_COUNT];
     int64_t phase_start[PHASE_KIND_COUNT];
 };
@@ -38,6 +43,10 @@ void collector_read(struct collector *collector, struct event *event);
 
 /* Forgets the collection that is under way where a capability's events break off. */
 void collector_break_off(struct collector *collector, uint32_t capability);
+
+/* The runtime logs its allocation once more when it exits, at the moment that +RTS -s takes for
+ * the end of the run. NO_TIME if the log lacks that event. */
+int64_t collector_exit_time(const struct collector *collector);
 
 /* Completes the runtime's collections, and gives the tracks the collector's part. */
 void collector_finish(struct collector *collector, struct tracks *tracks);

@@ -5,6 +5,7 @@
 #include "formats/ghc/eventlog/markers.h"
 #include "formats/ghc/eventlog/scheduler.h"
 #include "formats/ghc/eventlog/ticks.h"
+#include "formats/ghc/eventlog/ticky.h"
 #include "formats/ghc/heap/labels.h"
 #include "formats/scan/scan.h"
 
@@ -14,6 +15,7 @@ struct reader {
     struct cost_centres centres;
     struct info_tables info_tables;
     struct ticks ticks;
+    struct logged_ticky ticky;
     struct logged_heap heap;
     struct scheduler scheduler;
     struct collector collector;
@@ -98,6 +100,10 @@ static void dispatch(struct reader *reader, struct event *event)
     case EVENT_INFO_TABLE:
         info_tables_define(&reader->info_tables, payload);
         break;
+    case EVENT_TICKY_COUNTER:
+    case EVENT_TICKY_SAMPLE:
+        logged_ticky_read(&reader->ticky, event);
+        break;
     case EVENT_USER_MESSAGE:
     case EVENT_USER_MARKER:
         markers_read(&reader->markers, event,
@@ -154,31 +160,48 @@ static bool read_events(struct reader *reader)
     return opened;
 }
 
-static const char *why_no_profile(const struct reader *reader)
+/* NULL if the run asked for no profile. To be freed. */
+static char *why_profile_is_empty(struct reader *reader)
 {
+    const struct document *document = reader->load->document;
+    if (document->heap.censuses.count) {
+        if (!reader->heap.requested)
+            selectors_of_run(&reader->heap.selectors, document);
+        return censuses_explain_absence(document->heap.censuses.count,
+                                        buffer_text(&reader->heap.selectors));
+    }
+    if (reader->ticky.counters.all.count)
+        return text_copy(TEXT("the run ended before its first ticky sample; run for longer, or "
+                              "sample more often with +RTS -i0.01"));
+    if (!reader->ticks.requested && !reader->heap.requested)
+        return NULL;
+
     if (reader->has_gap)
-        return "the eventlog is cut off or damaged before any sample or census; run with "
-               "+RTS -l -p or -l -hT, and let the program exit, as it writes events in batches";
-    if (reader->ticks.requested || reader->heap.requested)
-        return "the run ended before its first sample or census; run for longer, or sample more "
-               "often with +RTS -V0.0001 (time, -p) or -i0.01 (heap, -h)";
-    return "this eventlog holds no profile; build with -prof and run with +RTS -l -p for time or "
-           "+RTS -l -hc for the heap (-l -hT needs no profiling build)";
+        return text_copy(TEXT("the eventlog is cut off or damaged before any sample or census; let "
+                              "the program exit, as it writes events in batches"));
+    return text_copy(TEXT("the run ended before its first sample or census; run for longer, or "
+                          "sample more often with +RTS -V0.0001 (time, -p) or -i0.01 (heap, -h)"));
 }
 
-static bool fail_for_no_profile(struct reader *reader)
+static void explain_absence(struct reader *reader)
 {
-    struct load *load = reader->load;
-    const size_t taken = load->document->heap.censuses.count;
-    if (taken == 0)
-        return load_fail_at(load, WHOLE_FILE, "%s", why_no_profile(reader));
-
-    if (!reader->heap.requested)
-        selectors_of_run(&reader->heap.selectors, load->document);
-    char *reason = censuses_explain_absence(taken, buffer_text(&reader->heap.selectors));
-    load_fail_at(load, WHOLE_FILE, "%s", reason);
+    char *reason = why_profile_is_empty(reader);
+    if (reason)
+        load_note_at(reader->load, WHOLE_FILE, "%s", reason);
     free(reason);
-    return false;
+}
+
+/* The clock of a log that was restarted, or of a forked child, does not start at 0. */
+static struct time_range find_run(const struct reader *reader)
+{
+    struct time_range run = {0, reader->last_time};
+    if (!reader->runtime->has_start_up)
+        run.start = MIN(reader->first_time, reader->last_time);
+
+    const int64_t exit_time = collector_exit_time(&reader->collector);
+    if (reader->has_shut_down && exit_time != NO_TIME)
+        run.end = exit_time;
+    return run;
 }
 
 static void finish_runtime(struct reader *reader)
@@ -189,16 +212,15 @@ static void finish_runtime(struct reader *reader)
         if (reader->has_capability.at[number])
             vec_push(&runtime->capabilities, number);
 
-    /* The clock of a log that was restarted, or of a forked child, does not start at 0. */
-    runtime->run.start = runtime->has_start_up ? 0 : MIN(reader->first_time, reader->last_time);
-    runtime->run.end = reader->last_time;
-    document->tracks.extent = runtime->run;
+    runtime->run = find_run(reader);
+    document->tracks.extent = (struct time_range){runtime->run.start, reader->last_time + 1};
     document_state_number(document, "elapsed_nanoseconds", runtime->run.end - runtime->run.start);
 
-    scheduler_find_program(&reader->scheduler, reader->is_threaded, reader->has_shut_down);
+    const bool is_threaded = reader->is_threaded || reader->collector.has_requests;
+    scheduler_find_program(&reader->scheduler, is_threaded, reader->has_shut_down);
     scheduler_finish(&reader->scheduler, &document->tracks);
     collector_finish(&reader->collector, &document->tracks);
-    markers_finish(&reader->markers, runtime->run, &document->tracks);
+    markers_finish(&reader->markers, document->tracks.extent, &document->tracks);
 }
 
 static bool finish(struct reader *reader)
@@ -210,9 +232,18 @@ static bool finish(struct reader *reader)
     cost_centres_warn(&reader->centres, load);
     finish_runtime(reader);
 
-    if (ticks_are_empty(&reader->ticks))
-        return load->document->heap.breakdown || fail_for_no_profile(reader);
-    return ticks_finish(&reader->ticks, reader->runtime, load);
+    if (!ticks_are_empty(&reader->ticks)) {
+        if (reader->ticky.has_samples)
+            load_note_at(load, WHOLE_FILE,
+                         "the time profile is shown; for the ticky counters, run without +RTS -p");
+        return ticks_finish(&reader->ticks, reader->runtime, load);
+    }
+    if (reader->ticky.has_samples)
+        return logged_ticky_finish(&reader->ticky, &reader->info_tables, load);
+
+    if (!load->document->heap.breakdown)
+        explain_absence(reader);
+    return true;
 }
 
 static void free_reader(struct reader *reader)
@@ -220,6 +251,7 @@ static void free_reader(struct reader *reader)
     id_table_free(&reader->centres.by_id);
     info_tables_free(&reader->info_tables);
     ticks_free(&reader->ticks);
+    logged_ticky_free(&reader->ticky);
     logged_heap_free(&reader->heap);
     scheduler_free(&reader->scheduler);
     collector_free(&reader->collector);
@@ -241,6 +273,7 @@ static bool read_eventlog(struct load *load)
         .collector.runtime = runtime,
         .first_time = INT64_MAX};
     ticks_start(&reader.ticks, load->functions);
+    logged_ticky_start(&reader.ticky, load->functions);
 
     const bool loaded = read_events(&reader) && finish(&reader);
     free_reader(&reader);

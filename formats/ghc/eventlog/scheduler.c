@@ -105,6 +105,9 @@ void scheduler_read(struct scheduler *scheduler, struct event *event)
     case EVENT_CREATE_THREAD:
         thread_log_add(&capability->log, event->nanoseconds, thread, THREAD_CREATED);
         scheduler->created.at[thread] = event->nanoseconds;
+
+        /* The events of start-up itself are in a buffer that a killed program has not written. */
+        scheduler->runtime->has_start_up |= number == 1;
         break;
     default:
         read_label(scheduler->runtime, thread, &event->payload);

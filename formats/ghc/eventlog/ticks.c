@@ -2,8 +2,6 @@
 
 #include "formats/ghc/eventlog/capabilities.h"
 
-#include <stdio.h>
-
 enum { TIME_METRIC = 0 };
 
 void ticks_start(struct ticks *ticks, struct functions *functions)

@@ -1,5 +1,10 @@
 #include "document/runtime/runtime.h"
 
+const char *const phase_names[PHASE_KIND_COUNT] = {[PHASE_SYNC] = "non-moving sync",
+                                                   [PHASE_CYCLE] = "concurrent cycle",
+                                                   [PHASE_MARK] = "concurrent mark",
+                                                   [PHASE_SWEEP] = "concurrent sweep"};
+
 void runtime_add_thread_name(struct buffer *name, const struct runtime *runtime, uint32_t thread)
 {
     const struct haskell_thread *known = &runtime->threads.at[thread];
@@ -27,6 +32,5 @@ void runtime_free(struct runtime *runtime)
     vec_free(&runtime->collections);
     vec_free(&runtime->phases);
     vec_free(&runtime->sparks);
-    free(runtime->why_no_profile);
     free(runtime);
 }

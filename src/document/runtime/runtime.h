@@ -16,6 +16,10 @@
 #define COUNTER_LIVE "live bytes"
 #define COUNTER_ALLOCATED "allocation"
 
+/* For a log that has no costs by function. */
+#define HOW_TO_GET_A_PROFILE \
+    "+RTS -l -hT gives a heap profile, and with a -prof build -l -p gives time"
+
 /* Logs from before GHC 7.6 do not say which generation was collected. */
 enum { UNKNOWN_GENERATION = -1 };
 
@@ -24,12 +28,16 @@ struct collection {
     struct time_range range; /* on the capability that led it */
     int64_t copied, slop;    /* bytes */
     int64_t balanced;        /* of the bytes copied in parallel, those that were shared evenly */
+    int64_t live;            /* bytes, after a major collection; otherwise 0 */
     int32_t generation;
     uint32_t threads; /* that did the work */
 };
 
-/* The non-moving collector marks and sweeps beside the program, and stops it only to sync. */
-enum phase_kind { PHASE_MARK, PHASE_SYNC, PHASE_SWEEP, PHASE_KIND_COUNT };
+/* The non-moving collector marks and sweeps beside the program, and stops it only to sync. A cycle
+ * is all three. */
+enum phase_kind { PHASE_SYNC, PHASE_CYCLE, PHASE_MARK, PHASE_SWEEP, PHASE_KIND_COUNT };
+
+extern const char *const phase_names[PHASE_KIND_COUNT];
 
 struct phase {
     struct time_range range;
@@ -71,14 +79,13 @@ struct runtime {
     bool has_balance; /* its GHC logs collection.balanced */
 
     VEC(struct collection) collections; /* by start */
-    VEC(struct phase) phases;
+    int64_t collecting;                 /* their time in all */
+    VEC(struct phase) phases;           /* by start */
     VEC(struct spark_report) sparks;
 
     VEC(struct haskell_thread) threads;
     struct interner thread_labels;
     VEC(struct thread_log) thread_logs; /* by the number of the capability */
-
-    char *why_no_profile; /* NULL if the log has costs by function; else the flags that add them */
 };
 
 /* Its label, or "thread 12". */

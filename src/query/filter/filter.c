@@ -11,6 +11,14 @@
 
 #include <assert.h>
 
+bool filters_choose_only_time(const filter_vec *filters)
+{
+    for (size_t i = 0; i < filters->count; i++)
+        if (filters->at[i].kind != FILTER_TIME && filters->at[i].kind != FILTER_DURING)
+            return false;
+    return true;
+}
+
 bool filter_equal(const struct filter *a, const struct filter *b)
 {
     return a->kind == b->kind && a->exact == b->exact && strcmp(a->argument, b->argument) == 0;

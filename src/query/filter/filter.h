@@ -48,6 +48,9 @@ static inline bool filter_chooses_time(enum filter_kind kind)
     return kind == FILTER_TIME || kind == FILTER_DURING || filter_chooses_baseline(kind);
 }
 
+/* Whether all of them, if there are any, are --time or --during. */
+bool filters_choose_only_time(const filter_vec *filters);
+
 bool filter_equal(const struct filter *a, const struct filter *b);
 
 /* The name of its option, without the dashes. */

@@ -1,6 +1,7 @@
 /* The bands of a heap profile at one census. */
 #include "base/sort.h"
 #include "query/compare/change.h"
+#include "query/runtime/advice.h"
 #include "query/tables/kinds.h"
 #include "units/amount.h"
 
@@ -15,6 +16,8 @@ enum {
     AT_PEAK,
     MOST,
     BASE_LIVE,
+    GROWTH,
+    CLOSURE_TYPE,
     TOTAL,
     COLUMN_COUNT
 };
@@ -27,6 +30,14 @@ static int64_t total_at(const struct heap *heap, size_t census)
 static bool is_compared(const struct table_request *request)
 {
     return request->base_census < request->document->heap.censuses.count;
+}
+
+static bool has_closure_types(const struct heap *heap)
+{
+    for (band_id id = 0; id < heap->bands.count; id++)
+        if (heap->bands.at[id].closure_type.length)
+            return true;
+    return false;
 }
 
 static void set_columns(struct table *table, const struct table_request *request)
@@ -57,6 +68,10 @@ static void set_columns(struct table *table, const struct table_request *request
         [AT_PEAK] = {"at_peak", "At peak", .metric = bytes},
         [MOST] = {"max", "Max", .metric = bytes, .whole = peak},
         [BASE_LIVE] = {"base_live", .metric = bytes, .hidden = unless_compared},
+        [GROWTH] = {"growth", "Growth", .metric = bytes,
+                    .hidden = if_compared & (IN_TEXT | ON_SCREEN)},
+        [CLOSURE_TYPE] = {"closure_type", "Closure", .type = COLUMN_TEXT,
+                          .hidden = has_closure_types(heap) ? 0 : EVERYWHERE},
         /* So that --sort total means the same in every report. */
         [TOTAL] = {"total", .metric = bytes, .hidden = EVERYWHERE},
     };
@@ -94,6 +109,8 @@ static void add_rows(struct table *table, const struct table_request *request)
         cells[BEFORE] = cells[BASE_LIVE] = before[id];
         cells[AT_PEAK] = at_peak[id];
         cells[MOST] = band->most;
+        cells[GROWTH] = band_steady_growth(band);
+        cells[CLOSURE_TYPE] = table_text_cell(table, band->closure_type);
     }
 
     free(ranked);
@@ -134,6 +151,7 @@ static void describe(struct table *table, const struct table_request *request)
     table_state_unsigned(table, "censuses", heap->censuses.count);
     table_state_unsigned(table, "census", census_number);
     table_state_amount(table, "peak", &heap_metric, peak);
+    advice_on_heap(&table->findings, heap);
 
     buffer_printf(&table->caption, "by %s   peak ", heap->breakdown);
     amount_add(&table->caption, &heap_metric, peak);

@@ -22,6 +22,7 @@ struct table_request {
 
 /* The number of the tab of a file's own table, such as its heap. */
 enum { DOCUMENT_TAB = 5 };
+enum { RUNTIME_TAB = 7 };
 
 struct table_kind {
     const char *name;  /* for --report */
@@ -32,6 +33,7 @@ struct table_kind {
 
     bool
         follows_analysis; /* filters and comparisons reach it; without this a report refuses them */
+    bool follows_time;    /* --time and --during reach it, though no other filter does */
     bool shows_census;    /* with it on show, the profile is the heap's */
 
     bool (*is_in)(const struct document *document);
@@ -43,6 +45,7 @@ struct table_kind {
 extern const struct table_kind *const table_kinds[];
 
 extern const struct table_kind hot_table, heap_table, lifetimes_table, lines_table;
+extern const struct table_kind runtime_table, pauses_table;
 
 /* The first kind that the document has, or NULL. */
 const struct table_kind *table_kind_in(const struct document *document);

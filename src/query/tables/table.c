@@ -26,6 +26,7 @@ void table_free(struct table *table)
     arena_free(&table->arena);
     vec_free(&table->order);
     vec_free(&table->facts);
+    vec_free(&table->findings);
     vec_free(&table->caption);
     vec_free(&table->summary);
     vec_free(&table->status);
@@ -39,8 +40,8 @@ static bool is_drawing(const struct table_column *column)
 /* The other types restate a figure that programs get from its own column. */
 static bool is_for_programs(const struct table_column *column)
 {
-    return column->type == COLUMN_AMOUNT || column->type == COLUMN_DIGITS ||
-           column_holds_text(column);
+    return column->type == COLUMN_AMOUNT || column->type == COLUMN_SECONDS ||
+           column->type == COLUMN_DIGITS || column_holds_text(column);
 }
 
 void table_set_columns(struct table *table, const struct table_column *columns, size_t count)
@@ -141,6 +142,11 @@ size_t table_text_width(const struct table *table, size_t column)
     for (uint32_t row = 0; row < table->rows.count && widest < WIDEST_TEXT; row++)
         widest = MAX(widest, utf8_length(table_text(table, row, column, NULL)));
     return MIN(widest, WIDEST_TEXT);
+}
+
+void seconds_add(struct buffer *out, int64_t nanoseconds, int decimals)
+{
+    buffer_printf(out, "%.*f s", decimals, (double)nanoseconds / 1e9);
 }
 
 void percent_add(struct buffer *out, uint64_t part, uint64_t whole)

@@ -26,6 +26,7 @@ enum { TABLE_COLUMN_LIMIT = 24, NO_COLUMN = TABLE_COLUMN_LIMIT };
 
 enum column_type {
     COLUMN_AMOUNT,    /* a value of `metric`, rounded for people: "1.28 MB" */
+    COLUMN_SECONDS,   /* nanoseconds, for people in seconds with `decimals`: "0.0164 s" */
     COLUMN_DIGITS,    /* an unsigned number, with every digit */
     COLUMN_SHARE,     /* the cell's part of `whole`: "57.7" */
     COLUMN_PERCENT,   /* the same with two decimals: "57.71%" */
@@ -54,6 +55,7 @@ struct table_column {
     const struct metric *metric;
     int64_t whole;
     size_t base;
+    int decimals;
     const char *absent; /* optional: what CELL_ABSENT reads as; JSON has null */
     bool ascending;     /* it sorts smallest first, as times do; texts always go from A to Z */
 };
@@ -95,6 +97,7 @@ struct table {
     VEC(struct table_fact) facts;
 
     /* For people, all optional and not yet escaped. */
+    struct buffer findings;  /* whole lines that say what is wrong; programs get them too */
     struct buffer caption;   /* in a report, after the file's name */
     struct buffer summary;   /* whole lines above the rows */
     struct buffer status;    /* on the screen, below the rows */
@@ -167,7 +170,8 @@ struct text table_symbol(const struct table *table, uint32_t row, struct buffer 
 /* The characters in the longest cell of a COLUMN_TEXT, up to what a line can spare. */
 size_t table_text_width(const struct table *table, size_t column);
 
-/* What a COLUMN_PERCENT shows. */
+/* What a COLUMN_SECONDS and a COLUMN_PERCENT show. */
+void seconds_add(struct buffer *out, int64_t nanoseconds, int decimals);
 void percent_add(struct buffer *out, uint64_t part, uint64_t whole);
 
 #endif
