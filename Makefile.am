@@ -12,10 +12,10 @@ libproftui_a_SOURCES = \
 	formats/callgrind/deferred.c formats/callgrind/deferred.h \
 	formats/callgrind/header.c \
 	formats/callgrind/invocations.c formats/callgrind/invocations.h \
-	formats/callgrind/ledger.c formats/callgrind/ledger.h \
 	formats/callgrind/names.c formats/callgrind/names.h \
 	formats/callgrind/read.c \
 	formats/callgrind/reader.h \
+	formats/callgrind/sums.c formats/callgrind/sums.h \
 	formats/export/metric_note.c formats/export/metric_note.h \
 	formats/folded/austin.c formats/folded/austin.h \
 	formats/folded/doubts.c formats/folded/doubts.h \
@@ -124,6 +124,7 @@ libproftui_a_SOURCES = \
 	formats/speedscope/contents.c formats/speedscope/contents.h \
 	formats/speedscope/frames.c formats/speedscope/frames.h \
 	formats/speedscope/measure.c formats/speedscope/measure.h \
+	formats/speedscope/metrics.c formats/speedscope/metrics.h \
 	formats/speedscope/read.c \
 	formats/speedscope/speedscope.h \
 	formats/speedscope/write.c \
@@ -151,7 +152,6 @@ libproftui_a_SOURCES = \
 	src/base/trend.c src/base/trend.h \
 	src/base/vec.c src/base/vec.h \
 	src/document/document.c src/document/document.h \
-	src/document/file_lines.c src/document/file_lines.h \
 	src/document/heap.c src/document/heap.h \
 	src/document/lifetimes.h \
 	src/document/llvm/bodies.c src/document/llvm/bodies.h \

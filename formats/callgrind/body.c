@@ -81,9 +81,13 @@ bool callgrind_read_costs(const struct header *header, struct text text, struct 
     const char *end = text_end(text);
     metric_id count = 0;
     for (const char *at = skip_blanks(text.at); at < end; at = skip_blanks(at)) {
-        if (count == header->column_count || !(at = scan_cost(at, end, &costs->at[count++])))
+        if (count == header->column_count)
+            return false;
+        at = scan_cost(at, end, &costs->at[count++]);
+        if (!at)
             return false;
     }
+
     costs->count = count;
     if (header->is_reordered)
         reorder(header, costs);
@@ -100,7 +104,7 @@ static struct level resolve(struct callgrind_reader *reader, struct naming namin
             .module = path_base_name(name_table_known(&reader->objects, naming.object)),
             .location = name_table_known(&reader->files, naming.file)};
         *last = (struct resolution){true, naming.object, naming.file,
-                                    ledger_level(&reader->ledger, function)};
+                                    sums_find_level(&reader->sums, function)};
     }
     return last->level;
 }
@@ -114,8 +118,11 @@ static struct level take_callee(struct callgrind_reader *reader)
         callee.function < reader->resolutions.count &&
         reader->resolutions.at[callee.function].is_known)
         return reader->resolutions.at[callee.function].level;
-    callee.object = callee.object == NO_ID ? reader->object : callee.object;
-    callee.file = callee.file == NO_ID ? reader->position.file : callee.file;
+
+    if (callee.object == NO_ID)
+        callee.object = reader->object;
+    if (callee.file == NO_ID)
+        callee.file = reader->file;
     return resolve(reader, callee);
 }
 
@@ -134,21 +141,22 @@ static const char *read_positions(struct callgrind_reader *reader, const char *a
     }
 
     const uint64_t line = reader->last_position[header->line_column];
-    const bool is_known = reader->position.path && line <= UINT32_MAX;
+    const bool is_known = reader->position.file && line <= UINT32_MAX;
     reader->position.line = is_known ? (uint32_t)line : 0;
+    reader->position.address = reader->position.binary ? last_address(reader) : 0;
     return at;
 }
 
 static void defer_call(struct callgrind_reader *reader, const struct costs *costs)
 {
-    struct deferred_call call = {.caller = reader->ledger.block,
+    struct deferred_call call = {.caller = reader->sums.block,
                                  .position = reader->position,
                                  .callee = reader->callee,
                                  .target = reader->call_target,
                                  .cost = costs->count ? costs->at[0] : 0};
     call.callee.object = reader->object;
     if (call.callee.file == NO_ID)
-        call.callee.file = reader->position.file;
+        call.callee.file = reader->file;
 
     vec_push(&reader->deferred.all, call);
     reader->callee.file = NO_ID;
@@ -161,8 +169,8 @@ void callgrind_add_deferred_calls(struct callgrind_reader *reader)
         const struct naming callee = deferred_callee(&reader->deferred, call, &reader->functions);
         const struct costs costs = {.at = {call->cost}, .count = 1};
 
-        ledger_begin_block(&reader->ledger, call->caller);
-        ledger_add_call(&reader->ledger, &call->position, resolve(reader, callee), 0, &costs);
+        sums_begin_block(&reader->sums, call->caller);
+        sums_add_call(&reader->sums, &call->position, resolve(reader, callee), 0, &costs);
     }
 }
 
@@ -176,7 +184,7 @@ static bool add_call(struct callgrind_reader *reader, int64_t count, const struc
         callgrind_may_be_from_pprof(&reader->header))
         defer_call(reader, costs);
     else
-        ledger_add_call(&reader->ledger, &reader->position, take_callee(reader), count, costs);
+        sums_add_call(&reader->sums, &reader->position, take_callee(reader), count, costs);
     return true;
 }
 
@@ -188,13 +196,13 @@ bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
 
     const char *after = read_positions(reader, line.at);
     struct costs costs;
-    if (!after || reader->ledger.block.vertex == NO_ID ||
+    if (!after || reader->sums.block.vertex == NO_ID ||
         !callgrind_read_costs(&reader->header, text_between(after, text_end(line)), &costs))
         return false;
     if (calls >= 0)
         return add_call(reader, calls, &costs);
 
-    ledger_add_self(&reader->ledger, &reader->position, &costs);
+    sums_add_self(&reader->sums, &reader->position, &costs);
     if (callgrind_may_be_from_pprof(&reader->header)) {
         deferred_note_function(&reader->deferred, reader->block, last_address(reader));
         reader->previous_address = address_before;
@@ -204,11 +212,31 @@ bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
 
 static void enter_file(struct callgrind_reader *reader, uint32_t file)
 {
-    if (file == reader->position.file)
+    if (file == reader->file)
         return;
     const struct text path = name_table_known(&reader->files, file);
-    reader->position.file = file;
-    reader->position.path = path.length ? functions_keep(reader->load->functions, path) : NULL;
+    reader->file = file;
+    reader->position.file = path.length ? functions_keep(reader->load->functions, path) : NULL;
+}
+
+static void begin_source_file(struct callgrind_reader *reader, uint32_t file)
+{
+    reader->function_file = file;
+    enter_file(reader, file);
+}
+
+/* Valgrind's addresses count as the object's own symbols do. pprof's are as it was loaded, which
+ * the file does not tell, so they are of no use. */
+static void enter_object(struct callgrind_reader *reader, uint32_t object)
+{
+    const struct text path = name_table_known(&reader->objects, object);
+    const bool has_addresses =
+        reader->header.creator == BY_CALLGRIND && reader->header.address_column != POSITION_LIMIT;
+
+    reader->object = object;
+    reader->position.binary = NULL;
+    if (path.length && has_addresses)
+        reader->position.binary = functions_keep(reader->load->functions, path);
 }
 
 /* A converter for Python's lsprof writes fi= where it means fl=. */
@@ -216,8 +244,8 @@ static void enter_function(struct callgrind_reader *reader, uint32_t name)
 {
     if (reader->function_file != NO_ID)
         enter_file(reader, reader->function_file);
-    reader->block = (struct naming){reader->object, reader->position.file, name};
-    ledger_begin_block(&reader->ledger, resolve(reader, reader->block));
+    reader->block = (struct naming){reader->object, reader->file, name};
+    sums_begin_block(&reader->sums, resolve(reader, reader->block));
     reader->pending_calls = -1;
     reader->header.has_body = reader->header.has_unchecked_body = true;
     reader->in_first_main =
@@ -253,11 +281,11 @@ bool callgrind_read_setting(struct callgrind_reader *reader, struct text key, st
     else if (text_is(key, "fn"))
         enter_function(reader, name_table_read(&reader->functions, value));
     else if (text_is(key, "fl"))
-        enter_file(reader, reader->function_file = name_table_read(&reader->files, value));
+        begin_source_file(reader, name_table_read(&reader->files, value));
     else if (text_is(key, "fi") || text_is(key, "fe"))
         enter_file(reader, name_table_read(&reader->files, value));
     else if (text_is(key, "ob"))
-        reader->object = name_table_read(&reader->objects, value);
+        enter_object(reader, name_table_read(&reader->objects, value));
     else if (text_is(key, "jfi"))
         name_table_read(&reader->files, value);
     else if (text_is(key, "jfn") || text_is(key, "frfn"))

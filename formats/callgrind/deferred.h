@@ -3,12 +3,12 @@
 #ifndef FORMATS_CALLGRIND_DEFERRED_H
 #define FORMATS_CALLGRIND_DEFERRED_H
 
-#include "formats/callgrind/ledger.h"
 #include "formats/callgrind/names.h"
+#include "formats/callgrind/sums.h"
 
 struct deferred_call {
     struct level caller;
-    struct position position;
+    struct frame position;
     struct naming callee; /* its object is the caller's */
     uint64_t target;      /* the address that was called */
     int64_t cost;         /* pprof writes one event */

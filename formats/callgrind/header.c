@@ -19,11 +19,14 @@ static struct metric metric_of(const char *name, const struct header *header)
                  {"(s)", "seconds", 1000000000},
                  {"(bytes)", "bytes", 0},
                  {"(B)", "bytes", 0}};
+
+    /* Xdebug 2 leaves the units out. */
     struct text spelled = text_of(name);
-    if (header->creator == BY_XDEBUG)
-        spelled = text_is(spelled, "Time")      ? TEXT("(us)")
-                  : text_ends(spelled, "emory") ? TEXT("(bytes)")
-                                                : spelled;
+    if (header->creator == BY_XDEBUG && text_is(spelled, "Time"))
+        spelled = TEXT("(us)");
+    if (header->creator == BY_XDEBUG && text_ends(spelled, "emory"))
+        spelled = TEXT("(bytes)");
+
     for (size_t i = 0; i < LENGTH(units); i++)
         if (text_ends(spelled, units[i].ending))
             return (struct metric){
@@ -31,7 +34,7 @@ static struct metric metric_of(const char *name, const struct header *header)
     return (struct metric){.name = name, .unit = "count"};
 }
 
-static bool start_ledger(struct callgrind_reader *reader, struct text names)
+static bool start_sums(struct callgrind_reader *reader, struct text names)
 {
     struct load *load = reader->load;
     struct metrics events = {0};
@@ -45,8 +48,7 @@ static bool start_ledger(struct callgrind_reader *reader, struct text names)
     }
     if (events.count == 0)
         return load_fail(load, "the events: line names no event");
-    ledger_start(&reader->ledger, load->functions, &events, &load->document->lines);
-    reader->ledger.may_be_tree = reader->header.creator == BY_XDEBUG;
+    sums_start(&reader->sums, load->functions, &events, reader->header.creator == BY_XDEBUG);
     reader->header.has_events = true;
     return true;
 }
@@ -54,13 +56,13 @@ static bool start_ledger(struct callgrind_reader *reader, struct text names)
 static bool read_events(struct callgrind_reader *reader, struct text names)
 {
     struct header *header = &reader->header;
-    if (!header->has_events && !start_ledger(reader, names))
+    if (!header->has_events && !start_sums(reader, names))
         return false;
     header->column_count = 0;
     header->is_reordered = false;
     for (struct text name; (name = text_take_word(&names)).length;) {
-        const metric_id event = metrics_find(&reader->ledger.builder.metrics, name);
-        if (event >= reader->ledger.events || header->column_count == reader->ledger.events)
+        const metric_id event = metrics_find(&reader->sums.metrics, name);
+        if (event >= reader->sums.events || header->column_count == reader->sums.events)
             return load_fail(reader->load,
                              "this part counts other events than the first (%.*s); put the parts "
                              "in separate files",
@@ -94,20 +96,20 @@ static bool read_positions(struct callgrind_reader *reader, struct text names)
 static void check_totals(struct callgrind_reader *reader, struct text value)
 {
     struct header *header = &reader->header;
-    struct ledger *ledger = &reader->ledger;
+    struct sums *sums = &reader->sums;
     struct costs stated = {0};
-    ledger_end_block(ledger);
+    sums_end_block(sums);
     bool agree = callgrind_read_costs(header, value, &stated);
     if (!agree)
         load_warn(reader->load, "the line of totals is damaged, so the costs cannot be checked");
-    for (metric_id event = 0; event < ledger->events; event++) {
+    for (metric_id event = 0; event < sums->events; event++) {
         const int64_t sum =
-            (int64_t)((uint64_t)ledger->sum[event] - (uint64_t)header->checked[event]);
-        header->checked[event] = ledger->sum[event];
+            (int64_t)((uint64_t)sums->self_total[event] - (uint64_t)header->checked[event]);
+        header->checked[event] = sums->self_total[event];
         if (agree && event < stated.count && sum != stated.at[event]) {
             load_warn(reader->load,
                       "the costs add up to %" PRId64 " %s, but the file's total is %" PRId64, sum,
-                      ledger->builder.metrics.at[event].name, stated.at[event]);
+                      sums->metrics.at[event].name, stated.at[event]);
             agree = false;
         }
     }
@@ -141,25 +143,37 @@ static void read_summary(struct callgrind_reader *reader, struct text value)
         text_take_integer(&value, &reader->header.summary);
 }
 
+static enum creator creator_named(struct text name)
+{
+    if (text_starts(name, "xdebug"))
+        return BY_XDEBUG;
+    return text_starts(name, "callgrind-") ? BY_CALLGRIND : BY_UNKNOWN;
+}
+
+static const char *title_of(const struct header *header)
+{
+    if (header->creator == BY_XDEBUG)
+        return "Xdebug";
+    return is_cachegrind(header) ? "cachegrind" : "callgrind";
+}
+
 static void read_origin(struct callgrind_reader *reader, struct text key, struct text value)
 {
     struct header *header = &reader->header;
     struct document *document = reader->load->document;
     if (text_is(key, "creator")) {
-        header->creator = text_starts(value, "xdebug")       ? BY_XDEBUG
-                          : text_starts(value, "callgrind-") ? BY_CALLGRIND
-                                                             : BY_UNKNOWN;
+        header->creator = creator_named(value);
         document_state(document, "creator", value);
     } else if (text_is(key, "version")) {
         header->has_version = true;
-        header->creator = text_is(value, "0.9.6") ? BY_XDEBUG : header->creator;
+        /* Old Xdebug names no creator, but nothing else claims this version. */
+        if (text_is(value, "0.9.6"))
+            header->creator = BY_XDEBUG;
     } else if (text_is(key, "cmd")) {
         header->has_command = true;
         document_state(document, "command", value);
     }
-    document->title = header->creator == BY_XDEBUG ? "Xdebug"
-                      : is_cachegrind(header)      ? "cachegrind"
-                                                   : "callgrind";
+    document->title = title_of(header);
 }
 
 bool callgrind_read_header(struct callgrind_reader *reader, struct text key, struct text value)
@@ -181,21 +195,20 @@ bool callgrind_read_header(struct callgrind_reader *reader, struct text key, str
 void callgrind_check_end(const struct callgrind_reader *reader)
 {
     const struct header *header = &reader->header;
-    const struct ledger *ledger = &reader->ledger;
-    const double read = (double)ledger->sum[0] - (double)header->checked[0];
+    const struct sums *sums = &reader->sums;
+    const double read = (double)sums->self_total[0] - (double)header->checked[0];
     if (callgrind_has_footer(header) && (header->has_unchecked_body || !header->has_body)) {
         if (header->summary > 0)
             load_warn(reader->load,
                       "the file is cut off: %.1f%% of the %s in its summary is missing",
-                      MAX(0, 100 - 100 * read / (double)header->summary),
-                      ledger->builder.metrics.at[0].name);
+                      MAX(0, 100 - 100 * read / (double)header->summary), sums->metrics.at[0].name);
         else if (header->has_body || (header->creator == BY_CALLGRIND && !header->has_totals))
             load_warn(reader->load, "the file is cut off: it ends before its line of totals");
-    } else if (ledger->may_be_tree && !reader->has_main) {
+    } else if (sums->may_be_tree && !reader->has_main) {
         load_warn(reader->load, "the file ends before the script did: the calls that were still "
                                 "running, {main} among them, are missing");
     } else if (header->creator == BY_UNKNOWN && !header->has_totals) {
-        const struct tally missing = {.count = ledger_count_missing_callees(ledger)};
+        const struct tally missing = {.count = sums_count_missing_callees(sums)};
         tally_warn(&missing, reader->load, "the file is cut off: it lacks the costs of",
                    "called function", "");
     }

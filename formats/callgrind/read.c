@@ -47,7 +47,7 @@ static bool is_cut_off(const struct callgrind_reader *reader)
 {
     return reader->load->input->line_unfinished &&
            (callgrind_has_footer(&reader->header) ||
-            (reader->ledger.may_be_tree && !reader->has_main));
+            (reader->sums.may_be_tree && !reader->has_main));
 }
 
 static bool read_lines(struct callgrind_reader *reader)
@@ -73,12 +73,12 @@ static bool read_lines(struct callgrind_reader *reader)
  * looks at the block while it is still open. */
 static void check_main(const struct callgrind_reader *reader)
 {
-    const struct ledger *ledger = &reader->ledger;
-    if (ledger->may_be_tree && reader->in_first_main && reader->header.summary == 0 &&
-        ledger->block_callees.count < ledger->invocations.pending.count)
+    const struct sums *sums = &reader->sums;
+    if (sums->may_be_tree && reader->in_first_main && reader->header.summary == 0 &&
+        sums->block_callees.count < sums->invocations.pending.count)
         load_warn(reader->load,
                   "the file is cut off: %zu of the calls that {main} made are missing",
-                  ledger->invocations.pending.count - ledger->block_callees.count);
+                  sums->invocations.pending.count - sums->block_callees.count);
 }
 
 static void warn_of_losses(const struct callgrind_reader *reader)
@@ -98,17 +98,17 @@ static bool read_callgrind(struct load *load)
         .header = {.position_count = 1, .address_column = POSITION_LIMIT},
         .object = NO_ID,
         .function_file = NO_ID,
-        .position = {.file = NO_ID},
+        .file = NO_ID,
         .callee = {NO_ID, NO_ID, NO_ID},
         .pending_calls = -1};
     if (read_lines(&reader)) {
         check_main(&reader);
         callgrind_add_deferred_calls(&reader);
-        ledger_end_block(&reader.ledger);
+        sums_end_block(&reader.sums);
         warn_of_losses(&reader);
-        load->document->profile = ledger_finish(&reader.ledger, load->error);
+        load->document->profile = sums_finish(&reader.sums, load->error);
     }
-    ledger_free(&reader.ledger);
+    sums_free(&reader.sums);
     name_table_free(&reader.objects);
     name_table_free(&reader.files);
     name_table_free(&reader.functions);

@@ -6,10 +6,11 @@
 #include "formats/scan/tally.h"
 
 enum { POSITION_LIMIT = 4 };
+enum creator { BY_UNKNOWN, BY_CALLGRIND, BY_XDEBUG };
 
 /* What the "key: value" lines have said so far. */
 struct header {
-    enum { BY_UNKNOWN, BY_CALLGRIND, BY_XDEBUG } creator;
+    enum creator creator;
     bool has_version, has_command;
     unsigned position_count;
     unsigned line_column, address_column; /* POSITION_LIMIT if there is none */
@@ -32,11 +33,12 @@ struct resolution {
 struct callgrind_reader {
     struct load *load;
     struct header header;
-    struct ledger ledger;
+    struct sums sums;
     struct name_table objects, files, functions;
     VEC(struct resolution) resolutions; /* by function name */
     uint32_t object, function_file;     /* for the next fn= */
-    struct position position;
+    uint32_t file;                      /* as fi= and fe= change it */
+    struct frame position;
     uint64_t last_position[POSITION_LIMIT + 1]; /* what relative ones start from; the last is 0 */
     struct naming block;
     struct naming callee;

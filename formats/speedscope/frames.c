@@ -12,12 +12,26 @@ static const struct {
 
 static struct text *string_field(struct listed_frame *frame, struct text key)
 {
-    return text_is(key, "name")       ? &frame->name
-           : text_is(key, "file")     ? &frame->file
-           : text_is(key, "symbol")   ? &frame->function.symbol
-           : text_is(key, "module")   ? &frame->function.module
-           : text_is(key, "location") ? &frame->function.location
-                                      : NULL;
+    if (text_is(key, "name"))
+        return &frame->name;
+    if (text_is(key, "file"))
+        return &frame->file;
+    if (text_is(key, "symbol"))
+        return &frame->function.symbol;
+    if (text_is(key, "module"))
+        return &frame->function.module;
+    if (text_is(key, "location"))
+        return &frame->function.location;
+    return NULL;
+}
+
+static int64_t *number_field(struct listed_frame *frame, struct text key)
+{
+    if (text_is(key, "line"))
+        return &frame->line;
+    if (text_is(key, "col"))
+        return &frame->column;
+    return NULL;
 }
 
 static unsigned flag_named(struct text key)
@@ -33,18 +47,18 @@ static void read_field(struct frame_list *frames, struct json *json, struct list
                        struct text key)
 {
     struct text *const string = string_field(frame, key);
-    int64_t *const number = text_is(key, "line")  ? &frame->line
-                            : text_is(key, "col") ? &frame->column
-                                                  : NULL;
+    int64_t *const number = number_field(frame, key);
     const unsigned flag = flag_named(key);
     const char first = json_peek(json);
+
     if (string && first == '"') {
         if (json_string(json, string))
             *string = arena_keep(&frames->strings, *string);
     } else if (number && is_digit(first)) {
         json_integer(json, number);
     } else {
-        frame->function.flags |= first == 't' ? flag : 0;
+        if (first == 't')
+            frame->function.flags |= flag;
         json_skip(json);
     }
 }

@@ -1,5 +1,5 @@
-/* The profiles of a speedscope file are threads or metrics, and the format does not say which.
- * Where they have one unit, only their names tell CPU time from wall time. */
+/* Where the profiles of a speedscope file have one unit, only their names tell CPU time from wall
+ * time. */
 #ifndef FORMATS_SPEEDSCOPE_MEASURE_H
 #define FORMATS_SPEEDSCOPE_MEASURE_H
 

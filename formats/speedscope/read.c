@@ -1,277 +1,267 @@
-/* From the contents of a speedscope file to a call tree: tracks that measure one thing in one unit
- * are threads of one metric. */
-#include "formats/export/metric_note.h"
+/* From the contents of a speedscope file to samples and their call tree. */
+#include "base/progress.h"
 #include "formats/scan/tally.h"
-#include "formats/speedscope/contents.h"
-#include "formats/speedscope/measure.h"
+#include "formats/speedscope/metrics.h"
 #include "formats/speedscope/speedscope.h"
-
-enum { MOST_DECIMALS = 9 };
-
-/* How the numbers of a metric's tracks become its values: times 10^shift, divided by `divisor`. */
-struct column {
-    int shift;
-    int64_t divisor;
-    int64_t weight; /* that every sample so far has had; 0 before the first, -1 if they differ */
-};
 
 struct conversion {
     struct load *load;
     struct contents contents;
+    struct metric_plan plan;
     struct builder builder;
-    struct column columns[METRIC_LIMIT];
-    id_vec metric_of; /* by track */
-    id_vec place;     /* in the tree, by node of contents.stacks */
+    id_vec place; /* in the tree, by node of contents.stacks */
+
+    /* Only for a file whose frames are the lines that were running. */
+    id_vec frame_of; /* by the file's frame */
+    id_vec stack_of; /* by node of contents.stacks; 0 until it is needed */
+    id_vec frames;   /* of one stack */
+
+    id_vec label_sets; /* the builder's, by the file's own */
     struct tally unnamed, backwards;
 };
 
-/* The power of ten that turns a unit of time into nanoseconds; 0 for any other unit. */
-static int shift_to_nanoseconds(struct text unit)
-{
-    int shift = 0;
-    for (int64_t length = unit_nanoseconds(unit); length > 1; length /= 10)
-        shift++;
-    return shift;
-}
-
-/* Time is "time", unless that name has gone to another unit of it. */
-static struct metric metric_for_unit(const struct conversion *conversion, struct text unit)
-{
-    const char *kept = functions_keep(conversion->load->functions, unit);
-    if (unit.length == 0 || text_is(unit, "none"))
-        return (struct metric){.name = "weight", .unit = "count"};
-    if (!unit_nanoseconds(unit))
-        return (struct metric){.name = kept, .unit = kept};
-    const bool is_first = metrics_find(&conversion->builder.metrics, TEXT("time")) == NO_ID;
-    return (struct metric){
-        .name = is_first ? "time" : kept, .unit = "nanoseconds", .nanoseconds = 1};
-}
-
-/* We write ticks as nanoseconds, and every other metric in its own unit. */
-static void add_metric(struct conversion *conversion, const struct track *track,
-                       struct text measure)
-{
-    const struct text unit = buffer_text(&track->unit);
-    struct metric plain = metric_for_unit(conversion, unit);
-    if (measure.length && metrics_find(&conversion->builder.metrics, measure) == NO_ID)
-        plain.name = functions_keep(conversion->load->functions, measure);
-    struct metrics *metrics = &conversion->builder.metrics;
-    const metric_id id = builder_add_metric(&conversion->builder, &plain);
-    struct column *column = &conversion->columns[id];
-    *column = (struct column){.shift = shift_to_nanoseconds(unit), .divisor = 1};
-    struct metric *own = &metrics->at[id];
-    if (!metric_note_read(buffer_text(&track->note), conversion->load->functions, own,
-                          &metrics->estimate))
-        return;
-    column->shift = (int)own->decimals;
-    if (text_is(unit, "nanoseconds") && own->nanoseconds)
-        column->divisor = own->nanoseconds;
-}
-
-/* Whether each track of the unit says what it measures, and they do not all say the same. */
-static bool measures_differ(const struct contents *contents, struct text unit)
-{
-    struct text first = TEXT("");
-    bool differ = false;
-
-    for (size_t i = 0; i < contents->tracks.count; i++) {
-        const struct track *track = &contents->tracks.at[i];
-        if (!text_equal(buffer_text(&track->unit), unit))
-            continue;
-
-        const struct text measure = profile_name_split(buffer_text(&track->name)).measure;
-        if (measure.length == 0)
-            return false;
-        if (first.length == 0)
-            first = measure;
-        differ |= !text_equal(first, measure);
-    }
-    return differ;
-}
-
-static bool assign_metrics(struct conversion *conversion)
-{
-    const struct contents *contents = &conversion->contents;
-    struct interner kinds = {0}, units = {0};
-    VEC(bool) unit_is_split = {0};
-    struct buffer kind = {0};
-
-    for (size_t i = 0; i < contents->tracks.count; i++) {
-        const struct track *track = &contents->tracks.at[i];
-        const uint32_t unit = interner_add(&units, buffer_text(&track->unit));
-        if (unit == unit_is_split.count)
-            vec_push(&unit_is_split, measures_differ(contents, buffer_text(&track->unit)));
-
-        kind.count = 0;
-        if (unit_is_split.at[unit] && track->note.count == 0)
-            measure_add_metric_name(&kind, profile_name_split(buffer_text(&track->name)).measure);
-        const size_t measure_length = kind.count;
-        buffer_add(&kind, buffer_text(track->note.count ? &track->note : &track->unit));
-
-        const metric_id metric = interner_add(&kinds, buffer_text(&kind));
-        if (metric == METRIC_LIMIT)
-            break;
-        if (metric == conversion->builder.metrics.count)
-            add_metric(conversion, track, (struct text){kind.at, measure_length});
-        if (i == contents->active_track)
-            conversion->builder.metrics.preferred = metric;
-        vec_push(&conversion->metric_of, metric);
-    }
-
-    interner_free(&kinds);
-    interner_free(&units);
-    vec_free(&unit_is_split);
-    vec_free(&kind);
-    return conversion->metric_of.count == contents->tracks.count ||
-           load_fail_at(conversion->load, WHOLE_FILE, "there are more than %d metrics",
-                        METRIC_LIMIT);
-}
-
-/* Fractions of anything but time get the decimals that they need, as far as their sum has room. */
-static void choose_decimals(struct conversion *conversion, metric_id id)
-{
-    struct metric *metric = &conversion->builder.metrics.at[id];
-    unsigned needed = 0;
-    int64_t bound = 0;
-    for (size_t i = 0; i < conversion->metric_of.count; i++) {
-        const struct track *track = &conversion->contents.tracks.at[i];
-        if (conversion->metric_of.at[i] != id)
-            continue;
-        if (metric->nanoseconds || track->note.count)
-            return;
-        for (size_t j = 0; j < track->numbers.count; j++) {
-            int64_t whole;
-            const unsigned places = decimal_places(track->numbers.at[j]);
-            needed = MAX(needed, places);
-            if (decimal_scale(track->numbers.at[j], 0, &whole))
-                bound = saturating_add(bound, saturating_add(MAX(whole, -whole), 1));
-        }
-    }
-    metric->decimals = MIN(needed, MOST_DECIMALS);
-    while (metric->decimals && bound > INT64_MAX / (int64_t)power_of_ten(metric->decimals))
-        metric->decimals--;
-    conversion->columns[id].shift = (int)metric->decimals;
-}
+/* What the samples of one listed profile have in common. */
+struct sample_source {
+    const struct listed_profile *profile;
+    metric_id metric;
+    struct number_scale scale;
+    label_set labels;
+    bool numbers_are_times;
+};
 
 static function_id unnamed_function(struct conversion *conversion, uint32_t frame)
 {
-    struct functions *functions = conversion->load->functions;
     char *name = string_printf("(frame %" PRIu32 ")", frame);
-    const function_id function = functions_add_named(functions, text_of(name));
+    const function_id function = functions_add_named(conversion->load->functions, text_of(name));
     free(name);
+
     tally_add(&conversion->unnamed, WHOLE_FILE);
     return function;
 }
 
-/* Stacks that differ only in frames of one function become one. */
-static void build_tree(struct conversion *conversion)
+/* Stacks that differ only in frames of one function become one node. */
+static void build_tree(struct conversion *conversion, bool lines_sampled)
 {
     const struct contents *contents = &conversion->contents;
-    const bool lines_sampled = exporter_samples_lines(buffer_text(&contents->exporter));
     const size_t frame_count = contents->frames.all.count;
     function_id *function_of = memory_alloc(frame_count, sizeof *function_of);
     for (size_t i = 0; i < frame_count; i++)
         function_of[i] =
             frame_function(&contents->frames.all.at[i], lines_sampled, conversion->load->functions);
-    conversion->builder.full = contents->stacks.full;
-    for (node_id node = 0; node < contents->stacks.count; node++) {
-        const node_id parent = contents->stacks.parent[node];
-        const uint32_t frame = contents->stacks.function[node];
-        vec_push(&conversion->place,
-                 builder_child(&conversion->builder,
-                               parent == TREE_ROOT ? TREE_ROOT : conversion->place.at[parent],
-                               frame < frame_count ? function_of[frame]
-                                                   : unnamed_function(conversion, frame)));
+
+    for (node_id node = 0; node < builder_node_count(&contents->stacks); node++) {
+        node_id parent = builder_parent(&contents->stacks, node);
+        if (parent != TREE_ROOT)
+            parent = conversion->place.at[parent];
+
+        const uint32_t frame = builder_function(&contents->stacks, node);
+        const function_id function =
+            frame < frame_count ? function_of[frame] : unnamed_function(conversion, frame);
+        vec_push(&conversion->place, builder_child(&conversion->builder, parent, function));
     }
     free(function_of);
 }
 
-/* Where the costs of one track go. */
-struct destination {
-    metric_id metric;
-    uint32_t thread; /* NO_ID if each track is a metric of its own */
-};
-
-static void add_cost(struct conversion *conversion, struct destination to, node_id stack,
-                     int64_t value)
+/* One more frame, with no line, stands for any that the file lacks. */
+static void add_line_frames(struct conversion *conversion)
 {
-    const node_id node = stack == TREE_ROOT ? TREE_ROOT : conversion->place.at[stack];
-    if (to.thread == NO_ID)
-        builder_add(&conversion->builder, node, to.metric, value);
-    else
-        builder_add_in_thread(&conversion->builder, to.thread, node, to.metric, value);
+    const struct frame_list *listed = &conversion->contents.frames;
+    struct stacks *stacks = builder_stacks(&conversion->builder);
+
+    for (size_t i = 0; i < listed->all.count; i++) {
+        const struct listed_frame *each = &listed->all.at[i];
+        struct frame frame = {0};
+        if (each->file.length && each->line > 0 && each->line <= UINT32_MAX) {
+            frame.file = functions_keep(conversion->load->functions, each->file);
+            frame.line = (uint32_t)each->line;
+        }
+        vec_push(&conversion->frame_of, stacks_add_frame(stacks, &frame));
+    }
+
+    vec_push(&conversion->frame_of, stacks_add_frame(stacks, &(struct frame){0}));
+    vec_extend(&conversion->stack_of, conversion->place.count);
 }
 
-static bool value_of(const struct column *column, struct decimal number, int64_t *value)
+static stack_id stack_with_lines(struct conversion *conversion, node_id listed)
 {
-    if (!decimal_scale(number, column->shift, value) || *value == INT64_MIN)
+    const struct builder *listed_stacks = &conversion->contents.stacks;
+    id_vec *frames = &conversion->frames;
+
+    size_t depth = 0;
+    for (node_id node = listed; node != TREE_ROOT; node = builder_parent(listed_stacks, node))
+        depth++;
+    vec_extend(frames, depth);
+
+    size_t level = depth;
+    for (node_id node = listed; node != TREE_ROOT; node = builder_parent(listed_stacks, node)) {
+        const size_t frame = builder_function(listed_stacks, node);
+        frames->at[--level] = conversion->frame_of.at[MIN(frame, conversion->frame_of.count - 1)];
+    }
+    return stacks_add(builder_stacks(&conversion->builder), conversion->place.at[listed],
+                      frames->at, depth);
+}
+
+/* The stack of a sample, or the one that an event leaves open. Events never come with lines. */
+static stack_id stack_at(struct conversion *conversion, const struct listed_profile *profile,
+                         size_t index)
+{
+    const node_id listed = profile->stacks.at[index];
+    if (listed == TREE_ROOT)
+        return stack_of_node(TREE_ROOT);
+    if (conversion->frame_of.count == 0 || profile->evented)
+        return stack_of_node(conversion->place.at[listed]);
+
+    if (conversion->stack_of.at[listed] == 0)
+        conversion->stack_of.at[listed] = stack_with_lines(conversion, listed);
+    return conversion->stack_of.at[listed];
+}
+
+static label_set labels_at(const struct conversion *conversion, const struct sample_source *source,
+                           size_t index)
+{
+    const id_vec *listed = &source->profile->label_sets;
+    if (index < listed->count && listed->at[index] < conversion->label_sets.count)
+        return conversion->label_sets.at[listed->at[index]];
+    return source->labels;
+}
+
+/* A sample begins where the one before it ends, unless the file is our own and says when. */
+static bool add_samples(struct conversion *conversion, const struct sample_source *source)
+{
+    const struct listed_profile *profile = source->profile;
+    const size_t count = profile->stacks.count;
+    const bool states_times = profile->time_deltas.count >= count;
+    int64_t values[METRIC_LIMIT] = {0};
+    int64_t *weight = &values[source->metric];
+    int64_t clock = 0;
+    if (source->numbers_are_times && !number_scale_apply(source->scale, profile->start, &clock))
         return false;
-    *value /= column->divisor;
-    return true;
-}
 
-static bool add_samples(struct conversion *conversion, const struct track *track,
-                        struct destination to)
-{
-    struct column *column = &conversion->columns[to.metric];
-    for (size_t i = 0; i < track->stacks.count; i++) {
-        int64_t weight;
-        if (!value_of(column, track->numbers.at[i], &weight))
+    for (size_t i = 0; i < count && progress_step(i, count); i++) {
+        if (!number_scale_apply(source->scale, profile->numbers.at[i], weight))
             return false;
-        column->weight = column->weight == 0 || column->weight == weight ? weight : -1;
-        add_cost(conversion, to, track->stacks.at[i], weight);
+
+        struct sample sample = {NO_TIME, stack_at(conversion, profile, i),
+                                labels_at(conversion, source, i)};
+        if (states_times) {
+            clock = saturating_add(clock, profile->time_deltas.at[i]);
+            sample.time = clock;
+        } else if (source->numbers_are_times) {
+            sample.time = clock;
+            clock = saturating_add(clock, MAX(*weight, 0));
+        }
+        builder_add_sample(&conversion->builder, sample, values);
     }
     return true;
 }
 
 /* The time up to an event goes to the stack that was open, and to nothing if none was. */
-static bool add_events(struct conversion *conversion, const struct track *track,
-                       struct destination to)
+static bool add_events(struct conversion *conversion, const struct sample_source *source)
 {
+    const struct listed_profile *profile = source->profile;
+    const size_t count = profile->stacks.count;
+    int64_t values[METRIC_LIMIT] = {0};
     int64_t clock = -INT64_MAX;
-    for (size_t i = 0; i < track->stacks.count; i++) {
-        int64_t time, duration;
-        if (!value_of(&conversion->columns[to.metric], track->numbers.at[i], &time))
+
+    for (size_t i = 0; i < count && progress_step(i, count); i++) {
+        int64_t time;
+        if (!number_scale_apply(source->scale, profile->numbers.at[i], &time))
             return false;
         if (time < clock)
             tally_add(&conversion->backwards, WHOLE_FILE);
-        if (time > clock && i > 0 && track->stacks.at[i - 1] != TREE_ROOT) {
-            if (__builtin_sub_overflow(time, clock, &duration))
+
+        if (time > clock && i > 0 && profile->stacks.at[i - 1] != TREE_ROOT) {
+            if (__builtin_sub_overflow(time, clock, &values[source->metric]))
                 return false;
-            add_cost(conversion, to, track->stacks.at[i - 1], duration);
+            const struct sample sample = {source->numbers_are_times ? clock : NO_TIME,
+                                          stack_at(conversion, profile, i - 1), source->labels};
+            builder_add_sample(&conversion->builder, sample, values);
         }
         clock = MAX(clock, time);
     }
     return true;
 }
 
-static bool add_track(struct conversion *conversion, size_t index)
+/* A profile's name is that of its thread. One that has none needs one only among other threads. */
+static label_set thread_of(struct conversion *conversion, size_t index)
 {
-    struct track *track = &conversion->contents.tracks.at[index];
-    struct destination to = {conversion->metric_of.at[index], NO_ID};
-    if (track->name.count == 0)
-        buffer_printf(&track->name, "profile %zu", index + 1);
-    if (conversion->contents.tracks.count > conversion->builder.metrics.count)
-        to.thread = builder_thread(&conversion->builder, buffer_text(&track->name));
-    return (track->evented ? add_events : add_samples)(conversion, track, to) ||
-           load_fail_at(conversion->load, WHOLE_FILE, "a number in profile %zu overflows 64 bits",
-                        index + 1);
+    const struct contents *contents = &conversion->contents;
+    const struct text name = conversion->plan.roles.at[index].thread;
+    const bool has_threads = contents->profiles.count > conversion->plan.metrics.count;
+    if (contents->profiles.at[index].note.count || (name.length == 0 && !has_threads))
+        return NO_LABELS;
+
+    struct labels *labels = builder_labels(&conversion->builder);
+    char *numbered = string_printf("profile %zu", index + 1);
+    const label_id thread =
+        labels_add(labels, LABEL_THREAD, name.length ? name : text_of(numbered));
+    free(numbered);
+    return labels_set(labels, &thread, 1);
 }
 
-static bool add_costs(struct conversion *conversion)
+/* Each metric has an axis of its own, so only a file of time alone has one clock. */
+static bool has_one_clock(const struct conversion *conversion)
 {
-    struct metrics *metrics = &conversion->builder.metrics;
-    for (metric_id metric = 0; metric < metrics->count; metric++)
-        choose_decimals(conversion, metric);
-    for (size_t i = 0; i < conversion->contents.tracks.count; i++)
-        if (!add_track(conversion, i))
-            return false;
-    /* Only a sampler gives every stack the same weight. Our own files say what they hold. */
-    for (size_t i = 0; i < conversion->contents.tracks.count; i++) {
-        const metric_id metric = conversion->metric_of.at[i];
-        if (conversion->contents.tracks.at[i].note.count == 0)
-            metrics->at[metric].per_sample = MAX(conversion->columns[metric].weight, 0);
+    const struct metrics *metrics = &conversion->plan.metrics;
+    return metrics->count == 1 && metrics->at[0].nanoseconds &&
+           conversion->contents.profiles.at[0].note.count == 0;
+}
+
+static bool add_profile(struct conversion *conversion, size_t index)
+{
+    struct listed_profile *profile = &conversion->contents.profiles.at[index];
+    const metric_id metric = conversion->plan.roles.at[index].metric;
+    const struct sample_source source = {.profile = profile,
+                                         .metric = metric,
+                                         .scale = conversion->plan.scales[metric],
+                                         .labels = thread_of(conversion, index),
+                                         .numbers_are_times = has_one_clock(conversion)};
+
+    const bool added =
+        profile->evented ? add_events(conversion, &source) : add_samples(conversion, &source);
+    listed_profile_free_samples(profile);
+    return added || load_fail_at(conversion->load, WHOLE_FILE,
+                                 "a number in profile %zu overflows 64 bits", index + 1);
+}
+
+static void set_clock(struct conversion *conversion)
+{
+    const struct metric_plan *plan = &conversion->plan;
+    struct samples *samples = builder_samples(&conversion->builder);
+    if (has_one_clock(conversion)) {
+        samples_start_at_zero(samples);
+        samples_set_durations(samples, 0, &plan->metrics.at[0]);
+        return;
     }
+
+    for (size_t i = 0; i < plan->roles.count; i++) {
+        const metric_id metric = plan->roles.at[i].metric;
+        if (conversion->contents.profiles.at[i].weights_are_durations &&
+            plan->metrics.at[metric].nanoseconds) {
+            samples_set_durations(samples, metric, &plan->metrics.at[metric]);
+            return;
+        }
+    }
+}
+
+static bool fill_builder(struct conversion *conversion)
+{
+    const struct contents *contents = &conversion->contents;
+    const bool lines_sampled = exporter_samples_lines(buffer_text(&contents->exporter));
+    builder_start(&conversion->builder, conversion->load->functions, &conversion->plan.metrics);
+    build_tree(conversion, lines_sampled);
+    if (lines_sampled)
+        add_line_frames(conversion);
+
+    for (size_t i = 0; i < contents->label_sets.count; i++)
+        vec_push(&conversion->label_sets,
+                 labels_copy_set(builder_labels(&conversion->builder), &contents->labels,
+                                 contents->label_sets.at[i]));
+
+    for (size_t i = 0; i < contents->profiles.count; i++)
+        if (!add_profile(conversion, i))
+            return false;
+    set_clock(conversion);
     return true;
 }
 
@@ -289,15 +279,15 @@ static bool convert(struct conversion *conversion)
 {
     struct load *load = conversion->load;
     const struct contents *contents = &conversion->contents;
-    if (contents->tracks.count == 0)
+    if (contents->profiles.count == 0)
         return load_fail(load, contents->damaged
                                    ? "the JSON is cut off or malformed before its first profile"
                                    : "the speedscope file has no profiles");
-    if (!assign_metrics(conversion))
+    if (builder_node_count(&contents->stacks) == NODE_LIMIT)
+        return load_fail_at(load, WHOLE_FILE, "the file has too many different stacks");
+    if (!metric_plan_make(&conversion->plan, contents, load) || !fill_builder(conversion))
         return false;
-    build_tree(conversion);
-    if (!add_costs(conversion))
-        return false;
+
     tally_warn(&conversion->unnamed, load, "gave only a number to", "call",
                "whose frame is not in the file");
     tally_warn(&conversion->backwards, load, "gave no time to", "event",
@@ -311,12 +301,16 @@ static bool read_speedscope(struct load *load)
 {
     struct conversion conversion = {.load = load};
     contents_read(&conversion.contents, load);
-    builder_start(&conversion.builder, load->functions, NULL);
     const bool converted = convert(&conversion);
+
     builder_discard(&conversion.builder);
     contents_free(&conversion.contents);
-    vec_free(&conversion.metric_of);
+    vec_free(&conversion.plan.roles);
     vec_free(&conversion.place);
+    vec_free(&conversion.frame_of);
+    vec_free(&conversion.stack_of);
+    vec_free(&conversion.frames);
+    vec_free(&conversion.label_sets);
     return converted;
 }
 

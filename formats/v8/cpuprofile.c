@@ -1,4 +1,5 @@
 /* V8's CPU profiles: from the recorded nodes and samples to a call tree. */
+#include "base/progress.h"
 #include "base/sort.h"
 #include "formats/json/json.h"
 #include "formats/scan/id_table.h"
@@ -100,70 +101,106 @@ static void build_tree(struct conversion *conversion)
     vec_free(&waiting);
 }
 
-static node_id sampled_node(const struct conversion *conversion, size_t sample)
+/* A sample lasts until the next in time, which is not always the next in the file. */
+static void sort_samples(struct v8_recording *recording)
+{
+    const size_t count = recording->samples.count;
+    int64_t *times = recording->times.at;
+    size_t in_order = 1;
+    while (in_order < count && times[in_order - 1] <= times[in_order])
+        in_order++;
+    if (in_order == count)
+        return;
+
+    struct keyed *order = memory_alloc(count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (struct keyed){key_descending(-times[i]), (uint32_t)i};
+    sort_keyed(order, count);
+
+    int64_t *const columns[] = {times, recording->samples.at};
+    for (size_t column = 0; column < LENGTH(columns); column++) {
+        for (size_t i = 0; i < count; i++)
+            order[i].key = (uint64_t)columns[column][order[i].id];
+        for (size_t i = 0; i < count; i++)
+            columns[column][i] = (int64_t)order[i].key;
+    }
+    free(order);
+}
+
+static node_id sampled_node(struct conversion *conversion, size_t sample)
 {
     const uint32_t index = find_node(conversion, conversion->recording.samples.at[sample]);
-    return index == NO_ID ? TREE_ROOT : conversion->place[index];
+    if (index != NO_ID)
+        return conversion->place[index];
+
+    tally_add(&conversion->strays, WHOLE_FILE);
+    return TREE_ROOT;
+}
+
+static const struct metric sample_count = {.name = "samples", .unit = "samples", .per_sample = 1};
+
+/* The clock starts at the first sample, and the last one lasts until the end of the recording. */
+static void add_timed_samples(struct conversion *conversion)
+{
+    struct v8_recording *recording = &conversion->recording;
+    sort_samples(recording);
+    const size_t count = recording->samples.count;
+    const int64_t *times = recording->times.at;
+    const int64_t end = MAX(recording->end, times[count - 1]);
+
+    const struct metric time = {.name = "time",
+                                .unit = "nanoseconds",
+                                .nanoseconds = 1,
+                                .per_sample = saturating_add(end, -times[0]) / (int64_t)count};
+    builder_add_metric(&conversion->builder, &time);
+    builder_add_metric(&conversion->builder, &sample_count);
+
+    for (size_t i = 0; i < count && progress_step(i, count); i++) {
+        const int64_t until = i + 1 < count ? times[i + 1] : end;
+        const int64_t values[] = {saturating_add(until, -times[i]), 1};
+        const struct sample sample = {.time = saturating_add(times[i], -times[0]),
+                                      .stack = stack_of_node(sampled_node(conversion, i))};
+        builder_add_sample(&conversion->builder, sample, values);
+    }
 }
 
 /* "hitCount" disagrees with "samples" in most files, so it serves only in place of them. */
-static void add_counts(struct conversion *conversion, metric_id metric)
+static void add_counts(struct conversion *conversion)
 {
     const struct v8_recording *recording = &conversion->recording;
-    for (size_t i = 0; i < recording->samples.count; i++) {
-        builder_add(&conversion->builder, sampled_node(conversion, i), metric, 1);
-        if (find_node(conversion, recording->samples.at[i]) == NO_ID)
-            tally_add(&conversion->strays, WHOLE_FILE);
-    }
-    for (size_t i = 0; i < recording->nodes.count && recording->samples.count == 0; i++)
-        builder_add(&conversion->builder, conversion->place[i], metric,
-                    MAX(recording->nodes.at[i].hits, 0));
-}
+    struct builder *builder = &conversion->builder;
+    const metric_id metric = builder_add_metric(builder, &sample_count);
 
-/* A sample lasts until the next in time, which is not always the next in the file. */
-static void add_durations(struct conversion *conversion, metric_id metric)
-{
-    const struct v8_recording *recording = &conversion->recording;
-    const size_t count = recording->samples.count;
-    const int64_t *times = recording->times.at;
-    struct keyed *latest_first = memory_alloc(count, sizeof *latest_first);
-    for (size_t i = 0; i < count; i++)
-        latest_first[count - 1 - i] = (struct keyed){key_descending(times[i]), (uint32_t)i};
-    sort_keyed(latest_first, count);
-    int64_t until = MAX(recording->end, times[latest_first[0].id]);
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t sample = latest_first[i].id;
-        builder_add(&conversion->builder, sampled_node(conversion, sample), metric,
-                    saturating_add(until, -times[sample]));
-        until = times[sample];
-    }
-    free(latest_first);
-}
+    for (size_t i = 0; i < recording->samples.count; i++)
+        builder_add(builder, sampled_node(conversion, i), metric, 1);
+    if (recording->samples.count > 0)
+        return;
 
-static int64_t elapsed(const struct v8_recording *recording)
-{
-    return recording->start == UNSTATED || recording->end <= recording->start
-               ? 0
-               : saturating_add(recording->end, -recording->start);
+    for (size_t i = 0; i < recording->nodes.count; i++)
+        builder_add(builder, conversion->place[i], metric, recording->nodes.at[i].hits);
 }
 
 static void add_costs(struct conversion *conversion)
 {
-    static const struct metric time = {.name = "time", .unit = "nanoseconds", .nanoseconds = 1};
-    static const struct metric samples = {.name = "samples", .unit = "samples", .per_sample = 1};
     const struct v8_recording *recording = &conversion->recording;
-    struct builder *builder = &conversion->builder;
     const size_t count = recording->samples.count;
     if (count && recording->times.count == count) {
-        const metric_id metric = builder_add_metric(builder, &time);
-        add_durations(conversion, metric);
-        builder->metrics.at[metric].per_sample = (int64_t)(builder->magnitude[metric] / count);
-    } else if (recording->times.count || (count && recording->damaged)) {
+        add_timed_samples(conversion);
+        return;
+    }
+
+    if (recording->times.count || (count && recording->damaged))
         load_warn_at(conversion->load, WHOLE_FILE,
                      "there are %zu samples and %zu times, so the samples are only counted", count,
                      recording->times.count);
-    }
-    add_counts(conversion, builder_add_metric(builder, &samples));
+    add_counts(conversion);
+}
+
+static int64_t elapsed(const struct v8_recording *recording)
+{
+    if (recording->start == UNSTATED || recording->end <= recording->start)
+        return 0;
+    return saturating_add(recording->end, -recording->start);
 }
 
 static bool convert(struct conversion *conversion)
@@ -174,9 +211,11 @@ static bool convert(struct conversion *conversion)
         return load_fail(load, recording->damaged
                                    ? "the JSON is cut off or malformed before the first node"
                                    : "the CPU profile has no nodes");
+
     build_tree(conversion);
     add_costs(conversion);
-    line_ticks_book(recording, conversion->place, &conversion->builder, &load->document->lines);
+    line_ticks_add(recording, conversion->place, load->functions, &conversion->builder);
+
     tally_warn(&conversion->misplaced, load, "could not place", "node",
                "with a repeated id, a second caller or a cycle of callers");
     tally_warn(&conversion->missing, load, "left out", "call", "whose other node is missing");

@@ -1,76 +1,66 @@
 #include "formats/v8/line_ticks.h"
 
+#include "base/sort.h"
+
+#include <assert.h>
+
 enum { MOST_METRICS = 2 };
 
-/* What a node has that no line has been given yet. */
-struct remainder {
-    int64_t ticks, cost[MOST_METRICS];
-};
-
-struct booking {
-    const struct builder *builder;
-    struct file_lines *lines;
-    struct map line_of; /* by function and number */
-    VEC(struct remainder) remainders;
-    struct map remainder_of; /* by node */
-};
-
-static struct remainder *find_remainder(struct booking *booking, node_id node)
+/* Shares the self cost of one node among the `count` entries of `line_ticks` that `group` lists. */
+static void add_node(const struct v8_recording *recording, const struct keyed *group, size_t count,
+                     struct functions *functions, struct builder *builder)
 {
-    const uint32_t next = (uint32_t)booking->remainders.count;
-    const uint32_t index = map_intern(&booking->remainder_of, node, next);
-    if (index == next) {
-        struct remainder all = {0};
-        for (metric_id metric = 0; metric < booking->lines->metric_count; metric++)
-            all.cost[metric] = booking->builder->cost[metric][node + 1];
-        vec_push(&booking->remainders, all);
-    }
-    return &booking->remainders.at[index];
-}
+    const node_id node = (node_id)group->key;
+    const function_id function = builder_function(builder, node);
+    const struct text file = span_of(function_at(functions, function)->location).file;
+    struct line_costs *lines = builder_lines(builder);
+    struct line_cost entry = {.frame.file = functions_keep(functions, file),
+                              .function = function,
+                              .callee = NO_ID,
+                              .node = node};
 
-/* Where the line's values begin. */
-static size_t find_line(struct booking *booking, function_id function, uint32_t number)
-{
-    struct functions *functions = booking->builder->functions;
-    struct file_lines *lines = booking->lines;
-    const uint32_t line =
-        map_intern(&booking->line_of, map_pair(function, number), (uint32_t)lines->lines.count);
-    if (line == lines->lines.count) {
-        const struct text file = span_of(function_at(functions, function)->location).file;
-        file_lines_add(
-            lines, (struct source_line){.file = functions_keep(functions, file), .number = number});
-    }
-    return (size_t)line * lines->metric_count;
-}
+    int64_t ticks_left = 0;
+    for (size_t i = 0; i < count; i++)
+        ticks_left += recording->line_ticks.at[group[i].id].count;
 
-/* Each line takes its share of what is left, so that the shares add up exactly. */
-static void book_line(struct booking *booking, node_id node, const struct line_ticks *ticks)
-{
-    const size_t first = find_line(booking, booking->builder->function[node], ticks->line);
-    struct remainder *left = find_remainder(booking, node);
-    const double share = ratio_of(ticks->count, left->ticks);
-    left->ticks -= ticks->count;
-    for (metric_id metric = 0; metric < booking->lines->metric_count; metric++) {
-        const int64_t part = share_of(left->cost[metric], share);
-        int64_t *self = &booking->lines->values.at[first + metric];
-        left->cost[metric] -= part;
-        *self = saturating_add(*self, part);
+    int64_t cost_left[MOST_METRICS];
+    for (metric_id metric = 0; metric < lines->metric_count; metric++)
+        cost_left[metric] = builder_self(builder, node, metric);
+
+    /* Each line takes its share of what is left, so that the shares add up exactly. */
+    for (size_t i = 0; i < count; i++) {
+        const struct line_ticks *ticks = &recording->line_ticks.at[group[i].id];
+        const double share = ratio_of(ticks->count, ticks_left);
+        ticks_left -= ticks->count;
+
+        entry.frame.line = ticks->line;
+        int64_t values[MOST_METRICS];
+        for (metric_id metric = 0; metric < lines->metric_count; metric++) {
+            values[metric] = share_of(cost_left[metric], share);
+            cost_left[metric] -= values[metric];
+        }
+        line_costs_add(lines, &entry, values, lines->metric_count);
     }
 }
 
-void line_ticks_book(const struct v8_recording *recording, const node_id *place,
-                     const struct builder *builder, struct file_lines *lines)
+void line_ticks_add(const struct v8_recording *recording, const node_id *place,
+                    struct functions *functions, struct builder *builder)
 {
-    const struct line_ticks *const all = recording->line_ticks.at;
-    struct booking booking = {.builder = builder, .lines = lines};
-    lines->metric_count = MIN(builder->metrics.count, MOST_METRICS);
-    for (size_t i = 0; i < recording->line_ticks.count; i++)
-        if (place[all[i].node] != TREE_ROOT)
-            find_remainder(&booking, place[all[i].node])->ticks += all[i].count;
-    for (size_t i = 0; i < recording->line_ticks.count; i++)
-        if (place[all[i].node] != TREE_ROOT)
-            book_line(&booking, place[all[i].node], &all[i]);
-    vec_free(&booking.remainders);
-    map_free(&booking.remainder_of);
-    map_free(&booking.line_of);
+    const size_t count = recording->line_ticks.count;
+    builder_lines(builder)->metric_count = builder_metrics(builder)->count;
+    assert(builder_metrics(builder)->count <= MOST_METRICS);
+
+    /* Several recorded nodes can have one place in the tree. */
+    struct keyed *by_node = memory_alloc(count, sizeof *by_node);
+    for (size_t i = 0; i < count; i++)
+        by_node[i] = (struct keyed){place[recording->line_ticks.at[i].node], (uint32_t)i};
+    sort_keyed(by_node, count);
+
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && by_node[end].key == by_node[first].key)
+            end++;
+        if (by_node[first].key != TREE_ROOT)
+            add_node(recording, &by_node[first], end - first, functions, builder);
+    }
+    free(by_node);
 }

@@ -6,8 +6,9 @@
 #include "model/builder.h"
 
 /* Ticks are counted like "hitCount", which disagrees with the samples, so they only say how a
- * node's self cost is shared. `place` gives the builder's node for each recorded one. */
-void line_ticks_book(const struct v8_recording *recording, const node_id *place,
-                     const struct builder *builder, struct file_lines *lines);
+ * node's self cost is shared. The builder must have all its costs, and `place` gives its node for
+ * each recorded one. */
+void line_ticks_add(const struct v8_recording *recording, const node_id *place,
+                    struct functions *functions, struct builder *builder);
 
 #endif

@@ -10,7 +10,7 @@
 
 struct recorded_node {
     int64_t id;
-    int64_t hits;
+    int64_t hits;         /* its "hitCount" */
     function_id function; /* NO_ID if the file ends before the node is described */
     uint32_t parent;      /* an index of `nodes`, or NO_ID */
 };

@@ -65,7 +65,6 @@ void document_free(struct document *document)
     profile_release(document->baseline);
     records_free(document->records);
     runtime_free(document->runtime);
-    file_lines_free(&document->lines);
     tracks_free(&document->tracks);
     interner_free(&document->binaries);
     heap_free(&document->heap);

@@ -2,7 +2,6 @@
 #ifndef DOCUMENT_DOCUMENT_H
 #define DOCUMENT_DOCUMENT_H
 
-#include "document/file_lines.h"
 #include "document/heap.h"
 #include "document/lifetimes.h"
 #include "document/llvm/records.h"
@@ -35,7 +34,6 @@ struct document {
     struct profile *baseline; /* for a file that is itself a comparison */
     struct records *records;  /* NULL except for an LLVM sample profile */
     struct runtime *runtime;  /* NULL except for a GHC eventlog */
-    struct file_lines lines;
     struct tracks tracks;
     struct interner binaries; /* the paths of the profiled program and its libraries, if known */
     struct heap heap;         /* present if it has a `breakdown` */

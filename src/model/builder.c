@@ -190,20 +190,6 @@ void builder_add_sample(struct builder *builder, struct sample sample, const int
     samples_add(&recorded->samples, sample, values, builder->metrics.count);
 }
 
-uint32_t builder_thread(struct builder *builder, struct text name)
-{
-    const label_id label = labels_add(builder_labels(builder), LABEL_THREAD, name);
-    return labels_set(builder_labels(builder), &label, 1);
-}
-
-void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id node, metric_id metric,
-                           int64_t value)
-{
-    int64_t values[METRIC_LIMIT] = {0};
-    values[metric] = value;
-    builder_add_sample(builder, (struct sample){NO_TIME, stack_of_node(node), thread}, values);
-}
-
 static void free_indexes(struct builder *builder)
 {
     free(builder->siblings);

@@ -172,11 +172,6 @@ static inline void builder_note_overflow(struct builder *builder)
     builder->magnitude_bits = UINT64_MAX;
 }
 
-/* For a profile with threads: their ids, and builder_add() that also notes whose cost it is. */
-uint32_t builder_thread(struct builder *builder, struct text name);
-void builder_add_in_thread(struct builder *builder, uint32_t thread, node_id node, metric_id metric,
-                           int64_t value);
-
 /* Checks the limits and puts the nodes in preorder. Either way the builder is spent. */
 struct profile *builder_finish(struct builder *builder, struct error *error);
 /* The same for a builder that was started with no metrics, and whose samples were given to

@@ -1,13 +1,137 @@
 #include "model/line_costs.h"
 
-size_t line_costs_add(struct line_costs *costs, const struct line_cost *entry)
+#include "base/arithmetic.h"
+
+#include <assert.h>
+
+/* A packed cost is one byte, which holds the number of its values and these flags, and then numbers
+ * of seven bits to the byte: its entry and its line where they are new, its address, its values. */
+enum { NEW_ENTRY = 0x40, NEW_LINE = 0x80, LONGEST_NUMBER = 10 };
+_Static_assert((int)METRIC_LIMIT < (int)NEW_ENTRY, "the number of values fits below the flags");
+
+/* The sign goes to the lowest bit, which keeps a small negative number short. */
+static inline char *put_number(char *to, uint64_t number)
 {
-    vec_extend(&costs->values, costs->values.count + costs->metric_count);
-    return vec_push(&costs->entries, *entry);
+    uint64_t bits = number << 1 ^ (0 - (number >> 63));
+    for (; bits >= 0x80; bits >>= 7)
+        *to++ = (char)(bits | 0x80);
+    *to++ = (char)bits;
+    return to;
+}
+
+static inline uint64_t take_number(const unsigned char **from)
+{
+    uint64_t bits = 0;
+    for (unsigned shift = 0;; shift += 7) {
+        const unsigned char byte = *(*from)++;
+        bits |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80)
+            return bits >> 1 ^ (0 - (bits & 1));
+    }
+}
+
+static inline bool shares_entry(const struct line_cost *a, const struct line_cost *b)
+{
+    return a->function == b->function && a->callee == b->callee && a->node == b->node &&
+           a->frame.file == b->frame.file && a->frame.binary == b->frame.binary;
+}
+
+/* A function's own costs are interrupted by its calls, so their entry is one of the last few. */
+static inline uint32_t find_entry(struct line_costs *costs, const struct line_cost *cost)
+{
+    enum { MOST_TRIES = 8 };
+    const size_t count = costs->entries.count;
+    if (count && shares_entry(&costs->entries.at[costs->last.entry], cost))
+        return costs->last.entry;
+
+    for (size_t back = 1; back <= MIN(count, MOST_TRIES); back++)
+        if (shares_entry(&costs->entries.at[count - back], cost))
+            return (uint32_t)(count - back);
+
+    struct line_cost entry = *cost;
+    entry.frame.line = 0;
+    entry.frame.address = 0;
+    return (uint32_t)vec_push(&costs->entries, entry);
+}
+
+void line_costs_add(struct line_costs *costs, const struct line_cost *cost, const int64_t *values,
+                    metric_id value_count)
+{
+    assert(value_count <= costs->metric_count);
+    while (value_count > 0 && values[value_count - 1] == 0)
+        value_count--;
+
+    const struct line_position last = costs->last;
+    const struct line_position next = {find_entry(costs, cost), cost->frame.line,
+                                       cost->frame.address};
+    char *const start = buffer_room(&costs->packed, 1 + (3 + value_count) * LONGEST_NUMBER);
+    char *to = start + 1;
+    unsigned first_byte = value_count;
+
+    if (next.entry != last.entry) {
+        first_byte |= NEW_ENTRY;
+        to = put_number(to, (uint64_t)next.entry - last.entry);
+    }
+    if (next.line != last.line) {
+        first_byte |= NEW_LINE;
+        to = put_number(to, (uint64_t)next.line - last.line);
+    }
+    to = put_number(to, next.address - last.address);
+    for (metric_id metric = 0; metric < value_count; metric++)
+        to = put_number(to, (uint64_t)values[metric]);
+
+    *start = (char)first_byte;
+    costs->packed.count += (size_t)(to - start);
+    costs->last = next;
+}
+
+/* Moves past one packed cost, and adds its values to the cursor's. */
+static void take_cost(struct line_cursor *cursor)
+{
+    const unsigned char *const packed = (const unsigned char *)cursor->costs->packed.at;
+    const unsigned char *from = packed + cursor->offset;
+    const unsigned first_byte = *from++;
+
+    if (first_byte & NEW_ENTRY)
+        cursor->position.entry += (uint32_t)take_number(&from);
+    if (first_byte & NEW_LINE)
+        cursor->position.line += (uint32_t)take_number(&from);
+    cursor->position.address += take_number(&from);
+
+    for (metric_id metric = 0; metric < first_byte % NEW_ENTRY; metric++)
+        cursor->values[metric] =
+            saturating_add(cursor->values[metric], (int64_t)take_number(&from));
+    cursor->offset = (size_t)(from - packed);
+}
+
+static bool stays_on_line(const struct line_cursor *cursor)
+{
+    const struct buffer *packed = &cursor->costs->packed;
+    return cursor->offset < packed->count &&
+           !((unsigned char)packed->at[cursor->offset] & (NEW_ENTRY | NEW_LINE));
+}
+
+bool line_cursor_next(struct line_cursor *cursor)
+{
+    const struct line_costs *costs = cursor->costs;
+    if (cursor->offset == costs->packed.count)
+        return false;
+
+    memset(cursor->values, 0, costs->metric_count * sizeof *cursor->values);
+    do
+        take_cost(cursor);
+    while (cursor->merges_addresses && stays_on_line(cursor));
+
+    cursor->cost = costs->entries.at[cursor->position.entry];
+    cursor->cost.frame.line = cursor->position.line;
+    if (!cursor->merges_addresses)
+        cursor->cost.frame.address = cursor->position.address;
+    return true;
 }
 
 void line_costs_free(struct line_costs *costs)
 {
     vec_free(&costs->entries);
-    vec_free(&costs->values);
+    vec_free(&costs->packed);
+    costs->last = (struct line_position){0};
 }

@@ -1,6 +1,6 @@
 #include "model/recorded.h"
 
-#include "base/arithmetic.h"
+#include <assert.h>
 
 static node_id placed(const node_id *place, node_id node)
 {
@@ -25,29 +25,14 @@ void recorded_move_nodes(struct recorded *recorded, const node_id *place)
 
 void recorded_scale(struct recorded *recorded, metric_id metric, int64_t factor)
 {
+    assert(recorded->lines.entries.count == 0);
     samples_scale(&recorded->samples, metric, factor);
-
-    const struct line_costs *lines = &recorded->lines;
-    for (size_t i = 0; metric < lines->metric_count && i < lines->entries.count; i++) {
-        int64_t *value = &line_costs_values(lines, i)[metric];
-        *value = saturating_multiply(*value, factor);
-    }
 }
 
 void recorded_remove_metric(struct recorded *recorded, metric_id metric)
 {
+    assert(recorded->lines.entries.count == 0);
     samples_remove_metric(&recorded->samples, metric);
-
-    struct line_costs *lines = &recorded->lines;
-    if (metric >= lines->metric_count)
-        return;
-
-    size_t kept = 0;
-    for (size_t i = 0; i < lines->values.count; i++)
-        if (i % lines->metric_count != metric)
-            lines->values.at[kept++] = lines->values.at[i];
-    lines->values.count = kept;
-    lines->metric_count--;
 }
 
 void recorded_free(struct recorded *recorded)

@@ -22,6 +22,7 @@ static inline bool recorded_is_empty(const struct recorded *recorded)
 /* Makes everything that refers to node n refer to node place[n]. */
 void recorded_move_nodes(struct recorded *recorded, const node_id *place);
 
+/* These two are for a reader, before it adds any costs by line. */
 void recorded_scale(struct recorded *recorded, metric_id metric, int64_t factor);
 void recorded_remove_metric(struct recorded *recorded, metric_id metric);
 

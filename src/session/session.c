@@ -51,7 +51,6 @@ static bool add_document(struct document *sum, const struct document *more, stru
         (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)) ||
         (sum->records && !records_add(sum->records, more->records, error)))
         return false;
-    file_lines_append(&sum->lines, &sum->profile->metrics, &more->lines, &more->profile->metrics);
     for (size_t i = 0; i < more->binaries.texts.count; i++)
         interner_add(&sum->binaries, more->binaries.texts.at[i]);
     warnings_append(&sum->warnings, &more->warnings);

@@ -117,28 +117,6 @@ static bool add_line_costs(const struct ui_state *ui, struct source_pane *pane)
     return any;
 }
 
-/* A profile's line costs know nothing of filters, so they stand only while there are none. */
-static bool book_lines(const struct ui_state *ui, struct source_pane *pane)
-{
-    const struct document *document = &ui->session->document;
-    const struct file_lines *lines = &document->lines;
-    if (!lines->lines.count || ui->analysis.recipe.filters.count)
-        return false;
-    const metric_id metric =
-        metrics_find(&document->profile->metrics, text_of(state_metric(ui)->name));
-    const char *file = functions_keep(state_functions(ui), pane->span.file);
-    bool any = false;
-    for (size_t i = 0; metric < lines->metric_count && i < lines->lines.count; i++) {
-        const struct source_line *line = &lines->lines.at[i];
-        if (line->file != file)
-            continue;
-        const int64_t cost = lines->values.at[i * lines->metric_count + metric];
-        book(pane, line->number, line->of_calls ? 0 : cost, cost);
-        any = true;
-    }
-    return any;
-}
-
 /* Spans that start on one line nest, so their self costs add up and the largest total holds them.
  */
 static void book_functions(struct ui_state *ui, struct source_pane *pane)
@@ -173,7 +151,7 @@ static void show(struct ui_state *ui, struct source_pane *pane, function_id func
     pane->list.count = pane->read.at[pane->file].lines.count;
     pane->costs.count = 0;
     vec_extend(&pane->costs, pane->list.count);
-    pane->costs_by_line = pane->list.count && (add_line_costs(ui, pane) || book_lines(ui, pane));
+    pane->costs_by_line = pane->list.count && add_line_costs(ui, pane);
     if (pane->list.count && !pane->costs_by_line)
         book_functions(ui, pane);
     if (moved) {

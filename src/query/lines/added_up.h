@@ -16,8 +16,10 @@ struct line_parts {
 };
 
 /* The parts are to be freed. */
-struct line_parts line_parts_of_tree(const struct profile *profile, metric_id column);
-struct line_parts line_parts_of_graph(const struct profile *profile, metric_id column);
+struct line_parts line_parts_of_tree(const struct profile *profile, metric_id column,
+                                     enum line_grain grain);
+struct line_parts line_parts_of_graph(const struct profile *profile, metric_id column,
+                                      enum line_grain grain);
 
 /* For both: `value` times `kept` over `whole`, noting if that is neither all nor nothing. */
 int64_t line_parts_share(struct line_parts *parts, int64_t value, int64_t kept, int64_t whole);

@@ -144,16 +144,21 @@ static void take_step(struct line_parts *parts, struct graph_column before,
     drop_parts_of_gone(parts, after);
 }
 
-static struct line_parts loaded_parts(struct graph_column loaded)
+static struct line_parts loaded_parts(struct graph_column loaded, enum line_grain grain)
 {
     struct line_parts parts = {0};
     const struct recorded *recorded = loaded.profile->recorded;
     if (!recorded || loaded.column >= recorded->lines.metric_count)
         return parts;
 
-    for (size_t i = 0; i < recorded->lines.entries.count; i++) {
-        const struct line_cost *entry = &recorded->lines.entries.at[i];
-        const int64_t value = line_costs_values(&recorded->lines, i)[loaded.column];
+    struct line_cursor cursor = {.costs = &recorded->lines,
+                                 .merges_addresses = grain != BY_ADDRESS};
+    while (line_cursor_next(&cursor)) {
+        const struct line_cost *entry = &cursor.cost;
+        const int64_t value = cursor.values[loaded.column];
+        if (value == 0)
+            continue;
+
         const int64_t self = entry->callee == NO_ID ? value : 0;
         vec_push(&parts.parts,
                  (struct line_part){{entry->function, entry->frame, self, value}, entry->callee});
@@ -175,7 +180,8 @@ static void cap_calls(struct line_parts *parts, struct graph_column shown)
     }
 }
 
-struct line_parts line_parts_of_graph(const struct profile *profile, metric_id column)
+struct line_parts line_parts_of_graph(const struct profile *profile, metric_id column,
+                                      enum line_grain grain)
 {
     /* From the graph on show back to the loaded one. */
     VEC(struct graph_column) chain = {0};
@@ -186,7 +192,7 @@ struct line_parts line_parts_of_graph(const struct profile *profile, metric_id c
         vec_push(&chain, (struct graph_column){lineage.ancestor, earlier});
     }
 
-    struct line_parts parts = loaded_parts(*vec_last(&chain));
+    struct line_parts parts = loaded_parts(*vec_last(&chain), grain);
     for (size_t i = chain.count - 1; i > 0; i--)
         take_step(&parts, chain.at[i], chain.at[i - 1]);
     cap_calls(&parts, chain.at[0]);

@@ -134,8 +134,8 @@ int64_t line_parts_share(struct line_parts *parts, int64_t value, int64_t kept, 
 
 static void tally_parts(struct tally *tally, const struct profile *profile, metric_id column)
 {
-    struct line_parts parts =
-        profile->graph ? line_parts_of_graph(profile, column) : line_parts_of_tree(profile, column);
+    struct line_parts parts = profile->graph ? line_parts_of_graph(profile, column, tally->grain)
+                                             : line_parts_of_tree(profile, column, tally->grain);
     for (size_t i = 0; i < parts.parts.count; i++) {
         const struct line_total *part = &parts.parts.at[i].cost;
         if (part->self == 0 && part->total == 0)

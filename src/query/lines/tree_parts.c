@@ -134,7 +134,8 @@ static void add_part(struct line_parts *parts, const struct line_cost *entry, in
     vec_push(&parts->parts, (struct line_part){cost, entry->callee});
 }
 
-struct line_parts line_parts_of_tree(const struct profile *profile, metric_id column)
+struct line_parts line_parts_of_tree(const struct profile *profile, metric_id column,
+                                     enum line_grain grain)
 {
     struct line_parts parts = {0};
     struct following following = {.shown = &profile->tree};
@@ -149,12 +150,12 @@ struct line_parts line_parts_of_tree(const struct profile *profile, metric_id co
         return parts;
 
     sum_kept_costs(&following, profile, column);
-    for (size_t i = 0; i < lines->entries.count; i++) {
-        const struct line_cost *entry = &lines->entries.at[i];
+    struct line_cursor cursor = {.costs = lines, .merges_addresses = grain != BY_ADDRESS};
+    while (line_cursor_next(&cursor)) {
+        const struct line_cost *entry = &cursor.cost;
         const struct remains remains = remains_of_entry(&following, entry);
         if (remains.function != NO_ID)
-            add_part(&parts, entry, line_costs_values(lines, i)[following.metric], remains,
-                     following.factor);
+            add_part(&parts, entry, cursor.values[following.metric], remains, following.factor);
     }
 
     free(following.running);

@@ -78,16 +78,15 @@ void copier_add_samples(struct sample_copier *copier, const node_id *moved_to,
 void line_costs_append(struct line_costs *to, const struct line_costs *from,
                        const node_id *moved_to, const struct metric_conversion *conversion)
 {
-    for (size_t i = 0; i < from->entries.count; i++) {
-        struct line_cost entry = from->entries.at[i];
+    for (struct line_cursor cursor = {.costs = from}; line_cursor_next(&cursor);) {
         if (moved_to)
-            entry.node = moved(moved_to, entry.node);
+            cursor.cost.node = moved(moved_to, cursor.cost.node);
 
-        const int64_t *old_values = line_costs_values(from, i);
-        int64_t *values = line_costs_values(to, line_costs_add(to, &entry));
+        int64_t values[METRIC_LIMIT] = {0};
         for (metric_id metric = 0; metric < from->metric_count; metric++)
             if (conversion->column[metric] != NO_ID)
                 values[conversion->column[metric]] =
-                    saturating_multiply(old_values[metric], conversion->factor[metric]);
+                    saturating_multiply(cursor.values[metric], conversion->factor[metric]);
+        line_costs_add(to, &cursor.cost, values, to->metric_count);
     }
 }
