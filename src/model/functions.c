@@ -203,41 +203,52 @@ struct text function_callee(const struct function *function)
     return haskell_call_site_callee(function->symbol);
 }
 
-/* Takes "(8,3)". */
-static bool take_line_and_column(struct text *text, uint64_t *line)
+static bool take_count(struct text *text, uint32_t *count)
 {
-    uint64_t column;
-    return text_take(text, "(") && text_take_unsigned(text, line) && text_take(text, ",") &&
-           text_take_unsigned(text, &column) && text_take(text, ")");
+    uint64_t value;
+    if (!text_take_unsigned(text, &value) || value > UINT32_MAX)
+        return false;
+    *count = (uint32_t)value;
+    return true;
+}
+
+/* Takes "(8,3)". */
+static bool take_line_and_column(struct text *text, uint32_t *line, uint32_t *column)
+{
+    return text_take(text, "(") && take_count(text, line) && text_take(text, ",") &&
+           take_count(text, column) && text_take(text, ")");
 }
 
 /* Takes "12:1-66", "12:1" or "12". */
-static bool take_line(struct text *text, uint64_t *line)
+static bool take_line(struct text *text, struct span *span)
 {
-    if (!text_take_unsigned(text, line))
+    if (!take_count(text, &span->first_line))
         return false;
 
-    uint64_t column;
-    if (text_take(text, ":") && text_take_unsigned(text, &column) && text_take(text, "-"))
-        text_take_unsigned(text, &column);
+    if (text_take(text, ":") && take_count(text, &span->first_column)) {
+        span->last_column = span->first_column;
+        if (text_take(text, "-"))
+            take_count(text, &span->last_column);
+    }
     return true;
 }
 
 /* Reads one line, or several as "(8,3)-(9,62)". */
 static bool read_position(struct text position, struct span *span)
 {
-    uint64_t first = 0, last = 0;
+    struct span read = {.file = span->file};
     bool is_valid;
     if (text_starts(position, "("))
-        is_valid = take_line_and_column(&position, &first) && text_take(&position, "-") &&
-                   take_line_and_column(&position, &last);
+        is_valid = take_line_and_column(&position, &read.first_line, &read.first_column) &&
+                   text_take(&position, "-") &&
+                   take_line_and_column(&position, &read.last_line, &read.last_column);
     else
-        is_valid = take_line(&position, &first);
-    if (!is_valid || position.length || MAX(first, last) > UINT32_MAX)
+        is_valid = take_line(&position, &read);
+    if (!is_valid || position.length)
         return false;
 
-    span->first_line = (uint32_t)first;
-    span->last_line = (uint32_t)MAX(first, last);
+    read.last_line = MAX(read.first_line, read.last_line);
+    *span = read;
     return true;
 }
 

@@ -74,10 +74,12 @@ struct text function_label(struct functions *functions, function_id id);
  * empty. */
 struct text function_callee(const struct function *function);
 
-/* A location taken apart. Lines count from 1; what the location does not give is 0 or empty. */
+/* A location taken apart. Both lines and columns count from 1; what the location does not give is 0
+ * or empty. */
 struct span {
     struct text file;
     uint32_t first_line, last_line;
+    uint32_t first_column, last_column; /* on those lines; both are inside the span */
 };
 
 struct span span_of(struct text location);

@@ -14,7 +14,7 @@ struct tally {
 static frame_id place_of(struct tally *tally, const struct frame *frame)
 {
     struct frame place = {.file = frame->file, .line = frame->line};
-    if (tally->grain == BY_ADDRESS)
+    if (tally->grain == BY_ADDRESS || tally->grain == BY_FUNCTION_ADDRESS)
         place = (struct frame){.binary = frame->binary, .address = frame->address};
     return stacks_add_frame(&tally->places, &place);
 }
@@ -23,7 +23,9 @@ static uint32_t row_of(struct tally *tally, function_id function, frame_id place
                        const struct frame *frame)
 {
     line_total_vec *rows = &tally->totals.rows;
-    const uint64_t key = map_pair(tally->grain == BY_FUNCTION_LINE ? function : 0, place);
+    const bool is_by_function =
+        tally->grain == BY_FUNCTION_LINE || tally->grain == BY_FUNCTION_ADDRESS;
+    const uint64_t key = map_pair(is_by_function ? function : 0, place);
     const uint32_t row = map_intern(&tally->rows, key, (uint32_t)rows->count);
     if (row == rows->count)
         vec_push(rows, (struct line_total){.function = function, .frame = *frame});

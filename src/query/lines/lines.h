@@ -7,9 +7,10 @@
 
 /* What makes a row. A sample counts once in a row, however many of its frames are there. */
 enum line_grain {
-    BY_FUNCTION_LINE, /* a function, a file and a line */
-    BY_FILE_LINE,     /* a file and a line, in whichever function */
-    BY_ADDRESS        /* a binary and an address; the row has the innermost frame's line */
+    BY_FUNCTION_LINE,    /* a function, a file and a line */
+    BY_FUNCTION_ADDRESS, /* a function, a binary and an address */
+    BY_FILE_LINE,        /* a file and a line, in whichever function */
+    BY_ADDRESS           /* a binary and an address; the row has the innermost frame's line */
 };
 
 /* A line's self cost includes that of the hidden functions that it calls. */
