@@ -44,13 +44,19 @@ class Run:
     def file_of(name):
         return f"{ord(name[-1]) % 3}.c"
 
-    def callgrind(self):
+    def disguised(self, name):
+        """Another symbol and file for a function: a namesake of others, or a clone with a new number."""
+        clone = f"{name}.constprop.{self.random.randrange(99)}"
+        return "helper" if ord(name[-1]) % 2 else clone, f"{name}.c"
+
+    def callgrind(self, disguise=False):
+        spelled = {name: self.disguised(name) if disguise else (name, self.file_of(name)) for name in self.own}
         lines = ["events: Ir"]
         for name, cost in self.own.items():
-            lines += [f"fl={self.file_of(name)}", f"fn={name}", f"1 {cost}"]
+            lines += [f"fl={spelled[name][1]}", f"fn={spelled[name][0]}", f"1 {cost}"]
             for (caller, callee), count in self.arc_calls.items():
                 if caller == name:
-                    lines += [f"cfi={self.file_of(callee)}", f"cfn={callee}", f"calls={count} 1",
+                    lines += [f"cfi={spelled[callee][1]}", f"cfn={spelled[callee][0]}", f"calls={count} 1",
                               f"1 {self.arc_cost[caller, callee]}"]
         return "\n".join(lines + [""]).encode()
 
@@ -230,6 +236,25 @@ class GraphTest(TestCase):
             self.assertEqual(row["total"], new.inclusive[row["name"]])
         rows = whole("tree", "--diff", *paths)["rows"]
         self.assertEqual(sum(row["base_total"] for row in rows if row["depth"] == 0), old.total)
+
+    @for_runs(False, True)
+    def test_namesakes_and_renumbered_clones_change_no_figure(self, sample):
+        def by_file(found, *keys):
+            return sorted((row["location"].removesuffix(".c"), *(row[key] for key in keys)) for row in found["rows"])
+
+        plain = whole("flat", stdin=sample.callgrind())
+        expected = sorted((row["name"], row["self"], row["total"]) for row in plain["rows"])
+        old, new = (self.write(side, sample.callgrind(disguise=True)) for side in ("old", "new"))
+        self.assertEqual(by_file(whole("flat", new), "self", "total"), expected)
+
+        compared = whole("flat", "--diff", old, new)
+        self.assertEqual(by_file(compared, "self", "total"), expected)
+        self.assertEqual(by_file(compared, "base_self", "base_total"), expected)
+
+        for name in (name for name in sample.own if ord(name[-1]) % 2):
+            callers = whole("callers", "--function", f"helper @ {name}.c", new)
+            plain = whole("callers", "--function", name, stdin=sample.callgrind())
+            self.assertEqual(by_file(callers, "total"), sorted((row["name"], row["total"]) for row in plain["rows"]))
 
     def test_a_text_export_is_marked_as_an_estimate(self):
         path = self.folder / "tree.txt"
