@@ -35,4 +35,5 @@ const struct format pprof_format = {.name = "pprof",
                                     .detect = detect,
                                     .read = pprof_read,
                                     .write = pprof_write,
+                                    .writes_comparisons = true,
                                     .endings = {".pb.gz", ".pprof"}};

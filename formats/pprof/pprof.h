@@ -37,6 +37,9 @@ enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_ADDRESS, LOCATION_LINE };
 enum { LINE_FUNCTION = 1, LINE_NUMBER };
 enum { ROUTINE_ID = 1, ROUTINE_NAME, ROUTINE_SYMBOL, ROUTINE_FILE, ROUTINE_START_LINE };
 
+/* `pprof -diff_base` gives this label the value "true" in the samples of the baseline. */
+#define BASE_LABEL "pprof::base"
+
 /* An export keeps what has no field in comments that begin with '#', which pprof does not show:
  * a note on each metric, in order, and "ID FLAGS LOCATION" after this for a function that has flags
  * or a location other than file:line. Its mappings are named by whole modules. */

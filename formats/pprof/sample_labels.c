@@ -34,7 +34,7 @@ static void read_label(struct label_reader *reader, struct text message, bool *i
 
     const struct text key = tables_string(reader->tables, label.at[LABEL_KEY]);
     const struct text string = tables_string(reader->tables, label.at[LABEL_STRING]);
-    if (text_is(key, "pprof::base") && text_is(string, "true"))
+    if (text_is(key, BASE_LABEL) && text_is(string, "true"))
         *is_base = true;
     else if (label.at[LABEL_STRING])
         vec_push(&reader->members, labels_add(reader->labels, key, string));

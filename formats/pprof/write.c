@@ -91,7 +91,7 @@ static void add_unit(struct writer *writer, const struct metric *metric)
 static void write_metrics(struct writer *writer)
 {
     const struct metrics *metrics = &writer->export->profile->metrics;
-    for (metric_id metric = 0; metric < metrics->count; metric++) {
+    for (metric_id metric = 0; metric < profile_metric_count(writer->export->profile); metric++) {
         add_string(writer, TYPE_NAME, text_of(metrics->at[metric].name));
         add_unit(writer, &metrics->at[metric]);
         end_message(writer, PROFILE_SAMPLE_TYPE);
@@ -203,24 +203,46 @@ static void write_functions(struct writer *writer)
     free(used);
 }
 
-/* `locations` are the packed ids of the stack. A node with no cost of its own needs no sample. */
-static bool write_sample(struct writer *writer, node_id node, struct text locations)
+/* Leaves a node's self costs in `part`. False, with nothing left there, if they are all 0. */
+static bool pack_values(struct writer *writer, node_id node, bool of_baseline)
 {
     const struct profile *profile = writer->export->profile;
     bool has_cost = false;
-    for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
-        const int64_t value = node == TREE_ROOT ? profile->tree.root_cost[metric]
-                                                : tree_self(&profile->tree, metric, node);
-        wire_add_varint(&writer->part, (uint64_t)value);
+    for (metric_id metric = 0; metric < profile_metric_count(profile); metric++) {
+        const metric_id column = of_baseline ? profile_baseline(profile, metric) : metric;
+        const int64_t value = node == TREE_ROOT ? profile->tree.root_cost[column]
+                                                : tree_self(&profile->tree, column, node);
+        wire_add_varint(&writer->part, (uint64_t)(of_baseline ? -value : value));
         has_cost |= value != 0;
     }
-    if (!has_cost) {
+
+    if (!has_cost)
         writer->part.count = 0;
+    return has_cost;
+}
+
+/* `locations` are the packed ids of the stack. A baseline is written as `pprof -diff_base` writes
+ * it: negated, and with a label. */
+static bool write_side(struct writer *writer, node_id node, struct text locations, bool of_baseline)
+{
+    if (!pack_values(writer, node, of_baseline))
         return true;
-    }
+
     wire_add_bytes(&writer->message, SAMPLE_LOCATION, locations);
     end_part(writer, SAMPLE_VALUE);
+    if (of_baseline) {
+        wire_add_number(&writer->part, LABEL_KEY, string_index(writer, TEXT(BASE_LABEL)));
+        wire_add_number(&writer->part, LABEL_STRING, string_index(writer, TEXT("true")));
+        end_part(writer, SAMPLE_LABEL);
+    }
     return end_message(writer, PROFILE_SAMPLE);
+}
+
+static bool write_sample(struct writer *writer, node_id node, struct text locations)
+{
+    if (!write_side(writer, node, locations, false))
+        return false;
+    return !writer->export->profile->compared || write_side(writer, node, locations, true);
 }
 
 /* A stack is written leaf first, so its packed ids grow from the end of an array. */

@@ -91,5 +91,5 @@ class Comparisons(TestCase):
             result = run("--diff", old, "--export", "-", "--to", form, stdin=STACKS)
             self.assertIn(b"only the new side", result.stderr)
             self.assertEqual(report("flat", stdin=result.stdout)["total"], 4)
-        for form in ("svg", "text"):
+        for form in ("pprof", "svg", "text"):
             self.assertEqual(run("--diff", old, "--export", "-", "--to", form, stdin=STACKS).stderr, b"")

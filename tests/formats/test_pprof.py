@@ -189,6 +189,13 @@ class Export(TestCase):
                     self.assertCountEqual([row for row in after["rows"] if row["total"]],
                                           [row for row in before["rows"] if row["total"]])
 
+    def test_a_comparison_comes_back_with_both_sides(self):
+        old, new = self.write("old", "main;a 5\nmain;gone 2\n 1\n"), self.write("new", "main;a 50\nmain;new 3\n")
+        found = report("tree", "--strict", self.export("--diff", old, new))
+        self.assertEqual((found["base_total"], found["total"]), (8, 53))
+        self.assertEqual({row["name"]: (row["base_total"], row["total"]) for row in found["rows"]},
+                         {"main": (7, 53), "a": (5, 50), "gone": (2, 0), "new": (0, 3)})
+
     def test_cost_centres_keep_their_spans_and_counts(self):
         found = report("flat", "--metric", "entries", "--focus", "cc:Table.lookup",
                        self.export(SAMPLES / "exported.pb"))
