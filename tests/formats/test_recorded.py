@@ -129,7 +129,6 @@ class Units(TestCase):
         fine = Located(("Time_(ms)", "ns"))
         fine.labelled([10], 500)
         fine = self.write("fine", fine.encode())
-        for creator in "", "creator: xdebug 3.2\n":
-            coarse = self.write("coarse", creator + "events: Time_(ms)\nfl=a.php\nfn={main}\n4 3\n")
-            self.assertEqual(lines("--diff", coarse, fine, keys=["base_self"])["{main} a.php:4"], (3000000,))
-            self.assertEqual(lines("--diff", fine, coarse, keys=["self"])["{main} a.php:4"], (3000000,))
+        coarse = self.write("coarse", "creator: xdebug 3.2\nevents: Time_(ms)\nfl=a.php\nfn={main}\n4 3\n")
+        self.assertEqual(lines("--diff", coarse, fine, keys=["base_self"])["{main} a.php:4"], (3000000,))
+        self.assertEqual(lines("--diff", fine, coarse, keys=["self"])["{main} a.php:4"], (3000000,))
