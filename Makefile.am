@@ -242,6 +242,7 @@ libproftui_a_SOURCES = \
 	src/query/tables/pauses.c \
 	src/query/tables/runtime.c \
 	src/query/tables/table.c src/query/tables/table.h \
+	src/query/tables/threads.c \
 	src/report/info.c \
 	src/report/report.h \
 	src/report/rows_data.c \

@@ -205,13 +205,15 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
     }
     draw_summary(table, &area);
 
-    table_fit_histograms(table, &tab->widths, area.width);
-    table_draw_headings(table, &tab->widths, pen_on(area_take_top(&area, area.height > 1), 0));
+    struct table_widths widths = tab->widths;
+    table_drop_spare_columns(table, &widths, area.width);
+    table_fit_histograms(table, &widths, area.width);
+    table_draw_headings(table, &widths, pen_on(area_take_top(&area, area.height > 1), 0));
 
     list_fit(&tab->list, table->order.count, area.height);
     for (size_t line = tab->list.top; line < list_end(&tab->list); line++) {
         struct pen pen = list_begin_row(&tab->list, area, line, focused);
-        table_draw_cells(table, &tab->widths, table->order.at[line], &pen);
+        table_draw_cells(table, &widths, table->order.at[line], &pen);
         if (column_names_rows(&table->columns[0]))
             draw_name(ui, tab, line, &pen);
         pen_end_row(&pen);

@@ -72,6 +72,41 @@ struct table_widths table_measure(const struct table *table)
     return widths;
 }
 
+/* Its place in the layout, or NO_COLUMN. */
+static size_t most_spare_column(const struct table *table, const struct table_layout *layout)
+{
+    size_t place = NO_COLUMN;
+    unsigned highest = 1;
+    for (size_t i = 0; i < layout->count; i++) {
+        const unsigned spare = table->columns[layout->at[i]].spare;
+        if (spare >= highest && layout->at[i] != table->sorted_by) {
+            highest = spare;
+            place = i;
+        }
+    }
+    return place;
+}
+
+void table_drop_spare_columns(const struct table *table, struct table_widths *widths,
+                              int line_width)
+{
+    struct table_layout *layout = &widths->layout;
+    int room = line_width - 1; /* the cursor's mark */
+    for (size_t i = 0; i < layout->count; i++)
+        room -= widths->of[layout->at[i]];
+
+    while (room < LEAST_NAME_CELLS) {
+        const size_t place = most_spare_column(table, layout);
+        if (place == NO_COLUMN)
+            return;
+
+        room += widths->of[layout->at[place]];
+        layout->count--;
+        memmove(&layout->at[place], &layout->at[place + 1],
+                (layout->count - place) * sizeof *layout->at);
+    }
+}
+
 void table_fit_histograms(const struct table *table, struct table_widths *widths, int line_width)
 {
     int room = line_width - 2; /* the cursor's mark, and a margin */

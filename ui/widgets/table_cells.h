@@ -14,6 +14,9 @@ struct table_widths {
 };
 
 struct table_widths table_measure(const struct table *table);
+/* Leaves out spare columns until the names have room. The one that is sorted by always stays. */
+void table_drop_spare_columns(const struct table *table, struct table_widths *widths,
+                              int line_width);
 /* Histograms share the room that the other columns leave. */
 void table_fit_histograms(const struct table *table, struct table_widths *widths, int line_width);
 

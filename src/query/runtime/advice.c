@@ -3,6 +3,8 @@
 #include "base/arithmetic.h"
 #include "units/amount.h"
 
+#include <inttypes.h>
+
 /* Below these, start-up and chance decide the figures. */
 enum {
     SHORTEST_RUN = 100000000,
@@ -153,6 +155,61 @@ void advice_on_run(struct buffer *lines, const struct run_part *part,
         advise_on_live_data(lines, part, figures);
 }
 
+/* Adds a name and ends the line. A name comes last, where a narrow screen cuts least of the sense.
+ * A line break in it would make a line of its own. */
+static void end_with_name(struct buffer *lines, struct text name)
+{
+    buffer_add(lines, text_take_until(&name, '\n'));
+    buffer_add_byte(lines, '\n');
+}
+
+/* A thread that waits for another to finish waits once, and one that serves a queue mostly waits.
+ * One that is kept from its work by a lock waits often, and for a good part of its time. */
+static bool contends(const struct thread_times *times, int64_t elapsed)
+{
+    enum { FEWEST_WAITS = 50 };
+    const int64_t running = times->nanoseconds[THREAD_RUNNING];
+    const int64_t waiting = times->nanoseconds[THREAD_ON_MVAR];
+    return times->stops[THREAD_ON_MVAR] >= FEWEST_WAITS && running >= elapsed / 100 &&
+           waiting >= running / 5 && running >= waiting / 32;
+}
+
+void advice_on_threads(struct buffer *lines, const struct run_part *part,
+                       const struct thread_times *times)
+{
+    const struct runtime *runtime = part->runtime;
+    const int64_t elapsed = run_part_overlap(part, runtime->run);
+    if (elapsed < SHORTEST_RUN || runtime->capabilities.count < 2)
+        return;
+
+    size_t count = 0;
+    uint32_t worst = NO_ID;
+    for (uint32_t thread = 0; thread < runtime->threads.count; thread++) {
+        if (!contends(&times[thread], elapsed))
+            continue;
+
+        count++;
+        if (worst == NO_ID ||
+            times[thread].nanoseconds[THREAD_ON_MVAR] > times[worst].nanoseconds[THREAD_ON_MVAR])
+            worst = thread;
+    }
+    if (count < 2)
+        return;
+
+    buffer_printf(
+        lines, "%zu busy threads keep blocking on an MVar: if it is a lock, do less inside it.\n",
+        count);
+    buffer_printf(lines, "The worst blocks %" PRId64 " times, for ",
+                  times[worst].stops[THREAD_ON_MVAR]);
+    amount_add(lines, &plain_nanoseconds, times[worst].nanoseconds[THREAD_ON_MVAR]);
+    buffer_add_string(lines, ": ");
+
+    struct buffer name = {0};
+    runtime_add_thread_name(&name, runtime, worst);
+    end_with_name(lines, buffer_text(&name));
+    vec_free(&name);
+}
+
 int64_t band_steady_growth(const struct band *band)
 {
     int64_t bytes = 0;
@@ -180,14 +237,10 @@ void advice_on_heap(struct buffer *lines, const struct heap *heap)
     if (!worst)
         return;
 
-    /* The name comes last, where a narrow screen cuts least of the sense. A line break in it would
-     * make a line of its own. */
     const bool is_lazy = holds_thunks(worst);
     buffer_printf(lines, "%s steadily, to ", is_lazy ? "Thunks pile up" : "A band grows");
     amount_add(lines, &plain_bytes, worst->most);
     buffer_printf(lines, "; %s: ", is_lazy ? "evaluate them sooner" : "find what keeps it");
 
-    struct text name = worst->name;
-    buffer_add(lines, text_take_until(&name, '\n'));
-    buffer_add_byte(lines, '\n');
+    end_with_name(lines, worst->name);
 }

@@ -1,5 +1,6 @@
 #include "query/runtime/thread_times.h"
 
+#include "base/arithmetic.h"
 #include "base/progress.h"
 
 /* Where a thread is now. THREAD_FINISHED also stands for one that has not yet appeared. */
@@ -80,7 +81,9 @@ static inline void apply_change(struct replay *replay, struct capability_now *ca
         now->capability = capability->number;
         capability->running_since = clock;
     } else if (thread_change_is_stop(change)) {
-        replay->times[thread].nanoseconds[THREAD_RUNNING] += clock - capability->running_since;
+        /* Only in a damaged log can a thread run in several places at once, and so overflow. */
+        int64_t *running = &replay->times[thread].nanoseconds[THREAD_RUNNING];
+        *running = saturating_add(*running, clock - capability->running_since);
         if (is_chosen && change != THREAD_FINISHED)
             replay->times[thread].stops[change]++;
 
@@ -139,6 +142,23 @@ static void replay_changes(struct replay *replay, const struct runtime *runtime)
 
     free(replay->queue);
     free(capabilities);
+}
+
+int64_t thread_times_life(const struct thread_times *times)
+{
+    int64_t life = 0;
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        life = saturating_add(life, times->nanoseconds[state]);
+    return life;
+}
+
+int64_t thread_times_waits(const struct thread_times *times)
+{
+    int64_t waits = 0;
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        if (is_blocked(state))
+            waits += times->stops[state];
+    return waits;
 }
 
 struct thread_times *thread_times_measure(const struct run_part *part)

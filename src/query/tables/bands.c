@@ -65,7 +65,7 @@ static void set_columns(struct table *table, const struct table_request *request
         [CHANGE] = {"change", "Change", .type = COLUMN_CHANGE, .metric = bytes, .base = BEFORE,
                     .hidden = unless_compared},
         [RATIO] = {NULL, "Ratio", .type = COLUMN_RATIO, .base = BEFORE, .hidden = unless_compared},
-        [AT_PEAK] = {"at_peak", "At peak", .metric = bytes},
+        [AT_PEAK] = {"at_peak", "At peak", .metric = bytes, .spare = 1},
         [MOST] = {"max", "Max", .metric = bytes, .whole = peak},
         [BASE_LIVE] = {"base_live", .metric = bytes, .hidden = unless_compared},
         [GROWTH] = {"growth", "Growth", .metric = bytes,

@@ -22,7 +22,7 @@ struct table_request {
 
 /* The number of the tab of a file's own table, such as its heap. */
 enum { DOCUMENT_TAB = 5 };
-enum { RUNTIME_TAB = 7 };
+enum { RUNTIME_TAB = 7, THREADS_TAB = 8 };
 
 struct table_kind {
     const char *name;  /* for --report */
@@ -45,7 +45,7 @@ struct table_kind {
 extern const struct table_kind *const table_kinds[];
 
 extern const struct table_kind hot_table, heap_table, lifetimes_table, lines_table;
-extern const struct table_kind runtime_table, pauses_table;
+extern const struct table_kind runtime_table, pauses_table, threads_table;
 
 /* The first kind that the document has, or NULL. */
 const struct table_kind *table_kind_in(const struct document *document);

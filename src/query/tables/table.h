@@ -56,6 +56,7 @@ struct table_column {
     int64_t whole;
     size_t base;
     int decimals;
+    unsigned spare;     /* if not 0, a narrow screen may leave it out; the highest goes first */
     const char *absent; /* optional: what CELL_ABSENT reads as; JSON has null */
     bool ascending;     /* it sorts smallest first, as times do; texts always go from A to Z */
 };

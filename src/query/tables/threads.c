@@ -1,0 +1,259 @@
+/* The threads of a profile, by name: their cost, and for Haskell's, where their time went. */
+#include "base/arithmetic.h"
+#include "query/runtime/advice.h"
+#include "query/runtime/thread_times.h"
+#include "query/samples/label_totals.h"
+#include "units/amount.h"
+
+enum {
+    NAME,
+    BEFORE,
+    TOTAL,
+    SHARE,
+    CHANGE,
+    BASE_TOTAL,
+    FIRST_STATE, /* one column for each of thread_change's states */
+    WAITS = FIRST_STATE + THREAD_STATE_COUNT,
+    MEMBERS,
+    COLUMN_COUNT
+};
+
+/* In the order in which a narrow screen gives columns up, from the last. */
+enum { SPARE_WAITS = 1, SPARE_FOREIGN, SPARE_READY, SPARE_MEMBERS, SPARE_SLIGHT };
+
+static const struct table_column state_columns[THREAD_STATE_COUNT] = {
+    [THREAD_RUNNING] = {"running_nanoseconds", "Running"},
+    [THREAD_ON_MVAR] = {"mvar_nanoseconds", "MVar"},
+    [THREAD_ON_STM] = {"stm_nanoseconds", "STM"},
+    [THREAD_ON_BLACK_HOLE] = {"black_hole_nanoseconds", "Black hole"},
+    [THREAD_ON_IO] = {"io_nanoseconds", "I/O"},
+    [THREAD_IN_DELAY] = {"delay_nanoseconds", "Delay"},
+    [THREAD_ON_OTHER] = {"other_nanoseconds", "Other"},
+    [THREAD_IN_FOREIGN_CALL] = {"foreign_nanoseconds", "Foreign", .spare = SPARE_FOREIGN},
+    [THREAD_READY] = {"ready_nanoseconds", "Ready", .spare = SPARE_READY},
+};
+
+struct listing {
+    struct table *table;
+    struct interner names; /* by row */
+};
+
+static bool has_thread_labels(const struct profile *loaded)
+{
+    if (!loaded || !loaded->recorded)
+        return false;
+
+    const struct labels *labels = &loaded->recorded->labels;
+    for (size_t i = 0; i < labels->all.count; i++)
+        if (text_equal(labels->all.at[i].key, LABEL_THREAD))
+            return true;
+    return false;
+}
+
+/* A heap census has no threads. */
+static bool has_costs(const struct table_request *request)
+{
+    return request->shown && profile_has_lineage(request->shown) &&
+           has_thread_labels(request->document->profile);
+}
+
+/* The scheduler's events follow a choice of time, but no choice of labels and no comparison. */
+static bool has_times(const struct table_request *request)
+{
+    const struct runtime *runtime = request->document->runtime;
+    if (!runtime || !runtime->has_scheduler)
+        return false;
+    if (request->shown && request->shown->compared)
+        return false;
+    return request->selection->label_sets.count == 0;
+}
+
+static void set_columns(struct table *table, const struct table_request *request)
+{
+    const bool is_compared = has_costs(request) && request->shown->compared;
+    const unsigned unless_costs = has_costs(request) ? 0 : EVERYWHERE;
+    const unsigned unless_times = has_times(request) ? 0 : EVERYWHERE;
+    const unsigned unless_compared = is_compared ? 0 : EVERYWHERE;
+    const struct metric *metric = &plain_nanoseconds;
+    int64_t whole = 0;
+    if (has_costs(request)) {
+        metric = &request->shown->metrics.at[request->metric];
+        whole = profile_magnitude(request->whole, request->metric);
+    }
+
+    struct table_column columns[COLUMN_COUNT] = {
+        [NAME] = {"name", "Thread", .type = COLUMN_NAME},
+        [BEFORE] = {NULL, "Before", .metric = metric, .hidden = unless_compared},
+        [TOTAL] = {"total", "Total", .metric = metric, .whole = whole, .hidden = unless_costs},
+        [SHARE] = {NULL, "%", .type = COLUMN_SHARE, .whole = whole,
+                   .hidden = is_compared || has_times(request) ? EVERYWHERE : unless_costs},
+        [CHANGE] = {"change", "Change", .type = COLUMN_CHANGE, .metric = metric, .base = BEFORE,
+                    .hidden = unless_compared},
+        [BASE_TOTAL] = {"base_total", .metric = metric, .hidden = unless_compared},
+        [WAITS] = {"waits", "Waits", .metric = &plain_count, .hidden = unless_times,
+                   .spare = SPARE_WAITS},
+        [MEMBERS] = {"threads", "Threads", .metric = &plain_count, .hidden = unless_times,
+                     .spare = SPARE_MEMBERS},
+    };
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++) {
+        struct table_column *column = &columns[FIRST_STATE + state];
+        *column = state_columns[state];
+        column->metric = &plain_nanoseconds;
+        column->hidden = unless_times;
+    }
+    table_set_columns(table, columns, COLUMN_COUNT);
+
+    table->sum_column = has_times(request) ? FIRST_STATE + THREAD_RUNNING : TOTAL;
+    table->sorted_by = is_compared ? CHANGE : table->sum_column;
+    table->min_column = table->sum_column;
+    table->row_noun = "thread";
+}
+
+static int64_t *cells_of(struct listing *listing, struct text name)
+{
+    struct table *table = listing->table;
+    const uint32_t row = interner_add(&listing->names, name);
+    if (row < table->rows.count)
+        return &table->cells.at[(size_t)row * table->column_count];
+
+    int64_t *cells = table_add_row(table, row, NO_ID);
+    cells[NAME] = table_text_cell(table, name);
+    return cells;
+}
+
+static void add_side(struct listing *listing, const struct profile *shown, metric_id column)
+{
+    const bool is_baseline = column >= profile_metric_count(shown);
+    label_total_vec totals = label_totals(shown, column);
+    for (size_t i = 0; i < totals.count; i++) {
+        if (!text_equal(totals.at[i].label.key, LABEL_THREAD))
+            continue;
+
+        int64_t *cells = cells_of(listing, totals.at[i].label.value);
+        if (is_baseline)
+            cells[BEFORE] = cells[BASE_TOTAL] = totals.at[i].total;
+        else
+            cells[TOTAL] = cells[SHARE] = cells[CHANGE] = totals.at[i].total;
+    }
+    vec_free(&totals);
+}
+
+static void add_costs(struct listing *listing, const struct table_request *request)
+{
+    struct table *table = listing->table;
+    const struct profile *shown = request->shown;
+    table->metric = &shown->metrics.at[request->metric];
+    table->total = profile_total(shown, request->metric);
+    table->is_estimate = table->metric->accuracy == ACCURACY_ESTIMATED;
+    buffer_printf(&table->caption, "%s by thread", table->metric->name);
+
+    add_side(listing, shown, request->metric);
+    if (shown->compared) {
+        const metric_id baseline = profile_baseline(shown, request->metric);
+        add_side(listing, shown, baseline);
+        table_state_amount(table, "base_total", table->metric, profile_total(shown, baseline));
+    }
+}
+
+/* People are spared the states that no thread was in. */
+static void rank_columns(struct table *table)
+{
+    int64_t sums[COLUMN_COUNT] = {0};
+    for (uint32_t row = 0; row < table->rows.count; row++)
+        for (size_t column = FIRST_STATE; column < COLUMN_COUNT; column++)
+            sums[column] = saturating_add(sums[column], table_cell(table, row, column));
+
+    const int64_t running = sums[FIRST_STATE + THREAD_RUNNING];
+    table->columns[FIRST_STATE + THREAD_RUNNING].whole = running;
+    for (size_t column = FIRST_STATE + THREAD_RUNNING + 1; column < WAITS; column++) {
+        if (sums[column] == 0)
+            table->columns[column].hidden |= IN_TEXT | ON_SCREEN;
+        if (sums[column] < running / 100)
+            table->columns[column].spare = SPARE_SLIGHT;
+    }
+    if (sums[MEMBERS] <= (int64_t)table->rows.count)
+        table->columns[MEMBERS].hidden |= IN_TEXT | ON_SCREEN;
+}
+
+static void describe_times(struct table *table, size_t thread_count)
+{
+    const int64_t running = table->columns[FIRST_STATE + THREAD_RUNNING].whole;
+    amount_add_grouped(&table->status, thread_count);
+    buffer_add_string(&table->status, thread_count == 1 ? " thread ran for " : " threads ran for ");
+    amount_add(&table->status, &plain_nanoseconds, running);
+    if (!table->metric) {
+        table->metric = &plain_nanoseconds;
+        table->total = running;
+        buffer_add(&table->caption, buffer_text(&table->status));
+    }
+}
+
+static void add_thread(struct listing *listing, struct text name, const struct thread_times *times)
+{
+    int64_t *cells = cells_of(listing, name);
+    for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
+        cells[FIRST_STATE + state] =
+            saturating_add(cells[FIRST_STATE + state], times->nanoseconds[state]);
+    cells[WAITS] += thread_times_waits(times);
+    cells[MEMBERS]++;
+}
+
+static void add_times(struct listing *listing, const struct table_request *request)
+{
+    const struct run_part part = run_part_of(request);
+    const struct runtime *runtime = part.runtime;
+    struct thread_times *times = thread_times_measure(&part);
+    struct buffer name = {0};
+    size_t listed = 0;
+    size_t labelled = 0;
+
+    for (uint32_t thread = 0; thread < runtime->threads.count; thread++) {
+        if (thread_times_life(&times[thread]) == 0)
+            continue;
+
+        name.count = 0;
+        runtime_add_thread_name(&name, runtime, thread);
+        add_thread(listing, buffer_text(&name), &times[thread]);
+        listed++;
+        labelled += runtime->threads.at[thread].label != NO_ID;
+    }
+
+    advice_on_threads(&listing->table->findings, &part, times);
+    rank_columns(listing->table);
+    describe_times(listing->table, listed);
+    if (labelled < listed / 2)
+        listing->table->status_note = "GHC.Conc.labelThread gives them names";
+
+    vec_free(&name);
+    free(times);
+}
+
+static void fill(struct table *table, const struct table_request *request)
+{
+    struct listing listing = {.table = table};
+    set_columns(table, request);
+    if (has_costs(request))
+        add_costs(&listing, request);
+    if (has_times(request))
+        add_times(&listing, request);
+
+    if (table->rows.count == 0)
+        table->why_empty = "No thread has a cost in this metric and time.";
+    interner_free(&listing.names);
+}
+
+static bool is_in(const struct document *document)
+{
+    const bool has_scheduler = document->runtime && document->runtime->has_scheduler;
+    return has_scheduler || has_thread_labels(document->profile);
+}
+
+const struct table_kind threads_table = {
+    .name = "threads",
+    .help = "the cost of each thread; for Haskell's, the time running and blocked",
+    .title = "Threads",
+    .tab = THREADS_TAB,
+    .needs = "threads; perf record has them, and an eventlog of +RTS -l or -l-as",
+    .follows_analysis = true,
+    .is_in = is_in,
+    .fill = fill};
