@@ -178,10 +178,12 @@ libproftui_a_SOURCES = \
 	src/model/stacks.c src/model/stacks.h \
 	src/model/tracks.c src/model/tracks.h \
 	src/model/tree.h \
+	src/names/arguments.c src/names/arguments.h \
 	src/names/demangle.c src/names/demangle.h \
 	src/names/haskell.c src/names/haskell.h \
 	src/names/haskell_reading.c src/names/haskell_reading.h \
 	src/names/origin.c src/names/origin.h \
+	src/names/package.c src/names/package.h \
 	src/names/perf_event.c src/names/perf_event.h \
 	src/query/compare/change.c src/query/compare/change.h \
 	src/query/compare/combine.c src/query/compare/combine.h \
@@ -254,6 +256,7 @@ libproftui_a_SOURCES = \
 	src/session/analysis.c src/session/analysis.h \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
+	src/session/function_choice.c src/session/function_choice.h \
 	src/session/selection_stages.c src/session/selection_stages.h \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h \
@@ -303,6 +306,9 @@ proftui_SOURCES = \
 	ui/commands/export_commands.c \
 	ui/commands/file_commands.c \
 	ui/commands/filter_commands.c \
+	ui/commands/help_commands.c \
+	ui/commands/live_options.c ui/commands/live_options.h \
+	ui/commands/named_commands.c \
 	ui/commands/search_commands.c \
 	ui/commands/view_commands.c \
 	ui/heading.c ui/heading.h \
@@ -314,6 +320,7 @@ proftui_SOURCES = \
 	ui/outline/steps.h \
 	ui/panes/callers_pane.c \
 	ui/panes/details_pane.c \
+	ui/panes/glossary.c ui/panes/glossary.h \
 	ui/panes/help_pane.c \
 	ui/panes/panes.h \
 	ui/panes/source_pane.c ui/panes/source_pane.h \
@@ -323,6 +330,7 @@ proftui_SOURCES = \
 	ui/state/current_tab.c \
 	ui/state/history.c ui/state/history.h \
 	ui/state/state.c ui/state/state.h \
+	ui/state/traits.c ui/state/traits.h \
 	ui/state/widget.h \
 	ui/tabs/columns.c ui/tabs/columns.h \
 	ui/tabs/flame_tab.c \
@@ -340,6 +348,7 @@ proftui_SOURCES = \
 	ui/terminal/terminal.c ui/terminal/terminal.h \
 	ui/ui.c ui/ui.h \
 	ui/widgets/action.h \
+	ui/widgets/completions.c ui/widgets/completions.h \
 	ui/widgets/figures.c ui/widgets/figures.h \
 	ui/widgets/list.c ui/widgets/list.h \
 	ui/widgets/lookalikes.c ui/widgets/lookalikes.h \

@@ -1,4 +1,5 @@
 /* Opening one file, finding its format and running the reader. */
+#include "base/escape.h"
 #include "formats/input/mangled.h"
 #include "formats/registry.h"
 #include "model/check.h"
@@ -164,10 +165,29 @@ static char *recording_in(const char *folder)
     return NULL;
 }
 
+/* Go's own tool also takes host:port/debug/pprof/profile, with no scheme. */
+static bool is_url(struct text path)
+{
+    return text_starts(path, "http://") || text_starts(path, "https://") ||
+           (text_find(path, "/debug/pprof/") && is_letter_or_digit(*path.at));
+}
+
+static bool refuse_url(struct load *load, const char *url)
+{
+    struct buffer word = {0};
+    escape_shell(&word, text_of(url));
+    fail(load->error, "nothing is read from the network; run: curl -fsSL %s | proftui",
+         buffer_string(&word));
+    vec_free(&word);
+    return false;
+}
+
 static bool load_path(struct load *load, const char *path)
 {
     /* Without O_NONBLOCK, opening a named pipe would wait for its writer beyond any cancel. */
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0 && is_url(text_of(path)))
+        return refuse_url(load, path);
     if (descriptor < 0)
         return load_fail_at(load, WHOLE_FILE, "%s", strerror(errno));
 

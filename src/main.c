@@ -78,6 +78,7 @@ static enum exit_status run_browser(const struct settings *settings, struct sess
                                             .orders = orders,
                                             .min = settings->min,
                                             .all_frames = settings->all_frames,
+                                            .columns = settings->columns,
                                             .cutoff = settings->cutoff,
                                             .function = settings->function,
                                             .source_folder = settings->source,
@@ -113,7 +114,7 @@ static enum exit_status run_session(const struct settings *settings, struct sess
 static void add_man_lists(struct buffer *out)
 {
     describe_for_man(out);
-    for (const struct binding *key = bindings; key < bindings + binding_count; key++)
+    for (const struct binding *key = key_table.at; key < key_table.at + key_table.count; key++)
         describe_key_for_man(out, key->section, key->label, key->help);
 }
 

@@ -2,20 +2,13 @@
 
 #include "ui/commands/commands.h"
 #include "ui/panes/panes.h"
+#include "ui/state/traits.h"
 
 /* As a binding's argument: the value of whichever digit was pressed. */
 enum { PRESSED_DIGIT = INT32_MIN };
 
-static void toggle_help(struct browser *browser, int unused)
-{
-    (void)unused;
-    browser_toggle_pane(browser, &help_pane);
-    if (browser->pane.widget == &help_pane)
-        help_pane_fill(browser->pane.state, bindings, binding_count);
-}
-
 // clang-format off
-const struct binding bindings[] = {
+static const struct binding bindings[] = {
     {"Move", "down", "j Down", {'j', DOWN_KEY}, "next row", .action = ACTION_DOWN},
     {NULL, "up", "k Up", {'k', UP_KEY}, "previous row", .action = ACTION_UP},
     {NULL, "open", "l Right", {'l', RIGHT_KEY}, "open the row, or go to its heaviest child", .action = ACTION_RIGHT},
@@ -29,62 +22,66 @@ const struct binding bindings[] = {
     {NULL, "half-page-up", "^U", {CONTROL('U')}, "half a page up", .action = ACTION_HALF_UP},
     {NULL, "first", "g Home", {'g', HOME_KEY}, "first row", .action = ACTION_FIRST},
     {NULL, "last", "G End", {'G', END_KEY}, "last row", .action = ACTION_LAST},
-    {NULL, "open-all", "*", {'*'}, "open everything below the row", .action = ACTION_OPEN_ALL},
-    {NULL, "close-all", "C", {'C'}, "close everything", .action = ACTION_CLOSE_ALL},
-    {NULL, "unfold", "z", {'z'}, "unfold a run of frames, or fold it again", .action = ACTION_FOLD},
-    {NULL, "all-frames", "Z", {'Z'}, "give every frame a row, or fold the runs again", .handler = toggle_all_frames},
-    {NULL, "hot-path", "H", {'H'}, "follow the hot path from the row", .action = ACTION_HOT_PATH},
+    {NULL, "open-all", "*", {'*'}, "open everything below the row", .action = ACTION_OPEN_ALL, .applies = has_costs},
+    {NULL, "close-all", "C", {'C'}, "close everything", .action = ACTION_CLOSE_ALL, .applies = has_costs},
+    {NULL, "unfold", "z", {'z'}, "unfold a run of frames, or fold it again", .action = ACTION_FOLD, .applies = has_costs},
+    {NULL, "all-frames", "Z", {'Z'}, "give every frame a row, or fold the runs again", .handler = toggle_all_frames, .applies = has_costs},
+    {NULL, "hot-path", "H", {'H'}, "follow the hot path from the row", .action = ACTION_HOT_PATH, .applies = has_costs},
 
-    {"Views", "tree", "1", {'1'}, "tree: who calls what", .handler = show_tab, TAB_TREE},
-    {NULL, "inverted", "2", {'2'}, "inverted: the costly functions, and under each its callers", .handler = show_tab, TAB_INVERTED},
-    {NULL, "flat", "3", {'3'}, "flat: one row for each function", .handler = show_tab, TAB_FLAT},
-    {NULL, "flame", "4", {'4'}, "flame graph", .handler = show_tab, TAB_FLAME},
-    {NULL, "own-view", "5", {'5'}, "the profile's own view: Heap, Hot or Lifetimes", .handler = show_tab, DOCUMENT_TAB},
-    {NULL, NULL, "6 7 8 9", {'6', '7', '8', '9'}, "further views, where the line of tabs has them", .handler = show_tab, PRESSED_DIGIT},
-    {NULL, "show-time", "t", {'t'}, "show time", .handler = choose_metric, WANT_TIME},
-    {NULL, "show-allocation", "a", {'a'}, "show allocation", .handler = choose_metric, WANT_BYTES},
-    {NULL, "show-calls", "e", {'e'}, "show entries or calls", .handler = choose_metric, WANT_COUNT},
-    {NULL, "metric", "=", {'='}, "next metric", .handler = choose_metric, WANT_NEXT},
+    {"Views", "tree", "1", {'1'}, "tree: who calls what", .handler = show_tab, TAB_TREE, .applies = has_costs},
+    {NULL, "inverted", "2", {'2'}, "inverted: the costly functions, and under each its callers", .handler = show_tab, TAB_INVERTED, .applies = has_costs},
+    {NULL, "flat", "3", {'3'}, "flat: one row for each function", .handler = show_tab, TAB_FLAT, .applies = has_costs},
+    {NULL, "flame", "4", {'4'}, "flame graph", .handler = show_tab, TAB_FLAME, .applies = has_costs},
+    {NULL, "own-view", "5", {'5'}, "the profile's own view: Heap, Hot or Lifetimes", .handler = show_tab, DOCUMENT_TAB, .applies = has_own_view},
+    {NULL, NULL, "6 7 8 9", {'6', '7', '8', '9'}, "further views, where the line of tabs has them", .handler = show_tab, PRESSED_DIGIT, .applies = has_further_views},
+    {NULL, "show-time", "t", {'t'}, "show time", .handler = choose_metric, WANT_TIME, .applies = has_time},
+    {NULL, "show-allocation", "a", {'a'}, "show allocation", .handler = choose_metric, WANT_BYTES, .applies = has_bytes},
+    {NULL, "show-calls", "e", {'e'}, "show entries or calls", .handler = choose_metric, WANT_COUNT, .applies = has_counts},
+    {NULL, "metric", "=", {'='}, "next metric", .handler = choose_metric, WANT_NEXT, .applies = has_metrics},
     {NULL, "sort", "s", {'s'}, "sort by the next column", .action = ACTION_SORT},
     {NULL, "reverse", "I", {'I'}, "reverse the order", .action = ACTION_REVERSE},
-    {NULL, "share", "%", {'%'}, "share of all, of the zoom root, of the parent, or absolute", .handler = cycle_share},
-    {NULL, "min", "L", {'L'}, "next threshold for small rows", .handler = cycle_threshold},
-    {NULL, "full-names", "T", {'T'}, "full or short names", .handler = toggle_full_names},
-    {NULL, "earlier", "[", {'['}, "previous census; in the hot list, lower the cutoff", ACTION_EARLIER, step_census, -1},
-    {NULL, "later", "]", {']'}, "next census; in the hot list, raise the cutoff", ACTION_LATER, step_census, 1},
-    {NULL, "base-census", "b", {'b'}, "make this census the baseline, or stop comparing with it", .handler = mark_census},
+    {NULL, "share", "%", {'%'}, "share of all, of the zoom root, of the parent, or absolute", .handler = cycle_share, .applies = has_costs},
+    {NULL, "min", "L", {'L'}, "next threshold for small rows", .handler = cycle_threshold, .applies = has_costs},
+    {NULL, "full-names", "T", {'T'}, "full or short names", .handler = toggle_full_names, .applies = has_costs},
+    {NULL, "columns", "|", {'|'}, "choose the columns", .handler = choose_columns, .applies = has_costs},
+    {NULL, "earlier", "[", {'['}, "previous census; in the hot list, lower the cutoff", ACTION_EARLIER, step_census, -1, .applies = has_steps},
+    {NULL, "later", "]", {']'}, "next census; in the hot list, raise the cutoff", ACTION_LATER, step_census, 1, .applies = has_steps},
+    {NULL, "base-census", "b", {'b'}, "make this census the baseline, or stop comparing with it", .handler = mark_census, .applies = has_censuses},
 
     {"Search and filter", "search", "/", {'/'}, "search as you type: a regex, or cc:MODULE.NAME", .handler = start_search, FOR_SEARCH},
     {NULL, "next-match", "n", {'n'}, "next match", ACTION_NEXT_MATCH, .handler = explain_no_match},
     {NULL, "previous-match", "N", {'N'}, "previous match", ACTION_PREVIOUS_MATCH, .handler = explain_no_match},
-    {NULL, "keep", "\\", {'\\'}, "keep only the stacks that match a pattern", .handler = start_search, FOR_KEEP},
-    {NULL, "zoom", "Enter", {ENTER_KEY}, "zoom into the subtree", ACTION_ENTER, .handler = zoom_in},
-    {NULL, "focus", "f", {'f'}, "focus on this function: all its subtrees, merged", .handler = filter_selected, FILTER_FOCUS},
-    {NULL, "drop", "d", {'d'}, "drop the stacks that hold this function", .handler = filter_selected, FILTER_DROP},
-    {NULL, "hide", "m", {'m'}, "hide this function; its callers get its cost", .handler = filter_selected, FILTER_HIDE},
-    {NULL, "hide-module", "M", {'M'}, "hide its whole module or library", .handler = filter_selected, FILTER_HIDE_MODULE},
-    {NULL, "fold-recursion", "r", {'r'}, "fold recursion, or unfold it", .handler = toggle_fold_recursion},
-    {NULL, "group", "p", {'p'}, "group by module, file, callee, origin, or not at all", .handler = cycle_grouping},
-    {NULL, "thread", "w", {'w'}, "choose threads", .handler = toggle_pane, PANE_THREADS},
-    {NULL, "undo", "u", {'u', BACKSPACE_KEY}, "undo a zoom or filter", ACTION_UNDO, .handler = undo},
+    {NULL, "keep", "\\", {'\\'}, "keep only the stacks that match a pattern", .handler = start_search, FOR_KEEP, .applies = has_costs},
+    {NULL, "zoom", "Enter", {ENTER_KEY}, "zoom into the subtree", ACTION_ENTER, .handler = zoom_in, .applies = has_costs},
+    {NULL, "focus", "f", {'f'}, "focus on this function: all its subtrees, merged", .handler = filter_selected, FILTER_FOCUS, .applies = has_costs},
+    {NULL, "drop", "d", {'d'}, "drop the stacks that hold this function", .handler = filter_selected, FILTER_DROP, .applies = has_costs},
+    {NULL, "hide", "m", {'m'}, "hide this function; its callers get its cost", .handler = filter_selected, FILTER_HIDE, .applies = has_costs},
+    {NULL, "hide-module", "M", {'M'}, "hide its whole module or library", .handler = filter_selected, FILTER_HIDE_MODULE, .applies = has_costs},
+    {NULL, "fold-recursion", "r", {'r'}, "fold recursion, or unfold it", .handler = toggle_fold_recursion, .applies = has_stacks},
+    {NULL, "group", "p", {'p'}, "group by module, file, callee, origin, package, or not at all", .handler = cycle_grouping, .applies = has_costs},
+    {NULL, "origins", "O", {'O'}, "merge workers, clones and lambdas into their origin, or part them", .handler = toggle_origins, .applies = has_costs},
+    {NULL, "no-runtime", "B", {'B'}, "leave out the runtime's own rows, such as GC and idle time, or not", .handler = toggle_runtime_rows, .applies = has_runtime_rows},
+    {NULL, "thread", "w", {'w'}, "choose threads", .handler = toggle_pane, PANE_THREADS, .applies = has_samples},
+    {NULL, "undo", "u", {'u', BACKSPACE_KEY}, "undo a zoom or filter", ACTION_UNDO, .handler = undo, .applies = has_costs},
     {NULL, "back", "Esc", {ESCAPE_KEY}, "close the pane, or else clear the search, or else undo", .handler = back_out},
-    {NULL, "redo", "^R", {CONTROL('R')}, "redo", .handler = redo},
-    {NULL, "clear-filters", "U", {'U'}, "clear every zoom and filter", .handler = clear_filters},
+    {NULL, "redo", "^R", {CONTROL('R')}, "redo", .handler = redo, .applies = has_costs},
+    {NULL, "clear-filters", "U", {'U'}, "clear every zoom and filter", .handler = clear_filters, .applies = has_costs},
 
-    {"Look closer", "callers", "c", {'c'}, "callers and callees; Enter walks to one, h walks back", .handler = toggle_pane, PANE_CALLERS},
-    {NULL, "source", "v", {'v'}, "source code, with costs in the margin", .handler = toggle_pane, PANE_SOURCE},
+    {"Look closer", "callers", "c", {'c'}, "callers and callees; Enter walks to one, h walks back", .handler = toggle_pane, PANE_CALLERS, .applies = has_costs},
+    {NULL, "source", "v", {'v'}, "source code, with costs in the margin", .handler = toggle_pane, PANE_SOURCE, .applies = has_costs},
     {NULL, "details", "i", {'i'}, "details of the row and the profile", .handler = toggle_pane, PANE_DETAILS},
     {NULL, "switch-pane", "Tab", {'\t'}, "move between the view and the pane", .handler = switch_focus},
-    {NULL, "edit", "o", {'o'}, "open $VISUAL or $EDITOR at the line", .handler = open_editor},
+    {NULL, "edit", "o", {'o'}, "open $VISUAL or $EDITOR at the line", .handler = open_editor, .applies = has_costs},
 
-    {"Files", "export-subtree", "x", {'x'}, "export the selected subtree", .handler = start_export, THE_SELECTION},
-    {NULL, "export", "X", {'X'}, "export all that the zoom and filters leave", .handler = start_export, EVERYTHING},
-    {NULL, "copy", "y", {'y'}, "copy the stack to the clipboard (OSC 52)", .handler = copy_stack},
+    {"Files", "export-subtree", "x", {'x'}, "export the selected subtree", .handler = start_export, THE_SELECTION, .applies = has_costs},
+    {NULL, "export", "X", {'X'}, "export all that the zoom and filters leave", .handler = start_export, EVERYTHING, .applies = has_costs},
+    {NULL, "copy", "y", {'y'}, "copy the stack to the clipboard (OSC 52)", .handler = copy_stack, .applies = has_costs},
     {NULL, "reload", "R", {'R'}, "reload, keeping the place and the filters", .handler = reload},
     {NULL, "compare", "D", {'D'}, "compare with the previous load or --diff's baseline, or stop", .handler = toggle_comparison},
 
-    {"Program", "help", "?", {'?'}, "this help", .handler = toggle_help},
-    {NULL, "warnings", "W", {'W'}, "warnings", .handler = toggle_pane, PANE_WARNINGS},
+    {"Program", "help", "?", {'?'}, "this help; / searches it", .handler = toggle_help},
+    {NULL, NULL, ":", {':'}, "run any action or option by its name", .handler = start_named_command},
+    {NULL, "warnings", "W", {'W'}, "warnings", .handler = toggle_pane, PANE_WARNINGS, .applies = has_warnings},
     {NULL, "close-or-quit", "q", {'q'}, "close the pane, or else quit", .handler = quit, CLOSE_FIRST},
     {NULL, "quit", "Q", {'Q'}, "quit", .handler = quit, AT_ONCE},
     {NULL, "cancel", "^C", {CONTROL('C')}, "cancel what is under way, or else quit", .handler = quit, AT_ONCE},
@@ -93,11 +90,9 @@ const struct binding bindings[] = {
 };
 // clang-format on
 
-const size_t binding_count = LENGTH(bindings);
-
 static const struct binding *binding_of(key_code key)
 {
-    for (const struct binding *binding = bindings; binding < bindings + binding_count; binding++)
+    for (const struct binding *binding = bindings; binding < bindings + LENGTH(bindings); binding++)
         for (size_t i = 0; i < LENGTH(binding->keys); i++)
             if (binding->keys[i] == key)
                 return binding;
@@ -108,17 +103,12 @@ static const struct binding *binding_of(key_code key)
 static bool works_under_a_pane(command *handler)
 {
     return handler == toggle_pane || handler == toggle_help || handler == quit ||
-           handler == back_out || handler == redraw;
+           handler == search_help || handler == start_named_command || handler == back_out ||
+           handler == redraw;
 }
 
-void dispatch(struct browser *browser, key_code key)
+static void run(struct browser *browser, const struct binding *binding)
 {
-    const struct binding *binding = binding_of(key);
-    if (!binding) {
-        state_say(&browser->ui, "That key does nothing here; ? lists the keys");
-        return;
-    }
-
     if (binding->action != ACTION_GENERAL && browser_act(browser, binding->action))
         return;
     /* Where there is nothing to mark, Space turns the page. */
@@ -127,8 +117,27 @@ void dispatch(struct browser *browser, key_code key)
     if (!binding->handler)
         return;
 
-    if (browser_pane_covers_all(browser) && !works_under_a_pane(binding->handler))
+    command *handler = binding->handler;
+    if (handler == start_search && binding->argument == FOR_SEARCH &&
+        browser->pane.widget == &help_pane)
+        handler = search_help;
+    if (browser_pane_covers_all(browser) && !works_under_a_pane(handler))
         browser_close_pane(browser);
-    const int argument = binding->argument == PRESSED_DIGIT ? key - '0' : binding->argument;
-    binding->handler(browser, argument);
+    handler(browser, binding->argument);
+}
+
+const struct key_table key_table = {bindings, LENGTH(bindings), run};
+
+void dispatch(struct browser *browser, key_code key)
+{
+    const struct binding *found = binding_of(key);
+    if (!found) {
+        state_say(&browser->ui, "That key does nothing here; ? lists the keys");
+        return;
+    }
+
+    struct binding binding = *found;
+    if (binding.argument == PRESSED_DIGIT)
+        binding.argument = key - '0';
+    run(browser, &binding);
 }

@@ -22,6 +22,7 @@ struct search_origin {
 struct browser {
     struct ui_state ui;
     struct origins origins;
+    const struct key_table *keys;
     struct pane pane;
     bool pane_focused;
     struct prompt prompt;

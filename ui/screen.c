@@ -145,6 +145,8 @@ struct pen browser_compose(struct browser *browser)
         draw_bottom_line(browser, take_bottom_line(&screen, 3));
 
     draw_body(browser, screen);
+    if (is_prompting)
+        completions_draw(&browser->prompt.completions, screen);
     return caret;
 }
 

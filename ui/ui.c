@@ -4,22 +4,10 @@
 #include "ui/actions.h"
 #include "ui/screen.h"
 #include "ui/state/history.h"
+#include "ui/tabs/columns.h"
 #include "ui/tabs/tabs.h"
 
 #define USUAL_MIN 0.1
-
-static void select_by_name(struct ui_state *ui, const char *name)
-{
-    id_vec selected = {0};
-    if (ui->analysis.shown)
-        analysis_select(&ui->analysis, name, &selected);
-
-    if (selected.count)
-        state_select(ui, selected.at[0]);
-    else
-        state_say(ui, "There is no function called %s", name);
-    vec_free(&selected);
-}
 
 static void start(struct ui_state *ui, struct session *session, const struct opening_state *opening)
 {
@@ -33,13 +21,22 @@ static void start(struct ui_state *ui, struct session *session, const struct ope
     for (size_t view = 0; view < OUTLINE_COUNT; view++)
         ui->orders[view] = opening->orders[view];
 
+    if (filters_have(&ui->analysis.recipe.filters, FILTER_NO_RUNTIME))
+        ui->share = SHARE_OF_ROOT;
+
     history_start(ui);
     tabs_open(ui, NULL);
 
     if (opening->warnings->count)
         state_say(ui, "%s", opening->warnings->listed.at[0]);
-    if (opening->function)
-        select_by_name(ui, opening->function);
+
+    struct error error = {0};
+    if (opening->columns)
+        columns_set(ui, opening->columns, &error);
+    if (opening->function && !error.message)
+        state_select_named(ui, opening->function, &error);
+    if (error.message)
+        state_complain(ui, &error);
 }
 
 static void stop(struct browser *browser)
@@ -80,7 +77,8 @@ static void handle(struct browser *browser, key_code key)
 
 void browse(struct session *session, const struct opening_state *opening)
 {
-    struct browser browser = {.origins.functions = &session->functions, .carried = NO_ID};
+    struct browser browser = {
+        .origins.functions = &session->functions, .keys = &key_table, .carried = NO_ID};
     terminal_start();
     start(&browser.ui, session, opening);
     browser.ui.origins = &browser.origins;

@@ -16,6 +16,7 @@ struct opening_state {
     bool all_frames;
     double cutoff;                   /* of the hot list */
     const char *function;            /* to select, or NULL */
+    const char *columns;             /* as --columns gives them, or NULL */
     const char *source_folder;       /* may be NULL */
     const struct warnings *warnings; /* about the filters */
 };

@@ -1,6 +1,7 @@
 #include "cli/batch.h"
 
 #include "session/export.h"
+#include "session/function_choice.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -8,25 +9,12 @@
 /* An outline of every row is too long to read, but a program gets all of it. */
 #define TEXT_OUTLINE_MIN 0.1
 
-static bool refuse_function(struct functions *functions, const char *name, struct error *error)
-{
-    for (function_id id = 0; id < functions_count(functions); id++)
-        if (text_find(function_name(functions, id), name) &&
-            !text_is(function_name(functions, id), name))
-            return fail(error, "there is no function '%s'; it takes a full name, such as '%.*s'",
-                        name, TEXT_ARG(function_name(functions, id)));
-    return fail(error, "there is no function '%s'; --report flat lists the full names", name);
-}
-
-/* NULL if the selector selects no function. */
 static struct rows *open_neighbours(const struct analysis *analysis, enum view view,
-                                    const char *selector)
+                                    const char *name, struct error *error)
 {
     id_vec chosen = {0};
-    analysis_select(analysis, selector, &chosen);
-
     struct rows *rows = NULL;
-    if (chosen.count)
+    if (function_choose(analysis, name, &chosen, error))
         rows = rows_open_neighbours(analysis->shown, view, chosen.at, chosen.count);
     vec_free(&chosen);
     return rows;
@@ -44,12 +32,11 @@ static enum exit_status write_view(const struct settings *settings, const struct
         return EXIT_FAILED;
     }
     struct rows *rows = view == VIEW_CALLERS || view == VIEW_CALLEES
-                            ? open_neighbours(&plan->analysis, view, settings->function)
+                            ? open_neighbours(&plan->analysis, view, settings->function, error)
                             : rows_open(shown, view);
-    if (!rows) {
-        refuse_function(shown->functions, settings->function, error);
+    if (!rows)
         return EXIT_USAGE;
-    }
+
     if (settings->min < 0 && report->format == REPORT_TEXT && view <= VIEW_INVERTED)
         report->min = TEXT_OUTLINE_MIN;
     report->folds_runs = report->min > 0 && !settings->all_frames;

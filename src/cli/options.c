@@ -98,9 +98,12 @@ static void add_filter(const struct option_use *use)
                       const char *: set_string,        \
                       size_t: set_count,               \
                       double: set_percentage),         \
-    .field = offsetof(struct settings, member)
+    CHANGES(member)
 
-#define FILTERS(kind) .apply = add_filter, .filter = (kind), .repeats = true
+/* The screen's ":" prompt goes by the member, too. */
+#define CHANGES(member) .field = offsetof(struct settings, member)
+
+#define FILTERS(kind) .apply = add_filter, CHANGES(recipe.filters), .filter = (kind), .repeats = true
 
 const struct option_row options[] = {
     {"report", "NAME", "print a report and exit:", .section = "Reports",
@@ -121,7 +124,10 @@ const struct option_row options[] = {
     {"all-frames", NULL, "give every frame of a tree its own row", SETS(all_frames),
      .details = "Otherwise frames that only pass their cost on share one, on the screen and in text. "
                 "TSV, JSON and a text report with --min 0 always have every frame."},
-    {"function", "NAME", "whose callers or callees, by name or selector", SETS(function)},
+    {"function", "NAME", "whose callers or callees, by name or selector", SETS(function),
+     .details = "The end of a name will do if only one has it, as parse does for shop::parse(int)."},
+    {"columns", "LIST", "the screen's columns, such as amount,bar,self,alloc", SETS(columns),
+     .details = "They follow the first, which always stays. Any metric's name is a column."},
 
     {"subtree", "PATH", "make the row 'a > b > c' the root", FILTERS(FILTER_SUBTREE),
      .section = "Filters, applied in the order given",
@@ -136,6 +142,9 @@ const struct option_row options[] = {
      FILTERS(FILTER_HIDE_MODULE)},
     {"fold-recursion", NULL, "cut a function that re-enters back to its first frame",
      FILTERS(FILTER_FOLD_RECURSION), .details = "The stack a;b;a;c becomes a;c."},
+    {"no-runtime", NULL, "leave out the runtime's own rows, such as GC and idle time",
+     FILTERS(FILTER_NO_RUNTIME),
+     .details = "They are GHC's built-in cost centres, and V8's (idle), (program) and (garbage collector)."},
     {"group", "G", "merge frames by:", FILTERS(FILTER_GROUP), .choices = choices_of_groupings,
      .details = "In native code a module is a library. A callee is that of GHC's call-site cost "
                 "centres."},
@@ -170,9 +179,9 @@ const struct option_row options[] = {
      .details = "An export that holds no cost replaces nothing."},
 
     {"census", "N", "which heap census, from 1; by default the peak", .section = "Input",
-     .apply = set_census},
+     .apply = set_census, CHANGES(recipe.census)},
     {"base-census", "N", "compare with this census of the same heap profile",
-     .apply = set_base_census},
+     .apply = set_base_census, CHANGES(recipe.base_census)},
     {"cutoff", "PERCENT", "the cutoff of LLVM's hot function list; by default 99", SETS(cutoff)},
     {"exe", "FILE", "the executable that wrote a gmon.out",
      SETS(inputs.options.executable), .value_kind = VALUE_FILE},

@@ -22,7 +22,7 @@ struct option_row {
     const char *help;     /* a phrase; if it ends in a colon, the choices follow it */
 
     void (*apply)(const struct option_use *use);
-    size_t field;            /* for a handler that sets one member of the settings: its offset */
+    size_t field;            /* the offset of the member of the settings that it sets, or 0 */
     enum filter_kind filter; /* for the handler that adds a filter */
 
     void (*choices)(choice_vec *choices);     /* the only values that it takes */

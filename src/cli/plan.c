@@ -1,7 +1,7 @@
 #include "cli/plan.h"
 
-static bool refuse_metric(const char *name, const struct metrics *metrics, metric_id count,
-                          struct error *error)
+bool plan_refuse_metric(const char *name, const struct metrics *metrics, metric_id count,
+                        struct error *error)
 {
     struct buffer names = {0};
     for (metric_id metric = 0; metric < count; metric++)
@@ -19,13 +19,19 @@ static bool check_census(const char *option, size_t census, const struct heap *h
                 heap->censuses.count);
 }
 
+bool plan_check_censuses(const struct recipe *recipe, const struct heap *heap, struct error *error)
+{
+    return check_census("census", recipe->census, heap, error) &&
+           check_census("base-census", recipe->base_census, heap, error);
+}
+
 static bool complete_recipe(struct recipe *recipe, const struct settings *settings,
                             const struct session *session, struct error *error)
 {
     const struct document *document = &session->document;
     const struct metrics metrics = document_metrics(document);
     if (settings->metric && metrics_find(&metrics, text_of(settings->metric)) == NO_ID)
-        return refuse_metric(settings->metric, &metrics, metrics.count, error);
+        return plan_refuse_metric(settings->metric, &metrics, metrics.count, error);
     const bool names_census = recipe->census != NO_CENSUS || recipe->base_census != NO_CENSUS;
     recipe->shows_census =
         document->heap.breakdown &&
@@ -34,8 +40,16 @@ static bool complete_recipe(struct recipe *recipe, const struct settings *settin
                                 (session->baseline.format && !session->baseline.profile) ||
                                 (settings->table && settings->table->shows_census));
     recipe->compare = session->baseline.format || document->baseline;
-    return check_census("census", recipe->census, &document->heap, error) &&
-           check_census("base-census", recipe->base_census, &document->heap, error);
+    return plan_check_censuses(recipe, &document->heap, error);
+}
+
+static void warn_of_filter(struct plan *plan, const struct filter *filter, const char *note)
+{
+    const char *name = filter_name(filter->kind);
+    if (filter_takes_argument(filter->kind))
+        warnings_add(&plan->warnings, "--%s '%s': %s", name, filter->argument, note);
+    else
+        warnings_add(&plan->warnings, "--%s: %s", name, note);
 }
 
 static bool check_filters(struct plan *plan, struct error *error)
@@ -57,8 +71,7 @@ static bool check_filters(struct plan *plan, struct error *error)
         if (!stage->matched && !filter_check_unmatched(filter, error))
             return false;
         if (!stage->matched || stage->note)
-            warnings_add(&plan->warnings, "--%s '%s': %s", filter_name(filter->kind),
-                         filter->argument, stage->note ? stage->note : "nothing matches");
+            warn_of_filter(plan, filter, stage->note ? stage->note : "nothing matches");
     }
     return true;
 }
@@ -70,7 +83,7 @@ static bool choose_metric(struct plan *plan, const char *name, struct error *err
         return true;
     plan->metric = name ? metrics_find(&shown->metrics, text_of(name)) : shown->metrics.preferred;
     return plan->metric != NO_ID ||
-           refuse_metric(name, &shown->metrics, profile_metric_count(shown), error);
+           plan_refuse_metric(name, &shown->metrics, profile_metric_count(shown), error);
 }
 
 enum exit_status plan_make(struct plan *plan, const struct settings *settings,

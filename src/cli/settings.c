@@ -11,8 +11,8 @@
 /* getopt_long() returns this plus an option's index, which is clear of all characters. */
 enum { FIRST_CODE = 256 };
 
-static void apply_option(struct settings *settings, const struct option_row *option,
-                         const char *value, struct error *error)
+void settings_apply(struct settings *settings, const struct option_row *option, const char *value,
+                    struct error *error)
 {
     struct option_use use = {
         .option = option, .value = value, .settings = settings, .error = error};
@@ -54,7 +54,7 @@ static bool read_options(struct settings *settings, int count, char **arguments,
             break;
 
         if (code >= FIRST_CODE)
-            apply_option(settings, &options[code - FIRST_CODE], optarg ? optarg : "", error);
+            settings_apply(settings, &options[code - FIRST_CODE], optarg ? optarg : "", error);
         else if (code == 'h')
             settings->help = true;
         else if (code == ':')

@@ -6,6 +6,8 @@
 #include "report/report.h"
 #include "session/analysis.h"
 
+struct option_row;
+
 enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
 
 /* choices.c has the name and the help of each. */
@@ -31,7 +33,7 @@ struct settings {
     const struct table_kind *table; /* NULL unless the report is KIND_TABLE */
     enum report_format format;
     bool wants_report; /* an option that only a report can honour was given */
-    const char *metric, *sort, *function, *source;
+    const char *metric, *sort, *function, *source, *columns;
     bool reversed, all_frames;
     size_t limit;
     double min; /* negative if it was not given */
@@ -44,6 +46,9 @@ struct settings {
 };
 
 bool settings_parse(struct settings *settings, int count, char **arguments, struct error *error);
+/* One option, with its value or "". */
+void settings_apply(struct settings *settings, const struct option_row *option, const char *value,
+                    struct error *error);
 void settings_free(struct settings *settings);
 
 /* Whether the program is to describe itself, and read no profile. */

@@ -46,6 +46,21 @@ struct metrics {
     struct sampling_period period;
 };
 
+static inline bool metric_is_time(const struct metric *metric)
+{
+    return metric->nanoseconds != 0;
+}
+
+static inline bool metric_is_bytes(const struct metric *metric)
+{
+    return strcmp(metric->unit, "bytes") == 0;
+}
+
+static inline bool metric_is_count(const struct metric *metric)
+{
+    return metric->kind == METRIC_COUNT;
+}
+
 /* NO_ID if there is no such metric. */
 metric_id metrics_find(const struct metrics *metrics, struct text name);
 /* The metric that counts entries or calls, or NO_ID. */

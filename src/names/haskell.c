@@ -180,6 +180,31 @@ size_t haskell_decode_symbol(struct buffer *name, struct text symbol)
     return module_length;
 }
 
+bool haskell_decode_package(struct buffer *package, struct text symbol)
+{
+    const size_t module_length = haskell_decode_symbol(package, symbol);
+    if (module_length == 0)
+        return false;
+
+    /* If the first part is not the module, it is the package. */
+    struct buffer first = {0};
+    decode(&first, text_take_until(&symbol, '_'));
+    const bool is_main = text_equal(buffer_text(&first), (struct text){package->at, module_length});
+    package->count = 0;
+    buffer_add(package, is_main ? TEXT("main") : buffer_text(&first));
+    vec_free(&first);
+    return true;
+}
+
+struct text haskell_type_package(struct text name)
+{
+    struct text type = name;
+    const struct text package = text_take_until(&type, ':');
+    const bool is_type =
+        !text_find(name, " ") && !text_find(package, "(") && haskell_module_length(type) > 0;
+    return is_type ? package : TEXT("");
+}
+
 bool haskell_is_unique(struct text word)
 {
     enum { SHORTEST = 3, LONGEST = 6 };

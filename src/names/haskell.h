@@ -27,4 +27,12 @@ static inline bool haskell_may_be_symbol(struct text symbol)
  * Returns the length of the module at its start, or 0 if the symbol is not one of GHC's. */
 size_t haskell_decode_symbol(struct buffer *name, struct text symbol);
 
+/* The package of such a symbol, as "ghc-prim", into an empty buffer. False if it is no such symbol.
+ */
+bool haskell_decode_package(struct buffer *package, struct text symbol);
+
+/* The package in a type as +RTS -hT writes it, "containers-0.6.7:Data.Map.Internal.Bin"; or empty.
+ */
+struct text haskell_type_package(struct text name);
+
 #endif

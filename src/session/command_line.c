@@ -51,7 +51,7 @@ static void add_option(struct buffer *out, const char *name, const char *value)
 static void add_filter(struct buffer *out, const struct filter *filter)
 {
     const char *name = filter_name(filter->kind);
-    if (filter->kind == FILTER_FOLD_RECURSION) {
+    if (!filter_takes_argument(filter->kind)) {
         buffer_printf(out, " --%s", name);
         return;
     }

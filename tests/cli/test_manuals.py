@@ -61,7 +61,7 @@ def man_tags(section):
 
 def first_cells(page):
     """For each row of the page's tables, what its first cell has in backticks."""
-    return [re.findall(r"`([^`]+)`", cell) for cell in re.findall(r"(?m)^\| (.*?) \|", page)]
+    return [re.findall(r"`([^`]+)`", cell.replace(r"\|", "|")) for cell in re.findall(r"(?m)^\| (.*?) \|", page)]
 
 
 def shell(*command):

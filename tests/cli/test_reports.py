@@ -81,7 +81,7 @@ class Reports(TestCase):
                                    (["--limit", "-1"], "whole number"), (["--min", "200"], "percentage"), (["--frob"], "unknown"),
                                    (["--report", "callers"], "--function"), (["--subtree", "Main.main"], "no such row"),
                                    (["--report", "callees", "--function", "f"], "no function"), (["--census", "1"], "0 heap censuses"),
-                                   (["--sort", "size"], "--sort takes"), (["--group", "age"], "module, file, callee or origin")):
+                                   (["--sort", "size"], "--sort takes"), (["--group", "age"], "module, file, callee, origin or package")):
             self.assert_refused(message, *arguments, LEDGER, status=2)
 
     def test_unreadable_input(self):

@@ -96,7 +96,7 @@ class Outlines(ScreenTest):
         self.start(LEDGER)
         self.press("?")
         self.assert_screen("help")
-        self.press("G", "k", "k", "k", "k")
+        self.press("G")
         self.wait_for("It can be 0")
         self.press("q")
         self.assert_screen("tree")

@@ -14,7 +14,11 @@ enum { CLOSE_FIRST, AT_ONCE };
 command show_tab, choose_metric, cycle_share, cycle_threshold, toggle_full_names, toggle_all_frames;
 command step_census, mark_census, toggle_pane, switch_focus, back_out, quit, redraw;
 
+/* Shows the metric of this name, which may be the heap's. */
+void show_metric_named(struct ui_state *ui, const char *name, struct error *error);
+
 /* filter_commands.c */
+command toggle_origins, toggle_runtime_rows;
 command zoom_in, filter_selected, toggle_fold_recursion, cycle_grouping, undo, redo, clear_filters;
 
 /* The filter that leaves the selected subtree; in the other tabs, all of the function's subtrees.
@@ -28,6 +32,17 @@ command start_search, explain_no_match;
 /* export_commands.c */
 enum { THE_SELECTION, EVERYTHING };
 command start_export;
+
+/* As if the name had been typed at the prompt for one. */
+void export_everything_to(struct browser *browser, const char *name);
+/* The path that was typed, to be freed. */
+char *path_from_prompt(const char *typed);
+
+/* help_commands.c */
+command toggle_help, search_help;
+
+/* named_commands.c */
+command start_named_command, choose_columns;
 
 /* copy_command.c */
 command copy_stack;

@@ -15,12 +15,17 @@ static const struct format *chosen_format(struct browser *browser)
 }
 
 /* The prompt is not a shell, but ~/ is too familiar not to work. */
-static char *chosen_path(struct browser *browser)
+char *path_from_prompt(const char *typed)
 {
-    const char *typed = buffer_string(&browser->prompt.text), *home = getenv("HOME");
+    const char *home = getenv("HOME");
     if (strncmp(typed, "~/", 2) == 0 && home)
         return string_printf("%s%s", home, typed + 1);
     return string_printf("%s%s", strcmp(typed, "-") == 0 ? "./" : "", typed);
+}
+
+static char *chosen_path(struct browser *browser)
+{
+    return path_from_prompt(buffer_string(&browser->prompt.text));
 }
 
 static void say_exported(struct browser *browser, const struct analysis *analysis, const char *path)
@@ -128,6 +133,16 @@ static void ask_for_name(struct browser *browser, struct text name)
     static const struct prompt_class naming = {cycle_format, note_format, accept_name, NULL};
     prompt_open(&browser->prompt, &naming, "Export to: ", name);
     note_format(browser);
+}
+
+void export_everything_to(struct browser *browser, const char *name)
+{
+    if (!require_profile(&browser->ui))
+        return;
+
+    browser->exports_everything = true;
+    ask_for_name(browser, text_of(name));
+    prompt_handle(&browser->prompt, browser, ENTER_KEY);
 }
 
 /* Letters and digits only, so that no name from a profile becomes a path or an option. */

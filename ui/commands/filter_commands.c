@@ -3,6 +3,7 @@
 #include "query/filter/selector.h"
 #include "query/rows/row_path.h"
 #include "ui/commands/commands.h"
+#include "ui/state/traits.h"
 
 /* Namesakes that a filter has removed count too, as undoing it brings them back. */
 static struct text selector_of(struct ui_state *ui, function_id id)
@@ -178,6 +179,50 @@ void cycle_grouping(struct browser *browser, int unused)
     else
         state_say(ui,
                   "This profile has no modules, files, call sites or generated names to group by");
+    vec_free(&filters);
+}
+
+void toggle_origins(struct browser *browser, int unused)
+{
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    filter_vec filters = {0};
+    if (!require_profile(ui))
+        return;
+
+    const char *current = without(browser, FILTER_GROUP, &filters);
+    if (current && grouping_named(current) == GROUPING_ORIGIN) {
+        history_change_filters(ui, &filters, SIZE_MAX);
+    } else if (can_group_by(ui, GROUPING_ORIGIN)) {
+        vec_push(&filters, (struct filter){FILTER_GROUP, grouping_names[GROUPING_ORIGIN], false});
+        history_change_filters(ui, &filters, SIZE_MAX);
+    } else {
+        state_say(ui, is_compared(ui) ? "A comparison goes by origins already"
+                                      : "This profile has no generated names to merge");
+    }
+    vec_free(&filters);
+}
+
+/* Shares of the whole would still count the runtime, so they become shares of what is left. */
+void toggle_runtime_rows(struct browser *browser, int unused)
+{
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    if (!require_profile(ui))
+        return;
+    if (!has_runtime_rows(ui)) {
+        state_say(ui, "This profile does not mark any rows as the runtime's own");
+        return;
+    }
+
+    filter_vec filters = {0};
+    const bool leaves_out = !without(browser, FILTER_NO_RUNTIME, &filters);
+    if (leaves_out)
+        vec_push(&filters, (struct filter){FILTER_NO_RUNTIME, "", false});
+
+    const enum share_mode usual = leaves_out ? SHARE_OF_ALL : SHARE_OF_ROOT;
+    if (history_change_filters(ui, &filters, SIZE_MAX) && ui->share == usual)
+        ui->share = leaves_out ? SHARE_OF_ROOT : SHARE_OF_ALL;
     vec_free(&filters);
 }
 

@@ -1,4 +1,5 @@
 /* Commands that change how the profile is shown. */
+#include "cli/plan.h"
 #include "ui/commands/commands.h"
 #include "ui/panes/panes.h"
 #include "ui/tabs/tabs.h"
@@ -41,10 +42,10 @@ void show_tab(struct browser *browser, int number)
 static bool is_of_kind(const struct metric *metric, int want)
 {
     if (want == WANT_TIME)
-        return metric->nanoseconds != 0;
+        return metric_is_time(metric);
     if (want == WANT_BYTES)
-        return strcmp(metric->unit, "bytes") == 0;
-    return metric->kind == METRIC_COUNT;
+        return metric_is_bytes(metric);
+    return metric_is_count(metric);
 }
 
 static bool has_usual_name(const struct metric *metric, int want)
@@ -82,6 +83,31 @@ static struct metrics metrics_on_offer(const struct ui_state *ui)
     return metrics;
 }
 
+static void show_metric(struct ui_state *ui, const struct metrics *metrics, metric_id id)
+{
+    /* The heap's metric comes last, and belongs to another profile than the rest. */
+    const bool live = ui->session->document.heap.breakdown && id + 1 == metrics->count;
+    if (!set_live(ui, live))
+        return;
+
+    const metric_id shown =
+        metrics_find(&ui->analysis.shown->metrics, text_of(metrics->at[id].name));
+    if (shown != NO_ID && shown != ui->metric)
+        state_set_metric(ui, shown);
+    if (!live && ui->tab->shows_census)
+        state_show_tab(ui, TAB_TREE);
+}
+
+void show_metric_named(struct ui_state *ui, const char *name, struct error *error)
+{
+    const struct metrics metrics = metrics_on_offer(ui);
+    const metric_id id = metrics_find(&metrics, text_of(name));
+    if (id == NO_ID)
+        plan_refuse_metric(name, &metrics, metrics.count, error);
+    else
+        show_metric(ui, &metrics, id);
+}
+
 void choose_metric(struct browser *browser, int want)
 {
     static const char *const wanted[] = {[WANT_TIME] = "time",
@@ -99,17 +125,7 @@ void choose_metric(struct browser *browser, int want)
         return;
     }
 
-    /* The heap's metric comes last, and belongs to another profile than the rest. */
-    const bool live = ui->session->document.heap.breakdown && id + 1 == metrics.count;
-    if (!set_live(ui, live))
-        return;
-
-    const metric_id shown =
-        metrics_find(&ui->analysis.shown->metrics, text_of(metrics.at[id].name));
-    if (shown != NO_ID && shown != ui->metric)
-        state_set_metric(ui, shown);
-    if (!live && ui->tab->shows_census)
-        state_show_tab(ui, TAB_TREE);
+    show_metric(ui, &metrics, id);
 }
 
 void cycle_share(struct browser *browser, int unused)

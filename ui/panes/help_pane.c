@@ -1,55 +1,143 @@
-/* The keys, and a glossary. */
+/* The keys of the view on show, then all that the profile has a use for, and a glossary. */
+#include "ui/panes/glossary.h"
 #include "ui/panes/panes.h"
+#include "ui/state/state.h"
 
-static const char *const glossary[][2] = {
-    {"Self", "What a function spent in its own code."},
-    {"Total", "Its self cost and that of all it called. A stack counts once, however often the "
-              "function recurs in it."},
-    {"~", "An estimate, and not a measured figure. The details (i) say why."},
-    {"?", "In a comparison, a change that sampling noise alone could well explain."},
-    {"Threshold",
-     "Rows under it fold into one summed row; l lists them, and a search reaches them."},
-    {"Cost centre", "What GHC charges costs to: a function or expression marked by -fprof-auto, "
-                    "-fprof-late or an SCC "
-                    "pragma. Code with none of its own is charged to its caller."},
-    {"CAF", "A constant applicative form: a top-level value that is worked out once, when first "
-            "needed. GHC charges "
-            "that work to its module's CAF, and not to whoever needed it."},
-    {"Entries", "How often a cost centre was entered. It can be 0 on a row with cost: the function "
-                "was entered once, "
-                "under a CAF, and the closure that it returned did its work here. Counts never add "
-                "up the tree."},
-    {"GC, IDLE", "With SYSTEM and OVERHEAD_of, the runtime's own cost centres. -pa, -pj and "
-                 "eventlogs have them; "
-                 "-p and -P leave them out of the total."},
-    {"calling:f",
-     "A cost centre that -fprof-callers put on one call of f. p groups them by callee."},
-    {"Tick", "One sample of the clock. With several processors each has its own, so time can "
-             "exceed the elapsed time."},
-    {"Allocation", "Bytes allocated over the run, however briefly they lived. What stayed alive is "
-                   "in a heap profile."},
-    {"Census", "One count of the live heap. To find a leak, go to an early one, press b, and move "
-               "on with ]."},
-    {"Cycle", "Functions in a call graph that call each other in a circle. The details give the "
-              "cycle's own total."},
-    {"1+464", "Calls from elsewhere, plus recursive ones."},
+enum { FIRST_KEYS = 12 };
+
+/* The first keys are those of the view's bottom line, which has room for a word each. These say the
+ * same at more length. A hint that is not here is shown as it is. */
+static const struct {
+    const char *hint, *label, *help;
+} fuller_hints[] = {
+    {"/ search", "/", "search as you type; n goes to the next match"},
+    {"Enter zoom", "Enter", "zoom in: make this the root"},
+    {"Enter focus", "Enter", "show all that this function calls, as a tree"},
+    {"Enter its stack", "Enter", "show this census as a tree, at the band's stack"},
+    {"u undo", "u", "undo a zoom or filter"},
+    {"c callers", "c", "who calls this function, and what it calls"},
+    {"v source", "v", "its source code, with costs in the margin"},
+    {"i details", "i", "details of the row and the profile"},
+    {"i lines and calls", "i", "the function's lines, and the calls on each"},
+    {"x export", "x", "export the selected subtree"},
+    {"m hide", "m", "hide this function; its callers get its cost"},
+    {"z unfold", "z", "unfold a row such as a > 12 more > b"},
+    {"s sort", "s", "sort by the next column"},
+    {"I reverse", "I", "reverse the order"},
+    {"[] census", "[ ]", "previous and next census"},
+    {"[] cutoff", "[ ]", "lower and raise the cutoff"},
+    {"hl skip", "h l", "back and on by several censuses"},
+    {"b baseline", "b", "compare with this census, to see what grows"},
+    {"q quit", "q", "close a pane, or else quit"},
 };
 
-void help_pane_fill(struct page *page, const struct binding *bindings, size_t count)
+/* The keys that every view's list has of its own accord. */
+static bool is_said_anyway(struct text hint)
 {
-    page_add(page, "",
-             TEXT("Arrows move and open rows, Enter zooms in, u undoes, / searches, 1 to 9 change "
-                  "the view, and q quits. A glossary follows the keys."));
+    return text_starts(hint, "? ") || text_starts(hint, ": ") || text_starts(hint, "arrows ");
+}
 
-    for (const struct binding *binding = bindings; binding < bindings + count; binding++) {
-        if (binding->section)
-            page_heading(page, binding->section);
-        page_add(page, binding->label, text_of(binding->help));
+static void add_hint(struct page *page, struct text hint)
+{
+    for (size_t i = 0; i < LENGTH(fuller_hints); i++) {
+        if (text_is(hint, fuller_hints[i].hint)) {
+            page_add(page, fuller_hints[i].label, text_of(fuller_hints[i].help));
+            return;
+        }
     }
 
-    page_heading(page, "Glossary");
-    for (size_t i = 0; i < LENGTH(glossary); i++)
-        page_add(page, glossary[i][0], text_of(glossary[i][1]));
+    char *label = text_copy(text_take_word(&hint));
+    page_add(page, label, text_trim(hint));
+    free(label);
+}
+
+static const char *use_of_arrows(const struct ui_state *ui)
+{
+    if (ui->tab->number == TAB_TREE || ui->tab->number == TAB_INVERTED)
+        return "move, and open and close rows; so do h j k l";
+    return "move; so do h j k l";
+}
+
+static void add_views(struct page *page, const struct ui_state *ui)
+{
+    struct buffer views = {0};
+    for (size_t i = 0; i < ui->tabs.count; i++)
+        buffer_printf(&views, "%s%u %s", i ? ", " : "", ui->tabs.at[i].number, ui->tabs.at[i].name);
+    page_take(page, "Digits", &views);
+    vec_free(&views);
+}
+
+static void add_first_keys(struct page *page, const struct ui_state *ui)
+{
+    char *heading = string_printf("In the %s view", ui->tab->name);
+    page_heading(page, heading);
+    free(heading);
+
+    const size_t end = page->paragraphs.count + FIRST_KEYS;
+    page_add(page, "Arrows", text_of(use_of_arrows(ui)));
+    add_views(page, ui);
+    for (struct text rest = text_of(ui->tab->hints);
+         rest.length && page->paragraphs.count + 1 < end;) {
+        const struct text hint = text_take_until(&rest, ',');
+        if (!is_said_anyway(hint))
+            add_hint(page, hint);
+    }
+    page_add(page, ":", TEXT("run any action or option by its name; Tab completes it"));
+}
+
+struct listing {
+    struct page *page;
+    const struct ui_state *ui;
+    const char *wanted;  /* empty if nothing is searched for */
+    const char *heading; /* due before the next entry */
+    size_t count;
+};
+
+/* A search also finds what this profile has no use for. */
+static void offer(struct listing *listing, const char *label, const char *text, trait *applies)
+{
+    const bool is_listed =
+        *listing->wanted ? strcasestr(label, listing->wanted) || strcasestr(text, listing->wanted)
+                         : !applies || applies(listing->ui);
+    if (!is_listed)
+        return;
+
+    if (listing->heading)
+        page_heading(listing->page, listing->heading);
+    listing->heading = NULL;
+    page_add(listing->page, label, text_of(text));
+    listing->count++;
+}
+
+static void offer_key(struct listing *listing, const struct binding *binding)
+{
+    struct buffer text = {0};
+    buffer_add_string(&text, binding->help);
+    if (*listing->wanted && binding->name)
+        buffer_printf(&text, " (:%s)", binding->name);
+    offer(listing, binding->label, buffer_string(&text), binding->applies);
+    vec_free(&text);
+}
+
+size_t help_pane_fill(struct page *page, const struct ui_state *ui, const struct key_table *keys,
+                      const char *wanted)
+{
+    struct listing listing = {.page = page, .ui = ui, .wanted = wanted};
+    page_clear(page);
+    page->list = (struct list){0};
+    if (!*wanted)
+        add_first_keys(page, ui);
+
+    for (const struct binding *binding = keys->at; binding < keys->at + keys->count; binding++) {
+        if (binding->section)
+            listing.heading = binding->section;
+        offer_key(&listing, binding);
+    }
+
+    listing.heading = "Glossary";
+    for (const struct term *term = glossary; term->word; term++)
+        offer(&listing, term->word, term->meaning, term->applies);
+    return listing.count;
 }
 
 static void draw(struct ui_state *ui, void *page, struct area area, bool focused)
@@ -59,7 +147,7 @@ static void draw(struct ui_state *ui, void *page, struct area area, bool focused
 }
 
 const struct widget help_pane = {.name = "Help",
-                                 .hints = PAGE_HINTS,
+                                 .hints = "/ search the help," PAGE_HINTS,
                                  .state_size = sizeof(struct page),
                                  .covers_all = true,
                                  .takes_focus = true,

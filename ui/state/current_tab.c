@@ -1,4 +1,5 @@
 /* Choosing the tab on show, and asking things of it. */
+#include "session/function_choice.h"
 #include "ui/state/state.h"
 #include "units/amount.h"
 
@@ -50,6 +51,16 @@ void state_select(struct ui_state *ui, function_id function)
     const struct tab *tab = ui->tab;
     if (function != NO_ID && tab->widget->select && state_selection(ui) != function)
         tab->widget->select(ui, tab->state, function);
+}
+
+void state_select_named(struct ui_state *ui, const char *name, struct error *error)
+{
+    id_vec chosen = {0};
+    if (!ui->analysis.shown)
+        fail(error, "This file has no costs by function");
+    else if (function_choose(&ui->analysis, name, &chosen, error))
+        state_select(ui, chosen.at[0]);
+    vec_free(&chosen);
 }
 
 bool state_require_function(struct ui_state *ui, function_id function)

@@ -104,6 +104,8 @@ bool state_act_on_tab(struct ui_state *ui, enum action action);
 /* The function under the tab's cursor, or NO_ID. */
 function_id state_selection(struct ui_state *ui);
 void state_select(struct ui_state *ui, function_id function);
+/* As --function does. */
+void state_select_named(struct ui_state *ui, const char *name, struct error *error);
 /* Whether there is a function; if it is NO_ID the user is told to select one. */
 bool state_require_function(struct ui_state *ui, function_id function);
 

@@ -119,8 +119,8 @@ static void choose_plain(const struct chooser *chooser)
     companion_costs(chooser->ui->analysis.whole, shown, &costs);
 
     add_leading_figure(chooser);
-    const bool is_bytes = strcmp(metric_of(chooser->rows, shown)->unit, "bytes") == 0;
-    if (chooser->width >= WIDE || costs.count == 0 || is_bytes)
+    if (chooser->width >= WIDE || costs.count == 0 ||
+        metric_is_bytes(metric_of(chooser->rows, shown)))
         add_amount(chooser);
     add_bar(chooser);
     add_second_figure(chooser, shown);
@@ -158,6 +158,17 @@ static void choose_listed(const struct chooser *chooser, struct text list)
     }
 }
 
+static bool is_chosen(const struct chooser *chooser, metric_id metric)
+{
+    if (!chooser->ui->columns)
+        return true;
+
+    for (struct text list = text_of(chooser->ui->columns); list.length;)
+        if (text_is(text_trim(text_take_until(&list, ',')), metric_of(chooser->rows, metric)->name))
+            return true;
+    return false;
+}
+
 static void choose_compared(const struct chooser *chooser)
 {
     const enum view view = chooser->rows->view;
@@ -181,7 +192,7 @@ static void choose_compared(const struct chooser *chooser)
                             .width = AMOUNT_CELLS + 1},
             view == VIEW_FLAT ? "Total" : "Self");
     for (metric_id other = 0; other < profile_metric_count(chooser->rows->profile); other++)
-        if (other != id)
+        if (other != id && is_chosen(chooser, other))
             add(chooser,
                 (struct column){
                     {field, SIDE_CHANGE, other, false}, CELL_CHANGE, .width = AMOUNT_CELLS + 1},
@@ -221,32 +232,56 @@ static const char *column_name(const struct column *column, const struct ui_stat
     return ui->analysis.shown->metrics.at[column->key.metric].name;
 }
 
-void columns_list(struct buffer *out, const struct columns *columns, const struct ui_state *ui)
+void columns_add_list(struct buffer *out, struct ui_state *ui, const struct outline *outline,
+                      int width)
 {
-    const char *separator = "";
-    for (size_t i = 1; i < columns->count; i++) {
-        const struct column *column = &columns->at[i];
-        /* No list names the second figure of another metric. */
-        if (column->key.metric != ui->metric && column->key.field != columns->at[0].key.field)
-            continue;
-        buffer_printf(out, "%s%s", separator, column_name(column, ui));
-        separator = ",";
+    if (ui->columns) {
+        buffer_printf(out, "%s%s", ui->columns, text_ends(text_of(ui->columns), ",") ? "" : ",");
+        return;
+    }
+
+    struct columns columns;
+    columns_choose(&columns, ui, outline, width);
+    for (size_t i = 1; i < columns.count; i++) {
+        const struct column *column = &columns.at[i];
+        /* No word chooses a comparison's own figures, or the second figure of another metric. */
+        const bool is_own = column->key.metric == ui->metric;
+        if (is_own ? !outline->rows->profile->compared
+                   : column->key.field == columns.at[0].key.field)
+            buffer_printf(out, "%s,", column_name(column, ui));
     }
 }
 
-const char *const column_words[COLUMN_WORD_COUNT] = {"amount", "bar", "self", "total"};
+const struct column_word column_words[COLUMN_WORD_COUNT] = {
+    {"amount", "the first column's figure in its own unit"},
+    {"bar", "the same as a bar"},
+    {"self", "the self cost, beside the tree's total"},
+    {"total", "the total, beside the flat view's self cost"},
+    {"default", "proftui's own choice"},
+};
 
-bool columns_check(const char *list, const struct metrics *metrics, struct error *error)
+static bool is_column(struct text name, const struct metrics *metrics)
 {
+    for (size_t i = 0; i < COLUMN_WORD_COUNT; i++)
+        if (text_is(name, column_words[i].word))
+            return true;
+    return name.length == 0 || metrics_find(metrics, name) != NO_ID;
+}
+
+bool columns_set(struct ui_state *ui, const char *list, struct error *error)
+{
+    const struct metrics metrics = document_metrics(&ui->session->document);
+    bool is_default = false;
     for (struct text rest = text_of(list); rest.length;) {
         const struct text name = text_trim(text_take_until(&rest, ','));
-        bool is_known = name.length == 0 || metrics_find(metrics, name) != NO_ID;
-        for (size_t i = 0; i < COLUMN_WORD_COUNT; i++)
-            is_known |= text_is(name, column_words[i]);
-        if (!is_known)
+        if (!is_column(name, &metrics))
             return fail(error, "There is no column '%.*s'; | lists those that there are",
                         TEXT_ARG(name));
+        is_default |= text_is(name, "default");
     }
+
+    ui->columns = is_default ? NULL : functions_keep(state_functions(ui), text_of(list));
+    ui->generation++;
     return true;
 }
 

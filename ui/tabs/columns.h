@@ -29,12 +29,17 @@ void columns_draw(const struct columns *columns, const struct ui_state *ui, stru
 
 /* The user chooses the columns after the first with a list such as "amount,self,alloc", of these
  * words and the names of metrics. "self" and "total" both stand for whichever is not the first. */
-enum { COLUMN_WORD_COUNT = 4 };
-extern const char *const column_words[COLUMN_WORD_COUNT];
+struct column_word {
+    const char *word, *help;
+};
 
-bool columns_check(const char *list, const struct metrics *metrics, struct error *error);
-/* Writes the list that would choose these columns. */
-void columns_list(struct buffer *out, const struct columns *columns, const struct ui_state *ui);
+enum { COLUMN_WORD_COUNT = 5 };
+extern const struct column_word column_words[COLUMN_WORD_COUNT];
+
+bool columns_set(struct ui_state *ui, const char *list, struct error *error);
+/* Writes the list that chooses the columns on show, ready for one more. */
+void columns_add_list(struct buffer *out, struct ui_state *ui, const struct outline *outline,
+                      int width);
 
 /* The order of the column after the current one; the names and the modules come last. */
 struct order columns_next_order(const struct columns *columns, const struct order *order);

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/sort.h"
+#include "ui/widgets/short_name.h"
 #include "units/amount.h"
 
 enum { AXIS_CELLS = 9 };
@@ -215,8 +216,12 @@ static void draw_legend(const struct heap_chart *chart, struct area area)
         pen_take(&pen, 2);
         pen_mark(&pen, series);
         pen_take(&pen, 1);
-        pen_text(&pen, STYLE_PLAIN,
-                 is_other ? TEXT("(others)") : chart->heap->bands.at[chart->band_of[series]].name);
+
+        const struct text name =
+            is_other ? TEXT("(others)") : chart->heap->bands.at[chart->band_of[series]].name;
+        struct buffer shortened = {0};
+        pen_text(&pen, STYLE_PLAIN, short_label(&shortened, name, pen_room(&pen)));
+        vec_free(&shortened);
     }
 }
 

@@ -304,14 +304,14 @@ static bool act(struct ui_state *ui, void *state, enum action action)
     return true;
 }
 
-#define OUTLINE_TAB(title, enter)                                                               \
-    {                                                                                           \
-        .name = (title),                                                                        \
-        .hints = "? help,/ search," enter                                                       \
-                 ",u undo,c callers,v source,x export,q quit,i details,m hide,s sort,= metric", \
-        .state_size = sizeof(struct outline_tab), .draw = draw, .act = act,                     \
-        .selected = outline_tab_selected, .select = outline_tab_select,                         \
-        .status = outline_tab_status                                                            \
+#define OUTLINE_TAB(title, enter)                                                         \
+    {                                                                                     \
+        .name = (title),                                                                  \
+        .hints = "? help,/ search," enter ",u undo,c callers,v source,x export,q quit,: " \
+                                          "command,i details,z unfold,m hide,s sort",     \
+        .state_size = sizeof(struct outline_tab), .draw = draw, .act = act,               \
+        .selected = outline_tab_selected, .select = outline_tab_select,                   \
+        .status = outline_tab_status                                                      \
     }
 
 const struct widget tree_tab = OUTLINE_TAB("Tree", "Enter zoom");

@@ -4,7 +4,13 @@
 
 #include "ui/terminal/keys.h"
 
+#include <stddef.h>
+
 struct browser;
+struct ui_state;
+
+/* Something that a profile may have; see state/traits.h. */
+typedef bool trait(const struct ui_state *ui);
 
 /* What a pane or a tab may answer in its own way, before any general handler is asked. */
 enum action {
@@ -46,6 +52,13 @@ struct binding {
     enum action action;
     void (*handler)(struct browser *browser, int argument);
     int argument;
+    trait *applies; /* if it is false, the help leaves the key out; NULL for always */
+};
+
+struct key_table {
+    const struct binding *at;
+    size_t count;
+    void (*run)(struct browser *browser, const struct binding *binding);
 };
 
 #endif

@@ -21,12 +21,14 @@ void prompt_open(struct prompt *prompt, const struct prompt_class *class, const 
     prompt->is_changed = false;
     prompt->note.count = 0;
     prompt->error_at = SIZE_MAX;
+    completions_free(&prompt->completions);
 }
 
 void prompt_free(struct prompt *prompt)
 {
     vec_free(&prompt->text);
     vec_free(&prompt->note);
+    completions_free(&prompt->completions);
 }
 
 /* The start of the character before or after the caret. */
@@ -70,9 +72,24 @@ static void insert(struct prompt *prompt, key_code key)
         replace(prompt, prompt->caret, prompt->caret, (struct text){bytes, length});
 }
 
+/* The list stays as it is, so that the next step goes on in it. */
+static void take_completion(struct prompt *prompt, int direction)
+{
+    struct completions *completions = &prompt->completions;
+    if (completions->all.count == 0)
+        return;
+
+    replace(prompt, completions->from, prompt->text.count,
+            completions_step(completions, direction));
+    /* But a lone one is settled, and may have a sequel, as a folder has. */
+    prompt->is_changed = completions->all.count == 1;
+}
+
 static void edit(struct prompt *prompt, key_code key)
 {
-    if (key == LEFT_KEY || key == RIGHT_KEY)
+    if (key == '\t' || key == DOWN_KEY || key == UP_KEY)
+        take_completion(prompt, key == UP_KEY ? -1 : 1);
+    else if (key == LEFT_KEY || key == RIGHT_KEY)
         prompt->caret = neighbour(prompt, key == LEFT_KEY ? -1 : 1);
     else if (key == HOME_KEY || key == CONTROL('A'))
         prompt->caret = 0;
@@ -108,7 +125,7 @@ void prompt_catch_up(struct prompt *prompt, struct browser *browser)
 void prompt_handle(struct prompt *prompt, struct browser *browser, key_code key)
 {
     /* These keys act on the result of the text, so that must be up to date. */
-    if (key == ENTER_KEY || key == UP_KEY || key == DOWN_KEY)
+    if (key == ENTER_KEY || key == '\t' || key == UP_KEY || key == DOWN_KEY)
         report_change(prompt, browser);
 
     const struct prompt_class *class = prompt->class;

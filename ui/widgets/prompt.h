@@ -3,7 +3,7 @@
 #define UI_WIDGETS_PROMPT_H
 
 #include "ui/terminal/keys.h"
-#include "ui/terminal/pen.h"
+#include "ui/widgets/completions.h"
 
 /* The prompt only hands it on to the callbacks. */
 struct browser;
@@ -23,9 +23,10 @@ struct prompt {
     const char *label;
     struct buffer text;
     size_t caret;
-    bool is_changed;    /* `changed` is due */
-    struct buffer note; /* shown at the end of the line */
-    size_t error_at;    /* the offset that the note complains of, or SIZE_MAX */
+    bool is_changed;                /* `changed` is due */
+    struct buffer note;             /* shown at the end of the line */
+    size_t error_at;                /* the offset that the note complains of, or SIZE_MAX */
+    struct completions completions; /* `changed` may fill them; Tab, Up and Down go through them */
 };
 
 void prompt_open(struct prompt *prompt, const struct prompt_class *class, const char *label,

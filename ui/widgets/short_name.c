@@ -1,34 +1,8 @@
 #include "ui/widgets/short_name.h"
 
+#include "names/arguments.h"
 #include "names/haskell.h"
 #include "ui/terminal/pen.h"
-
-#include <ctype.h>
-
-/* A bracket after a name opens arguments; others are as in "(anonymous namespace)" or "operator<".
- */
-static bool opens_arguments(struct text before, char bracket)
-{
-    if ((bracket != '<' && bracket != '(') || before.length == 0 || text_ends(before, "operator"))
-        return false;
-    const char last = before.at[before.length - 1];
-    return isalnum((unsigned char)last) || last == '_' || last == ')' || last == ']' ||
-           last == '=' || (last == ' ' && text_find(before, "operator") && bracket == '<') ||
-           (bracket == '(' && last != '.' && last != ':' && last != ' ');
-}
-
-/* The length of the bracketed text at the start, or 0 if it does not close. */
-static size_t bracketed_length(struct text text)
-{
-    const char open = text.at[0], close = open == '<' ? '>' : ')';
-    size_t depth = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        depth += text.at[i] == open;
-        if (text.at[i] == close && text.at[i - 1] != '-' && --depth == 0)
-            return i + 1;
-    }
-    return 0;
-}
 
 static bool lies_in(struct text word, struct text whole)
 {
@@ -56,23 +30,17 @@ static void add_folded(struct buffer *out, struct text arguments, const struct t
 static void fold_arguments(struct buffer *out, struct text name, const struct telling_words *kept,
                            size_t longest_kept)
 {
-    for (size_t i = 0; i < name.length; i++) {
-        buffer_add_byte(out, name.at[i]);
-        if (!opens_arguments((struct text){name.at, i}, name.at[i]))
-            continue;
-
-        const size_t length = bracketed_length(text_after(name, i));
-        if (length == 0) {
-            buffer_add(out, text_after(name, i + 1));
-            return;
-        }
-
-        const struct text arguments = {name.at + i + 1, length - 2};
-        if (arguments.length > longest_kept) {
+    size_t written = 0;
+    struct text arguments;
+    while (name_find_arguments(name, written, &arguments)) {
+        buffer_add(out, text_between(name.at + written, arguments.at));
+        if (arguments.length > longest_kept)
             add_folded(out, arguments, kept);
-            i += arguments.length;
-        }
+        else
+            buffer_add(out, arguments);
+        written = (size_t)(text_end(arguments) - name.at);
     }
+    buffer_add(out, text_after(name, written));
 }
 
 /* A template function's return type ends at the last space before the name with parameters. */
@@ -186,20 +154,12 @@ struct text short_name(struct buffer *out, struct text name, int width)
     return short_name_keeping(out, name, NULL, width);
 }
 
-/* As GHC's -hT writes one: containers-0.6.7:Data.Map.Internal.Bin. */
-static bool is_packaged_type(struct text name)
-{
-    struct text qualified = name;
-    text_take_until(&qualified, ':');
-    return !text_find(name, " ") && haskell_module_length(qualified) > 0;
-}
-
 struct text short_label(struct buffer *out, struct text name, int width)
 {
     /* A stack starts with its innermost frames, which say the most. */
     if (fits(name, width) || (text_find(name, "/") && !text_find(name, " ")))
         return name;
-    if (!is_packaged_type(name))
+    if (haskell_type_package(name).length == 0)
         return without_middle(out, name, width);
 
     text_take_until(&name, ':');

@@ -19,6 +19,44 @@ bool filters_choose_only_time(const filter_vec *filters)
     return true;
 }
 
+bool filters_have(const filter_vec *filters, enum filter_kind kind)
+{
+    for (size_t i = 0; i < filters->count; i++)
+        if (filters->at[i].kind == kind)
+            return true;
+    return false;
+}
+
+/* These select the functions that have a flag, and then drop or hide them. */
+static const struct flag_filter {
+    enum filter_kind kind, acts_as;
+    unsigned flag;
+} flag_filters[] = {
+    {FILTER_NO_RUNTIME, FILTER_DROP, FUNCTION_BUILTIN},
+};
+
+/* NULL for any other kind. */
+static const struct flag_filter *flag_filter_of(enum filter_kind kind)
+{
+    for (size_t i = 0; i < LENGTH(flag_filters); i++)
+        if (flag_filters[i].kind == kind)
+            return &flag_filters[i];
+    return NULL;
+}
+
+/* What is done with the functions that a filter selects. */
+static enum filter_kind effect_of(enum filter_kind kind)
+{
+    if (flag_filter_of(kind))
+        return flag_filter_of(kind)->acts_as;
+    return kind == FILTER_HIDE_MODULE ? FILTER_HIDE : kind;
+}
+
+bool filter_takes_argument(enum filter_kind kind)
+{
+    return kind != FILTER_FOLD_RECURSION && !flag_filter_of(kind);
+}
+
 bool filter_equal(const struct filter *a, const struct filter *b)
 {
     return a->kind == b->kind && a->exact == b->exact && strcmp(a->argument, b->argument) == 0;
@@ -35,6 +73,7 @@ static const struct {
     [FILTER_HIDE_MODULE] = {"hide-module", "hidden module: "},
     [FILTER_FOLD_RECURSION] = {"fold-recursion", "recursion folded"},
     [FILTER_GROUP] = {"group", "grouped by "},
+    [FILTER_NO_RUNTIME] = {"no-runtime", "without the runtime"},
     [FILTER_THREAD] = {"thread", "threads: "},
     [FILTER_LABEL] = {"label", "label: "},
     [FILTER_TIME] = {"time", "time: "},
@@ -101,7 +140,7 @@ bool filter_blame(const struct filter *filter, struct error *cause, struct error
 bool filter_check(const struct filter *filter, struct error *error)
 {
     if (filter->kind == FILTER_GROUP && grouping_named(filter->argument) == GROUPING_COUNT)
-        return fail(error, "--group takes module, file, callee or origin, not '%s'",
+        return fail(error, "--group takes module, file, callee, origin or package, not '%s'",
                     filter->argument);
     if (filter->kind == FILTER_LABEL && !strchr(filter->argument, '='))
         return fail(error, "--label takes KEY=PATTERN, as in thread=worker, not '%s'",
@@ -126,6 +165,12 @@ static bool keep_selected(struct functions *functions, const struct filter *filt
                           struct error *error)
 {
     const struct text argument = text_of(filter->argument);
+    const struct flag_filter *by_flag = flag_filter_of(filter->kind);
+    if (by_flag) {
+        for (function_id id = 0; id < functions_count(functions); id++)
+            flags[id] = flags[id] && function_at(functions, id)->flags & by_flag->flag;
+        return true;
+    }
     if (filter->kind == FILTER_HIDE_MODULE) {
         for (function_id id = 0; id < functions_count(functions); id++)
             flags[id] = flags[id] && text_equal(function_at(functions, id)->module, argument);
@@ -185,7 +230,7 @@ static struct profile *apply_to_matches(struct profile *profile, const struct fi
     bool *matches = select_functions(profile, filter, filtering->origins, error);
     if (!matches)
         return NULL;
-    const enum filter_kind kind = filter->kind == FILTER_HIDE_MODULE ? FILTER_HIDE : filter->kind;
+    const enum filter_kind kind = effect_of(filter->kind);
     struct profile *result;
     filtering->matched = any_set(matches, functions_count(profile->functions));
     if (!filtering->matched && (kind == FILTER_DROP || kind == FILTER_HIDE))

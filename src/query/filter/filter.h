@@ -13,6 +13,7 @@ enum filter_kind {
     FILTER_HIDE_MODULE,
     FILTER_FOLD_RECURSION,
     FILTER_GROUP,
+    FILTER_NO_RUNTIME, /* goes by a flag of the functions; see flag_filters in filter.c */
 
     /* These choose samples. They come before all others, and query/samples/ applies them. */
     FILTER_THREAD,
@@ -51,6 +52,9 @@ static inline bool filter_chooses_time(enum filter_kind kind)
 /* Whether all of them, if there are any, are --time or --during. */
 bool filters_choose_only_time(const filter_vec *filters);
 
+bool filters_have(const filter_vec *filters, enum filter_kind kind);
+
+bool filter_takes_argument(enum filter_kind kind);
 bool filter_equal(const struct filter *a, const struct filter *b);
 
 /* The name of its option, without the dashes. */

@@ -1,9 +1,11 @@
 #include "query/filter/groups.h"
 
+#include "names/package.h"
 #include "query/filter/call_sites.h"
 #include "query/filter/renaming.h"
 
-const char *const grouping_names[GROUPING_COUNT] = {"module", "file", "callee", "origin"};
+const char *const grouping_names[GROUPING_COUNT] = {"module", "file", "callee", "origin",
+                                                    "package"};
 
 enum grouping grouping_named(const char *name)
 {
@@ -69,6 +71,35 @@ static function_id *assign_places(const struct profile *profile, enum grouping g
     return group_of;
 }
 
+static function_id *assign_packages(const struct profile *profile, bool *informative)
+{
+    struct functions *functions = profile->functions;
+    const uint32_t count = functions_count(functions);
+    bool *used = profile_functions_used(profile);
+    function_id *group_of = ids_unset(count);
+    struct buffer package = {0};
+
+    for (function_id id = 0; id < count; id++) {
+        if (!used[id])
+            continue;
+
+        const struct function *member = function_at(functions, id);
+        struct function group = {.symbol = TEXT("(no package)")};
+        package.count = 0;
+        if (member->flags & FUNCTION_BUILTIN) {
+            group = (struct function){.symbol = TEXT("(runtime)"), .flags = FUNCTION_BUILTIN};
+        } else if (package_of(&package, member->symbol, member->module, function_file(member))) {
+            group.symbol = buffer_text(&package);
+            *informative = true;
+        }
+        group_of[id] = functions_add(functions, &group);
+    }
+
+    vec_free(&package);
+    free(used);
+    return group_of;
+}
+
 static function_id *assign_callees(const struct profile *profile, bool *informative)
 {
     function_id *group_of = call_site_callees(profile);
@@ -96,5 +127,7 @@ function_id *groups_assign(const struct profile *profile, enum grouping grouping
         return assign_callees(profile, informative);
     if (grouping == GROUPING_ORIGIN)
         return assign_origins(profile, informative);
+    if (grouping == GROUPING_PACKAGE)
+        return assign_packages(profile, informative);
     return assign_places(profile, grouping, informative);
 }

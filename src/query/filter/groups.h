@@ -4,7 +4,14 @@
 
 #include "model/profile.h"
 
-enum grouping { GROUPING_MODULE, GROUPING_FILE, GROUPING_CALLEE, GROUPING_ORIGIN, GROUPING_COUNT };
+enum grouping {
+    GROUPING_MODULE,
+    GROUPING_FILE,
+    GROUPING_CALLEE,
+    GROUPING_ORIGIN,
+    GROUPING_PACKAGE,
+    GROUPING_COUNT
+};
 
 extern const char *const grouping_names[GROUPING_COUNT];
 
@@ -12,7 +19,8 @@ extern const char *const grouping_names[GROUPING_COUNT];
 enum grouping grouping_named(const char *name);
 
 /* For each function of the profile, the one that stands for its group; to be freed. `informative`
- * tells whether any of them has a module, a file, a callee or a generated name to go by. */
+ * tells whether any of them has a module, a file, a callee, a generated name or a package to go by.
+ */
 function_id *groups_assign(const struct profile *profile, enum grouping grouping,
                            bool *informative);
 

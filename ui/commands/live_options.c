@@ -1,0 +1,214 @@
+/* An option is applied to fresh settings by the command line's own code. The member that it sets
+ * then says what must happen on the screen, so a new filter or a new member of the recipe works
+ * here as it is. */
+#include "ui/commands/live_options.h"
+
+#include "cli/plan.h"
+#include "ui/commands/commands.h"
+#include "ui/tabs/columns.h"
+
+#include <glob.h>
+
+typedef void adopter(struct browser *browser, const struct settings *settings, struct error *error);
+
+static void adopt_filter(struct browser *browser, const struct settings *settings,
+                         struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    const struct filter *filter = vec_last(&settings->recipe.filters);
+    if (!require_profile(ui) || !filter_check(filter, error))
+        return;
+
+    if (history_add_filter(ui, filter->kind, text_of(filter->argument), filter->exact) &&
+        !filter_chooses_samples(filter->kind) && ui->tab->ignores_filters)
+        state_show_tab(ui, TAB_TREE);
+}
+
+static void adopt_recipe(struct browser *browser, const struct settings *settings,
+                         struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    const struct recipe *current = &ui->analysis.recipe;
+    struct recipe recipe = settings->recipe;
+    recipe.filters = current->filters;
+    if (!plan_check_censuses(&recipe, &ui->session->document.heap, error))
+        return;
+
+    recipe.shows_census |=
+        recipe.census != current->census || recipe.base_census != current->base_census;
+    state_change(ui, &recipe);
+}
+
+static void adopt_metric(struct browser *browser, const struct settings *settings,
+                         struct error *error)
+{
+    if (require_profile(&browser->ui))
+        show_metric_named(&browser->ui, settings->metric, error);
+}
+
+static void adopt_order(struct browser *browser, const struct settings *settings,
+                        struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    const struct outline *outline = state_current_outline(ui);
+    if (!outline) {
+        fail(error, "In this view, s sorts by the next column");
+        return;
+    }
+
+    struct order order = order_default(outline->rows, ui->metric);
+    if (!plan_order(settings, ui->analysis.shown, &order, error))
+        return;
+    ui->orders[outline->rows->view] = order;
+    state_rearrange(ui);
+}
+
+static void adopt_min(struct browser *browser, const struct settings *settings, struct error *error)
+{
+    (void)error;
+    browser->ui.min = settings->min;
+    state_rearrange(&browser->ui);
+}
+
+static void adopt_columns(struct browser *browser, const struct settings *settings,
+                          struct error *error)
+{
+    columns_set(&browser->ui, settings->columns, error);
+}
+
+static void adopt_function(struct browser *browser, const struct settings *settings,
+                           struct error *error)
+{
+    state_select_named(&browser->ui, settings->function, error);
+}
+
+static void adopt_source(struct browser *browser, const struct settings *settings,
+                         struct error *error)
+{
+    (void)error;
+    struct ui_state *ui = &browser->ui;
+    char *folder = path_from_prompt(settings->source);
+    ui->source_folder = functions_keep(state_functions(ui), text_of(folder));
+    free(folder);
+
+    /* A pane that is open has looked for its file already. */
+    browser_close_pane(browser);
+    toggle_pane(browser, PANE_SOURCE);
+}
+
+static void adopt_cutoff(struct browser *browser, const struct settings *settings,
+                         struct error *error)
+{
+    (void)error;
+    browser->ui.cutoff = settings->cutoff;
+    browser->ui.generation++;
+}
+
+static void adopt_export(struct browser *browser, const struct settings *settings,
+                         struct error *error)
+{
+    (void)error;
+    export_everything_to(browser, settings->export_path);
+}
+
+#define MEMBER(name) offsetof(struct settings, name)
+
+static const struct {
+    size_t field;
+    adopter *adopt;
+} adopters[] = {
+    {MEMBER(recipe.filters), adopt_filter},
+    {MEMBER(metric), adopt_metric},
+    {MEMBER(sort), adopt_order},
+    {MEMBER(min), adopt_min},
+    {MEMBER(columns), adopt_columns},
+    {MEMBER(function), adopt_function},
+    {MEMBER(source), adopt_source},
+    {MEMBER(cutoff), adopt_cutoff},
+    {MEMBER(export_path), adopt_export},
+};
+
+static adopter *adopter_of(const struct option_row *option)
+{
+    for (size_t i = 0; i < LENGTH(adopters); i++)
+        if (adopters[i].field == option->field)
+            return adopters[i].adopt;
+
+    const bool is_in_recipe =
+        option->field >= MEMBER(recipe) && option->field < MEMBER(recipe) + sizeof(struct recipe);
+    return is_in_recipe ? adopt_recipe : NULL;
+}
+
+bool option_is_live(const struct option_row *option)
+{
+    return adopter_of(option) != NULL;
+}
+
+void option_use_live(struct browser *browser, const struct option_row *option, const char *value)
+{
+    struct settings settings = {.recipe = browser->ui.analysis.recipe};
+    settings.recipe.filters = (filter_vec){0};
+
+    struct error error = {0};
+    settings_apply(&settings, option, value, &error);
+    if (!error.message)
+        adopter_of(option)(browser, &settings, &error);
+    if (error.message)
+        state_complain(&browser->ui, &error);
+    settings_free(&settings);
+}
+
+static void offer_metrics(struct browser *browser)
+{
+    const struct metrics metrics = document_metrics(&browser->ui.session->document);
+    for (metric_id id = 0; id < metrics.count; id++)
+        completions_offer(&browser->prompt.completions, metrics.at[id].name, NULL);
+}
+
+static void offer_choices(struct completions *completions, void (*list)(choice_vec *choices))
+{
+    choice_vec choices = {0};
+    list(&choices);
+    for (size_t i = 0; i < choices.count; i++)
+        completions_offer(completions, choices.at[i].name, choices.at[i].help);
+    vec_free(&choices);
+}
+
+static void offer_paths(struct completions *completions, enum value_kind kind)
+{
+    char *pattern = string_printf("%s*", completions->typed.at);
+    glob_t found;
+    if (glob(pattern, GLOB_MARK, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            if (kind == VALUE_FILE || text_ends(text_of(found.gl_pathv[i]), "/"))
+                completions_offer(completions, found.gl_pathv[i], NULL);
+        globfree(&found);
+    }
+    free(pattern);
+}
+
+static void complete_columns(struct browser *browser, struct text line, size_t from)
+{
+    struct completions *completions = &browser->prompt.completions;
+    const char *comma = text_find_last(line, ',');
+    completions_start(completions, line, comma ? (size_t)(comma + 1 - line.at) : from);
+
+    for (size_t i = 0; i < COLUMN_WORD_COUNT; i++)
+        completions_offer(completions, column_words[i].word, column_words[i].help);
+    offer_metrics(browser);
+}
+
+void option_complete(struct browser *browser, const struct option_row *option, struct text line,
+                     size_t from)
+{
+    struct completions *completions = &browser->prompt.completions;
+    completions_start(completions, line, from);
+    if (option->field == MEMBER(columns))
+        complete_columns(browser, line, from);
+    else if (option->field == MEMBER(metric))
+        offer_metrics(browser);
+    else if (option->choices || option->suggestions)
+        offer_choices(completions, option->choices ? option->choices : option->suggestions);
+    else if (option->value_kind != VALUE_WORD)
+        offer_paths(completions, option->value_kind);
+}
