@@ -129,11 +129,16 @@ libproftui_a_SOURCES = \
 	formats/speedscope/speedscope.h \
 	formats/speedscope/write.c \
 	formats/svg/write.c \
+	formats/trace/events.c \
+	formats/trace/read.c \
+	formats/trace/slices.c \
+	formats/trace/spans.c \
+	formats/trace/trace.h \
 	formats/v8/call_frame.c formats/v8/call_frame.h \
-	formats/v8/cpuprofile.c \
 	formats/v8/line_ticks.c formats/v8/line_ticks.h \
+	formats/v8/read.c \
 	formats/v8/recording.c formats/v8/recording.h \
-	formats/v8/refusals.c \
+	formats/v8/tree.c formats/v8/tree.h \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
 	src/base/buffer.c src/base/buffer.h \

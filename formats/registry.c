@@ -16,10 +16,11 @@
     ROW(ghc_lifetimes_format)     \
     ROW(ghc_retainer_format)      \
     ROW(ghc_ticky_format)         \
-    ROW(speedscope_format)        \
-    ROW(cpuprofile_format)        \
-    ROW(v8_heap_format)           \
     ROW(chrome_trace_format)      \
+    ROW(speedscope_format)        \
+    ROW(heapprofile_format)       \
+    ROW(cpuprofile_format)        \
+    ROW(v8_snapshot_format)       \
     ROW(go_heap_text_format)      \
     ROW(callgrind_format)         \
     ROW(gprof_text_format)        \

@@ -109,7 +109,8 @@ static struct text label_of(struct text line)
 
     const struct text word = text_take_word(&rest);
     const bool is_step = text_starts(word, "#") && word.length > 1 && is_digit(word.at[1]);
-    const bool is_source = text_ends(word, ":") && !is_digit(*word.at);
+    const bool is_json_key = text_ends(word, "\":");
+    const bool is_source = text_ends(word, ":") && !is_digit(*word.at) && !is_json_key;
     return is_step || is_source || text_is(word, ">") ? word : TEXT("");
 }
 

@@ -10,6 +10,12 @@ void json_start(struct json *json, struct input *input)
     input->line = 0;
 }
 
+void json_start_document(struct json *json, struct input *input)
+{
+    input->at = json_find_document(input_unread(input)).at;
+    json_start(json, input);
+}
+
 void json_stop(struct json *json)
 {
     vec_free(&json->string);
@@ -36,13 +42,23 @@ static bool cut_off(struct json *json)
     return json_require(json, false);
 }
 
+/* The next quote, backslash or NUL. The window's padding is the last. */
+static inline const char *find_string_stop(const char *at)
+{
+    for (;; at += BLOCK_BYTES) {
+        const uint64_t stops =
+            find_in_block(at, '"') | find_in_block(at, '\\') | find_in_block(at, '\0');
+        if (stops)
+            return at + __builtin_ctzll(stops);
+    }
+}
+
 /* From an opening quote `*length` bytes into the unread input, to just past the closing one. */
 static inline bool measure_string(struct json *json, size_t *length, bool *has_escapes)
 {
     struct input *input = json->input;
     for (size_t i = *length + 1;;) {
-        while (input->at[i] != '"' && input->at[i] != '\\' && input->at[i] != '\0')
-            i++;
+        i = (size_t)(find_string_stop(input->at + i) - input->at);
         if (input->at[i] == '"') {
             *length = i + 1;
             return true;
@@ -101,7 +117,7 @@ bool json_string(struct json *json, struct text *string)
     return take_string(json, string);
 }
 
-bool json_next_key(struct json *json, struct text *key)
+bool json_next_key_slowly(struct json *json, struct text *key)
 {
     json_take(json, ',');
     if (json_take(json, '}') || !take_string(json, key))
@@ -115,6 +131,18 @@ bool json_next_key(struct json *json, struct text *key)
     if (key->at != json->string.at)
         *key = keep(json, *key);
     return json_require(json, json_take(json, ':'));
+}
+
+int json_next_known_key_slowly(struct json *json, const struct text *keys, int count)
+{
+    struct text key;
+    if (!json_next_key(json, &key))
+        return -1;
+
+    for (int i = 0; i < count; i++)
+        if (text_equal(key, (struct text){keys[i].at + 1, keys[i].length - 3}))
+            return i;
+    return count;
 }
 
 static bool ends_token(char c)
@@ -174,6 +202,41 @@ bool json_decimal(struct json *json, struct decimal *value)
         return false;
     json->input->at = rest.at;
     return true;
+}
+
+bool json_scaled(struct json *json, int shift, int64_t *value)
+{
+    /* Most are small integers, which need no decimal. */
+    enum { SAFE_SHIFT = 3 };
+    const uint64_t safe_limit = INT64_MAX / 1000;
+    struct text rest = number_window(json);
+    uint64_t whole;
+    if (shift >= 0 && shift <= SAFE_SHIFT && text_take_unsigned(&rest, &whole) &&
+        whole <= safe_limit && ends_token(*rest.at)) {
+        json->input->at = rest.at;
+        *value = (int64_t)(whole * power_of_ten((unsigned)shift));
+        return true;
+    }
+
+    struct decimal number;
+    return json_decimal(json, &number) &&
+           json_require(json, decimal_scale(number, shift, value) && *value != INT64_MIN);
+}
+
+bool json_string_if_any(struct json *json, struct text *string)
+{
+    if (json_peek(json) == '"')
+        return take_string(json, string);
+    json_skip(json);
+    return false;
+}
+
+bool json_open_if_any(struct json *json, char bracket)
+{
+    if (json_take(json, bracket))
+        return true;
+    json_skip(json);
+    return false;
 }
 
 bool json_take_null(struct json *json)

@@ -20,6 +20,8 @@ struct json {
 
 /* Places in messages are byte offsets from here on. */
 void json_start(struct json *json, struct input *input);
+/* The same at the document's first bracket, which may be below other text. */
+void json_start_document(struct json *json, struct input *input);
 void json_stop(struct json *json);
 
 char json_peek_slowly(struct json *json);
@@ -65,20 +67,80 @@ static inline bool json_next_item(struct json *json)
     return !json_take(json, ']') && json_require(json, json_peek(json) != '\0');
 }
 
+bool json_next_key_slowly(struct json *json, struct text *key);
+int json_next_known_key_slowly(struct json *json, const struct text *keys, int count);
+
 /* Moves to the next value of an object. False once its '}' has been taken. The key, like any
  * string, is valid until the cursor is next used. */
-bool json_next_key(struct json *json, struct text *key);
+static inline bool json_next_key(struct json *json, struct text *key)
+{
+    /* Nearly every key is short and plain, and the window's padding makes it safe to look ahead. */
+    const char *at = json->input->at;
+    at += *at == ',';
+    at += *at == ' ';
+    if (*at != '"' || json->failed)
+        return json_next_key_slowly(json, key);
+
+    at++;
+    const uint64_t stops = find_in_block(at, '"') | find_in_block(at, '\\') | 1U << BLOCK_BYTES;
+    const size_t length = (size_t)__builtin_ctzll(stops);
+    if (at[length] != '"' || at[length + 1] != ':')
+        return json_next_key_slowly(json, key);
+
+    *key = (struct text){at, length};
+    json->input->at = at + length + 2;
+    return true;
+}
+
+#define JSON_KEY(name)                    \
+    {                                     \
+        "\"" name "\":", sizeof(name) + 2 \
+    }
+
+/* As json_next_key(), for a reader that knows its keys. It gives the index of the one that comes,
+ * `count` for any other, and -1 at the object's end. Each key is a JSON_KEY().
+ * Comparing with constants lets the processor run ahead, where it must wait for a search. */
+static inline __attribute__((always_inline)) int
+json_next_known_key(struct json *json, const struct text *keys, int count)
+{
+    const char *at = json->input->at;
+    if (*at == ',')
+        at += at[1] == ' ' ? 2 : 1;
+
+#pragma GCC unroll 16
+    for (int i = 0; i < count; i++) {
+        if (memcmp(at, keys[i].at, keys[i].length) == 0 && !json->failed) {
+            json->input->at = at + keys[i].length;
+            return i;
+        }
+    }
+    if (json_take(json, '}'))
+        return -1;
+    return json_next_known_key_slowly(json, keys, count);
+}
 
 bool json_string(struct json *json, struct text *string);
 /* Exact over all 64 bits. A fraction or exponent is taken if the value is whole. */
 bool json_integer(struct json *json, int64_t *value);
 bool json_double(struct json *json, double *value);
 bool json_decimal(struct json *json, struct decimal *value);
+/* The number times 10^shift, rounded. It fails if that does not fit. */
+bool json_scaled(struct json *json, int shift, int64_t *value);
 /* Takes a null if one comes next. */
 bool json_take_null(struct json *json);
 /* Replaces the buffer's contents with a string, or with nothing for a null. */
 bool json_string_into(struct json *json, struct buffer *buffer);
 bool json_skip(struct json *json);
+
+/* For a value that is of use only if it has the usual type. Each skips any other, and is false. */
+bool json_string_if_any(struct json *json, struct text *string);
+bool json_open_if_any(struct json *json, char bracket);
+
+static inline bool json_at_number(struct json *json)
+{
+    const char first = json_peek(json);
+    return is_digit(first) || first == '-';
+}
 
 /* The text of the next value, which is left unread. */
 bool json_extent(struct json *json, struct text *value);

@@ -240,8 +240,7 @@ void contents_read(struct contents *contents, struct load *load)
     *contents = (struct contents){0};
     builder_start(&contents->stacks, load->functions, NULL);
     struct reader reader = {.load = load, .contents = contents};
-    load->input->at = json_find_document(input_unread(load->input)).at;
-    json_start(&reader.json, load->input);
+    json_start_document(&reader.json, load->input);
     json_open(&reader.json, '{');
     for (struct text key; json_next_key(&reader.json, &key);)
         read_field(&reader, key);

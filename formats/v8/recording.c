@@ -1,31 +1,10 @@
 #include "formats/v8/recording.h"
 
 #include "base/arithmetic.h"
-#include "formats/v8/call_frame.h"
 
-/* The powers of ten that lead to nanoseconds. */
-enum { FROM_MICROSECONDS = 3, FROM_SECONDS = 9 };
-
-/* A node whose closing brace is still to come. */
-struct open_node {
-    uint32_t index;
-    bool in_children;
-    struct call_frame frame; /* for the old layout */
-};
-
-struct reader {
-    struct json json;
-    struct v8_recording *recording;
-    struct call_frames frames;
-    VEC(struct open_node) path;
-    size_t open_objects; /* the document, and the wrappers in it */
-    struct decimal start, end;
-    bool has_start, has_end, has_deltas, is_old_layout;
-};
-
-static void open_node(struct reader *reader)
+static void open_node(struct v8_reader *reader)
 {
-    if (!json_open(&reader->json, '{'))
+    if (!json_open(reader->json, '{'))
         return;
     const struct recorded_node node = {.id = UNSTATED,
                                        .function = NO_ID,
@@ -35,25 +14,25 @@ static void open_node(struct reader *reader)
     vec_push(&reader->path, (struct open_node){.index = index, .frame = NO_CALL_FRAME});
 }
 
-static void close_node(struct reader *reader)
+static void close_node(struct v8_reader *reader)
 {
     const struct open_node *open = &reader->path.at[--reader->path.count];
     struct recorded_node *node = &reader->recording->nodes.at[open->index];
-    const bool is_described = !reader->json.failed || open->in_children;
+    const bool is_described = !reader->json->failed || open->in_children;
     if (node->function == NO_ID && is_described)
         node->function = call_frame_function(&reader->frames, &open->frame);
 }
 
-static void read_link(struct reader *reader, uint32_t node, bool names_parent)
+static void read_link(struct v8_reader *reader, uint32_t node, bool names_parent)
 {
     int64_t id;
-    if (!json_take_null(&reader->json) && json_integer(&reader->json, &id))
+    if (!json_take_null(reader->json) && json_integer(reader->json, &id))
         vec_push(&reader->recording->links, (struct link){id, node, names_parent});
 }
 
-static void read_line_ticks(struct reader *reader, uint32_t node)
+static void read_line_ticks(struct v8_reader *reader, uint32_t node)
 {
-    struct json *json = &reader->json;
+    struct json *json = reader->json;
     json_open(json, '[');
     while (json_next_item(json) && json_open(json, '{')) {
         int64_t line = 0, ticks = 0;
@@ -71,17 +50,17 @@ static void read_line_ticks(struct reader *reader, uint32_t node)
     }
 }
 
-static void read_node_field(struct reader *reader, struct open_node *open, struct text key)
+static void read_node_field(struct v8_reader *reader, struct open_node *open, struct text key)
 {
-    struct json *json = &reader->json;
+    struct json *json = reader->json;
     struct recorded_node *node = &reader->recording->nodes.at[open->index];
     if (text_is(key, "id"))
         json_integer(json, &node->id);
     else if (text_is(key, "callFrame"))
         node->function = call_frame_read(&reader->frames, json);
-    else if (text_is(key, "hitCount"))
+    else if (text_is(key, "hitCount") || text_is(key, "selfSize"))
         json_require(json,
-                     json_take_null(json) || (json_integer(json, &node->hits) && node->hits >= 0));
+                     json_take_null(json) || (json_integer(json, &node->self) && node->self >= 0));
     else if (text_is(key, "children"))
         open->in_children = !json_take_null(json) && json_open(json, '[');
     else if (text_is(key, "parent"))
@@ -93,9 +72,9 @@ static void read_node_field(struct reader *reader, struct open_node *open, struc
 }
 
 /* Reads one node, and in the old layout all that are nested in it. */
-static void read_node(struct reader *reader)
+static void read_node(struct v8_reader *reader)
 {
-    struct json *json = &reader->json;
+    struct json *json = reader->json;
     open_node(reader);
     while (reader->path.count) {
         struct open_node *open = vec_last(&reader->path);
@@ -113,28 +92,32 @@ static void read_node(struct reader *reader)
     }
 }
 
-static void read_nodes(struct reader *reader)
+static void read_nodes(struct v8_reader *reader)
 {
-    json_open(&reader->json, '[');
-    while (json_next_item(&reader->json))
+    json_open(reader->json, '[');
+    while (json_next_item(reader->json))
         read_node(reader);
 }
 
-static void read_samples(struct json *json, integer_vec *samples)
+/* A heap profile's samples are objects. Their sizes do not add up to the nodes', and are not read.
+ */
+static void read_samples(struct json *json, integer_vec *nodes)
 {
     json_open(json, '[');
-    for (int64_t id; json_next_item(json) && json_integer(json, &id);)
-        vec_push(samples, id);
+    while (json_next_item(json)) {
+        int64_t id;
+        if (json_peek(json) == '{')
+            json_skip(json);
+        else if (json_integer(json, &id))
+            vec_push(nodes, id);
+    }
 }
 
 static void read_times(struct json *json, integer_vec *times)
 {
-    struct decimal microseconds;
-    int64_t time = 0;
     times->count = 0;
     json_open(json, '[');
-    while (json_next_item(json) && json_decimal(json, &microseconds) &&
-           json_require(json, decimal_scale(microseconds, FROM_MICROSECONDS, &time)))
+    for (int64_t time; json_next_item(json) && json_scaled(json, FROM_MICROSECONDS, &time);)
         vec_push(times, time);
 }
 
@@ -144,45 +127,125 @@ static bool is_wrapper(struct text key)
     return text_is(key, "profile") || text_is(key, "result");
 }
 
-static void read_field(struct reader *reader, struct text key)
+static void read_field(struct v8_reader *reader, struct text key)
 {
-    struct json *json = &reader->json;
+    struct json *json = reader->json;
+    struct v8_recording *recording = reader->recording;
     if (text_is(key, "nodes")) {
         read_nodes(reader);
     } else if (text_is(key, "head")) {
-        reader->is_old_layout = true;
+        recording->is_nested = true;
         read_node(reader);
     } else if (text_is(key, "samples")) {
-        read_samples(json, &reader->recording->samples);
+        read_samples(json, &recording->samples.nodes);
     } else if (text_is(key, "timeDeltas") || text_is(key, "timestamps")) {
-        reader->has_deltas = text_is(key, "timeDeltas");
-        read_times(json, &reader->recording->times);
-    } else if (is_wrapper(key) && json_take(json, '{')) {
-        reader->open_objects++;
+        recording->has_deltas = text_is(key, "timeDeltas");
+        read_times(json, &recording->samples.times);
     } else if (text_is(key, "startTime")) {
-        reader->has_start = json_decimal(json, &reader->start);
+        recording->has_start = json_decimal(json, &recording->start);
     } else if (text_is(key, "endTime")) {
-        reader->has_end = json_decimal(json, &reader->end);
+        recording->has_end = json_decimal(json, &recording->end);
     } else {
         json_skip(json);
     }
 }
 
-/* Puts every time on one clock. */
-static void settle_times(const struct reader *reader, struct v8_recording *recording)
+static void read_profile(struct v8_reader *reader)
 {
-    const int shift = reader->is_old_layout ? FROM_SECONDS : FROM_MICROSECONDS;
-    integer_vec *times = &recording->times;
-    if (!reader->has_start || !decimal_scale(reader->start, shift, &recording->start))
-        recording->start = UNSTATED;
-    if (!reader->has_end || !decimal_scale(reader->end, shift, &recording->end) ||
-        (reader->has_deltas && recording->start == UNSTATED))
-        recording->end = UNSTATED;
-    if (reader->has_deltas) {
-        int64_t clock = recording->start == UNSTATED ? 0 : recording->start;
+    struct json *json = reader->json;
+    json_open(json, '{');
+
+    for (size_t open_objects = 1; open_objects > 0;) {
+        struct text key;
+        if (!json_next_key(json, &key))
+            open_objects--;
+        else if (!is_wrapper(key))
+            read_field(reader, key);
+        else if (json_take(json, '{'))
+            open_objects++;
+        else
+            json_skip(json);
+    }
+}
+
+void v8_read_chunk_field(struct v8_reader *reader, struct v8_recording *chunk, struct text key)
+{
+    struct json *json = reader->json;
+    const bool is_profile = text_is(key, "cpuProfile");
+    const bool is_deltas = text_is(key, "timeDeltas");
+    const bool is_start = text_is(key, "startTime");
+    const bool is_end = text_is(key, "endTime");
+    const char first = json_peek(json);
+    reader->recording = chunk;
+
+    /* Other events use some of these keys, for values of any type. */
+    if (is_profile && first == '{')
+        read_profile(reader);
+    else if (is_deltas && first == '[')
+        read_field(reader, TEXT("timeDeltas"));
+    else if ((is_start || is_end) && is_digit(first))
+        read_field(reader, is_start ? TEXT("startTime") : TEXT("endTime"));
+    else
+        json_skip(json);
+}
+
+void v8_reader_free(struct v8_reader *reader)
+{
+    call_frames_free(&reader->frames);
+    vec_free(&reader->path);
+}
+
+void v8_recording_append(struct v8_recording *recording, const struct v8_recording *chunk)
+{
+    const uint32_t first = (uint32_t)recording->nodes.count;
+    for (size_t i = 0; i < chunk->nodes.count; i++) {
+        struct recorded_node node = chunk->nodes.at[i];
+        if (node.parent != NO_ID)
+            node.parent += first;
+        vec_push(&recording->nodes, node);
+    }
+    for (size_t i = 0; i < chunk->links.count; i++) {
+        struct link link = chunk->links.at[i];
+        link.node += first;
+        vec_push(&recording->links, link);
+    }
+
+    /* A sample with no time would shift the times of all later ones. */
+    const struct v8_samples *samples = &chunk->samples;
+    for (size_t i = 0; i < MIN(samples->nodes.count, samples->times.count); i++) {
+        vec_push(&recording->samples.nodes, samples->nodes.at[i]);
+        vec_push(&recording->samples.times, samples->times.at[i]);
+    }
+    recording->damaged |= samples->nodes.count != samples->times.count;
+    recording->has_deltas |= chunk->has_deltas;
+
+    if (chunk->has_start && !recording->has_start) {
+        recording->has_start = true;
+        recording->start = chunk->start;
+    }
+    if (chunk->has_end) {
+        recording->has_end = true;
+        recording->end = chunk->end;
+    }
+}
+
+void v8_recording_settle(struct v8_recording *recording)
+{
+    const int shift = recording->is_nested ? FROM_SECONDS : FROM_MICROSECONDS;
+    struct v8_samples *samples = &recording->samples;
+    integer_vec *times = &samples->times;
+
+    if (!recording->has_start || !decimal_scale(recording->start, shift, &samples->start))
+        samples->start = UNSTATED;
+    if (!recording->has_end || !decimal_scale(recording->end, shift, &samples->end) ||
+        (recording->has_deltas && samples->start == UNSTATED))
+        samples->end = UNSTATED;
+
+    if (recording->has_deltas) {
+        int64_t clock = samples->start == UNSTATED ? 0 : samples->start;
         for (size_t i = 0; i < times->count; i++)
             times->at[i] = clock = saturating_add(clock, times->at[i]);
-    } else if (times->count == recording->samples.count + 1) {
+    } else if (times->count == samples->nodes.count + 1) {
         /* The one timestamp too many is the start of the recording. */
         memmove(times->at, times->at + 1, --times->count * sizeof *times->at);
     }
@@ -191,25 +254,17 @@ static void settle_times(const struct reader *reader, struct v8_recording *recor
 void v8_recording_read(struct v8_recording *recording, struct load *load)
 {
     *recording = (struct v8_recording){0};
-    struct reader reader = {.recording = recording, .frames.functions = load->functions};
-    load->input->at = json_find_document(input_unread(load->input)).at;
-    json_start(&reader.json, load->input);
-    json_open(&reader.json, '{');
+    struct json json;
+    struct v8_reader reader = {
+        .json = &json, .frames.functions = load->functions, .recording = recording};
+    json_start_document(&json, load->input);
+    read_profile(&reader);
 
-    for (reader.open_objects = 1; reader.open_objects > 0;) {
-        struct text key;
-        if (json_next_key(&reader.json, &key))
-            read_field(&reader, key);
-        else
-            reader.open_objects--;
-    }
-
-    recording->damaged = reader.json.failed;
-    settle_times(&reader, recording);
-    json_warn_at_end(&reader.json, load);
-    json_stop(&reader.json);
-    call_frames_free(&reader.frames);
-    vec_free(&reader.path);
+    recording->damaged = json.failed;
+    v8_recording_settle(recording);
+    json_warn_at_end(&json, load);
+    json_stop(&json);
+    v8_reader_free(&reader);
 }
 
 bool v8_is_wrapped(struct text json)
@@ -223,6 +278,7 @@ void v8_recording_free(struct v8_recording *recording)
     vec_free(&recording->nodes);
     vec_free(&recording->links);
     vec_free(&recording->line_ticks);
-    vec_free(&recording->samples);
-    vec_free(&recording->times);
+    vec_free(&recording->samples.nodes);
+    vec_free(&recording->samples.times);
+    *recording = (struct v8_recording){0};
 }

@@ -20,6 +20,12 @@ struct named {
 /* By the first text, then the second, then the id. */
 void sort_named(struct named *items, size_t count);
 
+/* A key that puts the smallest value first. */
+static inline uint64_t key_ascending(int64_t value)
+{
+    return (uint64_t)value - (uint64_t)INT64_MIN;
+}
+
 /* A key that puts the largest value first. */
 static inline uint64_t key_descending(int64_t value)
 {

@@ -1,4 +1,4 @@
-"""V8 CPU profiles, and the files of V8 and Chrome that are refused."""
+"""V8's CPU and heap profiles."""
 import collections
 import json
 import random
@@ -138,11 +138,23 @@ class Damage(TestCase):
         self.assertIn("cycle", flat.messages)
 
     def test_refusals(self):
-        chunk = {"ph": "P", "pid": 1, "args": {"cpuProfile": flat_profile(frame("a"))}}
-        for message, contents in [
-                ("V8 heap", {"head": {"callFrame": frame("(root)"), "selfSize": 0}, "samples": []}),
-                ("V8 heap", {"snapshot": {"meta": {"node_fields": []}}, "nodes": []}),
-                ("Chrome trace", {"traceEvents": [chunk]}),
-                ("Chrome trace", [chunk]),
-                ("not a profile", {"nodes": [1], "samples": [2]})]:
+        for message, contents in [("V8 heap snapshot", {"snapshot": {"meta": {"node_fields": []}}, "nodes": []}),
+                                  ("not a profile", {"nodes": [1], "samples": [2]})]:
             self.assert_refused(message, stdin=json.dumps(contents).encode())
+
+
+class Heap(TestCase):
+    def test_real_profile(self):
+        flat = report("flat", "--strict", DATA / "heapprofile" / "node.heapprofile")
+        self.assertEqual((flat["metric"], flat["unit"], flat["total"]), ("live", "bytes", 263680))
+
+    def test_sizes_are_the_nodes_and_not_the_samples(self):
+        inner = {"callFrame": frame(""), "selfSize": 30, "children": []}
+        head = {"callFrame": frame("(root)"), "selfSize": 0,
+                "children": [{"callFrame": frame("a"), "selfSize": 4, "children": [inner]}]}
+        profile = {"samples": [{"size": 999, "nodeId": 2, "ordinal": n} for n in range(4000)], "head": head}
+        self.assertEqual(read("tree", profile, "--strict").costs(), {"a": (4, 34), "a > (anonymous)": (30, 30)})
+
+        cut = json.dumps({"head": head}).partition('"selfSize": 30')[0]
+        flat = report("flat", stdin=cut.encode())
+        self.assertEqual((flat["total"], flat["exact"]), (4, False))

@@ -1,0 +1,88 @@
+/* A trace in Chrome's event format, as it is written. Events come in any order, so they are listed
+ * by thread first, and nested later. All times are nanoseconds on the file's own clock. */
+#ifndef FORMATS_TRACE_TRACE_H
+#define FORMATS_TRACE_TRACE_H
+
+#include "base/sort.h"
+#include "formats/scan/tally.h"
+#include "formats/v8/recording.h"
+#include "model/builder.h"
+
+/* A stretch of time that one thread spent in an event. */
+struct slice {
+    struct time_range range;
+    function_id function;
+    function_id detail; /* what it worked on, such as a header; or NO_ID */
+};
+
+/* One end of an event that is written as two. */
+struct edge {
+    int64_t time;
+    function_id function; /* NO_ID for an end with no name */
+    uint32_t partner;     /* a thread's own: the slice that a beginning made. Else the pair's key */
+    bool is_end;
+};
+
+typedef VEC(struct edge) edge_vec;
+
+/* A process, thread or event is known by a number or by a string. */
+struct trace_id {
+    int64_t number;
+    int64_t is_string; /* then `number` is in the trace's `strings`. Wide, to leave no padding */
+};
+
+struct trace_thread {
+    struct trace_id process, id;
+    struct text name;
+    VEC(struct slice)
+    slices; /* in the order of the file; one that has not ended ends at INT64_MAX */
+    edge_vec edges;
+    struct v8_samples samples; /* of the trace's "stackFrames" */
+    bool is_sampled;
+};
+
+/* The chunks of one CPU profile, joined. */
+struct trace_profile {
+    uint32_t thread;
+    int64_t first_time; /* of its first event */
+    struct v8_recording recording;
+};
+
+struct trace {
+    struct interner strings;
+    struct interner thread_keys;
+    VEC(struct trace_thread) threads; /* by key; a process's name is in a thread with NO_THREAD */
+    struct interner profile_keys;
+    VEC(struct trace_profile) profiles; /* by key */
+    struct v8_recording stack_frames;
+    edge_vec async_edges;
+    int64_t end; /* the latest time in any event that has a length */
+    bool damaged;
+};
+
+#define NO_THREAD ((struct trace_id){-1, true})
+
+/* Reads as much as can be trusted, and warns of the rest. */
+void trace_read(struct trace *trace, struct load *load);
+void trace_free(struct trace *trace);
+
+/* Finds or makes a thread, and gives its index. */
+uint32_t trace_thread(struct trace *trace, struct trace_id process, struct trace_id id);
+
+/* Gives the slices that a thread's beginnings made their ends, or else the end of the trace.
+ * Returns how many had no end. */
+size_t slices_close(struct trace_thread *thread, int64_t trace_end);
+
+/* Nests a thread's slices by time, and adds a sample for each stretch in which the stack stays the
+ * same. `cut` counts the slices that had to be shortened. */
+void slices_add_samples(const struct trace_thread *thread, label_set labels,
+                        struct builder *builder, struct tally *cut);
+
+/* Adds the asynchronous events, and the slices that are phases of the run or that a thread's
+ * samples stand in for. `origin` is the time that becomes 0. */
+void trace_add_spans(const struct trace *trace, int64_t origin, struct load *load);
+
+/* The indexes of the edges in order of time, to be freed. Those of one time keep their order. */
+struct keyed *edges_by_time(const edge_vec *edges);
+
+#endif
