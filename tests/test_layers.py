@@ -49,13 +49,13 @@ class Layers(unittest.TestCase):
 def field_uses(code):
     """Each use of a field of anything that `code` declares as a builder, or that is called one."""
     code = re.sub(r'(?s)/\*.*?\*/|"(?:\\.|[^"\\\n])*"', "", code)
-    names = {"builder", *re.findall(r"struct (?:graph_)?builder \*?(\w+)", code)}
-    return re.findall(rf"\b(?:{'|'.join(names)})\s*(?:\.|->)\s*\w+", code)
+    uses = [r"builder(?:\.|->)"]
+    for star, name in re.findall(r"struct (?:graph_)?builder (\*?)(\w+)", code):
+        uses.append(name + ("->" if star else r"\."))
+    return re.findall(rf"\b(?:{'|'.join(uses)})\w+", code)
 
 
 class Builders(unittest.TestCase):
-    UNCONVERTED = ("perf", "callgrind", "pprof", "speedscope", "v8", "ghc/eventlog")
-
     def test_the_check_sees_fields_and_only_those(self):
         code = """#include "model/builder.h"
                   struct builder *sink; sink->count++; reader->builder.full; builder_add(&reader->builder);"""
@@ -64,6 +64,5 @@ class Builders(unittest.TestCase):
     def test_readers_use_only_a_builders_functions(self):
         paths = [*(ROOT / "formats").rglob("*.[ch]"), *(ROOT / "src" / "document").rglob("*.[ch]")]
         wrong = [f"{path.relative_to(ROOT)}: {use}" for path in paths
-                 for use in field_uses(path.read_text(encoding="utf-8"))
-                 if not any(path.is_relative_to(ROOT / "formats" / name) for name in self.UNCONVERTED)]
+                 for use in field_uses(path.read_text(encoding="utf-8"))]
         self.assertEqual(wrong, [])

@@ -12,7 +12,8 @@ static inline const char *skip_blanks(const char *at)
     return at;
 }
 
-/* Returns what follows the number, or NULL. Too many digits wrap around. */
+/* Returns what follows the number, or NULL. Too many digits wrap around. Checking no lengths
+ * loads a 29 MB file in 215 ms, against 232 ms with text_take_unsigned(). */
 static inline const char *scan_number(const char *at, uint64_t *number)
 {
     if (!is_digit(*at))

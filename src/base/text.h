@@ -132,7 +132,7 @@ static inline struct text text_trim(struct text text)
 }
 
 /* Removes leading decimal digits. False, with `text` unchanged, for none or on overflow. Every
- * reader's integers come through here. */
+ * reader's integers come through here, but for two fast paths that cite their gain. */
 static inline bool text_take_unsigned(struct text *text, uint64_t *value)
 {
     enum { SAFE_DIGITS = 19 };

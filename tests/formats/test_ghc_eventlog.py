@@ -3,7 +3,7 @@ import collections
 import random
 import struct
 
-from support import DATA, TestCase, report
+from support import DATA, TestCase, report, run
 
 VARIABLE = 0xFFFF
 SIZES = {18: 14, 160: VARIABLE, 161: VARIABLE, 162: 8, 163: VARIABLE, 164: VARIABLE, 165: 8,
@@ -165,6 +165,7 @@ class Censuses(TestCase):
     def test_retainer_sets_lack_many(self):
         path = DATA / "ghc-eventlog" / "hr-many.eventlog"
         self.assertEqual([report(name, path)["exact"] for name in ("flat", "heap")], [False, False])
+        self.assertIn(b"the total is too low", run("--report", "heap", path).stdout)
         self.assertTrue(report("heap", stdin=log(heap_profile(5), BEGIN, band("MANY", 8), END))["exact"])
 
     def test_a_selector_that_matches_nothing_is_named(self):

@@ -156,6 +156,9 @@ static void describe(struct table *table, const struct table_request *request)
     buffer_printf(&table->caption, "by %s   peak ", heap->breakdown);
     amount_add(&table->caption, &heap_metric, peak);
     buffer_printf(&table->caption, "   census %zu of %zu", census_number, heap->censuses.count);
+    if (heap->lacks_a_band)
+        buffer_printf(&table->summary, "%s\n", heap->estimate);
+
     table->row_noun = "band";
     if (heap->censuses.count)
         add_status(&table->status, request);
