@@ -17,6 +17,8 @@ def numbers(contents, *arguments):
     """The format and every figure, from a pipe and so with no file name to go by."""
     info = report("info", "--strict", *EXECUTABLE, *arguments, "-", stdin=contents)
     view = "lifetimes" if info["format"] == "ghc-lifetimes" else "flat"
+    if info["format"] == "ghc-eventlog" and not info["metrics"]:
+        view = "runtime"
     rows = report(view, *EXECUTABLE, *arguments, "-", stdin=contents)["rows"]
     return info["format"], info["metrics"], [{key: value for key, value in row.items() if not isinstance(value, str)} for row in rows]
 

@@ -6,10 +6,11 @@ import shutil
 from screens.pty_test import PtyTest
 from support import DATA
 
-KEYS = [*"jjjkklllhhJKgG*CH12345tae=sI%LT[]bnNfdmMrpwuuUcvi\t\r\r\x12RD?Wy \x04\x02",
+KEYS = [*"jjjkklllhhJKgG*CH12345678tae=sI%LT[]bnNfdmMrpwuuUcvi\t\r\r\x12RD?Wy \x04\x02",
         "/a\r", "/e", "\\i\r", "\x1b\x1b[B", "x\r", "x\t\t\ry"]
 PROFILES = [["ghc-text/ledger.prof"], ["ghc-text/zero-p.prof"], ["ghc-eventlog/heap-hc.eventlog"],
             ["ghc-eventlog/threads-N2-pj.eventlog"], ["ghc-heap/heap-hc.hp"], ["ghc-lifetimes/synthetic.life"],
+            ["other/pipeline.eventlog.gz"], ["other/leak-hi.eventlog.gz"],
             ["llvm-text/context.proftext"], ["gprof-text/calls.txt"], ["callgrind/levels.out"], ["pstats/cprofile.prof"],
             ["folded/two-columns.folded"], ["pprof/go-cpu.pb"], ["perf-script/shop.txt"], ["other/search.prof"],
             ["--diff", "ghc-text/ledger.prof", "other/ledger-new.prof"], ["--diff", "gprof-text/calls.txt", "gprof-text/bsd.txt"],

@@ -7,12 +7,11 @@ enum { CAPABILITY_SET_BYTES = 4 };
 
 static void keep_latest(struct collector *collector, struct collecting_capability *capability)
 {
-    struct runtime *runtime = collector->runtime;
-    if (capability->has_ended && capability->leads) {
-        const struct time_range range = capability->latest.range;
-        vec_push(&runtime->collections, capability->latest);
-        runtime->collecting = saturating_add(runtime->collecting, range.end - range.start);
-    }
+    if (capability->has_ended && capability->leads)
+        vec_push(&collector->runtime->collections, capability->latest);
+    else if (capability->has_ended && !collector->logs_statistics && !collector->has_requests)
+        vec_push(&collector->unrequested, capability->latest);
+
     capability->has_started = capability->has_ended = capability->leads = false;
 }
 
@@ -24,11 +23,8 @@ static void start_collection(struct collector *collector, struct collecting_capa
     capability->latest =
         (struct collection){.range.start = event->nanoseconds, .generation = UNKNOWN_GENERATION};
 
-    /* Without statistics, the leader is known by its request. A runtime that is not threaded has
-     * one capability, which makes none. */
-    if (!collector->logs_statistics)
-        capability->leads =
-            capability->has_requested || (!collector->has_requests && event->capability == 0);
+    /* Without statistics, the leader is known by its request. */
+    capability->leads = capability->has_requested && !collector->logs_statistics;
     capability->has_requested = false;
 }
 
@@ -336,6 +332,24 @@ static void keep_first_totals(struct collector *collector,
         vec_push(&collector->runtime->sparks, capability->first_sparks);
 }
 
+static void finish_collections(struct collector *collector)
+{
+    struct runtime *runtime = collector->runtime;
+
+    /* A runtime that is not threaded has one capability, which makes no requests. */
+    for (size_t i = 0; !collector->has_requests && i < collector->unrequested.count; i++)
+        vec_push(&runtime->collections, collector->unrequested.at[i]);
+    if (runtime->collections.count == 0)
+        return;
+
+    runtime->has_collector = true;
+    qsort(runtime->collections.at, runtime->collections.count, sizeof(struct collection), by_start);
+    for (size_t i = 0; i < runtime->collections.count; i++) {
+        const struct time_range range = runtime->collections.at[i].range;
+        runtime->collecting = saturating_add(runtime->collecting, range.end - range.start);
+    }
+}
+
 void collector_finish(struct collector *collector, struct tracks *tracks)
 {
     struct runtime *runtime = collector->runtime;
@@ -343,23 +357,18 @@ void collector_finish(struct collector *collector, struct tracks *tracks)
         keep_latest(collector, &collector->capabilities.at[i]);
         keep_first_totals(collector, &collector->capabilities.at[i]);
     }
+    finish_collections(collector);
 
-    /* The program's exit ends a cycle after its mark. */
-    if (runtime->phases.count)
-        end_phase(collector, PHASE_CYCLE, vec_last(&runtime->phases)->range.end);
-
-    if (runtime->collections.count) {
-        qsort(runtime->collections.at, runtime->collections.count, sizeof(struct collection),
-              by_start);
-        runtime->has_collector = true;
-    }
     for (size_t i = 0; runtime->has_collector && i < runtime->capabilities.count; i++) {
         const uint32_t number = runtime->capabilities.at[i];
         vec_extend(&collector->capabilities, (size_t)number + 1);
         capability_add_activity(tracks, number, ACTIVITY_COLLECTING,
                                 &collector->capabilities.at[number].collecting);
     }
+
     if (runtime->phases.count) {
+        /* The program's exit ends a cycle after its mark. */
+        end_phase(collector, PHASE_CYCLE, vec_last(&runtime->phases)->range.end);
         qsort(runtime->phases.at, runtime->phases.count, sizeof(struct phase), by_start);
         add_phase_activity(tracks, runtime);
     }
@@ -375,6 +384,7 @@ void collector_free(struct collector *collector)
     for (size_t i = 0; i < collector->capabilities.count; i++)
         vec_free(&collector->capabilities.at[i].collecting.intervals);
     vec_free(&collector->capabilities);
+    vec_free(&collector->unrequested);
     vec_free(&collector->heap_size.points);
     vec_free(&collector->live.points);
     vec_free(&collector->allocated.points);

@@ -27,6 +27,7 @@ struct collector {
     struct runtime *runtime;
     bool logs_statistics; /* GHC does from 7.6 on */
     bool has_requests;
+    VEC(struct collection) unrequested; /* in a log without statistics, before any request */
     VEC(struct collecting_capability) capabilities;
 
     struct counter heap_size, live;

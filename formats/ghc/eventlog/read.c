@@ -191,6 +191,13 @@ static void explain_absence(struct reader *reader)
     free(reason);
 }
 
+/* The runtime skips the events of its shut-down if a foreign call is still under way. */
+static bool has_exited(const struct reader *reader)
+{
+    return reader->has_shut_down ||
+           (!reader->has_gap && collector_exit_time(&reader->collector) != NO_TIME);
+}
+
 /* The clock of a log that was restarted, or of a forked child, does not start at 0. */
 static struct time_range find_run(const struct reader *reader)
 {
@@ -199,7 +206,7 @@ static struct time_range find_run(const struct reader *reader)
         run.start = MIN(reader->first_time, reader->last_time);
 
     const int64_t exit_time = collector_exit_time(&reader->collector);
-    if (reader->has_shut_down && exit_time != NO_TIME)
+    if (has_exited(reader) && exit_time != NO_TIME)
         run.end = exit_time;
     return run;
 }
@@ -216,11 +223,12 @@ static void finish_runtime(struct reader *reader)
     document->tracks.extent = (struct time_range){runtime->run.start, reader->last_time + 1};
     document_state_number(document, "elapsed_nanoseconds", runtime->run.end - runtime->run.start);
 
-    const bool is_threaded = reader->is_threaded || reader->collector.has_requests;
-    scheduler_find_program(&reader->scheduler, is_threaded, reader->has_shut_down);
     scheduler_finish(&reader->scheduler, &document->tracks);
     collector_finish(&reader->collector, &document->tracks);
     markers_finish(&reader->markers, document->tracks.extent, &document->tracks);
+
+    const bool is_threaded = reader->is_threaded || reader->collector.has_requests;
+    scheduler_find_program(&reader->scheduler, is_threaded, has_exited(reader));
 }
 
 static bool finish(struct reader *reader)

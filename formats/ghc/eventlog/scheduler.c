@@ -2,8 +2,6 @@
 
 #include "formats/ghc/eventlog/capabilities.h"
 
-enum { STATUS_FINISHED = 5 };
-
 /* A full nursery (1), a full stack (2) and a yield (3) leave the thread able to run. */
 static enum thread_change state_after_stop(uint64_t status)
 {
@@ -23,7 +21,7 @@ static uint32_t add_thread(struct scheduler *scheduler, uint32_t number)
 {
     const struct haskell_thread added = {.number = number, .label = NO_ID};
     const uint32_t thread = (uint32_t)vec_push(&scheduler->runtime->threads, added);
-    vec_push(&scheduler->created, NO_TIME);
+    vec_push(&scheduler->lives, (struct thread_life){NO_TIME, NO_TIME});
     id_table_set(&scheduler->threads, number, thread);
     return thread;
 }
@@ -65,8 +63,8 @@ static void read_stop(struct scheduler *scheduler, struct scheduled_capability *
     }
     end_run(capability, state_after_stop(status), event->nanoseconds);
 
-    if (status == STATUS_FINISHED && scheduler->runtime->threads.at[thread].number == 1)
-        scheduler->first_thread_end = event->nanoseconds;
+    struct thread_life *life = &scheduler->lives.at[thread];
+    life->last_stop = MAX(life->last_stop, event->nanoseconds);
 }
 
 static void read_label(struct runtime *runtime, uint32_t thread, struct bytes *payload)
@@ -79,7 +77,7 @@ static void read_label(struct runtime *runtime, uint32_t thread, struct bytes *p
 void scheduler_read(struct scheduler *scheduler, struct event *event)
 {
     const uint32_t number = (uint32_t)bytes_big_endian(&event->payload, 4);
-    if (event->capability == NO_CAPABILITY || scheduler->created.count == HASKELL_THREAD_LIMIT)
+    if (event->capability == NO_CAPABILITY || scheduler->lives.count == HASKELL_THREAD_LIMIT)
         bytes_fail(&event->payload);
     if (event->payload.failed)
         return;
@@ -104,7 +102,7 @@ void scheduler_read(struct scheduler *scheduler, struct event *event)
         break;
     case EVENT_CREATE_THREAD:
         thread_log_add(&capability->log, event->nanoseconds, thread, THREAD_CREATED);
-        scheduler->created.at[thread] = event->nanoseconds;
+        scheduler->lives.at[thread].created = event->nanoseconds;
 
         /* The events of start-up itself are in a buffer that a killed program has not written. */
         scheduler->runtime->has_start_up |= number == 1;
@@ -130,42 +128,53 @@ void scheduler_break_off(struct scheduler *scheduler, uint32_t capability)
         break_off(&scheduler->capabilities.at[capability]);
 }
 
-/* The first thread that was created at or after `time`, or NO_ID. */
-static uint32_t first_created_from(const struct scheduler *scheduler, int64_t time)
+/* The thread of `main` is the runtime's first. In the threaded runtime the first only starts the
+ * I/O manager, and it is the next to be created after that. NO_ID if the log does not tell. */
+static uint32_t find_main_thread(const struct scheduler *scheduler, bool is_threaded)
 {
-    const int64_t *created = scheduler->created.at;
-    uint32_t first = NO_ID;
-    for (uint32_t thread = 0; thread < scheduler->created.count; thread++)
-        if (created[thread] >= time && (first == NO_ID || created[thread] < created[first]))
-            first = thread;
-    return first;
+    const struct thread_life *lives = scheduler->lives.at;
+    const uint32_t first = id_table_get(&scheduler->threads, 1);
+    if (first == NO_ID || lives[first].created == NO_TIME)
+        return NO_ID;
+    if (!is_threaded)
+        return first;
+
+    uint32_t next = NO_ID;
+    for (uint32_t thread = 0; thread < scheduler->lives.count; thread++) {
+        const int64_t created = lives[thread].created;
+        const bool follows =
+            thread != first && created != NO_TIME && created >= lives[first].last_stop;
+        if (follows && (next == NO_ID || created < lives[next].created))
+            next = thread;
+    }
+    return next;
 }
 
-/* No event marks the two ends of the program, but the runtime makes a thread at each. Start-up ends
- * where main's is created: the first one, or in the threaded runtime the first after thread 1 has
- * started the I/O manager. Exit begins with the last one, which flushes the standard handles. */
-void scheduler_find_program(struct scheduler *scheduler, bool is_threaded, bool has_shut_down)
+/* Where Haskell is a library, much more goes on after the first call into it. */
+static bool only_exit_follows(const struct runtime *runtime, int64_t time)
+{
+    enum { MOST_COLLECTIONS_AT_EXIT = 3 };
+    const size_t count = runtime->collections.count;
+    return count <= MOST_COLLECTIONS_AT_EXIT ||
+           runtime->collections.at[count - MOST_COLLECTIONS_AT_EXIT - 1].range.start < time;
+}
+
+/* No event marks the two ends of the program, but they are those of its main thread. */
+void scheduler_find_program(struct scheduler *scheduler, bool is_threaded, bool has_exited)
 {
     struct runtime *runtime = scheduler->runtime;
     runtime->program = runtime->run;
-    if (!runtime->has_start_up || (is_threaded && scheduler->first_thread_end == 0))
+    const uint32_t thread = find_main_thread(scheduler, is_threaded);
+    if (thread == NO_ID)
         return;
 
-    const uint32_t main =
-        first_created_from(scheduler, is_threaded ? scheduler->first_thread_end : 0);
-    if (main == NO_ID)
-        return;
+    if (runtime->threads.at[thread].label == NO_ID)
+        runtime->threads.at[thread].label = interner_add(&runtime->thread_labels, TEXT("main"));
 
-    const int64_t *created = scheduler->created.at;
-    runtime->program.start = MIN(created[main], runtime->run.end);
-    if (runtime->threads.at[main].label == NO_ID)
-        runtime->threads.at[main].label = interner_add(&runtime->thread_labels, TEXT("main"));
-
-    int64_t last_created = created[main];
-    for (size_t thread = 0; thread < scheduler->created.count; thread++)
-        last_created = MAX(last_created, created[thread]);
-    if (has_shut_down && last_created > created[main])
-        runtime->program.end = MIN(last_created, runtime->run.end);
+    const struct thread_life life = scheduler->lives.at[thread];
+    runtime->program.start = MIN(life.created, runtime->run.end);
+    if (has_exited && life.last_stop >= life.created && only_exit_follows(runtime, life.last_stop))
+        runtime->program.end = MIN(life.last_stop, runtime->run.end);
 }
 
 void scheduler_finish(struct scheduler *scheduler, struct tracks *tracks)
@@ -197,6 +206,6 @@ void scheduler_free(struct scheduler *scheduler)
         vec_free(&scheduler->capabilities.at[i].running.intervals);
     }
     vec_free(&scheduler->capabilities);
-    vec_free(&scheduler->created);
+    vec_free(&scheduler->lives);
     id_table_free(&scheduler->threads);
 }

@@ -14,13 +14,17 @@ struct scheduled_capability {
     int64_t since;
 };
 
+/* Either is NO_TIME if the log does not say. */
+struct thread_life {
+    int64_t created, last_stop;
+};
+
 /* Set `runtime` in a zeroed scheduler. */
 struct scheduler {
     struct runtime *runtime;
     VEC(struct scheduled_capability) capabilities;
-    struct id_table threads;  /* from the runtime's numbers */
-    VEC(int64_t) created;     /* by thread; NO_TIME if the log does not say */
-    int64_t first_thread_end; /* when the runtime's thread 1 finished; 0 if it did not */
+    struct id_table threads;       /* from the runtime's numbers */
+    VEC(struct thread_life) lives; /* by thread */
 };
 
 /* Takes an event that creates, runs, stops, wakes or labels a thread. */
@@ -32,8 +36,9 @@ uint32_t scheduler_current_thread(const struct scheduler *scheduler, uint32_t ca
 /* Ends the run of a capability's thread where its events break off. */
 void scheduler_break_off(struct scheduler *scheduler, uint32_t capability);
 
-/* Sets runtime.program. `has_shut_down` says that the log goes on to the end of the process. */
-void scheduler_find_program(struct scheduler *scheduler, bool is_threaded, bool has_shut_down);
+/* Sets runtime.program, once the collections are known. `has_exited` says that the log goes on to
+ * the end of the process. */
+void scheduler_find_program(struct scheduler *scheduler, bool is_threaded, bool has_exited);
 
 /* Hands the threads' logs to the runtime, and when each capability ran to the tracks. */
 void scheduler_finish(struct scheduler *scheduler, struct tracks *tracks);

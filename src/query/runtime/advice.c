@@ -89,7 +89,7 @@ static void advise_on_balance(struct buffer *lines, const struct runtime *runtim
 
     /* A server that mostly waits has no need of its other capabilities. */
     const int64_t most = figures->running.at[busiest];
-    if (ratio_of(most, total) < 0.9 || most < figures->mutator / 2)
+    if (ratio_of(most, total) < 0.9 || most < figures->mutator / 4)
         return;
 
     buffer_printf(lines, "Capability %u does %d%% of the work: share it out, or use +RTS -N1.\n",

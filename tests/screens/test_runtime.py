@@ -1,0 +1,26 @@
+"""The views of GHC's runtime."""
+from screens.tmux import ScreenTest
+
+
+class Runtime(ScreenTest):
+    def test_a_plain_log_opens_on_its_figures_and_pauses(self):
+        self.start(self.copy("other/pipeline.eventlog.gz"))
+        self.assert_screen("runtime")
+
+    def test_a_lock_is_one_key_away(self):
+        self.start(self.copy("other/pipeline.eventlog.gz"))
+        self.press("8")
+        self.wait_for(r"keep blocking on an MVar.*\n.*locked-worker-1\n +vRunning")
+        self.press("s", "s", "s")
+        self.wait_for(r"vSTM.*\n>.* 32.2 ms .* locked-feeder")
+
+    def test_a_narrow_screen_keeps_the_names_and_the_sorted_column(self):
+        self.start(self.copy("other/pipeline.eventlog.gz"), size=(60, 24))
+        self.press("8")
+        self.wait_for(r"vRunning +MVar +STM +Waits +Thread")
+        self.press("s")
+        self.wait_for(r"Running +vReady +MVar +STM +Thread")
+
+    def test_the_heap_chart_has_the_size_of_the_heap(self):
+        self.start(self.copy("other/leak-hi.eventlog.gz"))
+        self.assert_screen("heap-info-tables")
