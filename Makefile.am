@@ -153,9 +153,12 @@ libproftui_a_SOURCES = \
 	src/base/progress.c src/base/progress.h \
 	src/base/safe_file.c src/base/safe_file.h \
 	src/base/sort.c src/base/sort.h \
+	src/base/statistics.c src/base/statistics.h \
 	src/base/text.c src/base/text.h \
+	src/base/threads.c src/base/threads.h \
 	src/base/trend.c src/base/trend.h \
 	src/base/vec.c src/base/vec.h \
+	src/document/adopt.c src/document/adopt.h \
 	src/document/document.c src/document/document.h \
 	src/document/heap.c src/document/heap.h \
 	src/document/lifetimes.h \
@@ -179,6 +182,7 @@ libproftui_a_SOURCES = \
 	src/model/profile.c src/model/profile.h \
 	src/model/recorded.c src/model/recorded.h \
 	src/model/samples.c src/model/samples.h \
+	src/model/sides.c src/model/sides.h \
 	src/model/stack_batch.c src/model/stack_batch.h \
 	src/model/stacks.c src/model/stacks.h \
 	src/model/tracks.c src/model/tracks.h \
@@ -192,11 +196,15 @@ libproftui_a_SOURCES = \
 	src/names/perf_event.c src/names/perf_event.h \
 	src/query/compare/change.c src/query/compare/change.h \
 	src/query/compare/combine.c src/query/compare/combine.h \
+	src/query/compare/gate.c src/query/compare/gate.h \
+	src/query/compare/means.c src/query/compare/means.h \
 	src/query/compare/members.h \
 	src/query/compare/metric_pairing.c src/query/compare/metric_pairing.h \
 	src/query/compare/moves.c \
 	src/query/compare/namesakes.c \
+	src/query/compare/noise.c src/query/compare/noise.h \
 	src/query/compare/pairing.c src/query/compare/pairing.h \
+	src/query/compare/twins.c src/query/compare/twins.h \
 	src/query/filter/call_sites.c src/query/filter/call_sites.h \
 	src/query/filter/filter.c src/query/filter/filter.h \
 	src/query/filter/groups.c src/query/filter/groups.h \
@@ -262,12 +270,14 @@ libproftui_a_SOURCES = \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
 	src/session/function_choice.c src/session/function_choice.h \
+	src/session/loading.c src/session/loading.h \
 	src/session/selection_stages.c src/session/selection_stages.h \
 	src/session/session.c src/session/session.h \
 	src/session/source_file.c src/session/source_file.h \
 	src/session/source_fit.c src/session/source_fit.h \
 	src/session/source_search.c src/session/source_search.h \
 	src/session/successors.c src/session/successors.h \
+	src/session/sum.c src/session/sum.h \
 	src/symbols/binary.c src/symbols/binary.h \
 	src/symbols/binary_parts.h \
 	src/symbols/build_id.c src/symbols/build_id.h \
@@ -379,6 +389,7 @@ unit_tests_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/model_test.c \
 	tests/unit/outline_test.c \
+	tests/unit/statistics_test.c \
 	tests/unit/suites.h \
 	tests/unit/symbols_test.c \
 	tests/unit/table_test.c \

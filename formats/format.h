@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "document/document.h"
 #include "formats/input/input.h"
+#include "units/change.h"
 
 struct load_options {
     const char *executable; /* for gmon.out; may be NULL */
@@ -32,6 +33,11 @@ struct export
     const char *title;               /* the name of the file that it came from */
     struct output *output;           /* a writer may stop when draining fails, and still succeed */
     struct error *error;             /* for a profile that the format cannot hold */
+
+    /* For a comparison: the change in a node's self cost or total, or in that of TREE_ROOT, with
+     * its margin. */
+    struct change (*change_at)(const struct export *export, node_id node, bool self_only);
+    void *context; /* its own */
 };
 
 struct format {
@@ -45,6 +51,9 @@ struct format {
      */
     void (*locate)(struct buffer *location, const struct document *document,
                    const struct function *function);
+    /* Optional, in place of functions_add_all(): for a reader that chooses a file's functions by
+     * those that the session has already. */
+    function_id *(*join)(struct functions *shared, const struct functions *own);
     const char *refusal; /* in place of `read`: what the file is, and what to do instead */
     bool (*write)(const struct export *export);
     bool writes_one_metric;

@@ -39,10 +39,10 @@ static void remark_on_export(const struct settings *settings, const struct sessi
     if (!export_omits_baseline(analysis, format))
         return;
 
-    char *remark =
-        string_printf("%s cannot hold a comparison, so the export has only the new side; "
-                      "pprof, svg and text have both",
-                      format->name);
+    char *remark = string_printf(
+        "%s cannot hold a comparison, so the export has only the new side%s; "
+        "pprof, svg and text have both",
+        format->name, comparison_runs(analysis->shown) > 1 ? ", with its files added up" : "");
     say(remark);
     free(remark);
 }
@@ -104,7 +104,7 @@ static enum exit_status run_session(const struct settings *settings, struct sess
     if (status == EXIT_DONE)
         status = on_screen ? run_browser(settings, session, &plan, error)
                            : batch_run(settings, session, &plan, error);
-    if (status == EXIT_DONE && settings->export_path)
+    if ((status == EXIT_DONE || status == EXIT_REGRESSION) && settings->export_path)
         remark_on_export(settings, session, &plan.analysis);
     terminal_stop();
     plan_free(&plan);
@@ -141,6 +141,9 @@ static enum exit_status run(const struct settings *settings, struct error *error
 {
     if (settings_ask_for_description(settings))
         return describe_program(settings);
+    if (!settings_check_sides(settings, error))
+        return settings_have_gate(settings) ? EXIT_FAILED : EXIT_USAGE;
+
     struct session session = {.inputs = settings->inputs,
                               .baseline_inputs = settings->baseline_inputs};
     const enum exit_status status = run_session(settings, &session, error);

@@ -18,7 +18,7 @@ def run(*args, stdin=b"", **options):
     """Runs proftui with the given bytes on standard input; its output stays bytes."""
     result = subprocess.run([PROFTUI, *map(str, args)], input=stdin, capture_output=True,
                             timeout=120, check=False, **options)
-    assert result.returncode in (0, 1, 2), (args, result.returncode, result.stderr[-3000:])
+    assert result.returncode in (0, 1, 2, 3), (args, result.returncode, result.stderr[-3000:])
     assert not SANITIZER_REPORT.search(result.stderr), (args, result.stderr[-3000:])
     assert b"proftui has misread" not in result.stderr, (args, result.stderr[-3000:])
     return result

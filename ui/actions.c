@@ -78,6 +78,7 @@ static const struct binding bindings[] = {
     {NULL, "copy", "y", {'y'}, "copy the stack to the clipboard (OSC 52)", .handler = copy_stack, .applies = has_costs},
     {NULL, "reload", "R", {'R'}, "reload, keeping the place and the filters", .handler = reload},
     {NULL, "compare", "D", {'D'}, "compare with the previous load or --diff's baseline, or stop", .handler = toggle_comparison},
+    {NULL, "scale", "S", {'S'}, "scale the baseline to the new total, or stop", .handler = toggle_scale},
 
     {"Program", "help", "?", {'?'}, "this help; / searches it", .handler = toggle_help},
     {NULL, NULL, ":", {':'}, "run any action or option by its name", .handler = start_named_command},

@@ -1,6 +1,7 @@
 #include "ui/heading.h"
 
 #include "base/arithmetic.h"
+#include "query/compare/noise.h"
 #include "ui/widgets/tab_line.h"
 #include "units/amount.h"
 
@@ -12,15 +13,14 @@ enum {
 static void add_compared_total(struct buffer *out, const struct profile *whole, metric_id id)
 {
     const struct metric *metric = &whole->metrics.at[id];
-    const struct change change =
-        change_of(profile_total(whole, profile_baseline(whole, id)), profile_total(whole, id));
+    const struct change change = noise_test_total(whole, id);
 
     amount_add(out, metric, change.before);
     buffer_add_string(out, " -> ");
     amount_add(out, metric, change.after);
     buffer_add_string(out, " (");
-    change_add_ratio(out, (struct change){change.before, change.after, true});
-    buffer_add_string(out, change_is_noise(whole, id, change) ? ", noise?)" : ")");
+    change_add_ratio(out, change);
+    buffer_add_string(out, change_is_noise(change) ? ", noise?)" : ")");
 }
 
 /* With several processors, the time that was spent is more than the time that went by. */
@@ -130,6 +130,20 @@ static void add_census(struct buffer *out, const struct recipe *recipe, const st
         buffer_printf(out, " against %zu", recipe->base_census + 1);
 }
 
+/* Two parts of one run are not counted as runs. */
+static void add_comparison(struct buffer *out, const struct ui_state *ui)
+{
+    const struct profile *shown = ui->analysis.shown;
+    buffer_add_string(out, ", ");
+    if (analysis_baseline(&ui->analysis, ui->session) || sides_have_spread(shown->sides))
+        sides_add_runs(out, shown);
+    else
+        buffer_add_string(out, "compared");
+
+    if (comparison_is_scaled(shown))
+        buffer_add_string(out, ", scaled");
+}
+
 /* Such as "time, % of all". */
 static void add_mode(struct buffer *out, const struct ui_state *ui)
 {
@@ -150,7 +164,7 @@ static void add_mode(struct buffer *out, const struct ui_state *ui)
     /* A census leaves no room to mention the usual share. */
     const bool mentions_share = !recipe->shows_census || ui->share != SHARE_OF_ALL;
     if (ui->analysis.shown->compared)
-        buffer_add_string(out, ", compared");
+        add_comparison(out, ui);
     else if (state_metric(ui)->kind == METRIC_COST && mentions_share)
         buffer_printf(out, ", %s", shares[ui->share]);
 }

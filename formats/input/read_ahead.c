@@ -1,9 +1,7 @@
 #include "formats/input/read_ahead.h"
 
 #include "base/progress.h"
-
-#include <pthread.h>
-#include <signal.h>
+#include "base/threads.h"
 
 enum { CHUNKS = 8, CHUNK_BYTES = 256 << 10 };
 
@@ -145,21 +143,6 @@ static void stop(struct source *source)
     release(ahead);
 }
 
-/* The terminal's signals have handlers that belong on the first thread. */
-static bool start_worker(struct read_ahead *ahead)
-{
-    sigset_t held, usual;
-    sigemptyset(&held);
-    sigaddset(&held, SIGINT);
-    sigaddset(&held, SIGTSTP);
-    sigaddset(&held, SIGWINCH);
-
-    pthread_sigmask(SIG_BLOCK, &held, &usual);
-    const bool started = pthread_create(&ahead->worker, NULL, work, ahead) == 0;
-    pthread_sigmask(SIG_SETMASK, &usual, NULL);
-    return started;
-}
-
 struct input *read_ahead_open(input_opener *open, int descriptor, struct input_status *status)
 {
     struct read_ahead *ahead = memory_zeroed(1, sizeof *ahead);
@@ -171,7 +154,7 @@ struct input *read_ahead_open(input_opener *open, int descriptor, struct input_s
     pthread_mutex_init(&ahead->lock, NULL);
     pthread_cond_init(&ahead->moved, NULL);
 
-    if (start_worker(ahead))
+    if (thread_start(&ahead->worker, work, ahead))
         return input_from(&ahead->source, status);
     release(ahead);
     return NULL;

@@ -2,6 +2,7 @@
 #include "base/process.h"
 #include "base/progress.h"
 #include "formats/perf/locate.h"
+#include "formats/perf/script/namesakes.h"
 #include "formats/perf/script/read.h"
 
 #include <errno.h>
@@ -154,4 +155,5 @@ const struct format perf_data_format = {.name = "perf-data",
                                         .kind = "perf",
                                         .detect = detect,
                                         .read = read_perf_data,
+                                        .join = namesakes_join,
                                         .locate = perf_locate};

@@ -93,39 +93,41 @@ static void lay_out(struct flame *flame)
 
 static int64_t total_in(const struct flame *flame, metric_id column, node_id node)
 {
-    return node == TREE_ROOT ? tree_grand_total(flame->tree, column)
-                             : tree_total(flame->tree, column, node);
+    if (node == TREE_ROOT)
+        return profile_total(flame->profile, column);
+    return metric_round(flame->metric, tree_total(flame->tree, column, node));
 }
 
+/* A count's total is that of the whole subtree here, which no view has. */
 static struct change total_of(const struct flame *flame, node_id node)
 {
-    struct change total = {.after = total_in(flame, flame->export->metric, node)};
-    if (flame->profile->compared)
-        total.before = total_in(flame, baseline_column(flame), node);
+    const struct export *export = flame->export;
+    struct change total = {.after = total_in(flame, export->metric, node)};
+    if (!flame->profile->compared)
+        return total;
+    if (flame->metric->kind == METRIC_COST)
+        return export->change_at(export, node, false);
+
+    total.before = total_in(flame, baseline_column(flame), node);
     return total;
 }
 
 static struct change self_of(const struct flame *flame, node_id node)
 {
-    struct change self = {.after = tree_self(flame->tree, flame->export->metric, node)};
-    if (flame->profile->compared)
-        self.before = tree_self(flame->tree, baseline_column(flame), node);
+    if (!flame->profile->compared)
+        return change_of(0, tree_self(flame->tree, flame->export->metric, node));
 
+    struct change self = flame->export->change_at(flame->export, node, true);
     const struct change total = total_of(flame, node);
     self.on_both_sides = total.before && total.after;
     return self;
-}
-
-static bool is_noise(const struct flame *flame, struct change change)
-{
-    return change_is_noise(flame->profile, flame->export->metric, change);
 }
 
 /* The mark that the flame view gives a frame of a comparison; empty if it has not changed. */
 static const char *mark_of(const struct flame *flame, node_id node)
 {
     const struct change total = total_of(flame, node);
-    if (!flame->profile->compared || total.after == total.before || is_noise(flame, total))
+    if (!flame->profile->compared || total.after == total.before || change_is_noise(total))
         return "";
     return total.after > total.before ? "+" : "-";
 }
@@ -153,9 +155,11 @@ static void add_change(const struct flame *flame, struct change change)
 
     struct buffer difference = {0};
     change_add_amount(&difference, flame->metric, change);
+    if (sides_have_spread(flame->profile->sides))
+        change_add_margin(&difference, flame->metric, change, " +-");
     buffer_add_string(&difference, ", ");
     change_add_ratio(&difference, change);
-    if (is_noise(flame, change))
+    if (change_is_noise(change))
         buffer_add_string(&difference, ", within noise");
 
     buffer_add_string(out, " (");
@@ -332,12 +336,22 @@ static void start_text(struct buffer *out, const char *style, unsigned baseline)
     buffer_printf(out, "<text class=\"%s\" x=\"%d\" y=\"%u\">", style, MARGIN, baseline);
 }
 
+static void add_sides(const struct flame *flame)
+{
+    buffer_add_string(flame->out, sides_have_spread(flame->profile->sides) ? ", means of " : ", ");
+    sides_add_runs(flame->out, flame->profile);
+    if (comparison_is_scaled(flame->profile))
+        buffer_add_string(flame->out, ", baseline scaled");
+}
+
 static void add_heading(const struct flame *flame)
 {
     struct buffer *out = flame->out;
     unsigned baseline = HEADING_HEIGHT - MARGIN;
     start_text(out, "heading", baseline - MARGIN);
     escape_xml(out, text_of(flame->export->title));
+    if (flame->profile->compared)
+        add_sides(flame);
     buffer_add_string(out, "</text>\n");
     start_text(out, "remark", baseline);
     escape_xml(out, text_of(flame->metric->name));

@@ -24,6 +24,14 @@ struct text arena_keep(struct arena *arena, struct text text)
     return (struct text){copy, text.length};
 }
 
+void arena_absorb(struct arena *arena, struct arena *other)
+{
+    for (size_t i = 0; i < other->blocks.count; i++)
+        vec_push(&arena->blocks, other->blocks.at[i]);
+    other->blocks.count = 0;
+    arena_free(other);
+}
+
 void arena_free(struct arena *arena)
 {
     for (size_t i = 0; i < arena->blocks.count; i++)

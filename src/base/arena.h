@@ -14,6 +14,8 @@ struct arena {
 char *arena_take(struct arena *arena, size_t bytes);
 /* The copy has a NUL after it. */
 struct text arena_keep(struct arena *arena, struct text text);
+/* Takes over the strings of `other`, and leaves that empty. */
+void arena_absorb(struct arena *arena, struct arena *other);
 void arena_free(struct arena *arena);
 
 #endif

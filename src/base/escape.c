@@ -136,6 +136,82 @@ void escape_xml(struct buffer *out, struct text text)
         escape_plain(out, text_after(text, start));
 }
 
+static size_t most_backticks_together(struct text text)
+{
+    size_t most = 0, together = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        together = text.at[i] == '`' ? together + 1 : 0;
+        most = MAX(most, together);
+    }
+    return most;
+}
+
+/* A bar ends a cell even inside a code span, unless a backslash leads it. Parsers differ on a bar
+ * after two backslashes, so one of the text's own is spelled out there. */
+static void escape_bars(struct buffer *out, struct text text)
+{
+    for (const char *bar; text.length && (bar = memchr(text.at, '|', text.length));) {
+        const struct text before = text_between(text.at, bar);
+        escape_plain(out, before);
+        if (text_ends(before, "\\"))
+            buffer_add_string(out, "x5c");
+        buffer_add_string(out, "\\|");
+        text = text_after(text, before.length + 1);
+    }
+    escape_plain(out, text);
+}
+
+static void add_code_span(struct buffer *out, struct text text, escaper *escape)
+{
+    if (text.length == 0)
+        return;
+
+    /* A parser takes one space off each end, unless there is nothing else. */
+    const char first = text.at[0], last = text.at[text.length - 1];
+    const bool has_spaces = first == ' ' && last == ' ' && text_trim_left(text).length > 0;
+    const size_t padding = first == '`' || last == '`' || has_spaces;
+    const size_t fence = most_backticks_together(text) + 1;
+
+    buffer_repeat(out, '`', fence);
+    buffer_repeat(out, ' ', padding);
+    escape(out, text);
+    buffer_repeat(out, ' ', padding);
+    buffer_repeat(out, '`', fence);
+}
+
+static bool is_ascii_letter(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z');
+}
+
+/* A dot or a colon before a letter could make an address or an emoji. */
+static bool is_plain_prose(struct text text)
+{
+    for (size_t i = 0; i < text.length; i++) {
+        const char byte = text.at[i];
+        const bool ends_word = i + 1 == text.length || text.at[i + 1] == ' ';
+        const bool is_point = byte == '.' && !ends_word && is_digit(text.at[i + 1]);
+        const bool is_stop = (byte == '.' || byte == ':') && ends_word;
+        const bool is_harmless = is_digit(byte) || (byte && strchr(" ,;%()'-+", byte));
+        if (!is_ascii_letter(byte) && (i == 0 || !(is_harmless || is_point || is_stop)))
+            return false;
+    }
+    return true;
+}
+
+void escape_markdown(struct buffer *out, struct text text)
+{
+    if (is_plain_prose(text))
+        buffer_add(out, text);
+    else
+        add_code_span(out, text, escape_plain);
+}
+
+void escape_markdown_cell(struct buffer *out, struct text text)
+{
+    add_code_span(out, text, escape_bars);
+}
+
 void escape_shell(struct buffer *out, struct text text)
 {
     static const char harmless[] =

@@ -30,6 +30,11 @@ escaper escape_json;
 escaper escape_tsv;
 /* XML character data or an attribute's value. */
 escaper escape_xml;
+/* Markdown: a code span, in which nothing is a link, a mention or a tag; or plain words as they
+ * are. */
+escaper escape_markdown;
+/* A cell of a Markdown table: always a code span, unless it is empty. */
+escaper escape_markdown_cell;
 /* One word of a shell command, quoted where it has to be. */
 escaper escape_shell;
 

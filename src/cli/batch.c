@@ -9,6 +9,9 @@
 /* An outline of every row is too long to read, but a program gets all of it. */
 #define TEXT_OUTLINE_MIN 0.1
 
+/* How many rows explain a verdict, unless --limit says otherwise. */
+enum { EXPLAINING_ROWS = 5 };
+
 static struct rows *open_neighbours(const struct analysis *analysis, enum view view,
                                     const char *name, struct error *error)
 {
@@ -37,7 +40,7 @@ static enum exit_status write_view(const struct settings *settings, const struct
     if (!rows)
         return EXIT_USAGE;
 
-    if (settings->min < 0 && report->format == REPORT_TEXT && view <= VIEW_INVERTED)
+    if (settings->min < 0 && report_is_for_people(report) && view <= VIEW_INVERTED)
         report->min = TEXT_OUTLINE_MIN;
     report->folds_runs = report->min > 0 && !settings->all_frames;
     struct order order = order_default(rows, plan->metric);
@@ -122,7 +125,8 @@ static enum exit_status write_chosen_report(const struct settings *settings,
 }
 
 static enum exit_status write_report(const struct settings *settings, struct session *session,
-                                     const struct plan *plan, struct error *error)
+                                     const struct plan *plan, const struct verdict *verdict,
+                                     struct error *error)
 {
     struct output output = {.descriptor = STDOUT_FILENO};
     struct report report = {.output = &output,
@@ -133,7 +137,15 @@ static enum exit_status write_report(const struct settings *settings, struct ses
                             .whole = plan->analysis.whole,
                             .escape = escaper_for(STDOUT_FILENO),
                             .limit = settings->limit,
-                            .min = MAX(settings->min, 0)};
+                            .min = MAX(settings->min, 0),
+                            .verdict = verdict};
+    if (settings->format == REPORT_MARKDOWN)
+        report.escape = escape_markdown;
+    if (verdict && settings->report == KIND_NONE) {
+        report.only_growth = true;
+        report.limit = settings->limit ? settings->limit : EXPLAINING_ROWS;
+    }
+
     const enum exit_status status = write_chosen_report(settings, session, plan, &report, error);
 
     /* A reader that has had enough, such as head, is not a failure. */
@@ -141,6 +153,27 @@ static enum exit_status write_report(const struct settings *settings, struct ses
         return status;
     fail(error, "standard output: %s", strerror(output.failure));
     return EXIT_FAILED;
+}
+
+static enum exit_status run_gate(const struct settings *settings, struct session *session,
+                                 const struct plan *plan, struct error *error)
+{
+    const struct analysis *analysis = &plan->analysis;
+    struct verdict verdict;
+    if (!gate_judge(analysis->shown, analysis->whole, plan->metric, settings->fail_above, &verdict,
+                    error))
+        return EXIT_FAILED;
+
+    const enum exit_status status = write_report(settings, session, plan, &verdict, error);
+    if (status != EXIT_DONE || verdict.outcome != GATE_REGRESSION)
+        return status;
+
+    /* The report may have gone to a file, and the log must still say why the job failed. */
+    struct buffer sentence = {0};
+    verdict_add(&sentence, &verdict);
+    fail(error, "%s", buffer_string(&sentence));
+    vec_free(&sentence);
+    return EXIT_REGRESSION;
 }
 
 enum exit_status batch_run(const struct settings *settings, struct session *session,
@@ -156,5 +189,7 @@ enum exit_status batch_run(const struct settings *settings, struct session *sess
         if (!settings->wants_report)
             return EXIT_DONE;
     }
-    return write_report(settings, session, plan, error);
+    if (settings_have_gate(settings))
+        return run_gate(settings, session, plan, error);
+    return write_report(settings, session, plan, NULL, error);
 }

@@ -30,7 +30,7 @@ void choices_of_reports(choice_vec *choices)
 
 void choices_of_report_formats(choice_vec *choices)
 {
-    static const char *const names[] = {"text", "tsv", "json"};
+    static const char *const names[] = {"text", "tsv", "json", "markdown"};
     add_names(choices, names, LENGTH(names));
 }
 

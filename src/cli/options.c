@@ -2,6 +2,8 @@
 
 #include "session/export.h"
 
+#include <math.h>
+
 static void *field_of(const struct option_use *use)
 {
     return (char *)use->settings + use->option->field;
@@ -34,16 +36,45 @@ static void set_count(const struct option_use *use)
     *count = whole_number(use, 0);
 }
 
-static void set_percentage(const struct option_use *use)
+/* Negative unless the value is a percentage. */
+static double percentage(const struct option_use *use)
 {
     struct text digits = text_of(use->value);
     if (text_ends(digits, "%"))
         digits.length--;
 
+    double percent;
+    return text_to_double(digits, &percent) && isfinite(percent) ? percent : -1;
+}
+
+static void set_percentage(const struct option_use *use)
+{
     double *percent = field_of(use);
-    if (!text_to_double(digits, percent) || *percent < 0 || *percent > 100)
+    *percent = percentage(use);
+    if (*percent < 0 || *percent > 100)
         fail(use->error, "--%s takes a percentage from 0 to 100, not '%s'", use->option->name,
              use->value);
+}
+
+static void set_gate(const struct option_use *use)
+{
+    use->settings->fail_above = percentage(use);
+    use->settings->inputs.options.strict = true;
+    if (use->settings->fail_above < 0)
+        fail(use->error, "--fail-above takes a percentage from 0 up, not '%s'", use->value);
+}
+
+/* The files that were named so far turn out to be the baseline. */
+static void start_new_side(const struct option_use *use)
+{
+    struct settings *settings = use->settings;
+    if (settings->has_vs)
+        fail(use->error, "--vs stands once, between the old files and the new");
+    settings->has_vs = true;
+
+    for (size_t i = 0; i < settings->inputs.paths.count; i++)
+        vec_push(&settings->baseline_inputs.paths, settings->inputs.paths.at[i]);
+    settings->inputs.paths.count = 0;
 }
 
 /* People count censuses from 1, and the program from 0. */
@@ -167,7 +198,13 @@ const struct option_row options[] = {
 
     {"diff", "BASE", "compare with the profile BASE", .section = "Comparing and exporting",
      .apply = add_baseline, .value_kind = VALUE_FILE, .repeats = true,
-     .details = "Costs are not scaled, and filters apply to both sides."},
+     .details = "Each side is the mean of its files, and filters apply to both."},
+    {"vs", NULL, "compare the files after it with those before it", .apply = start_new_side,
+     .details = "With several runs a side, noise is judged by their spread."},
+    {"scale", NULL, "scale the baseline to the new total, to compare shapes", SETS(recipe.scale)},
+    {"fail-above", "PERCENT", "exit with 3 if the total grew by more than this and than noise",
+     .apply = set_gate, .asks_for_report = true,
+     .details = "It judges what the filters leave of the chosen metric, and implies --strict."},
     {"export", "FILE", "write what the filters leave; - is standard output",
      SETS(export_path), .value_kind = VALUE_FILE,
      .details = "The file is written whole or not at all, and never over an input."},

@@ -86,6 +86,16 @@ static bool choose_metric(struct plan *plan, const char *name, struct error *err
            plan_refuse_metric(name, &shown->metrics, profile_metric_count(shown), error);
 }
 
+static bool check_comparison(const struct settings *settings, const struct profile *shown,
+                             struct error *error)
+{
+    if (shown && shown->compared)
+        return true;
+    if (settings_have_gate(settings))
+        return fail(error, "--fail-above needs a baseline, as in OLD --vs NEW");
+    return !settings->recipe.scale || fail(error, "--scale needs a baseline, as in OLD --vs NEW");
+}
+
 enum exit_status plan_make(struct plan *plan, const struct settings *settings,
                            struct session *session, struct error *error)
 {
@@ -95,8 +105,13 @@ enum exit_status plan_make(struct plan *plan, const struct settings *settings,
         return EXIT_USAGE;
     if (!analysis_run(&plan->analysis, session, &recipe, NULL, error))
         return EXIT_FAILED;
-    return check_filters(plan, error) && choose_metric(plan, settings->metric, error) ? EXIT_DONE
-                                                                                      : EXIT_USAGE;
+    if (!check_comparison(settings, plan->analysis.shown, error))
+        return EXIT_USAGE;
+
+    /* For a gate, a path that leads nowhere is one more way for the input to fail. */
+    if (!check_filters(plan, error))
+        return settings_have_gate(settings) ? EXIT_FAILED : EXIT_USAGE;
+    return choose_metric(plan, settings->metric, error) ? EXIT_DONE : EXIT_USAGE;
 }
 
 void plan_free(struct plan *plan)

@@ -11,6 +11,9 @@
 /* getopt_long() returns this plus an option's index, which is clear of all characters. */
 enum { FIRST_CODE = 256 };
 
+/* What it returns for an operand, when it is asked to keep them in their places. */
+enum { OPERAND = 1 };
+
 void settings_apply(struct settings *settings, const struct option_row *option, const char *value,
                     struct error *error)
 {
@@ -43,18 +46,20 @@ static struct option *getopt_table(void)
     return table.at;
 }
 
-/* Leaves the operands in `arguments`, from optind on. */
+/* The operands go to the paths of the inputs, as they come. */
 static bool read_options(struct settings *settings, int count, char **arguments,
                          struct error *error)
 {
     struct option *table = getopt_table();
     while (!error->message) {
-        const int code = getopt_long(count, arguments, ":h", table, NULL);
+        const int code = getopt_long(count, arguments, "-:h", table, NULL);
         if (code == -1)
             break;
 
         if (code >= FIRST_CODE)
             settings_apply(settings, &options[code - FIRST_CODE], optarg ? optarg : "", error);
+        else if (code == OPERAND)
+            vec_push(&settings->inputs.paths, optarg);
         else if (code == 'h')
             settings->help = true;
         else if (code == ':')
@@ -65,6 +70,10 @@ static bool read_options(struct settings *settings, int count, char **arguments,
             fail(error, "unknown or ambiguous option %s", arguments[optind - 1]);
     }
     free(table);
+
+    /* Whatever follows "--". */
+    for (int i = optind; i < count; i++)
+        vec_push(&settings->inputs.paths, arguments[i]);
     return !error->message;
 }
 
@@ -86,15 +95,22 @@ static bool is_executable(const char *path)
     return is_elf;
 }
 
-/* gprof's own order is the executable and then its profiles, by default ./gmon.out. */
-static bool add_operands(struct inputs *inputs, int count, char **operands, struct error *error)
+/* gprof's own order is the executable and then its profiles. */
+static void take_executable(struct inputs *inputs)
 {
-    for (int i = 0; i < count; i++) {
-        if (!inputs->options.executable && is_executable(operands[i]))
-            inputs->options.executable = operands[i];
+    size_t kept = 0;
+    for (size_t i = 0; i < inputs->paths.count; i++) {
+        const char *path = inputs->paths.at[i];
+        if (!inputs->options.executable && is_executable(path))
+            inputs->options.executable = path;
         else
-            vec_push(&inputs->paths, operands[i]);
+            inputs->paths.at[kept++] = path;
     }
+    inputs->paths.count = kept;
+}
+
+static bool add_default_input(struct inputs *inputs, struct error *error)
+{
     if (inputs->paths.count > 0)
         return true;
 
@@ -141,6 +157,7 @@ bool settings_parse(struct settings *settings, int count, char **arguments, stru
                                   .report = KIND_NONE,
                                   .min = -1,
                                   .cutoff = 99,
+                                  .fail_above = -1,
                                   .generate = GENERATE_NOTHING};
     if (!read_options(settings, count, arguments, error))
         return false;
@@ -149,11 +166,25 @@ bool settings_parse(struct settings *settings, int count, char **arguments, stru
 
     if (!check_together(settings, error))
         return false;
-    if (!add_operands(&settings->inputs, count - optind, arguments + optind, error))
+
+    take_executable(&settings->inputs);
+    if (settings->has_vs) {
+        take_executable(&settings->baseline_inputs);
+        if (!settings->inputs.options.executable)
+            settings->inputs.options.executable = settings->baseline_inputs.options.executable;
+    } else if (!add_default_input(&settings->inputs, error)) {
         return false;
+    }
 
     share_load_options(settings);
     return true;
+}
+
+bool settings_check_sides(const struct settings *settings, struct error *error)
+{
+    if (settings->has_vs && settings->baseline_inputs.paths.count == 0)
+        return fail(error, "--vs has no files before it");
+    return settings->inputs.paths.count > 0 || fail(error, "--vs has no files after it");
 }
 
 void settings_free(struct settings *settings)

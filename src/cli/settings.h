@@ -8,7 +8,7 @@
 
 struct option_row;
 
-enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE };
+enum exit_status { EXIT_DONE, EXIT_FAILED, EXIT_USAGE, EXIT_REGRESSION };
 
 /* choices.c has the name and the help of each. */
 enum report_kind {
@@ -38,6 +38,8 @@ struct settings {
     size_t limit;
     double min; /* negative if it was not given */
     double cutoff;
+    double fail_above; /* in percent; negative without a gate */
+    bool has_vs;       /* the operands so far were the baseline's */
     const char *export_path;
     const struct format *export_format;
     bool force;
@@ -53,5 +55,13 @@ void settings_free(struct settings *settings);
 
 /* Whether the program is to describe itself, and read no profile. */
 bool settings_ask_for_description(const struct settings *settings);
+
+static inline bool settings_have_gate(const struct settings *settings)
+{
+    return settings->fail_above >= 0;
+}
+
+/* Fails if --vs has no files on one side, as when a shell's pattern has matched none. */
+bool settings_check_sides(const struct settings *settings, struct error *error);
 
 #endif

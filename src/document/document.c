@@ -63,6 +63,8 @@ void document_free(struct document *document)
     warnings_free(&document->warnings);
     profile_release(document->profile);
     profile_release(document->baseline);
+    run_set_release(document->runs);
+    run_set_release(document->base_runs);
     records_free(document->records);
     runtime_free(document->runtime);
     tracks_free(&document->tracks);

@@ -6,7 +6,7 @@
 #include "document/lifetimes.h"
 #include "document/llvm/records.h"
 #include "document/runtime/runtime.h"
-#include "model/profile.h"
+#include "model/sides.h"
 #include "model/tracks.h"
 
 /* A header fact, such as the command line. */
@@ -30,10 +30,11 @@ struct document {
     const char *covers; /* what the totals cover, where files of one kind differ in that */
     VEC(struct fact) facts;
     struct warnings warnings;
-    struct profile *profile;  /* NULL if there is only a heap profile or lifetimes */
-    struct profile *baseline; /* for a file that is itself a comparison */
-    struct records *records;  /* NULL except for an LLVM sample profile */
-    struct runtime *runtime;  /* NULL except for a GHC eventlog */
+    struct profile *profile;          /* NULL if there is only a heap profile or lifetimes */
+    struct profile *baseline;         /* for a file that is itself a comparison */
+    struct run_set *runs, *base_runs; /* for a sum of files: what those two are the sums of */
+    struct records *records;          /* NULL except for an LLVM sample profile */
+    struct runtime *runtime;          /* NULL except for a GHC eventlog */
     struct tracks tracks;
     struct interner binaries; /* the paths of the profiled program and its libraries, if known */
     struct heap heap;         /* present if it has a `breakdown` */

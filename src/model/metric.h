@@ -2,6 +2,7 @@
 #ifndef MODEL_METRIC_H
 #define MODEL_METRIC_H
 
+#include "base/arithmetic.h"
 #include "base/map.h"
 #include "base/text.h"
 
@@ -30,7 +31,19 @@ struct metric {
     int64_t nanoseconds; /* the length of one unit of time; 0 for anything else */
     unsigned decimals;   /* a stored value counts units of 10^-decimals */
     int64_t per_sample;  /* the stored value that one random sample stands for; 0 if not sampled */
+    unsigned guard_digits; /* the last so many decimals of a mean; see metric_round() */
 };
+
+/* The means of a comparison are rounded node by node, and a sum of nodes gathers their errors in
+ * its guard digits. This rounds those away, so that figures that are equal come out equal. */
+static inline int64_t metric_round(const struct metric *metric, int64_t value)
+{
+    if (metric->guard_digits == 0)
+        return value;
+
+    const int64_t step = (int64_t)power_of_ten(metric->guard_digits);
+    return saturating_add(value, value < 0 ? -step / 2 : step / 2) / step * step;
+}
 
 /* What a file says lay between two samples, such as 10,000,000 "nanoseconds" of "cpu". */
 struct sampling_period {

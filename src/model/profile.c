@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "model/lineage.h"
+#include "model/sides.h"
 
 #include <assert.h>
 
@@ -32,6 +33,7 @@ static void free_arrays(struct profile *profile)
         free(profile->tree.running_magnitude[metric]);
     }
 
+    sides_release(profile->sides);
     lineage_free(profile->lineage[0]);
     lineage_free(profile->lineage[1]);
     if (profile->recorded)
@@ -98,8 +100,9 @@ struct profile *profile_zoom(struct profile *profile, node_id node)
 
 int64_t profile_total(const struct profile *profile, metric_id metric)
 {
-    return profile->graph ? profile->graph->grand_total[metric]
-                          : tree_grand_total(&profile->tree, metric);
+    const int64_t total = profile->graph ? profile->graph->grand_total[metric]
+                                         : tree_grand_total(&profile->tree, metric);
+    return metric_round(&profile->metrics.at[metric], total);
 }
 
 int64_t profile_magnitude(const struct profile *profile, metric_id metric)
@@ -118,8 +121,9 @@ int64_t profile_magnitude(const struct profile *profile, metric_id metric)
 
 int64_t profile_unowned(const struct profile *profile, metric_id metric)
 {
-    return profile->graph ? graph_unowned_cost(profile->graph, metric)
-                          : profile->tree.root_cost[metric];
+    const int64_t unowned = profile->graph ? graph_unowned_cost(profile->graph, metric)
+                                           : profile->tree.root_cost[metric];
+    return metric_round(&profile->metrics.at[metric], unowned);
 }
 
 bool *profile_functions_used(const struct profile *profile)

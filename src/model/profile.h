@@ -7,6 +7,7 @@
 #include "model/tree.h"
 
 struct lineage;
+struct sides;
 
 /* A profile does not change once it is built, apart from how its metrics are described. */
 struct profile {
@@ -18,6 +19,7 @@ struct profile {
     struct tree tree;
     struct recorded *recorded;  /* NULL unless it is as loaded, and has samples or lines */
     struct lineage *lineage[2]; /* leads back to one that is; a comparison has one for each side */
+    struct sides *sides;        /* NULL unless it compares means, or a scaled baseline */
     struct profile *owner;      /* of all the above: itself, unless it is a zoom */
     unsigned references;
 };

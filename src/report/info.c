@@ -125,9 +125,16 @@ static void write_tsv_total(struct sheet *sheet, const char *prefix, const struc
     free(key);
 }
 
-static void write_tsv(struct sheet *sheet, const struct document *document,
-                      const struct totals *totals)
+static void write_tsv_count(struct sheet *sheet, struct text key, size_t count)
 {
+    sheet_text(sheet, key);
+    buffer_add_unsigned(sheet_cell(sheet), count);
+    sheet_cell(sheet);
+}
+
+static void write_tsv(struct sheet *sheet, const struct report *report, const struct totals *totals)
+{
+    const struct document *document = report->document;
     sheet_column(sheet, "key");
     sheet_column(sheet, "value");
     sheet_column(sheet, "unit");
@@ -148,15 +155,23 @@ static void write_tsv(struct sheet *sheet, const struct document *document,
         if (total->is_compared)
             write_tsv_total(sheet, "base_", total->metric, total->base_value);
     }
+
+    if (report_is_of_comparison(report)) {
+        write_tsv_count(sheet, TEXT("runs"), comparison_runs(report->whole));
+        write_tsv_count(sheet, TEXT("base_runs"), comparison_base_runs(report->whole));
+    }
 }
 
 /* Moves a label and a value into the report, and empties them. */
 static void write_line(const struct report *report, struct buffer *label, struct buffer *value)
 {
     struct buffer *out = &report->output->buffer;
-    report->escape(out, buffer_text(label));
+    text_start_row(report);
+    text_cell_escaper(report)(out, buffer_text(label));
+    text_end_cell(report);
     buffer_repeat(out, ' ', LABEL_WIDTH - MIN(label->count, LABEL_WIDTH - 1));
-    report->escape(out, buffer_text(value));
+    text_cell_escaper(report)(out, buffer_text(value));
+    text_end_cell(report);
     buffer_add_byte(out, '\n');
     label->count = value->count = 0;
 }
@@ -188,6 +203,10 @@ static void write_text(const struct report *report, const struct totals *totals,
 {
     text_title(report);
     buffer_add_string(&report->output->buffer, "\n\n");
+    if (report->format == REPORT_MARKDOWN)
+        buffer_add_string(&report->output->buffer, "| Fact | Value |\n");
+    text_rule(report, "ll");
+
     write_facts(report, report->document, "");
     if (report->baseline)
         write_facts(report, report->baseline, "base ");
@@ -215,7 +234,7 @@ static void write_text(const struct report *report, const struct totals *totals,
 void report_info(const struct report *report, const struct profile *shown, metric_id metric)
 {
     const struct totals totals = list_totals(report->document, shown);
-    if (report->format == REPORT_TEXT) {
+    if (report_is_for_people(report)) {
         write_text(report, &totals, shown ? shown->metrics.estimate : NULL);
         return;
     }
@@ -227,12 +246,11 @@ void report_info(const struct report *report, const struct profile *shown, metri
     else if (sheet.is_incomplete)
         sheet_state_raw(&sheet, "exact", TEXT("false"));
     if (shown && shown->compared)
-        sheet_state_cost(&sheet, "base_total", &shown->metrics.at[metric],
-                         profile_total(shown, profile_baseline(shown, metric)));
+        sheet_state_base_total(&sheet, shown, metric);
 
     if (sheet.is_json)
         write_json(&sheet, report->document, &totals);
     else
-        write_tsv(&sheet, report->document, &totals);
+        write_tsv(&sheet, report, &totals);
     sheet_finish(&sheet);
 }

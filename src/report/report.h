@@ -1,14 +1,15 @@
-/* Reports: the views of a profile as text, TSV or JSON. */
+/* Reports: the views of a profile as text, TSV, JSON or Markdown. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
 #include "base/escape.h"
 #include "base/output.h"
 #include "document/document.h"
+#include "query/compare/gate.h"
 #include "query/rows/order.h"
 #include "query/tables/table.h"
 
-enum report_format { REPORT_TEXT, REPORT_TSV, REPORT_JSON };
+enum report_format { REPORT_TEXT, REPORT_TSV, REPORT_JSON, REPORT_MARKDOWN };
 
 struct report {
     struct output *output;
@@ -21,7 +22,19 @@ struct report {
     size_t limit;                    /* the most rows; 0 for all */
     double min;                      /* the least share of a row, in percent */
     bool folds_runs;                 /* in the text of a tree; see query/rows/runs.h */
+    bool only_growth;                /* of a comparison's rows */
+    const struct verdict *verdict;   /* NULL unless there is a gate */
 };
+
+static inline bool report_is_for_people(const struct report *report)
+{
+    return report->format == REPORT_TEXT || report->format == REPORT_MARKDOWN;
+}
+
+static inline bool report_is_of_comparison(const struct report *report)
+{
+    return report->whole && report->whole->compared;
+}
 
 static inline bool report_is_incomplete(const struct report *report)
 {

@@ -1,4 +1,5 @@
 /* A view's rows for programs. */
+#include "query/compare/noise.h"
 #include "report/rows_report.h"
 #include "report/sheet.h"
 
@@ -6,6 +7,7 @@ struct layout {
     metric_id metric;
     metric_id calls; /* NO_ID for no such column */
     bool depth, compared, cycles;
+    bool runs; /* TSV has no other place for them */
 };
 
 static void write_heading(struct sheet *sheet, const struct rows *rows, const struct layout *layout)
@@ -17,8 +19,8 @@ static void write_heading(struct sheet *sheet, const struct rows *rows, const st
     if (!exact && rows_estimate_reason(rows))
         sheet_state_text(sheet, "estimate", text_of(rows_estimate_reason(rows)));
     if (layout->compared)
-        sheet_state_cost(sheet, "base_total", metric,
-                         profile_total(profile, profile_baseline(profile, layout->metric)));
+        sheet_state_base_total(sheet, profile, layout->metric);
+
     const struct {
         const char *key;
         bool present;
@@ -32,7 +34,10 @@ static void write_heading(struct sheet *sheet, const struct rows *rows, const st
                    {"recursive_calls", layout->cycles},
                    {"cycle", layout->cycles},
                    {"cycle_total", layout->cycles},
-                   {"functions", layout->compared}};
+                   {"functions", layout->compared},
+                   {"margin", layout->compared},
+                   {"runs", layout->runs},
+                   {"base_runs", layout->runs}};
     sheet_function_columns(sheet);
     for (size_t i = 0; i < LENGTH(columns); i++)
         if (columns[i].present)
@@ -68,14 +73,14 @@ static void write_row(struct sheet *sheet, struct walk *walk, const struct layou
     if (layout->depth)
         buffer_add_unsigned(sheet_cell(sheet), walk->depth);
     write_cost(sheet, walk, layout->metric);
+
+    struct change change = {0};
     if (layout->compared) {
-        const struct change change =
-            rows_change(rows, walk->row, layout->metric, walk->order.field);
+        change = noise_test_row(rows, walk->row, layout->metric, walk->order.field);
         write_cost(sheet, walk, profile_baseline(rows->profile, layout->metric));
-        buffer_add_string(sheet_cell(sheet), change_is_noise(rows->profile, layout->metric, change)
-                                                 ? "true"
-                                                 : "false");
+        buffer_add_string(sheet_cell(sheet), change_is_noise(change) ? "true" : "false");
     }
+
     if (layout->calls != NO_ID)
         buffer_add_integer(sheet_cell(sheet), rows_cost(rows, walk->row, layout->calls).self);
     if (layout->cycles)
@@ -83,6 +88,11 @@ static void write_row(struct sheet *sheet, struct walk *walk, const struct layou
     if (layout->compared) {
         const uint32_t shared_by = function_at(rows->profile->functions, function)->shared_by;
         buffer_add_unsigned(sheet_cell(sheet), MAX(shared_by, 1));
+        sheet_add_margin(sheet_cell(sheet), &rows->profile->metrics.at[layout->metric], change);
+    }
+    if (layout->runs) {
+        buffer_add_unsigned(sheet_cell(sheet), comparison_runs(rows->profile));
+        buffer_add_unsigned(sheet_cell(sheet), comparison_base_runs(rows->profile));
     }
 }
 
@@ -92,8 +102,12 @@ static void write_data(const struct report *report, struct walk *walk, metric_id
     const struct profile *profile = rows->profile;
     const bool cycles = profile->graph && rows->view == VIEW_FLAT && !profile->compared;
     const bool calls = cycles || rows->view == VIEW_CALLERS || rows->view == VIEW_CALLEES;
-    const struct layout layout = {metric, calls ? metrics_find_count(&profile->metrics) : NO_ID,
-                                  view_has_depth(rows->view), profile->compared, cycles};
+    const struct layout layout = {metric,
+                                  calls ? metrics_find_count(&profile->metrics) : NO_ID,
+                                  view_has_depth(rows->view),
+                                  profile->compared,
+                                  cycles,
+                                  profile->compared && report->format == REPORT_TSV};
     struct sheet sheet;
     sheet_start(&sheet, report);
     write_heading(&sheet, rows, &layout);
@@ -105,10 +119,12 @@ static void write_data(const struct report *report, struct walk *walk, metric_id
 void report_rows(const struct report *report, struct rows *rows, metric_id metric,
                  const struct order *order)
 {
-    const struct threshold threshold = threshold_at(rows->profile, metric, order, report->min);
+    struct threshold threshold = threshold_at(rows->profile, metric, order, report->min);
+    threshold.only_growth = report->only_growth;
+
     struct walk walk;
     walk_start(&walk, rows, order, &threshold);
-    if (report->format == REPORT_TEXT)
+    if (report_is_for_people(report))
         rows_write_text(report, &walk, metric);
     else
         write_data(report, &walk, metric);

@@ -1,10 +1,11 @@
-/* A view's rows for people. */
+/* A view's rows for people, as plain text or as Markdown. */
+#include "query/compare/noise.h"
 #include "report/rows_report.h"
 #include "report/text_table.h"
 #include "units/amount.h"
 
 /* Deeper rows state their depth, or a stack of 100,000 frames would take gigabytes of spaces. */
-enum { DEEPEST_INDENT = 100 };
+enum { DEEPEST_INDENT = 100, MARGIN_WIDTH = AMOUNT_WIDTH + 1 };
 
 struct page {
     const struct report *report;
@@ -15,6 +16,7 @@ struct page {
     enum accuracy accuracy;
     enum field fields[2];
     size_t field_count;
+    bool is_markdown, has_spread;
     bool saw_noise, saw_run;
     VEC(struct text) names; /* by function, escaped once */
     struct arena arena;
@@ -30,6 +32,22 @@ static void write_total(const struct page *page, metric_id column)
     buffer_add_byte(page->out, ' ');
     page->report->escape(page->out, text_of(metric->unit));
     buffer_add_byte(page->out, ')');
+}
+
+static void write_total_change(const struct page *page)
+{
+    const struct profile *profile = page->walk->rows->profile;
+    const struct metric *metric = &profile->metrics.at[page->metric];
+    const struct change total = noise_test_total(profile, page->metric);
+    if (total.after == total.before)
+        return;
+
+    buffer_add_string(page->out, page->is_markdown ? "\nThe total: " : "The total: ");
+    change_add_amount(page->out, metric, total);
+    change_add_margin(page->out, metric, total, " +-");
+    buffer_add_string(page->out, " (");
+    change_add_ratio(page->out, total);
+    buffer_add_string(page->out, change_is_noise(total) ? "), within noise\n" : ")\n");
 }
 
 static void write_heading(const struct page *page)
@@ -51,47 +69,121 @@ static void write_heading(const struct page *page)
         amount_add_share(page->out, kept, page->whole);
         buffer_add_string(page->out, "% of all");
     }
-    buffer_add_string(page->out, "\n\n");
-    if (profile->compared) {
-        text_change_headings(page->out);
-        buffer_printf(page->out, "   Name (%s cost)\n",
-                      page->fields[0] == FIELD_SELF ? "self" : "total");
-        return;
-    }
-    for (size_t i = 0; i < page->field_count; i++)
-        text_heading(page->out, page->fields[i] == FIELD_SELF ? "Self" : "Total",
-                     SHARE_WIDTH + AMOUNT_WIDTH);
-    if (page->calls != NO_ID)
-        text_heading(page->out,
-                     strcmp(profile->metrics.at[page->calls].name, "entries") == 0 ? "Entries"
-                                                                                   : "Calls",
-                     AMOUNT_WIDTH);
-    buffer_add_string(page->out, "  Name\n");
+    buffer_add_byte(page->out, '\n');
+
+    if (page->has_spread)
+        write_total_change(page);
+    buffer_add_byte(page->out, '\n');
 }
 
-static void write_figures(struct page *page)
+/* Notes in `alignments` that there is one more column of figures. */
+static void write_title(const struct page *page, const char *title, size_t width,
+                        struct buffer *alignments)
+{
+    text_heading(page->out, title, width);
+    text_end_cell(page->report);
+    buffer_add_byte(alignments, 'r');
+}
+
+static void write_change_titles(const struct page *page, struct buffer *alignments)
+{
+    write_title(page, "Before", AMOUNT_WIDTH, alignments);
+    write_title(page, "After", AMOUNT_WIDTH, alignments);
+    write_title(page, "Change", AMOUNT_WIDTH, alignments);
+    if (page->has_spread)
+        write_title(page, "Noise", MARGIN_WIDTH, alignments);
+    write_title(page, "Ratio", SHARE_WIDTH, alignments);
+    buffer_printf(page->out, "   Name (%s cost)", page->fields[0] == FIELD_SELF ? "self" : "total");
+}
+
+static void write_cost_titles(const struct page *page, struct buffer *alignments)
+{
+    for (size_t i = 0; i < page->field_count; i++) {
+        const bool is_self = page->fields[i] == FIELD_SELF;
+        size_t width = SHARE_WIDTH + AMOUNT_WIDTH;
+        if (page->is_markdown) {
+            write_title(page, is_self ? "Self %" : "Total %", SHARE_WIDTH, alignments);
+            width = AMOUNT_WIDTH;
+        }
+        write_title(page, is_self ? "Self" : "Total", width, alignments);
+    }
+
+    if (page->calls != NO_ID) {
+        const char *name = page->walk->rows->profile->metrics.at[page->calls].name;
+        write_title(page, strcmp(name, "entries") == 0 ? "Entries" : "Calls", AMOUNT_WIDTH,
+                    alignments);
+    }
+    buffer_add_string(page->out, "  Name");
+}
+
+static void write_titles(const struct page *page)
+{
+    struct buffer alignments = {0};
+    text_start_row(page->report);
+    if (page->walk->rows->profile->compared)
+        write_change_titles(page, &alignments);
+    else
+        write_cost_titles(page, &alignments);
+    buffer_add_string(page->out, page->is_markdown ? " | Place |\n" : "\n");
+
+    buffer_add_string(&alignments, "ll");
+    text_rule(page->report, buffer_string(&alignments));
+    vec_free(&alignments);
+}
+
+static void write_amount(const struct page *page, metric_id metric, int64_t value, bool estimated)
+{
+    text_amount(page->out, &page->walk->rows->profile->metrics.at[metric], value, estimated);
+    text_end_cell(page->report);
+}
+
+/* Makes a cell of what has been written since `start`. */
+static void end_figure(const struct page *page, size_t start, size_t width)
+{
+    buffer_align_right(page->out, start, width);
+    text_end_cell(page->report);
+}
+
+static void write_change(struct page *page)
 {
     struct rows *rows = page->walk->rows;
-    const struct metrics *metrics = &rows->profile->metrics;
-    for (size_t i = 0; i < page->field_count; i++) {
-        const struct change change =
-            run_change(rows, page->walk->run, page->metric, page->fields[i]);
-        const bool estimated = field_is_estimated(page->fields[i], page->accuracy);
-        if (rows->profile->compared) {
-            const bool is_noise = change_is_noise(rows->profile, page->metric, change);
-            text_change(page->out, &metrics->at[page->metric],
-                        rows_presence(rows, page->walk->row, change), estimated);
-            buffer_add_byte(page->out, is_noise ? '?' : ' ');
-            page->saw_noise |= is_noise;
-            return;
-        }
-        text_share(page->out, change.after, page->whole);
-        text_amount(page->out, &metrics->at[page->metric], change.after, estimated);
+    const struct metric *metric = &rows->profile->metrics.at[page->metric];
+    const struct change change =
+        run_tested_change(rows, page->walk->run, page->metric, page->fields[0]);
+    const bool estimated = field_is_estimated(page->fields[0], page->accuracy);
+    write_amount(page, page->metric, change.before, estimated);
+    write_amount(page, page->metric, change.after, estimated);
+
+    size_t start = page->out->count;
+    change_add_amount(page->out, metric, change);
+    end_figure(page, start, AMOUNT_WIDTH);
+
+    if (page->has_spread) {
+        start = page->out->count;
+        change_add_margin(page->out, metric, change, " +-");
+        end_figure(page, start, MARGIN_WIDTH);
     }
+
+    start = page->out->count;
+    change_add_ratio(page->out, rows_presence(rows, page->walk->row, change));
+    buffer_add_byte(page->out, change_is_noise(change) ? '?' : ' ');
+    end_figure(page, start, SHARE_WIDTH + 1);
+    page->saw_noise |= change_is_noise(change);
+}
+
+static void write_costs(const struct page *page)
+{
+    struct rows *rows = page->walk->rows;
+    for (size_t i = 0; i < page->field_count; i++) {
+        const int64_t cost = run_change(rows, page->walk->run, page->metric, page->fields[i]).after;
+        text_share(page->out, cost, page->whole);
+        text_end_cell(page->report);
+        write_amount(page, page->metric, cost, field_is_estimated(page->fields[i], page->accuracy));
+    }
+
     if (page->calls != NO_ID)
-        text_amount(page->out, &metrics->at[page->calls],
-                    rows_cost(rows, page->walk->row, page->calls).self,
-                    rows_accuracy(rows, page->calls) != ACCURACY_EXACT);
+        write_amount(page, page->calls, rows_cost(rows, page->walk->row, page->calls).self,
+                     rows_accuracy(rows, page->calls) != ACCURACY_EXACT);
 }
 
 static void write_name(struct page *page, function_id id)
@@ -105,15 +197,20 @@ static void write_name(struct page *page, function_id id)
     const struct text name = function_name(profile->functions, id);
     const struct text place = function->location.length ? function->location : function->module;
     const size_t start = page->out->count;
-    page->report->escape(page->out, name);
+    text_cell_escaper(page->report)(page->out, name);
+
+    const char *opening = page->is_markdown ? "&lt;" : "<";
     if (profile_cycle_of(profile, id))
-        buffer_printf(page->out, " <cycle %u>", profile_cycle_of(profile, id));
+        buffer_printf(page->out, " %scycle %u>", opening, profile_cycle_of(profile, id));
     if (function->shared_by)
-        buffer_printf(page->out, " <%u functions>", (unsigned)function->shared_by);
+        buffer_printf(page->out, " %s%u functions>", opening, (unsigned)function->shared_by);
+    text_end_cell(page->report);
+
     if (place.length && !text_equal(place, name)) {
         buffer_add_string(page->out, "  ");
-        page->report->escape(page->out, place);
+        text_cell_escaper(page->report)(page->out, place);
     }
+    text_end_cell(page->report);
     buffer_add_byte(page->out, '\n');
     page->names.at[id] = arena_keep(&page->arena, text_after(buffer_text(page->out), start));
 }
@@ -122,8 +219,8 @@ static void write_name(struct page *page, function_id id)
 static void write_run_start(struct page *page, struct run run)
 {
     const struct rows *rows = page->walk->rows;
-    page->report->escape(page->out,
-                         function_name(rows->profile->functions, rows_function(rows, run.first)));
+    text_cell_escaper(page->report)(
+        page->out, function_name(rows->profile->functions, rows_function(rows, run.first)));
     buffer_printf(page->out, " > %u more > ", run.length - 2);
     page->saw_run = true;
 }
@@ -131,8 +228,17 @@ static void write_run_start(struct page *page, struct run run)
 static void write_row(struct page *page)
 {
     const size_t depth = page->walk->depth;
-    write_figures(page);
-    buffer_repeat(page->out, ' ', 2 + 2 * MIN(depth, DEEPEST_INDENT));
+    text_start_row(page->report);
+    if (page->walk->rows->profile->compared)
+        write_change(page);
+    else
+        write_costs(page);
+
+    /* Markdown drops the spaces that a cell begins with. */
+    const size_t indent = MIN(depth, DEEPEST_INDENT);
+    buffer_repeat(page->out, ' ', page->is_markdown ? 2 : 2 + 2 * indent);
+    for (size_t level = 0; page->is_markdown && level < indent; level++)
+        buffer_add_string(page->out, "&emsp;");
     if (depth > DEEPEST_INDENT)
         buffer_printf(page->out, "[%zu] ", depth);
     if (page->walk->run.length > 1)
@@ -140,10 +246,30 @@ static void write_row(struct page *page)
     write_name(page, rows_function(page->walk->rows, page->walk->run.last));
 }
 
+static void write_noise_note(const struct page *page)
+{
+    if (page->has_spread) {
+        buffer_add_string(
+            page->out,
+            "\nNoise is a 95% interval by Welch's t-test on the runs, with Bonferroni's\n"
+            "correction for the number of rows. ? marks a change that is within it.\n");
+        return;
+    }
+
+    if (page->saw_noise)
+        buffer_add_string(page->out, "\n? marks a change that is within sampling noise.");
+    if (page->report->baseline)
+        buffer_add_string(
+            page->out,
+            "\nWith one run a side, noise is a lower bound: it leaves out how runs differ.");
+    if (page->saw_noise || page->report->baseline)
+        buffer_add_byte(page->out, '\n');
+}
+
 static void write_notes(const struct page *page)
 {
     const char *reason = rows_estimate_reason(page->walk->rows);
-    if (page->walk->cut)
+    if (page->walk->cut && page->report->min > 0)
         buffer_printf(page->out, "\nRows under %g%% are left out; --min 0 shows them.\n",
                       page->report->min);
     if (page->saw_run)
@@ -151,8 +277,8 @@ static void write_notes(const struct page *page)
             page->out,
             "\n\"a > 2 more > d\" is a run of frames that pass their cost on, with a's total\n"
             "and the self cost of them all; --all-frames gives each a row.\n");
-    if (page->saw_noise)
-        buffer_add_string(page->out, "\n? marks a change that is within sampling noise.\n");
+    if (page->walk->rows->profile->compared)
+        write_noise_note(page);
     if (page->accuracy != ACCURACY_EXACT && reason) {
         buffer_add_string(page->out, "\n~ marks an estimate. ");
         page->report->escape(page->out, text_of(reason));
@@ -172,6 +298,8 @@ void rows_write_text(const struct report *report, struct walk *walk, metric_id m
         .out = &report->output->buffer,
         .walk = walk,
         .metric = metric,
+        .is_markdown = report->format == REPORT_MARKDOWN,
+        .has_spread = sides_have_spread(profile->sides),
         .calls = is_count ? NO_ID : metrics_find_count(&profile->metrics),
         .whole = profile_magnitude(report->whole ? report->whole : profile, metric),
         .accuracy = rows_accuracy(rows, metric),
@@ -180,6 +308,7 @@ void rows_write_text(const struct report *report, struct walk *walk, metric_id m
     vec_extend(&page.names, functions_count(profile->functions));
     walk->folds_runs = report->folds_runs;
     write_heading(&page);
+    write_titles(&page);
     for (size_t written = 0; report_has_room(report, written) && walk_next(walk); written++)
         write_row(&page);
     write_notes(&page);

@@ -1,5 +1,25 @@
 #include "report/sheet.h"
 
+#include "query/compare/noise.h"
+
+static void state_comparison(struct sheet *sheet, const struct profile *comparison)
+{
+    sheet_state_unsigned(sheet, "runs", comparison_runs(comparison));
+    sheet_state_unsigned(sheet, "base_runs", comparison_base_runs(comparison));
+    if (comparison_is_scaled(comparison))
+        sheet_state_raw(sheet, "scaled", TEXT("true"));
+}
+
+static void state_verdict(struct sheet *sheet, const struct verdict *verdict)
+{
+    struct buffer sentence = {0};
+    verdict_add(&sentence, verdict);
+    sheet_state_raw(sheet, "regression",
+                    verdict->outcome == GATE_REGRESSION ? TEXT("true") : TEXT("false"));
+    sheet_state_text(sheet, "verdict", buffer_text(&sentence));
+    vec_free(&sentence);
+}
+
 void sheet_start(struct sheet *sheet, const struct report *report)
 {
     *sheet = (struct sheet){.out = &report->output->buffer,
@@ -7,6 +27,10 @@ void sheet_start(struct sheet *sheet, const struct report *report)
                             .is_incomplete = report_is_incomplete(report)};
     if (sheet->is_json)
         buffer_printf(sheet->out, "{\"format\": \"%s\"", report->document->format);
+    if (report_is_of_comparison(report))
+        state_comparison(sheet, report->whole);
+    if (report->verdict)
+        state_verdict(sheet, report->verdict);
 }
 
 static struct buffer *fresh_scratch(struct sheet *sheet)
@@ -52,6 +76,27 @@ void sheet_state_metric(struct sheet *sheet, const struct metric *metric, int64_
     sheet_state_raw(sheet, "exact", exact && !sheet->is_incomplete ? TEXT("true") : TEXT("false"));
     if (sheet->is_incomplete)
         sheet_state_raw(sheet, "incomplete", TEXT("true"));
+}
+
+void sheet_add_margin(struct buffer *out, const struct metric *metric, struct change change)
+{
+    buffer_printf(out, "%.6g", change.margin / (double)power_of_ten(metric->decimals));
+}
+
+void sheet_state_base_total(struct sheet *sheet, const struct profile *comparison, metric_id id)
+{
+    const struct metric *metric = &comparison->metrics.at[id];
+    const struct change total = noise_test_total(comparison, id);
+    sheet_state_cost(sheet, "base_total", metric, total.before);
+
+    sheet_add_margin(fresh_scratch(sheet), metric, total);
+    sheet_state_raw(sheet, "margin", buffer_text(&sheet->scratch));
+    sheet_state_raw(sheet, "noise", change_is_noise(total) ? TEXT("true") : TEXT("false"));
+
+    const bool has_spread = sides_have_spread(comparison->sides);
+    sheet_state_text(sheet, "noise_from", has_spread ? TEXT("runs") : TEXT("sampling"));
+    if (!has_spread)
+        sheet_state_raw(sheet, "noise_is_lower_bound", TEXT("true"));
 }
 
 /* A row's first prefix also ends the line before it, be that the header or another row. */

@@ -26,6 +26,9 @@ void sheet_state_cost(struct sheet *sheet, const char *key, const struct metric 
 /* "metric", "unit", "total" and "exact", which is false for a file that has lost anything. */
 void sheet_state_metric(struct sheet *sheet, const struct metric *metric, int64_t total,
                         bool exact);
+/* "base_total", and how the change in the total stands to noise. */
+void sheet_state_base_total(struct sheet *sheet, const struct profile *comparison, metric_id id);
+void sheet_add_margin(struct buffer *out, const struct metric *metric, struct change change);
 
 void sheet_column(struct sheet *sheet, const char *key);
 /* "name", "module" and "location", which sheet_function() fills. They come first. */

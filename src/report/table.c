@@ -61,11 +61,11 @@ static void add_cell(struct table_writer *writer, uint32_t row, size_t index)
         change_add_ratio(out, change);
         break;
     default:
-        writer->report->escape(out, table_text(table, row, index, &writer->name));
+        text_cell_escaper(writer->report)(out, table_text(table, row, index, &writer->name));
     }
 }
 
-/* Text */
+/* Text and Markdown */
 
 static size_t usual_width(const struct table *table, size_t column)
 {
@@ -98,11 +98,20 @@ static void choose_widths(struct table_writer *writer)
     }
 }
 
+/* A title may be the name of one of the file's metrics. */
+static void add_title(const struct table_writer *writer, const struct table_column *column)
+{
+    const bool ends_cell = writer->report->format == REPORT_MARKDOWN && strchr(column->title, '|');
+    escaper *escape = ends_cell ? escape_markdown_cell : writer->report->escape;
+    escape(writer->out, text_of(column->title));
+}
+
 /* Writes the titles for NO_ID. Figures stand to the right of their columns, and texts to the left.
  */
 static void write_text_row(struct table_writer *writer, uint32_t row)
 {
     struct buffer *out = writer->out;
+    text_start_row(writer->report);
     for (size_t i = 0; i < writer->layout.count; i++) {
         const size_t index = writer->layout.at[i];
         const struct table_column *column = &writer->table->columns[index];
@@ -111,7 +120,7 @@ static void write_text_row(struct table_writer *writer, uint32_t row)
         if (column_holds_text(column))
             buffer_repeat(out, ' ', TEXT_GAP);
         if (row == NO_ID)
-            buffer_add_string(out, column->title);
+            add_title(writer, column);
         else
             add_cell(writer, row, index);
 
@@ -121,6 +130,7 @@ static void write_text_row(struct table_writer *writer, uint32_t row)
             const size_t used = utf8_length(text_after(buffer_text(out), start));
             buffer_repeat(out, ' ', width - MIN(used, width));
         }
+        text_end_cell(writer->report);
     }
     buffer_add_byte(out, '\n');
 }
@@ -128,6 +138,9 @@ static void write_text_row(struct table_writer *writer, uint32_t row)
 static void write_lines(struct table_writer *writer, const struct buffer *lines)
 {
     for (struct text rest = buffer_text(lines), line; text_take_line(&rest, &line);) {
+        /* Markdown would run neighbouring lines together. */
+        if (writer->report->format == REPORT_MARKDOWN)
+            buffer_add_byte(writer->out, '\n');
         writer->report->escape(writer->out, line);
         buffer_add_byte(writer->out, '\n');
     }
@@ -150,6 +163,11 @@ static void begin_text(struct table_writer *writer)
 
     choose_widths(writer);
     write_text_row(writer, NO_ID);
+
+    char alignments[TABLE_COLUMN_LIMIT + 1] = "";
+    for (size_t i = 0; i < writer->layout.count; i++)
+        alignments[i] = column_holds_text(&table->columns[writer->layout.at[i]]) ? 'l' : 'r';
+    text_rule(writer->report, alignments);
 }
 
 /* TSV and JSON */
@@ -220,6 +238,7 @@ static const struct table_format formats[] = {
     [REPORT_TEXT] = {IN_TEXT, begin_text, write_text_row, NULL},
     [REPORT_TSV] = {IN_DATA, begin_data, write_data_row, end_data},
     [REPORT_JSON] = {IN_DATA, begin_data, write_data_row, end_data},
+    [REPORT_MARKDOWN] = {IN_TEXT, begin_text, write_text_row, NULL},
 };
 
 void report_table(const struct report *report, const struct table *table)

@@ -2,12 +2,69 @@
 
 #include "units/amount.h"
 
+static void write_verdict(const struct report *report)
+{
+    struct buffer sentence = {0};
+    verdict_add(&sentence, report->verdict);
+    buffer_add_byte(&sentence, '.');
+    report->escape(&report->output->buffer, buffer_text(&sentence));
+    buffer_add_string(&report->output->buffer, "\n\n");
+    vec_free(&sentence);
+}
+
+/* Two parts of one run are not counted as runs. */
+static void write_runs(const struct report *report)
+{
+    struct buffer *out = &report->output->buffer;
+    const bool has_means = sides_have_spread(report->whole->sides);
+    if (has_means || report->baseline) {
+        buffer_add_string(out, has_means ? "   means of " : "   ");
+        sides_add_runs(out, report->whole);
+    }
+    if (comparison_is_scaled(report->whole))
+        buffer_add_string(out, "   baseline scaled");
+}
+
 void text_title(const struct report *report)
 {
+    if (report->verdict)
+        write_verdict(report);
+
     report->escape(&report->output->buffer, text_of(report->title));
     buffer_printf(&report->output->buffer, "   %s", report->document->title);
     if (report_is_incomplete(report))
         buffer_add_string(&report->output->buffer, " (incomplete)");
+    if (report_is_of_comparison(report))
+        write_runs(report);
+}
+
+void text_start_row(const struct report *report)
+{
+    if (report->format == REPORT_MARKDOWN)
+        buffer_add_byte(&report->output->buffer, '|');
+}
+
+void text_end_cell(const struct report *report)
+{
+    if (report->format == REPORT_MARKDOWN)
+        buffer_add_string(&report->output->buffer, " |");
+}
+
+void text_rule(const struct report *report, const char *alignments)
+{
+    if (report->format != REPORT_MARKDOWN)
+        return;
+
+    struct buffer *out = &report->output->buffer;
+    buffer_add_byte(out, '|');
+    for (const char *column = alignments; *column; column++)
+        buffer_add_string(out, *column == 'r' ? " ---: |" : " :--- |");
+    buffer_add_byte(out, '\n');
+}
+
+escaper *text_cell_escaper(const struct report *report)
+{
+    return report->format == REPORT_MARKDOWN ? escape_markdown_cell : report->escape;
 }
 
 void text_heading(struct buffer *out, const char *heading, size_t width)
@@ -33,26 +90,5 @@ void text_share(struct buffer *out, int64_t part, int64_t whole)
     const size_t start = out->count;
     amount_add_share(out, part, whole);
     buffer_add_byte(out, '%');
-    buffer_align_right(out, start, SHARE_WIDTH);
-}
-
-void text_change_headings(struct buffer *out)
-{
-    text_heading(out, "Before", AMOUNT_WIDTH);
-    text_heading(out, "After", AMOUNT_WIDTH);
-    text_heading(out, "Change", AMOUNT_WIDTH);
-    text_heading(out, "Ratio", SHARE_WIDTH);
-}
-
-void text_change(struct buffer *out, const struct metric *metric, struct change change,
-                 bool estimated)
-{
-    text_amount(out, metric, change.before, estimated);
-    text_amount(out, metric, change.after, estimated);
-    size_t start = out->count;
-    change_add_amount(out, metric, change);
-    buffer_align_right(out, start, AMOUNT_WIDTH);
-    start = out->count;
-    change_add_ratio(out, change);
     buffer_align_right(out, start, SHARE_WIDTH);
 }

@@ -1,5 +1,6 @@
 #include "session/analysis.h"
 
+#include "base/progress.h"
 #include "query/compare/combine.h"
 #include "query/compare/pairing.h"
 #include "query/filter/pattern.h"
@@ -84,11 +85,24 @@ static struct profile *retain(struct profile *profile)
     return profile ? profile_retain(profile) : NULL;
 }
 
+/* A copy that is to be let go in its turn. */
+static struct stage hold(const struct stage *stage)
+{
+    retain(stage->profile);
+    retain(stage->baseline);
+    run_set_retain(stage->runs);
+    run_set_retain(stage->base_runs);
+    return *stage;
+}
+
 static void let_go(struct stage *stage)
 {
     profile_release(stage->profile);
     profile_release(stage->baseline);
+    run_set_release(stage->runs);
+    run_set_release(stage->base_runs);
     stage->profile = stage->baseline = NULL;
+    stage->runs = stage->base_runs = NULL;
 }
 
 static struct profile *baseline_of(struct session *session, const struct recipe *recipe,
@@ -140,6 +154,12 @@ static struct stage first_stage(struct session *session, const struct recipe *re
     else if (recipe->compare || needs_functions(recipe))
         fail(error, "this file has no costs by function to filter or compare");
 
+    if (stage.baseline && !recipe->shows_census) {
+        const struct document *document = &session->document, *baseline = &session->baseline;
+        stage.runs = run_set_retain(document->runs);
+        stage.base_runs = run_set_retain(baseline->format ? baseline->runs : document->base_runs);
+    }
+
     if (stage.baseline && baseline_lacks_census(session, recipe))
         stage.note = "the baseline has fewer censuses, so its peak is used";
     return stage;
@@ -154,16 +174,37 @@ static bool compares_runs(const struct recipe *recipe)
 /* A copy to be let go, with its functions paired if `wanted`. */
 static struct stage paired_stage(const struct stage *stage, bool wanted, struct error *error)
 {
-    struct stage paired = *stage;
-    retain(paired.profile);
-    retain(paired.baseline);
+    struct stage paired = hold(stage);
+    if (!wanted || !paired.baseline || paired.is_paired)
+        return paired;
 
-    if (wanted && paired.baseline && !paired.is_paired) {
-        paired.is_paired = true;
-        if (!pairing_apply(&paired.profile, &paired.baseline, error))
-            let_go(&paired);
-    }
+    struct renaming rows[PAIRED_SIDES];
+    pairing_find((const struct profile *const[]){paired.profile, paired.baseline}, rows);
+    paired.is_paired = true;
+    if (!pairing_apply(&rows[PAIRED_AFTER], &paired.profile, &paired.runs, error) ||
+        !pairing_apply(&rows[PAIRED_BEFORE], &paired.baseline, &paired.base_runs, error))
+        let_go(&paired);
+
+    for (unsigned side = 0; side < PAIRED_SIDES; side++)
+        renaming_free(&rows[side]);
     return paired;
+}
+
+/* What a filter has to say is said of the sum, so each run gets a copy of `filtering`. */
+static struct run_set *filter_runs(const struct run_set *runs, const struct filter *filter,
+                                   struct filtering filtering, struct error *error)
+{
+    if (!runs)
+        return NULL;
+
+    struct run_set *filtered = run_set_create(runs->count);
+    for (size_t i = 0; i < runs->count && !error->message; i++) {
+        if (progress_poll(i, runs->count))
+            filtered->at[i] = filter_apply(runs->at[i], filter, &filtering, error);
+        else
+            fail(error, "cancelled");
+    }
+    return filtered;
 }
 
 static struct stage next_stage(const struct analysis *analysis, const struct filter *filter,
@@ -186,6 +227,9 @@ static struct stage next_stage(const struct analysis *analysis, const struct fil
                          .is_paired = stage.is_paired};
     if (next.profile && stage.baseline)
         next.baseline = filter_apply(stage.baseline, filter, &before, error);
+    next.runs = filter_runs(stage.runs, filter, after, error);
+    next.base_runs = filter_runs(stage.base_runs, filter, before, error);
+
     next.matched = after.matched || before.matched;
     next.note = after.note ? after.note : before.note;
     if (!next.note && pairs)
@@ -233,21 +277,43 @@ static void apply_filters(struct analysis *analysis, struct error *error)
     }
 }
 
-static void conclude(struct analysis *analysis, struct error *error)
+static struct comparison_input input_of(const struct analysis *analysis, const struct stage *stage)
 {
     const struct stage *period = &analysis->period;
+    return (struct comparison_input){
+        .after = {stage->profile, stage->runs, period->profile, period->runs},
+        .before = {stage->baseline, stage->base_runs, period->baseline, period->base_runs},
+        .is_scaled = analysis->recipe.scale};
+}
+
+static struct profile *compare_stage(const struct analysis *analysis, const struct stage *stage,
+                                     struct error *error)
+{
+    const bool needs_pairing = compares_runs(&analysis->recipe) && !stage->is_paired;
+    if (needs_pairing && !stage->profile->graph && !stage->runs && !stage->base_runs) {
+        const struct comparison_input input = input_of(analysis, stage);
+        return profiles_pair_and_compare(&input, error);
+    }
+
+    struct stage paired = paired_stage(stage, needs_pairing, error);
+    const struct comparison_input input = input_of(analysis, &paired);
+    struct profile *comparison = error->message ? NULL : profiles_compare(&input, error);
+    let_go(&paired);
+    return comparison;
+}
+
+static void conclude(struct analysis *analysis, struct error *error)
+{
     const struct stage *last = vec_last(&analysis->stages);
     if (!last->baseline) {
         analysis->shown = retain(last->profile);
-        analysis->whole = retain(period->profile);
+        analysis->whole = retain(analysis->period.profile);
         return;
     }
 
-    if (compares_runs(&analysis->recipe) && !last->is_paired)
-        analysis->shown = profiles_compare_runs(last->profile, last->baseline, error);
-    else
-        analysis->shown = profiles_compare(last->profile, last->baseline, error);
-    analysis->whole = profiles_compare_totals(period->profile, period->baseline, error);
+    const struct comparison_input unfiltered = input_of(analysis, &analysis->period);
+    analysis->shown = compare_stage(analysis, last, error);
+    analysis->whole = profiles_compare_totals(&unfiltered, error);
 }
 
 bool analysis_run(struct analysis *analysis, struct session *session, const struct recipe *recipe,
@@ -255,18 +321,13 @@ bool analysis_run(struct analysis *analysis, struct session *session, const stru
 {
     analysis->recipe = recipe_copy(recipe);
     const size_t common = stages_in_common(earlier, recipe);
-    for (size_t i = 0; i < common; i++) {
-        vec_push(&analysis->stages, earlier->stages.at[i]);
-        retain(earlier->stages.at[i].profile);
-        retain(earlier->stages.at[i].baseline);
-    }
+    for (size_t i = 0; i < common; i++)
+        vec_push(&analysis->stages, hold(&earlier->stages.at[i]));
     if (common == 0)
         vec_push(&analysis->stages, first_stage(session, recipe, error));
 
     if (earlier && common > 1) {
-        analysis->period = earlier->period;
-        retain(analysis->period.profile);
-        retain(analysis->period.baseline);
+        analysis->period = hold(&earlier->period);
         analysis->selection = selection_copy(&earlier->selection);
         analysis->base_selection = selection_copy(&earlier->base_selection);
     } else if (!error->message) {

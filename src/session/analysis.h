@@ -21,6 +21,7 @@ struct recipe {
     size_t census;      /* from 0; NO_CENSUS is the peak */
     size_t base_census; /* of the same heap, to compare with; or NO_CENSUS */
     bool compare;       /* with the session's baseline */
+    bool scale;         /* whatever it is compared with, to the same total */
     filter_vec filters;
 };
 
@@ -35,7 +36,8 @@ size_t recipe_selection_count(const struct recipe *recipe);
 /* The profile after some of the filters, and its baseline if there is one. */
 struct stage {
     struct profile *profile, *baseline;
-    bool is_paired; /* both sides have the functions of the comparison's rows */
+    struct run_set *runs, *base_runs; /* in a comparison: what those two are the sums of */
+    bool is_paired;                   /* both sides have the functions of the comparison's rows */
     bool matched;
     const char *note;
 };

@@ -101,6 +101,8 @@ void command_line_add(struct buffer *out, const struct session *session,
     buffer_add_string(out, "proftui");
     add_files(out, session, recipe->compare);
 
+    if (analysis->shown && comparison_is_scaled(analysis->shown))
+        buffer_add_string(out, " --scale");
     if (analysis->shown)
         add_option(out, "metric", analysis->shown->metrics.at[metric].name);
     if (recipe->shows_census && recipe->census != NO_CENSUS)

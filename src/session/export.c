@@ -2,6 +2,8 @@
 
 #include "base/safe_file.h"
 #include "formats/registry.h"
+#include "query/compare/means.h"
+#include "query/compare/noise.h"
 #include "query/graph/unfold.h"
 #include "report/report.h"
 
@@ -86,6 +88,7 @@ static void write_text_tree(const struct export *export, struct profile *shown,
                                   .title = export->title,
                                   .document = export->document,
                                   .baseline = baseline,
+                                  .whole = tree,
                                   .escape = escape_plain};
     const struct order order = order_default(rows, export->metric);
     report_rows(&report, rows, export->metric, &order);
@@ -110,6 +113,15 @@ static void describe_accuracy(struct profile *profile, const struct document *do
             metrics, "It was exported from a profile that was cut off or had lost a part.");
 }
 
+/* The rows of a tree are its nodes. */
+static struct change change_at(const struct export *export, node_id node, bool self_only)
+{
+    struct rows *rows = export->context;
+    if (node == TREE_ROOT)
+        return noise_test_total(rows->profile, export->metric);
+    return noise_test_row(rows, node, export->metric, self_only ? FIELD_SELF : FIELD_TOTAL);
+}
+
 static void write_profile(struct export export, struct profile *profile,
                           const struct document *baseline, const struct format *format)
 {
@@ -120,10 +132,18 @@ static void write_profile(struct export export, struct profile *profile,
     /* The tree may be the one on show, so a shallow copy takes the export's descriptions. */
     struct profile described = *tree;
     describe_accuracy(&described, export.document, baseline);
+    if (format->read)
+        means_round_copy(&described);
     export.profile = &described;
 
+    struct rows *rows = rows_open(tree, VIEW_TREE);
+    export.change_at = change_at;
+    export.context = rows;
     if (!format->write(&export))
         fail(export.error, "this profile cannot be written as %s", format->name);
+
+    rows_close(rows);
+    means_free_copy(&described, tree);
     profile_release(tree);
 }
 

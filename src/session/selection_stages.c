@@ -114,6 +114,48 @@ static void apply_selection(const struct recipe *recipe, const struct side *side
     *selected = chosen;
 }
 
+/* Labels are numbered in each run's own way, so the filters are worked out again. Runs that are
+ * added up have no times, so only labels can have been chosen. */
+static void select_run(const struct recipe *recipe, struct profile *run, struct profile **selected,
+                       struct profile **period, struct error *error)
+{
+    struct selection selection = {0};
+    const struct side side = {.loaded = run, .selection = &selection};
+    for (size_t i = 0; i < recipe_selection_count(recipe); i++) {
+        const struct filter *filter = &recipe->filters.at[i];
+        if (filter->kind == FILTER_SPLIT)
+            continue;
+
+        /* The sum has the key, but this run may not, and then none of its samples is chosen. */
+        bool matched;
+        struct error lack = {0};
+        if (!selection_narrow_labels(&selection, run, filter, &matched, &lack)) {
+            selection.label_sets.count = 0;
+            vec_extend(&selection.label_sets, labels_set_count(&run->recorded->labels));
+        }
+        error_clear(&lack);
+    }
+
+    apply_selection(recipe, &side, selected, period, error);
+    selection_free(&selection);
+}
+
+static void select_runs(const struct recipe *recipe, struct run_set *loaded,
+                        struct run_set **selected, struct run_set **period, struct error *error)
+{
+    if (!loaded || error->message)
+        return;
+    if (recipe_selection_count(recipe) == 0) {
+        *period = run_set_retain(loaded);
+        return;
+    }
+
+    *selected = run_set_create(loaded->count);
+    *period = run_set_create(loaded->count);
+    for (size_t i = 0; i < loaded->count; i++)
+        select_run(recipe, loaded->at[i], &(*selected)->at[i], &(*period)->at[i], error);
+}
+
 bool selection_stages_add(struct analysis *analysis, const struct session *session,
                           struct error *error)
 {
@@ -137,5 +179,7 @@ bool selection_stages_add(struct analysis *analysis, const struct session *sessi
     struct stage *selected = vec_last(&analysis->stages);
     apply_selection(recipe, &side, &selected->profile, &analysis->period.profile, error);
     apply_selection(recipe, &base, &selected->baseline, &analysis->period.baseline, error);
+    select_runs(recipe, first.runs, &selected->runs, &analysis->period.runs, error);
+    select_runs(recipe, first.base_runs, &selected->base_runs, &analysis->period.base_runs, error);
     return !error->message;
 }

@@ -1,96 +1,50 @@
 #include "session/session.h"
 
-#include "formats/registry.h"
-#include "query/compare/combine.h"
 #include "query/compare/metric_pairing.h"
+#include "session/loading.h"
+#include "session/sum.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *kind_of(const struct document *document)
+/* Where the files of one side go, once they are added up. */
+struct side {
+    const struct inputs *inputs;
+    struct document *sum;
+};
+
+static void free_documents(struct document *documents, size_t count)
 {
-    const struct format *format = format_named(document->format);
-    return format->kind ? format->kind : format->name;
+    for (size_t i = 0; i < count; i++)
+        document_free(&documents[i]);
+    free(documents);
 }
 
-static bool cover_the_same(const struct document *a, const struct document *b)
+/* All the files are read together. `*files_read` is short of them all if one could not be. */
+static bool load_sides(const struct side *sides, size_t count, struct functions *functions,
+                       size_t *files_read, struct error *error)
 {
-    return !a->covers || !b->covers || strcmp(a->covers, b->covers) == 0;
-}
+    VEC(struct wanted_file) files = {0};
+    for (const struct side *side = sides; side < sides + count; side++)
+        for (size_t i = 0; i < side->inputs->paths.count; i++)
+            vec_push(&files,
+                     (struct wanted_file){side->inputs->paths.at[i], &side->inputs->options});
 
-static bool add_profile(struct profile **sum, const struct profile *more, struct error *error)
-{
-    struct profile *added = profiles_add(*sum, more, error);
-    if (!added)
-        return false;
-    profile_release(*sum);
-    *sum = added;
-    return true;
-}
+    struct document *documents = memory_zeroed(files.count, sizeof *documents);
+    *files_read = load_files(files.at, files.count, functions, documents, error);
 
-static bool check_addable(const struct document *sum, const struct document *more,
-                          struct error *error)
-{
-    if (strcmp(kind_of(sum), kind_of(more)) != 0)
-        return fail(error, "it is a %s, and the first file is a %s",
-                    format_named(more->format)->description,
-                    format_named(sum->format)->description);
-    if (!sum->profile || !more->profile)
-        return fail(error, "heap censuses, lifetimes and runtime events describe one run; use "
-                           "--diff to compare two");
-    return !sum->baseline == !more->baseline || fail(error, "only one of them is a comparison");
-}
-
-static bool add_document(struct document *sum, const struct document *more, struct error *error)
-{
-    if (!check_addable(sum, more, error))
-        return false;
-
-    metrics_warn_of_sum(&sum->profile->metrics, &more->profile->metrics, &sum->warnings);
-    if (!add_profile(&sum->profile, more->profile, error) ||
-        (sum->baseline && !add_profile(&sum->baseline, more->baseline, error)) ||
-        (sum->records && !records_add(sum->records, more->records, error)))
-        return false;
-    for (size_t i = 0; i < more->binaries.texts.count; i++)
-        interner_add(&sum->binaries, more->binaries.texts.at[i]);
-    warnings_append(&sum->warnings, &more->warnings);
-    if (!cover_the_same(sum, more))
-        warnings_add(&sum->warnings, "the files differ in what they cover: one %s, another %s",
-                     sum->covers, more->covers);
-    if (sum->heap.breakdown || more->heap.breakdown)
-        warnings_add(&sum->warnings, "heap censuses cannot be added up, so only the time is shown");
-    heap_free(&sum->heap);
-    sum->heap.breakdown = NULL;
-
-    /* Runs share no clock. */
-    runtime_free(sum->runtime);
-    sum->runtime = NULL;
-    tracks_free(&sum->tracks);
-    return true;
-}
-
-static bool load_inputs(const struct inputs *inputs, struct functions *functions,
-                        struct document *sum, struct error *error)
-{
-    if (!load_file(inputs->paths.at[0], &inputs->options, functions, sum, error))
-        return false;
-    for (size_t i = 1; i < inputs->paths.count && !error->message; i++) {
-        struct document more = {0};
-        struct error cause = {0};
-        if (load_file(inputs->paths.at[i], &inputs->options, functions, &more, error) &&
-            !add_document(sum, &more, &cause))
-            fail(error, "%s: cannot be added to %s: %s", inputs->paths.at[i], inputs->paths.at[0],
-                 cause.message);
-        error_clear(&cause);
-        document_free(&more);
+    struct document *first = documents;
+    for (const struct side *side = sides; side < sides + count && !error->message; side++) {
+        const size_t file_count = side->inputs->paths.count;
+        if (file_count && documents_add_up(first, side->inputs->paths.at, file_count, error)) {
+            *side->sum = *first;
+            *first = (struct document){0};
+        }
+        first += file_count;
     }
-    if (error->message) {
-        document_free(sum);
-    } else if (inputs->paths.count > 1) {
-        /* The first file's header does not describe the sum. */
-        document_forget_facts(sum);
-        document_state_number(sum, "files", (int64_t)inputs->paths.count);
-    }
+
+    free_documents(documents, files.count);
+    vec_free(&files);
     return !error->message;
 }
 
@@ -110,26 +64,25 @@ uint64_t session_fingerprint(const struct session *session)
     return sum;
 }
 
-static bool load_baseline(struct session *session, struct error *error)
-{
-    const struct inputs *inputs = &session->baseline_inputs;
-    struct error cause = {0};
-    if (!inputs->paths.count ||
-        load_inputs(inputs, &session->functions, &session->baseline, &cause))
-        return true;
-    const bool shares_executable = inputs->options.executable &&
-                                   inputs->options.executable == session->inputs.options.executable;
-    fail(error, "%s%s", cause.message,
-         shares_executable ? " (--base-exe names the baseline's own executable)" : "");
-    error_clear(&cause);
-    return false;
-}
-
 bool session_load(struct session *session, struct error *error)
 {
+    const struct inputs *base = &session->baseline_inputs;
+    const struct side sides[] = {{base, &session->baseline},
+                                 {&session->inputs, &session->document}};
     session->fingerprint = session_fingerprint(session);
-    return load_baseline(session, error) &&
-           load_inputs(&session->inputs, &session->functions, &session->document, error);
+
+    size_t files_read;
+    struct error cause = {0};
+    if (load_sides(sides, LENGTH(sides), &session->functions, &files_read, &cause))
+        return true;
+
+    const bool shares_executable =
+        base->options.executable && base->options.executable == session->inputs.options.executable;
+    const bool may_be_why = shares_executable && files_read < base->paths.count;
+    fail(error, "%s%s", cause.message,
+         may_be_why ? " (--base-exe names the baseline's own executable)" : "");
+    error_clear(&cause);
+    return false;
 }
 
 bool session_load_again(struct session *session, struct document *document, struct error *error)
@@ -140,7 +93,10 @@ bool session_load_again(struct session *session, struct document *document, stru
         if (strcmp(path, "-") == 0 || (status_of(path, &status) && S_ISFIFO(status.st_mode)))
             return fail(error, "a pipe cannot be read again");
     }
-    return load_inputs(&session->inputs, &session->functions, document, error);
+
+    size_t files_read;
+    const struct side side = {&session->inputs, document};
+    return load_sides(&side, 1, &session->functions, &files_read, error);
 }
 
 void session_free(struct session *session)
@@ -166,7 +122,7 @@ void session_warnings(const struct session *session, bool comparing, struct warn
         warnings_add(warnings,
                      "only one side names its functions by their MD5 hashes, so none pair; "
                      "llvm-profdata merge --sample --extbinary --use-md5 converts the other");
-    if (!cover_the_same(&session->baseline, &session->document))
+    if (!documents_cover_the_same(&session->baseline, &session->document))
         warnings_add(warnings,
                      "the two totals cover different things: the baseline %s, the new profile %s",
                      session->baseline.covers, session->document.covers);

@@ -1,6 +1,7 @@
 #include "units/change.h"
 
 #include "base/arithmetic.h"
+#include "model/sides.h"
 #include "units/amount.h"
 
 #include <math.h>
@@ -10,15 +11,9 @@ int64_t change_amount(struct change change)
     return saturating_add(change.after, -change.before);
 }
 
-bool change_is_noise(const struct profile *profile, metric_id metric, struct change change)
+bool change_is_noise(struct change change)
 {
-    const struct metric *after = &profile->metrics.at[metric];
-    const struct metric *before = &profile->metrics.at[profile_baseline(profile, metric)];
-    /* A sample count is close to Poisson: its variance equals its mean. */
-    const double variance = fabs((double)change.after) * (double)after->per_sample +
-                            fabs((double)change.before) * (double)before->per_sample;
-    const double difference = (double)change_amount(change);
-    return change.after != change.before && difference * difference <= 4 * variance;
+    return change.after != change.before && fabs((double)change_amount(change)) <= change.margin;
 }
 
 /* Three significant digits, where the ratio is neither vast nor tiny. */
@@ -53,4 +48,31 @@ void change_add_amount(struct buffer *out, const struct metric *metric, struct c
     if (change.after > change.before)
         buffer_add_byte(out, '+');
     amount_add(out, metric, change_amount(change));
+}
+
+void change_add_margin(struct buffer *out, const struct metric *metric, struct change change,
+                       const char *plus_minus)
+{
+    if (change.margin <= 0)
+        return;
+
+    /* A margin is no whole number of units, and a small one must not read as 0. */
+    struct metric finer = *metric;
+    double margin = change.margin;
+    for (int i = 0; i < 2 && margin < 100 && finer.decimals < 18; i++) {
+        finer.decimals++;
+        margin *= 10;
+    }
+
+    int64_t rounded = INT64_MAX;
+    round_to_integer(margin, &rounded);
+    buffer_add_string(out, plus_minus);
+    amount_add(out, &finer, rounded);
+}
+
+void sides_add_runs(struct buffer *out, const struct profile *comparison)
+{
+    const size_t base_runs = comparison_base_runs(comparison);
+    buffer_printf(out, "%zu run%s vs %zu", base_runs, base_runs == 1 ? "" : "s",
+                  comparison_runs(comparison));
 }

@@ -48,7 +48,7 @@ command start_named_command, choose_columns;
 command copy_stack;
 
 /* file_commands.c */
-command reload, toggle_comparison, open_editor;
+command reload, toggle_comparison, toggle_scale, open_editor;
 
 /* False, after saying so, for a file that has no costs by function. */
 bool require_profile(struct ui_state *ui);

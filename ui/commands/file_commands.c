@@ -135,6 +135,22 @@ void toggle_comparison(struct browser *browser, int unused)
         state_show_tab(ui, TAB_FLAT);
 }
 
+void toggle_scale(struct browser *browser, int unused)
+{
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    if (!ui->analysis.shown || !ui->analysis.shown->compared) {
+        state_say(ui, "Only a comparison has a baseline to scale");
+        return;
+    }
+
+    struct recipe recipe = ui->analysis.recipe;
+    recipe.scale = !recipe.scale;
+    if (state_change(ui, &recipe))
+        state_say(ui, recipe.scale ? "The baseline is scaled to the new total, to compare shapes"
+                                   : "The baseline has its own costs");
+}
+
 static const char *editor_command(void)
 {
     static const char *const variables[] = {"VISUAL", "EDITOR"};

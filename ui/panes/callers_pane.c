@@ -1,5 +1,6 @@
 /* Both sides of a function: who calls it, and what it calls. */
 #include "base/arithmetic.h"
+#include "query/compare/noise.h"
 #include "ui/panes/panes.h"
 #include "ui/state/state.h"
 #include "ui/widgets/figures.h"
@@ -107,11 +108,13 @@ static void draw_row(struct ui_state *ui, const struct neighbours *side, row_id 
 {
     const struct profile *shown = ui->analysis.shown;
     const metric_id calls = metrics_find_count(&shown->metrics);
-    const struct change cost = rows_change(side->rows, row, ui->metric, FIELD_TOTAL);
+    const struct change cost = noise_test_row(side->rows, row, ui->metric, FIELD_TOTAL);
 
     pen_amount(pen, STYLE_PLAIN, state_metric(ui), cost.after, AMOUNT_CELLS);
     if (shown->compared) {
-        pen_change(pen, state_metric(ui), cost, change_is_noise(shown, ui->metric, cost));
+        pen_change(pen, state_metric(ui), cost);
+        if (sides_have_spread(shown->sides))
+            pen_margin(pen, state_metric(ui), cost);
     } else {
         pen_share(pen, STYLE_PLAIN, cost.after, whole, SHARE_CELLS);
         pen_repeat(pen, STYLE_PLAIN, " ", 1);
@@ -135,6 +138,8 @@ static void draw_headings(const struct ui_state *ui, const struct neighbours *si
     pen_heading(&pen, estimated ? "~Total" : "Total", AMOUNT_CELLS + 1, 0);
     pen_heading(&pen, shown->compared ? "Change " : "Share      ",
                 shown->compared ? AMOUNT_CELLS + 1 : SHARE_CELLS + 6, 0);
+    if (sides_have_spread(shown->sides))
+        pen_heading(&pen, "Noise", MARGIN_CELLS, 0);
     if (metrics_find_count(&shown->metrics) != NO_ID)
         pen_heading(&pen, "Calls", COUNT_CELLS, 0);
 

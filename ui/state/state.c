@@ -119,12 +119,27 @@ void state_rearrange(struct ui_state *ui)
     }
 }
 
+void state_go_to_top(struct ui_state *ui, enum view view)
+{
+    bookmark_free(&ui->bookmarks[view]);
+    struct outline *outline = ui->outlines[view];
+    if (!outline)
+        return;
+
+    outline_move_to_end(outline, -1);
+    outline->line = LINE_UNPLACED;
+}
+
 void state_set_metric(struct ui_state *ui, metric_id metric)
 {
     ui->metric = metric;
     ui->generation++;
     reset_orders(ui);
     state_rearrange(ui);
+
+    const bool is_compared = ui->analysis.shown && ui->analysis.shown->compared;
+    for (enum view view = VIEW_TREE; is_compared && view <= VIEW_FLAT; view++)
+        state_go_to_top(ui, view);
 }
 
 static void share_matches(struct ui_state *ui)

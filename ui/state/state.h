@@ -80,6 +80,9 @@ void state_step_census(struct ui_state *ui, int distance);
 void state_set_metric(struct ui_state *ui, metric_id metric);
 /* After a change to an order or to the threshold. */
 void state_rearrange(struct ui_state *ui);
+/* For a comparison with a new metric or order: its changes are at the top, wherever the selected
+ * row has gone. */
+void state_go_to_top(struct ui_state *ui, enum view view);
 
 /* As search_set() and search_clear(), and the outlines are told. */
 bool state_search(struct ui_state *ui, const char *typed, struct error *error, size_t *error_at);

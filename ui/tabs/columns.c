@@ -1,6 +1,7 @@
 #include "ui/tabs/columns.h"
 
 #include "base/arithmetic.h"
+#include "query/compare/noise.h"
 #include "query/rows/companions.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
@@ -176,6 +177,9 @@ static void choose_compared(const struct chooser *chooser)
     const metric_id id = chooser->ui->metric;
     const struct order change = {field, SIDE_CHANGE, id, false};
     add(chooser, (struct column){change, CELL_CHANGE, .width = AMOUNT_CELLS + 1}, "Change");
+    if (sides_have_spread(chooser->rows->profile->sides))
+        add(chooser, (struct column){change, CELL_MARGIN, .width = MARGIN_CELLS, .repeats = true},
+            "Noise");
     add(chooser,
         (struct column){{field, SIDE_RATIO, id, false}, CELL_RATIO, .width = RATIO_CELLS - 1},
         "Ratio");
@@ -333,6 +337,21 @@ struct change step_change(struct outline *outline, const struct step *step, metr
     return change_between(before, after, field);
 }
 
+struct change step_tested_change(struct outline *outline, const struct step *step, metric_id metric,
+                                 enum field field)
+{
+    if (step->row != ROW_REST)
+        return run_tested_change(outline->rows, outline_run(outline, step), metric, field);
+
+    const struct branch *branch = &outline->branches.at[step->branch];
+    struct change change = step_change(outline, step, metric, field);
+    change.on_both_sides = true;
+    change.margin =
+        noise_margin_of_rows(outline->rows, branch->rows.at + branch->listed,
+                             branch->rows.count - branch->listed, metric, field, change);
+    return change;
+}
+
 static int64_t denominator(const struct columns *columns, const struct ui_state *ui,
                            struct outline *outline, const position *at, metric_id metric)
 {
@@ -382,9 +401,10 @@ static void draw_cell(const struct columns *columns, const struct column *column
     const struct profile *profile = outline->rows->profile;
     const metric_id id = column->key.metric;
     const struct metric *metric = &profile->metrics.at[id];
-    const struct change change = step_change(outline, step, id, column->key.field);
+    const struct change change = column->key.side >= SIDE_CHANGE
+                                     ? step_tested_change(outline, step, id, column->key.field)
+                                     : step_change(outline, step, id, column->key.field);
     const int64_t value = column->key.side == SIDE_BEFORE ? change.before : change.after;
-    const bool is_noise = profile->compared && change_is_noise(profile, id, change);
     const enum style style = heat_of(column, outline, step, ratio_of(value, columns->root[id]));
     /* The totals of different functions overlap, so they have no sum. */
     if (step->row == ROW_REST && outline->rows->view == VIEW_FLAT &&
@@ -400,12 +420,12 @@ static void draw_cell(const struct columns *columns, const struct column *column
         pen_share(pen, style, value, denominator(columns, ui, outline, at, id), column->width);
     } else if (column->kind == CELL_CHANGE) {
         pen_repeat(pen, STYLE_PLAIN, " ", column->width - AMOUNT_CELLS - 1);
-        pen_change(pen, metric, change, is_noise);
+        pen_change(pen, metric, change);
+    } else if (column->kind == CELL_MARGIN) {
+        pen_margin(pen, metric, change);
     } else if (column->kind == CELL_RATIO) {
         pen_ratio(pen,
-                  step->row == ROW_REST ? (struct change){change.before, change.after, true}
-                                        : rows_presence(outline->rows, step->row, change),
-                  is_noise);
+                  step->row == ROW_REST ? change : rows_presence(outline->rows, step->row, change));
     } else if (column->kind == CELL_CALLS && step->row != ROW_REST) {
         draw_calls(column, profile->graph, rows_function(outline->rows, step->row), value, pen);
     } else {

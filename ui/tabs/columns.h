@@ -6,7 +6,15 @@
 
 struct column {
     struct order key; /* which figure, and what sorting by this column means */
-    enum { CELL_SHARE, CELL_AMOUNT, CELL_CALLS, CELL_BAR, CELL_CHANGE, CELL_RATIO } kind;
+    enum {
+        CELL_SHARE,
+        CELL_AMOUNT,
+        CELL_CALLS,
+        CELL_BAR,
+        CELL_CHANGE,
+        CELL_MARGIN,
+        CELL_RATIO
+    } kind;
     char title[24];
     int width;
     bool repeats; /* another form of the column before it, so not one to sort by */
@@ -47,5 +55,8 @@ struct order columns_next_order(const struct columns *columns, const struct orde
 /* A step's figure, also for ROW_REST. */
 struct change step_change(struct outline *outline, const struct step *step, metric_id metric,
                           enum field field);
+/* The same with its margin. */
+struct change step_tested_change(struct outline *outline, const struct step *step, metric_id metric,
+                                 enum field field);
 
 #endif

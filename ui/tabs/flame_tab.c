@@ -1,5 +1,6 @@
 /* The flame graph, hanging from its root. It shares the tree's outline, and so its cursor. */
 #include "base/arithmetic.h"
+#include "query/compare/noise.h"
 #include "ui/tabs/outline_common.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
@@ -51,9 +52,8 @@ static enum style shade_of(const struct flame *flame, row_id row, char *mark)
         return STYLE_FRAME_MATCH;
     }
     if (rows->profile->compared) {
-        const struct change change = rows_change(rows, row, flame->ui->metric, FIELD_TOTAL);
-        if (change.after == change.before ||
-            change_is_noise(rows->profile, flame->ui->metric, change))
+        const struct change change = noise_test_row(rows, row, flame->ui->metric, FIELD_TOTAL);
+        if (change.after == change.before || change_is_noise(change))
             return STYLE_FRAME_NEUTRAL;
         *mark = change.after > change.before ? '+' : '-';
         return change.after > change.before ? STYLE_FRAME_WORSE : STYLE_FRAME_BETTER;

@@ -68,7 +68,7 @@ static void add_figures(struct buffer *out, struct ui_state *ui, struct outline 
     const struct step *step = vec_last(&outline->cursor);
     const struct metric *metric = state_metric(ui);
     const struct profile *profile = outline->rows->profile;
-    const struct change total = step_change(outline, step, ui->metric, FIELD_TOTAL);
+    const struct change total = step_tested_change(outline, step, ui->metric, FIELD_TOTAL);
     const int64_t self = step_change(outline, step, ui->metric, FIELD_SELF).after;
     buffer_add_string(out,
                       rows_accuracy(outline->rows, ui->metric) == ACCURACY_EXACT ? "  " : "  ~");
@@ -78,7 +78,7 @@ static void add_figures(struct buffer *out, struct ui_state *ui, struct outline 
     }
     amount_add(out, metric, total.after);
     if (profile->compared) {
-        buffer_add_string(out, change_is_noise(profile, ui->metric, total) ? ", within noise" : "");
+        buffer_add_string(out, change_is_noise(total) ? ", within noise" : "");
     } else if (outline->cursor.count > 1 && metric->kind == METRIC_COST) {
         buffer_add_string(out, ", ");
         amount_add_share(

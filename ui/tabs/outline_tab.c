@@ -262,6 +262,8 @@ static void change_order(struct ui_state *ui, const struct outline_tab *tab,
     else
         order->reversed = !order->reversed;
     state_rearrange(ui);
+    if (outline->rows->profile->compared)
+        state_go_to_top(ui, outline->rows->view);
 }
 
 static bool move(struct outline_tab *tab, struct outline *outline, enum action action)
@@ -308,7 +310,7 @@ static bool act(struct ui_state *ui, void *state, enum action action)
     {                                                                                     \
         .name = (title),                                                                  \
         .hints = "? help,/ search," enter ",u undo,c callers,v source,x export,q quit,: " \
-                                          "command,i details,z unfold,m hide,s sort",     \
+                 "command,i details,z unfold,m hide,s sort",                              \
         .state_size = sizeof(struct outline_tab), .draw = draw, .act = act,               \
         .selected = outline_tab_selected, .select = outline_tab_select,                   \
         .status = outline_tab_status                                                      \

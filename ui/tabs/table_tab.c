@@ -42,9 +42,12 @@ static struct table_view view_of(const struct table_tab *tab)
     return (struct table_view){&tab->table, &tab->request, row_at_cursor(tab), tab->extras_state};
 }
 
-/* The cursor follows its row, unless it is on the top one: that is where a leak shows. */
+/* The cursor follows its row, unless it is on the top one: that is where a leak shows. In a
+ * comparison it goes there, to the changes. */
 static uint32_t id_to_follow(const struct table_tab *tab)
 {
+    if (tab->kind->follows_analysis && tab->request.shown && tab->request.shown->compared)
+        return NO_ID;
     return tab->list.cursor ? tab->table.rows.at[row_at_cursor(tab)].id : NO_ID;
 }
 

@@ -271,11 +271,11 @@ static void draw_cell(const struct table *table, uint32_t row, size_t index, int
         break;
     case COLUMN_CHANGE:
         pen_repeat(pen, STYLE_PLAIN, " ", width - CHANGE_CELLS);
-        pen_change(pen, column->metric, change, false);
+        pen_change(pen, column->metric, change);
         break;
     case COLUMN_RATIO:
         pen_repeat(pen, STYLE_PLAIN, " ", width - (RATIO_CELLS - 1));
-        pen_ratio(pen, change, false);
+        pen_ratio(pen, change);
         break;
     case COLUMN_BAR:
     case COLUMN_HISTOGRAM:

@@ -1,6 +1,7 @@
 /* Recognising the output of `perf script`, which has no signature. */
 #include "formats/perf/locate.h"
 #include "formats/perf/script/line.h"
+#include "formats/perf/script/namesakes.h"
 #include "formats/perf/script/read.h"
 
 static struct text next_line(struct text following)
@@ -96,4 +97,5 @@ const struct format perf_script_format = {.name = "perf-script",
                                           .kind = "perf",
                                           .detect = detect,
                                           .read = perf_script_read,
+                                          .join = namesakes_join,
                                           .locate = perf_locate};

@@ -216,3 +216,37 @@ function_id *namesakes_resolve(const struct sightings *sightings, struct functio
     vec_free(&resolver.location);
     return resolver.result;
 }
+
+/* A function that has a place in the source is told from its namesakes by that. */
+static bool is_told_by_start(const struct function *function)
+{
+    return function_file(function).length == 0;
+}
+
+function_id *namesakes_join(struct functions *shared, const struct functions *own)
+{
+    struct sightings sightings = {0};
+    for (function_id id = 0; id < functions_count(own); id++) {
+        const struct function *function = function_at(own, id);
+        if (!is_told_by_start(function))
+            continue;
+
+        const struct sighting sighting = {
+            .symbol = interner_add(&sightings.symbols, function->symbol),
+            .module = interner_add(&sightings.modules, function->module),
+            .start = {.address = function->start}};
+        vec_push(&sightings.all, sighting);
+    }
+
+    function_id *resolved = namesakes_resolve(&sightings, shared);
+    function_id *in_shared = memory_alloc(functions_count(own), sizeof *in_shared);
+    for (function_id id = 0, next = 0; id < functions_count(own); id++) {
+        const struct function *function = function_at(own, id);
+        in_shared[id] =
+            is_told_by_start(function) ? resolved[next++] : functions_add(shared, function);
+    }
+
+    free(resolved);
+    sightings_free(&sightings);
+    return in_shared;
+}

@@ -11,4 +11,7 @@
 /* A different function for each provisional id. To be freed. */
 function_id *namesakes_resolve(const struct sightings *sightings, struct functions *functions);
 
+/* The same for a file that was read into a table of its own; it fits `struct format`. */
+function_id *namesakes_join(struct functions *shared, const struct functions *own);
+
 #endif

@@ -216,7 +216,7 @@ bool records_settle(struct records *records, struct error *error)
     return true;
 }
 
-bool records_add(struct records *sum, const struct records *more, struct error *error)
+bool records_append(struct records *sum, const struct records *more, struct error *error)
 {
     if (sum->all.count && more->all.count && sum->has_contexts != more->has_contexts)
         return fail(error, "only one of them is a context-sensitive profile");
@@ -241,7 +241,9 @@ bool records_add(struct records *sum, const struct records *more, struct error *
     }
     free(in_sum);
     vec_free(&sum->thresholds);
-    return records_settle(sum, error);
+
+    /* Settling says what is too much. */
+    return records_fit(sum) || records_settle(sum, error);
 }
 
 void record_add_name(struct buffer *out, const struct records *records, struct functions *functions,

@@ -59,8 +59,9 @@ bool records_fit(const struct records *records);
  * must be tidy. */
 bool records_settle(struct records *records, struct error *error);
 
-/* Adds `more` to `sum`, as llvm-profdata merge does. After a failure `sum` can only be freed. */
-bool records_add(struct records *sum, const struct records *more, struct error *error);
+/* Lists the records of `more` too, for records_settle() to add up as llvm-profdata merge does.
+ * After a failure `sum` can only be freed. */
+bool records_append(struct records *sum, const struct records *more, struct error *error);
 
 static inline const struct body *record_body(const struct records *records, size_t record)
 {

@@ -7,6 +7,8 @@
 #include "query/compare/pairing.h"
 #include "query/samples/copier.h"
 
+#include <assert.h>
+
 /* How one profile's values enter the result. */
 struct part {
     const struct profile *profile;
@@ -16,28 +18,18 @@ struct part {
 };
 
 struct combination {
-    struct part parts[2];
+    struct part *parts;
+    size_t count;
     struct metrics metrics;
     bool is_comparison;
     bool overflowed;
 };
 
-static bool start(struct combination *combination, const struct profile *first,
-                  const struct profile *second, bool is_comparison, struct error *error)
+bool profiles_check_shapes(const struct profile *first, const struct profile *second,
+                           struct error *error)
 {
-    *combination = (struct combination){.is_comparison = is_comparison};
-    if (!first->graph != !second->graph)
-        return fail(error, "one profile has stacks and the other is a call graph");
-
-    struct metric_pairing pairing;
-    const bool paired =
-        is_comparison
-            ? metrics_pair_for_comparison(&pairing, &first->metrics, &second->metrics, error)
-            : metrics_pair_for_sum(&pairing, &first->metrics, &second->metrics, error);
-    combination->metrics = pairing.metrics;
-    combination->parts[0] = (struct part){.profile = first, .to = pairing.sides[0]};
-    combination->parts[1] = (struct part){.profile = second, .to = pairing.sides[1]};
-    return paired;
+    return !first->graph == !second->graph ||
+           fail(error, "one profile has stacks and the other is a call graph");
 }
 
 static inline int64_t converted(struct combination *combination, const struct part *part,
@@ -80,11 +72,11 @@ static bool has_samples(const struct part *part)
 /* Unless every part has samples, they would not add up to the sum. */
 static void sum_samples(const struct combination *combination, struct builder *builder)
 {
-    for (size_t i = 0; i < LENGTH(combination->parts); i++)
+    for (size_t i = 0; i < combination->count; i++)
         if (!has_samples(&combination->parts[i]))
             return;
 
-    for (size_t i = 0; i < LENGTH(combination->parts); i++) {
+    for (size_t i = 0; i < combination->count; i++) {
         const struct part *part = &combination->parts[i];
         struct sample_copier copier;
         copier_start(&copier, part->profile->recorded, builder);
@@ -96,7 +88,7 @@ static void sum_samples(const struct combination *combination, struct builder *b
 static void sum_lines(const struct combination *combination, struct line_costs *lines)
 {
     lines->metric_count = combination->metrics.count;
-    for (size_t i = 0; i < LENGTH(combination->parts); i++) {
+    for (size_t i = 0; i < combination->count; i++) {
         const struct part *part = &combination->parts[i];
         if (part->profile->recorded)
             line_costs_append(lines, &part->profile->recorded->lines, part->moved_to, &part->to);
@@ -169,13 +161,16 @@ static struct profile *combine_graphs(struct combination *combination, struct er
 {
     const struct profile *first = combination->parts[0].profile;
     const bool is_sum = !combination->is_comparison;
-    const bool alike = first->graph->kind == combination->parts[1].profile->graph->kind;
+    bool alike = true;
+    for (size_t i = 1; i < combination->count; i++)
+        alike &= combination->parts[i].profile->graph->kind == first->graph->kind;
+
     struct graph_builder builder;
     graph_builder_start(&builder, first->functions, &combination->metrics,
                         is_sum && alike ? first->graph->kind : GRAPH_MEASURED);
     builder.calls_include_recursion = first->graph->calls_include_recursion;
-    add_graph(combination, &combination->parts[0], &builder, true);
-    add_graph(combination, &combination->parts[1], &builder, is_sum);
+    for (size_t i = 0; i < combination->count; i++)
+        add_graph(combination, &combination->parts[i], &builder, is_sum || i == 0);
     builder.overflowed |= combination->overflowed;
     struct profile *result = graph_builder_finish(&builder, error);
 
@@ -184,7 +179,7 @@ static struct profile *combine_graphs(struct combination *combination, struct er
         sum_lines(combination, &recorded.lines);
         profile_take_recorded(result, &recorded);
     }
-    for (size_t i = 0; !is_sum && i < LENGTH(combination->parts); i++)
+    for (size_t i = 0; !is_sum && i < combination->count; i++)
         lineage_follow_graph(result, combination->parts[i].profile, GRAPH_STEP_RENAME, NULL,
                              &combination->parts[i].to);
     return result;
@@ -198,8 +193,8 @@ static struct profile *combine(struct combination *combination, struct error *er
     struct builder builder;
     builder_start(&builder, first->functions, &combination->metrics);
     builder_expect(&builder, first->tree.limit - first->tree.first);
-    add_tree(combination, &combination->parts[0], &builder);
-    add_tree(combination, &combination->parts[1], &builder);
+    for (size_t i = 0; i < combination->count && progress_poll(i, combination->count); i++)
+        add_tree(combination, &combination->parts[i], &builder);
     if (!combination->is_comparison && !progress_cancelled()) {
         sum_samples(combination, &builder);
         sum_lines(combination, builder_lines(&builder));
@@ -209,7 +204,7 @@ static struct profile *combine(struct combination *combination, struct error *er
 
     node_id *place;
     struct profile *result = builder_finish_placed(&builder, &place, error);
-    for (size_t i = 0; i < LENGTH(combination->parts); i++) {
+    for (size_t i = 0; i < combination->count; i++) {
         if (result && combination->is_comparison)
             follow_side(result, &combination->parts[i], place);
         free(combination->parts[i].moved_to);
@@ -218,67 +213,72 @@ static struct profile *combine(struct combination *combination, struct error *er
     return result;
 }
 
-struct profile *profiles_add(const struct profile *first, const struct profile *second,
+struct profile *profiles_add(const struct run_set *runs, const struct metrics *metrics,
                              struct error *error)
 {
-    struct combination combination;
-    if (!start(&combination, first, second, false, error))
+    struct combination combination = {.parts = memory_zeroed(runs->count, sizeof(struct part)),
+                                      .count = runs->count,
+                                      .metrics = *metrics};
+    for (size_t i = 0; i < runs->count; i++) {
+        combination.parts[i].profile = runs->at[i];
+        combination.parts[i].to = metrics_convert(&runs->at[i]->metrics, metrics);
+    }
+
+    struct profile *sum = combine(&combination, error);
+    free(combination.parts);
+    return sum;
+}
+
+/* `build` sets the two sums side by side. `rows` may be NULL. */
+static struct profile *compare(const struct comparison_input *input, const struct renaming *rows,
+                               struct profile *(*build)(struct combination *, struct error *),
+                               struct error *error)
+{
+    const struct profile *after = input->after.sum, *before = input->before.sum;
+    struct metric_pairing pairing;
+    if (!profiles_check_shapes(after, before, error) ||
+        !metrics_pair_for_comparison(&pairing, &after->metrics, &before->metrics, error))
         return NULL;
-    return combine(&combination, error);
-}
+    struct sides *sides = means_prepare(&pairing, input);
 
-static struct profile *as_comparison(struct profile *profile)
-{
-    if (profile)
-        profile->compared = true;
-    return profile;
-}
+    struct part parts[PAIRED_SIDES] = {
+        [PAIRED_AFTER] = {.profile = after}, [PAIRED_BEFORE] = {.profile = before}};
+    for (unsigned side = 0; side < PAIRED_SIDES; side++) {
+        parts[side].to = pairing.sides[side];
+        if (rows && renaming_changes_anything(&rows[side]))
+            parts[side].rows = &rows[side];
+    }
 
-struct profile *profiles_compare(const struct profile *after, const struct profile *before,
-                                 struct error *error)
-{
-    struct combination combination;
-    if (!start(&combination, after, before, true, error))
+    struct combination combination = {
+        .parts = parts, .count = PAIRED_SIDES, .metrics = pairing.metrics, .is_comparison = true};
+    struct profile *comparison = build(&combination, error);
+    if (!comparison) {
+        sides_release(sides);
         return NULL;
-    return as_comparison(combine(&combination, error));
+    }
+
+    comparison->compared = true;
+    means_apply(comparison, sides);
+    return comparison;
 }
 
-static struct profile *compare_paired_copies(struct profile *after, struct profile *before,
-                                             struct error *error)
+struct profile *profiles_compare(const struct comparison_input *input, struct error *error)
 {
-    profile_retain(after);
-    profile_retain(before);
-    struct profile *result = NULL;
-    if (pairing_apply(&after, &before, error))
-        result = profiles_compare(after, before, error);
-
-    profile_release(after);
-    profile_release(before);
-    return result;
+    return compare(input, NULL, combine, error);
 }
 
-struct profile *profiles_compare_runs(struct profile *after, struct profile *before,
-                                      struct error *error)
+/* The trees are renamed as they are added. Copies took a third more time and memory for two GHC
+ * reports of 600,000 nodes. */
+struct profile *profiles_pair_and_compare(const struct comparison_input *input, struct error *error)
 {
-    if (after->graph)
-        return compare_paired_copies(after, before, error);
-
-    struct combination combination;
-    if (!start(&combination, after, before, true, error))
-        return NULL;
-
-    /* Trees are renamed as they are added. Copies took a third more time and memory for two GHC
-     * reports of 600,000 nodes. */
+    assert(!input->after.sum->graph && !input->after.runs && !input->before.runs);
     struct renaming rows[PAIRED_SIDES];
-    pairing_find((const struct profile *const[]){after, before}, rows);
-    for (unsigned side = 0; side < PAIRED_SIDES; side++)
-        if (renaming_changes_anything(&rows[side]))
-            combination.parts[side].rows = &rows[side];
+    pairing_find((const struct profile *const[]){input->after.sum, input->before.sum}, rows);
 
-    struct profile *result = as_comparison(combine(&combination, error));
+    struct profile *comparison = compare(input, rows, combine, error);
     for (unsigned side = 0; side < PAIRED_SIDES; side++)
         renaming_free(&rows[side]);
-    return result;
+    return comparison;
 }
 
 /* Two costs of opposite sign give both the total and the magnitude. */
@@ -298,18 +298,20 @@ static void add_totals(struct combination *combination, const struct part *part,
     }
 }
 
-struct profile *profiles_compare_totals(const struct profile *after, const struct profile *before,
-                                        struct error *error)
+static struct profile *combine_totals(struct combination *combination, struct error *error)
 {
-    struct combination combination;
-    if (!start(&combination, after, before, true, error))
-        return NULL;
     struct builder builder;
-    builder_start(&builder, after->functions, &combination.metrics);
+    builder_start(&builder, combination->parts[0].profile->functions, &combination->metrics);
     const node_id negative_part = builder_append(&builder, TREE_ROOT, NO_ID);
-    add_totals(&combination, &combination.parts[0], &builder, negative_part);
-    add_totals(&combination, &combination.parts[1], &builder, negative_part);
-    if (combination.overflowed)
+    for (size_t i = 0; i < combination->count; i++)
+        add_totals(combination, &combination->parts[i], &builder, negative_part);
+
+    if (combination->overflowed)
         builder_note_overflow(&builder);
-    return as_comparison(builder_finish(&builder, error));
+    return builder_finish(&builder, error);
+}
+
+struct profile *profiles_compare_totals(const struct comparison_input *input, struct error *error)
+{
+    return compare(input, NULL, combine_totals, error);
 }

@@ -191,6 +191,24 @@ bool metrics_pair_for_comparison(struct metric_pairing *pairing, const struct me
                 old->name, old->unit, new->name, new->unit);
 }
 
+struct metric_conversion metrics_convert(const struct metrics *own, const struct metrics *common)
+{
+    const struct partners partners = find_partners(own, common);
+    struct metric_conversion conversion = {0};
+    for (metric_id metric = 0; metric < COLUMN_LIMIT; metric++) {
+        const metric_id column = partners.of[0][metric];
+        conversion.column[metric] = column;
+        if (column == NO_ID)
+            continue;
+
+        /* The common unit is never the coarser. A factor too large for it makes the sum fail. */
+        struct common_unit unit;
+        const bool fits = find_common_unit(&own->at[metric], &common->at[column], &unit);
+        conversion.factor[metric] = fits ? unit.factor[0] : INT64_MAX;
+    }
+    return conversion;
+}
+
 static const char *describe_scope(const struct metric *metric)
 {
     static const char *const descriptions[] = {

@@ -23,6 +23,9 @@ bool metrics_pair_for_sum(struct metric_pairing *pairing, const struct metrics *
 bool metrics_pair_for_comparison(struct metric_pairing *pairing, const struct metrics *after,
                                  const struct metrics *before, struct error *error);
 
+/* How the metrics of one run enter those of a sum or a comparison that it is part of. */
+struct metric_conversion metrics_convert(const struct metrics *own, const struct metrics *common);
+
 /* Each warns of paired events whose scopes differ. A sum also names what it leaves out. */
 void metrics_warn_of_sum(const struct metrics *first, const struct metrics *second,
                          struct warnings *warnings);

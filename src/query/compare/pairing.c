@@ -223,17 +223,22 @@ void pairing_find(const struct profile *const profiles[PAIRED_SIDES],
     interner_free(&members.texts);
 }
 
-bool pairing_apply(struct profile **after, struct profile **before, struct error *error)
+bool pairing_apply(const struct renaming *rows, struct profile **sum, struct run_set **runs,
+                   struct error *error)
 {
-    struct profile **const sides[PAIRED_SIDES] = {after, before};
-    struct renaming rows[PAIRED_SIDES];
-    pairing_find((const struct profile *const[]){*after, *before}, rows);
+    if (!renaming_changes_anything(rows))
+        return true;
 
-    for (unsigned side = 0; side < PAIRED_SIDES; side++) {
-        struct profile *renamed = renaming_apply(&rows[side], *sides[side], error);
-        profile_release(*sides[side]);
-        *sides[side] = renamed;
-        renaming_free(&rows[side]);
-    }
-    return *after && *before;
+    struct profile *renamed = renaming_apply(rows, *sum, error);
+    profile_release(*sum);
+    *sum = renamed;
+    if (!*runs)
+        return !error->message;
+
+    struct run_set *renamed_runs = run_set_create((*runs)->count);
+    for (size_t i = 0; i < renamed_runs->count && !error->message; i++)
+        renamed_runs->at[i] = renaming_apply(rows, (*runs)->at[i], error);
+    run_set_release(*runs);
+    *runs = renamed_runs;
+    return !error->message;
 }

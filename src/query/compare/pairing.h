@@ -11,6 +11,7 @@
 #ifndef QUERY_COMPARE_PAIRING_H
 #define QUERY_COMPARE_PAIRING_H
 
+#include "model/sides.h"
 #include "query/filter/renaming.h"
 
 enum { PAIRED_AFTER, PAIRED_BEFORE, PAIRED_SIDES };
@@ -19,7 +20,9 @@ enum { PAIRED_AFTER, PAIRED_BEFORE, PAIRED_SIDES };
 void pairing_find(const struct profile *const profiles[PAIRED_SIDES],
                   struct renaming rows[PAIRED_SIDES]);
 
-/* Replaces both profiles with renamed ones, releasing the old. On failure one or both are NULL. */
-bool pairing_apply(struct profile **after, struct profile **before, struct error *error);
+/* Replaces one side's sum, and each of its runs if it has several, with renamed ones, releasing the
+ * old. After a failure they can only be released. */
+bool pairing_apply(const struct renaming *rows, struct profile **sum, struct run_set **runs,
+                   struct error *error);
 
 #endif

@@ -16,6 +16,7 @@
 
 #include "base/progress.h"
 #include "model/builder.h"
+#include "model/sides.h"
 #include "query/graph/cycle_tree.h"
 
 #include <assert.h>
@@ -345,6 +346,7 @@ static struct profile *finish(struct unfolder *unfolder, struct error *error)
     struct profile *tree = builder_finish(&unfolder->builder, error);
     if (tree) {
         tree->compared = unfolder->profile->compared;
+        tree->sides = sides_retain(unfolder->profile->sides);
         metrics_mark_all_estimated(&tree->metrics, estimate_reason);
     }
     return tree;

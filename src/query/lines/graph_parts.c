@@ -193,9 +193,14 @@ struct line_parts line_parts_of_graph(const struct profile *profile, metric_id c
     }
 
     struct line_parts parts = loaded_parts(*vec_last(&chain), grain);
-    for (size_t i = chain.count - 1; i > 0; i--)
+    for (size_t i = chain.count - 1; i > 0; i--) {
+        /* A comparison may hold means, and the parts are sums until lines_tally() weighs them. */
+        if (chain.at[i - 1].profile->compared)
+            cap_calls(&parts, chain.at[i]);
         take_step(&parts, chain.at[i], chain.at[i - 1]);
-    cap_calls(&parts, chain.at[0]);
+    }
+    if (!profile->compared)
+        cap_calls(&parts, chain.at[0]);
 
     vec_free(&chain);
     return parts;

@@ -110,7 +110,7 @@ static void tally_stacks(struct tally *tally, const struct profile *profile, met
         if (!(walk.cursor.stack & STACK_HAS_FRAMES))
             continue;
         int64_t *sum = &sums[walk.cursor.stack & ~STACK_HAS_FRAMES];
-        *sum = saturating_add(*sum, cursor_value(&walk.cursor, column));
+        *sum = saturating_add(*sum, cursor_unweighed_value(&walk.cursor, column));
     }
 
     walk.places = ids_unset(stacks->frames.count);
@@ -176,6 +176,12 @@ struct line_totals lines_tally(const struct profile *profile, metric_id column,
     if (!profile->graph)
         tally_stacks(&tally, profile, column);
     tally_parts(&tally, profile, column);
+
+    for (size_t i = 0; i < tally.totals.rows.count; i++) {
+        struct line_total *row = &tally.totals.rows.at[i];
+        row->self = profile_weigh(profile, column, row->self);
+        row->total = profile_weigh(profile, column, row->total);
+    }
 
     stacks_free(&tally.places);
     map_free(&tally.rows);

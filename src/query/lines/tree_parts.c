@@ -28,7 +28,7 @@ static void sum_kept_costs(struct following *following, const struct profile *pr
     struct sample_cursor cursor;
     if (cursor_start(&cursor, profile, column, NULL)) {
         while (cursor_next(&cursor))
-            running[(node_id)(cursor.loaded_node + 1)] += cursor_value(&cursor, column);
+            running[(node_id)(cursor.loaded_node + 1)] += cursor_unweighed_value(&cursor, column);
     } else {
         for (node_id node = 0; node < loaded->limit; node++)
             if (lineage_fate(&following->lineage, node) & FATE_KEEPS_COST)

@@ -261,6 +261,22 @@ struct rows *rows_open_neighbours(struct profile *profile, enum view view,
     return &flat->rows;
 }
 
+struct rows *rows_open_alike(const struct rows *rows, struct profile *profile)
+{
+    if (rows->view != VIEW_CALLERS && rows->view != VIEW_CALLEES)
+        return rows_open(profile, rows->view);
+
+    const struct flat_rows *flat = (const struct flat_rows *)rows;
+    id_vec chosen = {0};
+    for (function_id id = 0; id < flat->function_count; id++)
+        if (flat->chosen[id])
+            vec_push(&chosen, id);
+
+    struct rows *alike = rows_open_neighbours(profile, rows->view, chosen.at, chosen.count);
+    vec_free(&chosen);
+    return alike;
+}
+
 static int64_t chosen_total_in_graph(const struct flat_rows *flat, metric_id metric)
 {
     const struct graph *graph = flat->rows.profile->graph;

@@ -32,8 +32,9 @@ static uint64_t least_weight(const struct profile *whole, metric_id metric, doub
 struct threshold threshold_at(const struct profile *whole, metric_id metric,
                               const struct order *order, double percent)
 {
-    return (struct threshold){metric, least_weight(whole, metric, percent),
-                              least_weight(whole, order->metric, percent)};
+    return (struct threshold){.metric = metric,
+                              .least = least_weight(whole, metric, percent),
+                              .least_in_order = least_weight(whole, order->metric, percent)};
 }
 
 /* The ratio in fixed point. What grew from nothing comes first, and 0 to 0 counts as unchanged. */
@@ -124,6 +125,10 @@ void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_
 static bool reaches(struct rows *rows, row_id row, const struct order *order,
                     const struct threshold *threshold)
 {
+    if (threshold->only_growth &&
+        change_amount(rows_change(rows, row, threshold->metric, order->field)) <= 0)
+        return false;
+
     return rows_weight(rows, row, threshold->metric) >= threshold->least ||
            (order->metric != threshold->metric &&
             rows_weight(rows, row, order->metric) >= threshold->least_in_order);
@@ -136,7 +141,7 @@ size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
     rows_children(rows, parent, out);
 
     /* Those that reach the threshold move to the front. Without one, all are there already. */
-    size_t listed = threshold->least ? first : out->count;
+    size_t listed = threshold->least || threshold->only_growth ? first : out->count;
     for (size_t i = listed; i < out->count; i++) {
         const row_id row = out->at[i];
         if (reaches(rows, row, order, threshold)) {

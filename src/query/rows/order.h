@@ -19,6 +19,7 @@ struct order {
 struct threshold {
     metric_id metric;
     uint64_t least, least_in_order;
+    bool only_growth; /* in a comparison: and if its figure in the order has grown */
 };
 
 struct order order_for_view(const struct profile *profile, enum view view, metric_id metric);

@@ -1,6 +1,7 @@
 #include "query/rows/rows.h"
 
 #include "base/arithmetic.h"
+#include "query/compare/twins.h"
 #include "query/graph/rows.h"
 #include "query/rows/flat_rows.h"
 #include "query/rows/inverted_rows.h"
@@ -27,9 +28,18 @@ void rows_close(struct rows *rows)
 {
     if (!rows)
         return;
+    twins_free(rows->twins);
     rows->class->destroy(rows);
     profile_release(rows->profile);
     free(rows);
+}
+
+void rows_forget(struct rows *rows, row_id row)
+{
+    if (!rows->class->forget)
+        return;
+    twins_forget(rows, row);
+    rows->class->forget(rows, row);
 }
 
 uint64_t rows_weight(struct rows *rows, row_id row, metric_id metric)

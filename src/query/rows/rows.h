@@ -16,6 +16,7 @@ struct cost {
 };
 
 struct rows;
+struct twins;
 
 struct rows_class {
     /* Appends the children to `out`. */
@@ -40,6 +41,7 @@ struct rows {
     enum view view;
     const bool *matches; /* by function; see rows_set_matches() */
     bool matches_indexed;
+    struct twins *twins; /* in a comparison of several runs, once they are asked for */
 };
 
 /* VIEW_TREE, VIEW_INVERTED or VIEW_FLAT. The rows keep the profile alive. */
@@ -47,6 +49,8 @@ struct rows *rows_open(struct profile *profile, enum view view);
 /* VIEW_CALLERS or VIEW_CALLEES, of the chosen functions together. */
 struct rows *rows_open_neighbours(struct profile *profile, enum view view,
                                   const function_id *chosen, size_t count);
+/* The same view of another profile, and of the same chosen functions if it has any. */
+struct rows *rows_open_alike(const struct rows *rows, struct profile *profile);
 /* Appends the functions that can be so chosen and that a selector (filter/selector.h) selects. */
 void rows_select_functions(const struct profile *profile, struct text selector, id_vec *out);
 /* For such rows: the total of the functions whose neighbours they are. */
@@ -79,8 +83,16 @@ static inline function_id rows_function(const struct rows *rows, row_id row)
 
 static inline struct cost rows_cost(struct rows *rows, row_id row, metric_id metric)
 {
-    return rows->class->cost(rows, row, metric);
+    const struct cost cost = rows->class->cost(rows, row, metric);
+    const struct metric *unit = &rows->profile->metrics.at[metric];
+    if (unit->guard_digits == 0)
+        return cost;
+    return (struct cost){metric_round(unit, cost.self), metric_round(unit, cost.total),
+                         metric_round(unit, cost.weight)};
 }
+
+/* Frees the rows below the one opened last, if the source can. */
+void rows_forget(struct rows *rows, row_id row);
 
 /* The size of a row for thresholds and drawing: in a comparison, that of its larger side. */
 uint64_t rows_weight(struct rows *rows, row_id row, metric_id metric);

@@ -1,6 +1,7 @@
 #include "query/rows/runs.h"
 
 #include "base/arithmetic.h"
+#include "query/compare/noise.h"
 
 enum {
     SHORTEST_RUN = 4,  /* a shorter one saves too little to be worth a hidden frame */
@@ -84,11 +85,17 @@ struct run run_from(struct rows *rows, row_id first, metric_id metric,
     return run.length >= SHORTEST_RUN ? run : run_of_one(first);
 }
 
+static bool adds_frames_up(const struct rows *rows, struct run run, metric_id metric,
+                           enum field field)
+{
+    return run.length > 1 && field == FIELD_SELF &&
+           rows->profile->metrics.at[metric].kind != METRIC_COUNT;
+}
+
 struct change run_change(struct rows *rows, struct run run, metric_id metric, enum field field)
 {
     const struct change first = rows_change(rows, run.first, metric, field);
-    if (run.length == 1 || field != FIELD_SELF ||
-        rows->profile->metrics.at[metric].kind == METRIC_COUNT)
+    if (!adds_frames_up(rows, run, metric, field))
         return first;
 
     int64_t before = first.before, after = first.after;
@@ -98,4 +105,20 @@ struct change run_change(struct rows *rows, struct run run, metric_id metric, en
         after = saturating_add(after, self.after);
     }
     return change_of(before, after);
+}
+
+struct change run_tested_change(struct rows *rows, struct run run, metric_id metric,
+                                enum field field)
+{
+    if (!adds_frames_up(rows, run, metric, field))
+        return noise_test_row(rows, run.first, metric, field);
+
+    id_vec frames = {0};
+    for (row_id row = run.last; frames.count < run.length; row = rows_parent(rows, row))
+        vec_push(&frames, row);
+
+    struct change change = run_change(rows, run, metric, field);
+    change.margin = noise_margin_of_rows(rows, frames.at, frames.count, metric, field, change);
+    vec_free(&frames);
+    return change;
 }

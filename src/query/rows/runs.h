@@ -36,4 +36,8 @@ struct run run_from(struct rows *rows, row_id first, metric_id metric,
 /* A self cost is that of all the frames together. Totals and counts are the first frame's. */
 struct change run_change(struct rows *rows, struct run run, metric_id metric, enum field field);
 
+/* The same with its margin. */
+struct change run_tested_change(struct rows *rows, struct run run, metric_id metric,
+                                enum field field);
+
 #endif

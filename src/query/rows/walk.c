@@ -31,8 +31,7 @@ bool walk_next(struct walk *walk)
         walk->listed.count = done.first;
         if (done.parent == ROW_ROOT)
             return false;
-        if (walk->rows->class->forget)
-            walk->rows->class->forget(walk->rows, done.parent);
+        rows_forget(walk->rows, done.parent);
     }
 
     walk->row = walk->listed.at[vec_last(&walk->levels)->next++];

@@ -9,12 +9,14 @@
 
 #include "base/arithmetic.h"
 #include "model/lineage.h"
+#include "model/sides.h"
 
 #define ALL_TIME ((struct time_range){-INT64_MAX, INT64_MAX})
 
 struct sample_cursor {
     const struct recorded *recorded; /* NULL if the profile has no samples */
     struct lineage lineage;
+    const struct sides *sides;
 
     /* The current sample. One that lasts through several ranges comes once for each. */
     size_t index;
@@ -84,8 +86,9 @@ static inline bool cursor_next(struct sample_cursor *cursor)
     return false;
 }
 
-/* In any column of the profile that is of the same side. */
-static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id column)
+/* As cursor_value(), but with no regard to means or scaling. A sum of these that goes through
+ * profile_weigh() is rounded only once. */
+static inline int64_t cursor_unweighed_value(const struct sample_cursor *cursor, metric_id column)
 {
     const struct samples *samples = &cursor->recorded->samples;
     const metric_id metric = cursor->lineage.ancestor_metric[column];
@@ -93,6 +96,13 @@ static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id
                               ? cursor_clipped_value(cursor, metric)
                               : column_at(&samples->value[metric], cursor->index);
     return saturating_multiply(value, cursor->lineage.factor[column]);
+}
+
+/* In any column of the profile that is of the same side. */
+static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id column)
+{
+    const int64_t value = cursor_unweighed_value(cursor, column);
+    return cursor->sides ? fraction_of(value, cursor->sides->weight[column]) : value;
 }
 
 #endif

@@ -1,0 +1,16 @@
+/* A file that is read on another thread has a function table of its own. This moves what was read
+ * into the session's table. */
+#ifndef DOCUMENT_ADOPT_H
+#define DOCUMENT_ADOPT_H
+
+#include "document/document.h"
+
+/* Adds each function of `own` to `shared`, and returns their ids there; to be freed. */
+function_id *functions_add_all(struct functions *shared, const struct functions *own);
+
+/* `in_shared` has a different function of `shared` for each function of `own`. Afterwards the
+ * document no longer refers to `own`, which can only be freed. */
+void document_move_functions(struct document *document, struct functions *own,
+                             struct functions *shared, const function_id *in_shared);
+
+#endif
