@@ -246,6 +246,7 @@ libproftui_a_SOURCES = \
 	src/query/samples/choose.c src/query/samples/choose.h \
 	src/query/samples/copier.c src/query/samples/copier.h \
 	src/query/samples/cursor.c src/query/samples/cursor.h \
+	src/query/samples/gather.c src/query/samples/gather.h \
 	src/query/samples/label_totals.c src/query/samples/label_totals.h \
 	src/query/samples/select.c src/query/samples/select.h \
 	src/query/samples/time_text.c src/query/samples/time_text.h \

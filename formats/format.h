@@ -34,6 +34,11 @@ struct export
     struct output *output;           /* a writer may stop when draining fails, and still succeed */
     struct error *error;             /* for a profile that the format cannot hold */
 
+    /* For a format that writes samples. They are on the profile's nodes, and add up to their costs.
+     */
+    const struct recorded *samples;
+    const struct recorded *baseline_samples; /* of a comparison; they too count metrics from 0 */
+
     /* For a comparison: the change in a node's self cost or total, or in that of TREE_ROOT, with
      * its margin. */
     struct change (*change_at)(const struct export *export, node_id node, bool self_only);
@@ -57,6 +62,8 @@ struct format {
     const char *refusal; /* in place of `read`: what the file is, and what to do instead */
     bool (*write)(const struct export *export);
     bool writes_one_metric;
+    bool writes_samples;
+    bool writes_lines;       /* of the samples */
     bool writes_comparisons; /* otherwise it is given the new side, and the user is told */
     const char *endings[4];  /* of a written file's name; the first is the one suggested */
 };

@@ -36,4 +36,6 @@ const struct format pprof_format = {.name = "pprof",
                                     .read = pprof_read,
                                     .write = pprof_write,
                                     .writes_comparisons = true,
+                                    .writes_samples = true,
+                                    .writes_lines = true,
                                     .endings = {".pb.gz", ".pprof"}};

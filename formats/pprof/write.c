@@ -1,13 +1,16 @@
-/* Writes one function and one location for each function of ours, with its id plus one. */
+/* Writes one function and one location for each function of ours, with its id plus one, and further
+ * locations for the lines that samples were on. */
 #include "base/arithmetic.h"
 #include "formats/export/metric_note.h"
 #include "formats/pprof/pprof.h"
 #include "formats/pprof/wire.h"
 
+#include <inttypes.h>
+
 #define ZLIB_CONST
 #include <zlib.h>
 
-enum { CHUNK_BYTES = 128 << 10, GZIP_WINDOW_BITS = 15 + 16, MEMORY_LEVEL = 8, LONGEST_ID = 5 };
+enum { CHUNK_BYTES = 128 << 10, GZIP_WINDOW_BITS = 15 + 16, MEMORY_LEVEL = 8 };
 
 struct writer {
     const struct export *export;
@@ -15,6 +18,8 @@ struct writer {
     struct buffer plain; /* waiting to be compressed */
     struct buffer message, part;
     struct interner strings, modules;
+    struct interner copies; /* a function and a second file; see SAME_NOTE_START */
+    struct interner lines;  /* a function, a file and a line */
 };
 
 /* False when the writer should stop. */
@@ -163,31 +168,42 @@ static void write_function_note(struct writer *writer, uint32_t id, const struct
     end_comment(writer);
 }
 
-static void write_function(struct writer *writer, function_id id)
+static void write_routine(struct writer *writer, uint64_t routine, function_id id, struct span span)
 {
     struct functions *functions = writer->export->profile->functions;
-    const struct function *function = function_at(functions, id);
-    const struct span span = span_of(function->location);
-    wire_add_number(&writer->message, ROUTINE_ID, id + 1);
+    const struct text symbol = function_at(functions, id)->symbol;
+    wire_add_number(&writer->message, ROUTINE_ID, routine);
     add_string(writer, ROUTINE_NAME, function_name(functions, id));
+
     /* Where the two names are equal, pprof takes them for C++ and strips what is in brackets. */
-    if (!text_equal(function->symbol, function_name(functions, id)))
-        add_string(writer, ROUTINE_SYMBOL, function->symbol);
+    if (!text_equal(symbol, function_name(functions, id)))
+        add_string(writer, ROUTINE_SYMBOL, symbol);
+
     add_string(writer, ROUTINE_FILE, span.file);
     wire_add_number(&writer->message, ROUTINE_START_LINE, span.first_line);
     end_message(writer, PROFILE_FUNCTION);
-    write_function_note(writer, id + 1, function, span);
 }
 
-static void write_location(struct writer *writer, function_id id)
+static void write_location(struct writer *writer, uint64_t location, function_id id,
+                           uint64_t routine, uint32_t line)
 {
     const uint32_t mapping =
         mapping_id(writer, function_at(writer->export->profile->functions, id)->module);
-    wire_add_number(&writer->message, LOCATION_ID, id + 1);
+    wire_add_number(&writer->message, LOCATION_ID, location);
     wire_add_number(&writer->message, LOCATION_MAPPING, mapping);
-    wire_add_number(&writer->part, LINE_FUNCTION, id + 1);
+    wire_add_number(&writer->part, LINE_FUNCTION, routine);
+    wire_add_number(&writer->part, LINE_NUMBER, line);
     end_part(writer, LOCATION_LINE);
     end_message(writer, PROFILE_LOCATION);
+}
+
+static void write_function(struct writer *writer, function_id id)
+{
+    const struct function *function = function_at(writer->export->profile->functions, id);
+    const struct span span = span_of(function->location);
+    write_routine(writer, id + 1, id, span);
+    write_function_note(writer, id + 1, function, span);
+    write_location(writer, id + 1, id, id + 1, 0);
 }
 
 static void write_functions(struct writer *writer)
@@ -195,76 +211,144 @@ static void write_functions(struct writer *writer)
     const struct profile *profile = writer->export->profile;
     bool *used = profile_functions_used(profile);
     for (function_id id = 0; id < functions_count(profile->functions); id++) {
-        if (used[id]) {
+        if (used[id])
             write_function(writer, id);
-            write_location(writer, id);
-        }
     }
     free(used);
 }
 
-/* Leaves a node's self costs in `part`. False, with nothing left there, if they are all 0. */
-static bool pack_values(struct writer *writer, node_id node, bool of_baseline)
+/* Numbers a key, after the ids that the functions have. False if it has been numbered before. */
+static bool number_is_new(const struct writer *writer, struct interner *numbered,
+                          const uint64_t key[3], uint64_t *number)
 {
-    const struct profile *profile = writer->export->profile;
-    bool has_cost = false;
-    for (metric_id metric = 0; metric < profile_metric_count(profile); metric++) {
-        const metric_id column = of_baseline ? profile_baseline(profile, metric) : metric;
-        const int64_t value = node == TREE_ROOT ? profile->tree.root_cost[column]
-                                                : tree_self(&profile->tree, column, node);
-        wire_add_varint(&writer->part, (uint64_t)(of_baseline ? -value : value));
-        has_cost |= value != 0;
+    const size_t known = numbered->texts.count;
+    const uint32_t index =
+        interner_add(numbered, (struct text){(const char *)key, 3 * sizeof *key});
+    *number = (uint64_t)functions_count(writer->export->profile->functions) + 1 + index;
+    return index == known;
+}
+
+static uint64_t routine_in_file(struct writer *writer, function_id id, const char *file)
+{
+    if (text_is(function_file(function_at(writer->export->profile->functions, id)), file))
+        return id + 1;
+
+    uint64_t copy;
+    if (number_is_new(writer, &writer->copies, (uint64_t[3]){id, (uintptr_t)file}, &copy)) {
+        write_routine(writer, copy, id, (struct span){.file = text_of(file)});
+        buffer_printf(&writer->part, SAME_NOTE_START "%" PRIu64 " %u", copy, id + 1);
+        end_comment(writer);
     }
-
-    if (!has_cost)
-        writer->part.count = 0;
-    return has_cost;
+    return copy;
 }
 
-/* `locations` are the packed ids of the stack. A baseline is written as `pprof -diff_base` writes
- * it: negated, and with a label. */
-static bool write_side(struct writer *writer, node_id node, struct text locations, bool of_baseline)
+/* It may write the location, so no other message may be under way. */
+static uint64_t location_of(struct writer *writer, function_id id, const struct frame *frame)
 {
-    if (!pack_values(writer, node, of_baseline))
-        return true;
+    if (!frame->file || frame->line == 0)
+        return id + 1;
 
-    wire_add_bytes(&writer->message, SAMPLE_LOCATION, locations);
-    end_part(writer, SAMPLE_VALUE);
-    if (of_baseline) {
-        wire_add_number(&writer->part, LABEL_KEY, string_index(writer, TEXT(BASE_LABEL)));
-        wire_add_number(&writer->part, LABEL_STRING, string_index(writer, TEXT("true")));
-        end_part(writer, SAMPLE_LABEL);
-    }
-    return end_message(writer, PROFILE_SAMPLE);
+    uint64_t location;
+    const uint64_t key[] = {id, (uintptr_t)frame->file, frame->line};
+    if (number_is_new(writer, &writer->lines, key, &location))
+        write_location(writer, location, id, routine_in_file(writer, id, frame->file), frame->line);
+    return location;
 }
 
-static bool write_sample(struct writer *writer, node_id node, struct text locations)
-{
-    if (!write_side(writer, node, locations, false))
-        return false;
-    return !writer->export->profile->compared || write_side(writer, node, locations, true);
-}
-
-/* A stack is written leaf first, so its packed ids grow from the end of an array. */
-static void write_samples(struct writer *writer)
+/* Leaf first. */
+static void pack_stack(struct writer *writer, const struct stacks *stacks, stack_id stack,
+                       struct buffer *packed)
 {
     const struct tree *tree = &writer->export->profile->tree;
-    const size_t deepest = MIN(tree->limit - tree->first, DEPTH_LIMIT);
-    char *packed = memory_alloc(deepest, LONGEST_ID), *const end = packed + deepest * LONGEST_ID;
-    id_vec path = {0};
-    size_t *above = memory_zeroed(deepest + 1, sizeof *above); /* bytes, for each depth */
-    bool going = write_sample(writer, TREE_ROOT, TEXT(""));
-    for (node_id node = tree->first; going && node < tree->limit; node++) {
-        const size_t depth = tree_advance_path(tree, &path, node);
-        char id[LONGEST_VARINT];
-        const size_t length = wire_put_varint(id, tree->function[node] + 1);
-        above[depth + 1] = above[depth] + length;
-        const char *start = memcpy(end - above[depth + 1], id, length);
-        going = write_sample(writer, node, text_between(start, end));
+    size_t level = stack_depth(stacks, stack);
+    packed->count = 0;
+
+    for (node_id node = stack_node(stacks, stack); node != TREE_ROOT;
+         node = tree_parent(tree, node)) {
+        uint64_t location = tree->function[node] + 1;
+        if (level > 0)
+            location = location_of(writer, tree->function[node],
+                                   &stacks->frames.at[stack_frame(stacks, stack, --level)]);
+        wire_add_varint(packed, location);
     }
-    free(above);
-    vec_free(&path);
-    free(packed);
+}
+
+static void add_label(struct writer *writer, struct label label, bool is_number)
+{
+    struct buffer *part = &writer->part;
+    int64_t number;
+    wire_add_number(part, LABEL_KEY, string_index(writer, label.key));
+
+    if (is_number && text_to_integer(text_take_until(&label.value, ' '), &number)) {
+        wire_add_number(part, LABEL_NUMBER, (uint64_t)number);
+        wire_add_number(part, LABEL_UNIT, string_index(writer, label.value));
+    } else {
+        wire_add_number(part, LABEL_STRING, string_index(writer, label.value));
+    }
+    end_part(writer, SAMPLE_LABEL);
+}
+
+/* The samples of one stack and one set of labels, added up: pprof has no times to tell them apart.
+ */
+struct sums {
+    VEC(struct sample) samples;
+    VEC(int64_t) values; /* by sample and metric */
+};
+
+static struct sums sum_samples(const struct samples *samples, metric_id metric_count)
+{
+    struct sums sums = {0};
+    struct map sum_of = {0};
+
+    for (size_t i = 0; i < samples->count; i++) {
+        const struct sample sample = {NO_TIME, samples->stack[i], samples_labels(samples, i)};
+        const size_t sum = map_intern(&sum_of, map_pair(sample.stack, sample.labels),
+                                      (uint32_t)sums.samples.count);
+        if (sum == sums.samples.count) {
+            vec_push(&sums.samples, sample);
+            vec_extend(&sums.values, (sum + 1) * metric_count);
+        }
+
+        int64_t *values = &sums.values.at[sum * metric_count];
+        for (metric_id metric = 0; metric < metric_count; metric++)
+            values[metric] = saturating_add(values[metric], column_at(&samples->value[metric], i));
+    }
+
+    map_free(&sum_of);
+    return sums;
+}
+
+/* A baseline is written as `pprof -diff_base` writes it: negated, and with a label. */
+static void write_samples(struct writer *writer, const struct recorded *side, bool is_baseline)
+{
+    const metric_id metric_count = profile_metric_count(writer->export->profile);
+    struct sums sums = sum_samples(&side->samples, metric_count);
+    struct buffer locations = {0};
+    bool going = true;
+
+    for (size_t i = 0; going && i < sums.samples.count; i++) {
+        const struct sample *sample = &sums.samples.at[i];
+        pack_stack(writer, &side->stacks, sample->stack, &locations);
+        wire_add_bytes(&writer->message, SAMPLE_LOCATION, buffer_text(&locations));
+
+        for (metric_id metric = 0; metric < metric_count; metric++) {
+            const int64_t value = sums.values.at[i * metric_count + metric];
+            wire_add_varint(&writer->part, (uint64_t)(is_baseline ? -value : value));
+        }
+        end_part(writer, SAMPLE_VALUE);
+
+        for (size_t member = 0; member < label_set_size(&side->labels, sample->labels); member++) {
+            const struct label *label = label_set_member(&side->labels, sample->labels, member);
+            add_label(writer, *label, labels_is_number(&side->labels, label));
+        }
+        if (is_baseline)
+            add_label(writer, (struct label){TEXT(BASE_LABEL), TEXT("true")}, false);
+        going = end_message(writer, PROFILE_SAMPLE);
+    }
+
+    vec_free(&locations);
+    vec_free(&sums.samples);
+    vec_free(&sums.values);
 }
 
 bool pprof_write(const struct export *export)
@@ -278,7 +362,9 @@ bool pprof_write(const struct export *export)
     write_period(&writer);
     write_facts(&writer);
     write_functions(&writer);
-    write_samples(&writer);
+    write_samples(&writer, export->samples, false);
+    if (export->profile->compared)
+        write_samples(&writer, export->baseline_samples, true);
     compress_waiting(&writer, Z_FINISH);
     deflateEnd(&writer.gzip);
     vec_free(&writer.plain);
@@ -286,5 +372,7 @@ bool pprof_write(const struct export *export)
     vec_free(&writer.part);
     interner_free(&writer.strings);
     interner_free(&writer.modules);
+    interner_free(&writer.copies);
+    interner_free(&writer.lines);
     return true;
 }

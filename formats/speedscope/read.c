@@ -331,4 +331,5 @@ const struct format speedscope_format = {.name = "speedscope",
                                          .detect = detect,
                                          .read = read_speedscope,
                                          .write = speedscope_write,
+                                         .writes_samples = true,
                                          .endings = {".speedscope.json"}};

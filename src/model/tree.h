@@ -86,4 +86,24 @@ static inline size_t tree_advance_path(const struct tree *tree, id_vec *path, no
     return vec_push(path, node);
 }
 
+/* The same for nodes in any order, and for TREE_ROOT, whose path is empty. It too returns how many
+ * steps stayed. */
+static inline size_t tree_move_path(const struct tree *tree, id_vec *path, node_id node)
+{
+    while (path->count && !(*vec_last(path) <= node && node < tree->end[*vec_last(path)]))
+        path->count--;
+
+    const size_t stayed = path->count;
+    const node_id shared = stayed ? *vec_last(path) : TREE_ROOT;
+    for (; node != shared; node = tree_parent(tree, node))
+        vec_push(path, node);
+
+    for (size_t low = stayed, high = path->count; low + 1 < high; low++, high--) {
+        const node_id inner = path->at[low];
+        path->at[low] = path->at[high - 1];
+        path->at[high - 1] = inner;
+    }
+    return stayed;
+}
+
 #endif

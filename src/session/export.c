@@ -5,6 +5,7 @@
 #include "query/compare/means.h"
 #include "query/compare/noise.h"
 #include "query/graph/unfold.h"
+#include "query/samples/gather.h"
 #include "report/report.h"
 
 #include <assert.h>
@@ -131,10 +132,21 @@ static void write_profile(struct export export, struct profile *profile,
 
     /* The tree may be the one on show, so a shallow copy takes the export's descriptions. */
     struct profile described = *tree;
+    if (tree->owner == tree)
+        described.owner = &described; /* or it would pass for a zoom */
     describe_accuracy(&described, export.document, baseline);
     if (format->read)
         means_round_copy(&described);
     export.profile = &described;
+
+    struct recorded samples = {0}, baseline_samples = {0};
+    if (format->writes_samples)
+        samples = samples_gather(&described, 0, format->writes_lines);
+    if (format->writes_samples && described.compared)
+        baseline_samples =
+            samples_gather(&described, profile_baseline(&described, 0), format->writes_lines);
+    export.samples = &samples;
+    export.baseline_samples = &baseline_samples;
 
     struct rows *rows = rows_open(tree, VIEW_TREE);
     export.change_at = change_at;
@@ -143,6 +155,8 @@ static void write_profile(struct export export, struct profile *profile,
         fail(export.error, "this profile cannot be written as %s", format->name);
 
     rows_close(rows);
+    recorded_free(&samples);
+    recorded_free(&baseline_samples);
     means_free_copy(&described, tree);
     profile_release(tree);
 }

@@ -8,6 +8,7 @@
 struct line_part {
     struct line_total cost;
     function_id callee; /* NO_ID for the line's own cost */
+    node_id node; /* of a tree: whose self cost this is a part of, or NO_ID if that is not known */
 };
 
 struct line_parts {

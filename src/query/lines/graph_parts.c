@@ -160,8 +160,9 @@ static struct line_parts loaded_parts(struct graph_column loaded, enum line_grai
             continue;
 
         const int64_t self = entry->callee == NO_ID ? value : 0;
-        vec_push(&parts.parts,
-                 (struct line_part){{entry->function, entry->frame, self, value}, entry->callee});
+        vec_push(
+            &parts.parts,
+            (struct line_part){{entry->function, entry->frame, self, value}, entry->callee, NO_ID});
     }
     return parts;
 }

@@ -7,6 +7,7 @@ struct remains {
     int64_t loaded, kept;
     int64_t absorbed;     /* of a call: the part of `kept` that is now the caller's self cost */
     function_id function; /* what the function or the caller is now; NO_ID if it is gone */
+    node_id node;         /* what the node is now, if these are the remains of one; or NO_ID */
 };
 
 struct following {
@@ -58,14 +59,15 @@ static struct remains *remains_of(struct following *following, function_id funct
     const uint32_t index = map_intern(&following->index, map_pair(function, callee),
                                       (uint32_t)following->remains.count);
     if (index == following->remains.count)
-        vec_push(&following->remains, (struct remains){.function = NO_ID});
+        vec_push(&following->remains, (struct remains){.function = NO_ID, .node = NO_ID});
     return &following->remains.at[index];
 }
 
 static struct remains remains_of_node(const struct following *following, node_id node)
 {
     struct remains remains = {.loaded = tree_self(following->loaded, following->metric, node),
-                              .function = function_now(following, node)};
+                              .function = function_now(following, node),
+                              .node = fate_node(lineage_fate(&following->lineage, node))};
     if (remains.function != NO_ID)
         remains.kept = kept_between(following, node, node + 1);
     return remains;
@@ -131,7 +133,7 @@ static void add_part(struct line_parts *parts, const struct line_cost *entry, in
     cost.self = cost.total;
     if (entry->callee != NO_ID)
         cost.self = line_parts_share(parts, value, remains.absorbed, whole);
-    vec_push(&parts->parts, (struct line_part){cost, entry->callee});
+    vec_push(&parts->parts, (struct line_part){cost, entry->callee, remains.node});
 }
 
 struct line_parts line_parts_of_tree(const struct profile *profile, metric_id column,
