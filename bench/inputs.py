@@ -11,6 +11,7 @@ HERE = Path(__file__).resolve().parent
 def make_large(folder: Path, times: int, seed: int) -> None:
     """Runs the real profilers, for whatever the folder lacks."""
     runs = [("big.eventlog", "make-ghc", 1_000_000 * times, []), ("big.hot.txt", "make-native", 100 * times, []),
+            ("runtime.eventlog", "make-runtime", 100 * times, []),
             ("big.folded", "make-others", 100 * times, ["perf pprof callgrind"]),
             # Node cannot write a profile of more than 512 MB.
             ("big.cpuprofile", "make-others", 100 * min(times, 5), ["node"])]

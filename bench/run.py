@@ -35,6 +35,7 @@ GOALS = [
     Goal("big-P.prof", 7, 80),
     Goal("big-pj.prof", 14, 80),
     Goal("big.eventlog", 6, 80, "ghc-events inc {file}"),
+    Goal("runtime.eventlog", 35, 160, "ghc-events inc {file}"),
     Goal("gmon.out", 25, 31, "gprof -b -p {folder}/big {file}"),
     Goal("big.proftext", 8, 212, HOT_LIST),
     Goal("big.extbinary.prof", 8, 193, HOT_LIST),
@@ -64,8 +65,8 @@ def opening(bench: Bench, path: Path) -> Command:
 
 
 def loading(bench: Bench, path: Path) -> Command:
-    is_llvm = path.name in ("big.proftext", "big.extbinary.prof")
-    return [*opening(bench, path), "--report", "hot" if is_llvm else "flat", "--limit", "20"]
+    reports = {"big.proftext": "hot", "big.extbinary.prof": "hot", "runtime.eventlog": "runtime"}
+    return [*opening(bench, path), "--report", reports.get(path.name, "flat"), "--limit", "20"]
 
 
 def first_screen(command: Command, runs: int = 5) -> float:

@@ -24,3 +24,8 @@ class Runtime(ScreenTest):
     def test_the_heap_chart_has_the_size_of_the_heap(self):
         self.start(self.copy("other/leak-hi.eventlog.gz"))
         self.assert_screen("heap-info-tables")
+
+    def test_ticky_counters_open_flat(self):
+        self.start(self.copy("ghc-eventlog/ticky.eventlog"))
+        self.wait_for(r"\[3 Flat\]")
+        self.wait_for_cursor("72.5 .* go3")

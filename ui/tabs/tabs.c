@@ -46,6 +46,16 @@ static void add_tabs(struct ui_state *ui, unsigned number)
             vec_push(&ui->tabs, table_tab_create(*kind));
 }
 
+/* Such as ticky counters. */
+static bool counts_without_callers(const struct profile *profile)
+{
+    const struct tree *tree = &profile->tree;
+    for (node_id node = tree->first; node < tree->limit; node++)
+        if (tree->end[node] != node + 1)
+            return false;
+    return tree->limit - tree->first > 1 && metrics_find_count(&profile->metrics) != NO_ID;
+}
+
 static unsigned most_useful_tab(const struct ui_state *ui)
 {
     const struct profile *shown = ui->analysis.shown;
@@ -64,6 +74,8 @@ static unsigned most_useful_tab(const struct ui_state *ui)
 
     /* The tree of a call graph is an estimate, and that of LLVM's records is only of inlining. */
     if (shown->graph || ui->session->document.records)
+        return TAB_FLAT;
+    if (counts_without_callers(shown))
         return TAB_FLAT;
     return TAB_TREE;
 }
