@@ -51,7 +51,7 @@ STEPS = [
     ("move", "jjjkk"), ("close, open", "hhhll"), ("page", "\x06\x06\x02"), ("", "g"), ("open all", "*"),
     ("last row", "Gg"), ("", "H"), ("search key", "/eck"), ("", "\r"), ("next match", "nnnN"), ("", "\x1bgH"),
     ("inverted", "2"), ("open inverted", "lll"), ("flat", "3"), ("metric", "="), ("sort", "sI"), ("flame", "4"),
-    ("", "1"), ("callers", "c"), ("", "q"), ("zoom", "\r"), ("", "u"), ("hide", "m"), ("fold recursion", "r"),
+    ("", "1"), ("unfold runs", "zZZ"), ("callers", "c"), ("", "q"), ("zoom", "\r"), ("", "u"), ("hide", "m"), ("fold recursion", "r"),
     ("undo", "uu"), ("group", "p"), ("", "u"), ("focus", "f"), ("", "uR"), ("diff", "D"),
 ]
 

@@ -201,7 +201,7 @@ struct text haskell_type_package(struct text name)
     struct text type = name;
     const struct text package = text_take_until(&type, ':');
     const bool is_type =
-        !text_find(name, " ") && !text_find(package, "(") && haskell_module_length(type) > 0;
+        haskell_module_length(type) > 0 && !text_find(name, " ") && !text_find(package, "(");
     return is_type ? package : TEXT("");
 }
 

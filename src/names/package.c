@@ -26,6 +26,9 @@ static bool take_through(struct text *path, const char *folder)
 
 static struct text package_in_path(struct text path)
 {
+    if (path.length == 0)
+        return path;
+
     if (take_through(&path, "site-packages/") || take_through(&path, "dist-packages/")) {
         struct text name = text_take_until(&path, '/');
         text_drop(&name, ".py");
@@ -55,7 +58,7 @@ static struct text package_in_path(struct text path)
 
 bool package_of(struct buffer *package, struct text symbol, struct text module, struct text file)
 {
-    if (haskell_decode_package(package, symbol)) {
+    if (haskell_may_be_symbol(symbol) && haskell_decode_package(package, symbol)) {
         package->count = without_version(buffer_text(package)).length;
         return true;
     }

@@ -1,5 +1,7 @@
 #include "formats/ghc/heap/censuses.h"
 
+#include "formats/ghc/heap/retainer_sets.h"
+
 static const char *const breakdown_names[BREAKDOWN_COUNT] = {
     [BY_UNKNOWN] = "label",
     [BY_STACK] = "cost-centre stack",
@@ -60,6 +62,8 @@ bool censuses_finish(struct censuses *censuses, enum breakdown breakdown, struct
         return load_fail_at(load, WHOLE_FILE, "the bytes of a census overflow 64 bits");
     censuses->heap->breakdown = breakdown_names[breakdown];
     heap_finish(censuses->heap);
+    if (breakdown == BY_RETAINER)
+        retainer_sets_read(censuses->heap, load);
     return true;
 }
 

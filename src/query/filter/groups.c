@@ -77,6 +77,8 @@ static function_id *assign_packages(const struct profile *profile, bool *informa
     const uint32_t count = functions_count(functions);
     bool *used = profile_functions_used(profile);
     function_id *group_of = ids_unset(count);
+    const function_id unknown = functions_add_named(functions, TEXT("(no package)"));
+    const struct function runtime = {.symbol = TEXT("(runtime)"), .flags = FUNCTION_BUILTIN};
     struct buffer package = {0};
 
     for (function_id id = 0; id < count; id++) {
@@ -84,15 +86,14 @@ static function_id *assign_packages(const struct profile *profile, bool *informa
             continue;
 
         const struct function *member = function_at(functions, id);
-        struct function group = {.symbol = TEXT("(no package)")};
         package.count = 0;
+        group_of[id] = unknown;
         if (member->flags & FUNCTION_BUILTIN) {
-            group = (struct function){.symbol = TEXT("(runtime)"), .flags = FUNCTION_BUILTIN};
+            group_of[id] = functions_add(functions, &runtime);
         } else if (package_of(&package, member->symbol, member->module, function_file(member))) {
-            group.symbol = buffer_text(&package);
+            group_of[id] = functions_add_named(functions, buffer_text(&package));
             *informative = true;
         }
-        group_of[id] = functions_add(functions, &group);
     }
 
     vec_free(&package);

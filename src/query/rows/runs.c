@@ -34,11 +34,14 @@ static struct change weights_of(struct rows *rows, row_id row, metric_id metric)
     return change_of(before, rows_cost(rows, row, metric).weight);
 }
 
+static struct change without(struct change whole, struct change part)
+{
+    return change_of(saturating_add(whole.before, -part.before), saturating_add(whole.after, -part.after));
+}
+
 static bool gets_nearly_all(struct change below, struct change above, double share)
 {
-    const struct change kept = change_of(saturating_add(above.before, -below.before),
-                                         saturating_add(above.after, -below.after));
-    return is_negligible(kept, above, share);
+    return is_negligible(without(above, below), above, share);
 }
 
 static bool spends_little(struct rows *rows, row_id row, metric_id metric)
@@ -56,12 +59,20 @@ row_id run_successor(struct rows *rows, row_id row, metric_id metric)
         return ROW_ROOT;
 
     const struct change weights = weights_of(rows, row, metric);
+    int64_t passed_over = 0;
     row_id successor = ROW_ROOT;
     id_vec children = {0};
     rows_children(rows, row, &children);
-    for (size_t i = 0; i < children.count && successor == ROW_ROOT; i++)
-        if (gets_nearly_all(weights_of(rows, children.at[i], metric), weights, FRAME_KEEPS))
+    for (size_t i = 0; i < children.count && successor == ROW_ROOT; i++) {
+        const struct change child = weights_of(rows, children.at[i], metric);
+        if (gets_nearly_all(child, weights, FRAME_KEEPS))
             successor = children.at[i];
+
+        /* A row may have a million children, and this settles it after a few of them. */
+        passed_over = saturating_add(passed_over, child.after);
+        if (!is_small_part(passed_over, weights.after, FRAME_KEEPS))
+            break;
+    }
     vec_free(&children);
     return successor;
 }

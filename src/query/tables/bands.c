@@ -18,6 +18,7 @@ enum {
     BASE_LIVE,
     GROWTH,
     CLOSURE_TYPE,
+    RETAINERS,
     TOTAL,
     COLUMN_COUNT
 };
@@ -36,6 +37,14 @@ static bool has_closure_types(const struct heap *heap)
 {
     for (band_id id = 0; id < heap->bands.count; id++)
         if (heap->bands.at[id].closure_type.length)
+            return true;
+    return false;
+}
+
+static bool has_retainers(const struct heap *heap)
+{
+    for (band_id id = 0; id < heap->bands.count; id++)
+        if (heap->bands.at[id].retainers.length)
             return true;
     return false;
 }
@@ -72,6 +81,7 @@ static void set_columns(struct table *table, const struct table_request *request
                     .hidden = if_compared & (IN_TEXT | ON_SCREEN)},
         [CLOSURE_TYPE] = {"closure_type", "Closure", .type = COLUMN_TEXT,
                           .hidden = has_closure_types(heap) ? 0 : EVERYWHERE},
+        [RETAINERS] = {"retainers", .type = COLUMN_TEXT, .hidden = has_retainers(heap) ? 0 : EVERYWHERE},
         /* So that --sort total means the same in every report. */
         [TOTAL] = {"total", .metric = bytes, .hidden = EVERYWHERE},
     };
@@ -111,6 +121,7 @@ static void add_rows(struct table *table, const struct table_request *request)
         cells[MOST] = band->most;
         cells[GROWTH] = band_steady_growth(band);
         cells[CLOSURE_TYPE] = table_text_cell(table, band->closure_type);
+        cells[RETAINERS] = table_text_cell(table, band->retainers);
     }
 
     free(ranked);
