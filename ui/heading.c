@@ -144,6 +144,14 @@ static void add_comparison(struct buffer *out, const struct ui_state *ui)
         buffer_add_string(out, ", scaled");
 }
 
+/* With the runtime left out and no zoom, "zoom root" would puzzle. */
+static bool is_of_the_rest(const struct ui_state *ui)
+{
+    const filter_vec *filters = &ui->analysis.recipe.filters;
+    return ui->share == SHARE_OF_ROOT && filters_have(filters, FILTER_NO_RUNTIME) &&
+           !filters_have(filters, FILTER_SUBTREE) && !filters_have(filters, FILTER_FOCUS);
+}
+
 /* Such as "time, % of all". */
 static void add_mode(struct buffer *out, const struct ui_state *ui)
 {
@@ -166,7 +174,7 @@ static void add_mode(struct buffer *out, const struct ui_state *ui)
     if (ui->analysis.shown->compared)
         add_comparison(out, ui);
     else if (state_metric(ui)->kind == METRIC_COST && mentions_share)
-        buffer_printf(out, ", %s", shares[ui->share]);
+        buffer_printf(out, ", %s", is_of_the_rest(ui) ? "% of the rest" : shares[ui->share]);
 }
 
 /* One label for each key: of the tabs that share one, that on show, or else the first. */

@@ -132,6 +132,10 @@ static void write_text_row(struct table_writer *writer, uint32_t row)
         }
         text_end_cell(writer->report);
     }
+    if (row != NO_ID && table_remark(writer->table, row).length) {
+        buffer_repeat(out, ' ', TEXT_GAP);
+        add_cell(writer, row, writer->table->remark_column);
+    }
     buffer_add_byte(out, '\n');
 }
 

@@ -186,7 +186,11 @@ static void draw_name(const struct ui_state *ui, struct table_tab *tab, size_t l
     struct text name = table_text(table, row, 0, &spelled);
     if (table->columns[0].type == COLUMN_FUNCTION && !ui->full_names)
         name = short_name(&shortened, name, pen_room(pen));
+    else if (!ui->full_names)
+        name = short_label(&shortened, name, pen_room(pen));
     pen_marked(pen, &ui->search, name, line_matches(tab, line), STYLE_PLAIN);
+    pen_repeat(pen, STYLE_PLAIN, " ", NAME_GAP);
+    pen_text(pen, STYLE_QUIET, table_remark(table, row));
     vec_free(&spelled);
     vec_free(&shortened);
 }

@@ -82,6 +82,13 @@ struct text without_middle(struct buffer *out, struct text name, int width)
     return buffer_text(out);
 }
 
+/* The same, but `out` gets the name even if it fits. */
+static void add_without_middle(struct buffer *out, struct text name, int width)
+{
+    if (without_middle(out, name, width).at == name.at)
+        buffer_add(out, name);
+}
+
 /* The name from its next scope or folder on; empty if it has no more. */
 static struct text after_qualifier(struct text name)
 {
@@ -140,9 +147,7 @@ struct text short_name_keeping(struct buffer *out, struct text name,
     rest = buffer_text(&unqualified);
     if (!fits(rest, width))
         rest = without_folded_parameters(rest);
-    rest = without_middle(out, rest, width);
-    if (out->count == 0)
-        buffer_add(out, rest);
+    add_without_middle(out, rest, width);
 
     vec_free(&unqualified);
     vec_free(&folded);
@@ -154,11 +159,24 @@ struct text short_name(struct buffer *out, struct text name, int width)
     return short_name_keeping(out, name, NULL, width);
 }
 
+/* Of "Main.login (sat_s458_info) :: Session", as -hi gives it, the middle says least. */
+static struct text without_closure_label(struct buffer *out, struct text name, int width)
+{
+    struct buffer ends = {0};
+    buffer_add(&ends, text_between(name.at, text_find(name, " (")));
+    buffer_add(&ends, text_between(text_find(name, ") :: ") + 1, text_end(name)));
+    add_without_middle(out, buffer_text(&ends), width);
+    vec_free(&ends);
+    return buffer_text(out);
+}
+
 struct text short_label(struct buffer *out, struct text name, int width)
 {
     /* A stack starts with its innermost frames, which say the most. */
     if (fits(name, width) || (text_find(name, "/") && !text_find(name, " ")))
         return name;
+    if (text_find(name, ") :: ") && text_find(name, " ("))
+        return without_closure_label(out, name, width);
     if (haskell_type_package(name).length == 0)
         return without_middle(out, name, width);
 

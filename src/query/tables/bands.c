@@ -89,6 +89,7 @@ static void set_columns(struct table *table, const struct table_request *request
     table->sorted_by = compared ? CHANGE : LIVE;
     table->min_column = MOST;
     table->sum_column = LIVE;
+    table->remark_column = RETAINERS;
 }
 
 static function_id innermost_function(const struct heap *heap, const struct band *band)

@@ -245,6 +245,13 @@ void table_drop_small_rows(struct table *table, double percent)
     table->order.count = kept;
 }
 
+struct text table_remark(const struct table *table, uint32_t row)
+{
+    if (table->remark_column == 0)
+        return TEXT("");
+    return table->texts.at[table_cell(table, row, table->remark_column)];
+}
+
 size_t table_find_column(const struct table *table, const char *key)
 {
     for (size_t i = 0; i < table->column_count; i++)

@@ -90,6 +90,8 @@ struct table {
     size_t min_column;
     /* A search adds this column up over its matches. */
     size_t sum_column;
+    /* Optional, if not 0: a COLUMN_TEXT with no title, which people get after each row's name. */
+    size_t remark_column;
 
     /* For programs. With a metric, the facts start with "metric", "unit", "total" and "exact". */
     const struct metric *metric;
@@ -131,6 +133,9 @@ void table_state_amount(struct table *table, const char *key, const struct metri
 void table_sort(struct table *table);
 /* Takes the rows that --min leaves out from `order`. */
 void table_drop_small_rows(struct table *table, double percent);
+
+/* Empty if the row has none. */
+struct text table_remark(const struct table *table, uint32_t row);
 
 /* NO_COLUMN if no column has this key. */
 size_t table_find_column(const struct table *table, const char *key);
