@@ -43,6 +43,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/heap/censuses.c formats/ghc/heap/censuses.h \
 	formats/ghc/heap/labels.c formats/ghc/heap/labels.h \
 	formats/ghc/heap/read.c \
+	formats/ghc/heap/retainer_sets.c formats/ghc/heap/retainer_sets.h \
 	formats/ghc/lifetimes.c \
 	formats/ghc/reconcile/figures.c formats/ghc/reconcile/figures.h \
 	formats/ghc/reconcile/rates.c formats/ghc/reconcile/rates.h \

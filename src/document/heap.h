@@ -12,7 +12,7 @@ struct band {
     struct text name;            /* as a .hp file would write it, such as "(281)go/build" */
     uint32_t first_frame, depth; /* a range of heap.frames, outermost first */
     struct text closure_type;    /* with -hi: THUNK, FUN, CONSTR..., as a literal; or empty */
-    struct text retainers; /* with -hr: its stacks, as in "M.go < M.main; M.CAF"; or empty */
+    struct text retainers;       /* with -hr: its stacks, as in "M.go < M.main; M.CAF"; or empty */
     int64_t most;                /* its largest size at any census */
     struct trend trend;          /* of its size, until the program begins to wind down */
 };

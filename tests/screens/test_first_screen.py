@@ -18,6 +18,11 @@ class FirstScreen(ScreenTest):
         self.start(self.write("p", leaves + "main;handle;audit;sum;block 7\nmain;other 3\n"))
         self.wait_for_cursor(r"85.7 .*- compile$")
 
+    def test_where_the_whole_program_spreads_out_it_shows_the_parts(self):
+        stacks = "".join(f"start;init;call;main;{part};{part}{i} {cost}\n" for part, cost in (("sort", 4), ("copy", 3), ("sum", 3)) for i in range(5))
+        self.start(self.write("p", stacks))
+        self.wait_for(r"- start > 2 more > main\n> +40.0 .*- sort\n(.|\n)*- copy\n")
+
     def test_rows_that_made_way_are_listed_on_request(self):
         self.start(PANDOC)
         self.press("j", "j")

@@ -2,6 +2,7 @@
 import json
 
 from screens.tmux import ScreenTest
+from support import report, run
 
 NOWHERE = "<no location info>"
 READINGS = [
@@ -82,3 +83,31 @@ class CutNames(ScreenTest):
                                  "samples": [[i] for i in range(6)], "weights": [6, 5, 4, 3, 2, 1]}]}
         self.start(self.write("p", json.dumps(profile)))
         self.wait_for(r" \(anonymous\):7\b.*\n.* go:20\b.*\n.* go:31\b.*\n.* run .*a\.js.*\n.* run .*b\.js.*\n.* alone(?!:)")
+
+
+class Bands(ScreenTest):
+    HEAD = 'JOB "p +RTS {}"\nDATE "d"\nSAMPLE_UNIT "seconds"\nVALUE_UNIT "bytes"\n'
+
+    def heap(self, flag, *censuses):
+        body = "".join(f"BEGIN_SAMPLE {time}\n" + "".join(f"{band}\t100\n" for band in bands) + f"END_SAMPLE {time}\n"
+                       for time, bands in enumerate(censuses, 1))
+        return self.write("p.hp", self.HEAD.format(flag) + body)
+
+    def test_a_cut_type_loses_its_package_and_not_its_name(self):
+        self.start(self.heap("-hT", ["containers-0.6.7:Data.Map.Internal.Bin"], ["containers-0.6.7:Data.Map.Internal.Bin"]))
+        self.wait_for(r"# \.Map\.Internal\.Bin$(.|\n)*^>.* \.Data\.Map\.Internal\.Bin$")
+
+    def test_retainer_sets_are_spelled_out_from_the_report_of_the_same_run(self):
+        path = self.heap("-hr", ["(7)early", "(2)SYSTEM"], ["(2)SYSTEM", "(7)go,(,),MAIN", "(9)a_long_name_th", "MANY"])
+        sets = ("Retainer sets created during profiling:\nSET 2 = {<SYSTEM.SYSTEM>}\nSET 7 = {<A.B.go,Main.main>, <A.(,)>, <>}\n"
+                "SET 9 = {<A.a_long_name_that_is_cut>, <A.more>}\n")
+        self.write("p.prof", sets)
+        self.assertEqual({row["name"]: row["retainers"] for row in report("heap", path)["rows"]},
+                         {"(2)SYSTEM": "SYSTEM.SYSTEM", "(7)go,(,),MAIN": "A.B.go < Main.main; A.(,); MAIN",
+                          "(9)a_long_name_th": "A.a_long_name_that_is_cut; A.more", "(7)early": "", "MANY": ""})
+        self.assertIn(b"(7)go,(,),MAIN  A.B.go < Main.main; A.(,); MAIN\n", run("--report", "heap", path).stdout)
+        self.start(path, size=(120, 24))
+        self.wait_for(r"\(7\)go,\(,\),MAIN  A.B.go < Main.main;")
+
+        self.write("p.prof", sets.replace("A.B.go", "A.B.gone"))
+        self.assertNotIn("retainers", report("heap", path)["rows"][0])

@@ -48,35 +48,36 @@ static void choose_cut(struct layout *layout, row_id hot_spot, row_id last_opene
     }
 }
 
-/* The closed row on show that hides the most, if that is a main part; or ROW_ROOT. */
-static row_id largest_closed_part(struct outline *outline)
+/* Of the closed rows on show that are main parts, the first at the least depth; or ROW_ROOT. */
+static row_id next_closed_part(struct outline *outline)
 {
     struct rows *rows = outline->rows;
     const metric_id metric = outline->threshold.metric;
-    int64_t most = profile_magnitude(rows->profile, metric) / MAIN_PART;
-    row_id largest = ROW_ROOT;
+    const int64_t least = profile_magnitude(rows->profile, metric) / MAIN_PART;
+    row_id part = ROW_ROOT;
+    size_t depth = SIZE_MAX;
 
     position at = {0};
     while (next_row(outline, &at)) {
         const struct step *step = vec_last(&at);
-        if (step->row == ROW_REST || outline_is_open(outline, step) ||
+        if (at.count >= depth || step->row == ROW_REST || outline_is_open(outline, step) ||
             !rows_has_children(rows, step->row))
             continue;
 
         const struct cost cost = rows_cost(rows, step->row, metric);
-        if (cost.total - cost.self > most) {
-            most = cost.total - cost.self;
-            largest = step->row;
+        if (cost.total - cost.self > least) {
+            part = step->row;
+            depth = at.count;
         }
     }
     vec_free(&at);
-    return largest;
+    return part;
 }
 
 static void open_main_parts(const struct layout *layout)
 {
     struct outline *outline = layout->outline;
-    for (row_id part; fits(layout) && (part = largest_closed_part(outline)) != ROW_ROOT;) {
+    for (row_id part; fits(layout) && (part = next_closed_part(outline)) != ROW_ROOT;) {
         const size_t before = outline->journal.count;
         const row_id last = outline_open_run(outline, part);
         outline_set_cut(outline, last, layout->cut);

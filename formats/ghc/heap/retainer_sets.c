@@ -2,8 +2,8 @@
  *
  *     SET 84 = {<Main.work,Main.main>, <>}
  *
- * with the innermost cost centre of each stack first, and MAIN left out. Its band is "(84)work,MAIN",
- * cut to the length that +RTS -L allows. */
+ * with the innermost cost centre of each stack first, and MAIN left out. Its band is
+ * "(84)work,MAIN", cut to the length that +RTS -L allows. */
 #include "formats/ghc/heap/retainer_sets.h"
 
 #include "formats/scan/scan.h"
@@ -15,7 +15,7 @@
 
 /* Zeroed, it is empty. */
 struct sets {
-    struct map index_of; /* by the set's number */
+    struct map index_of;      /* by the set's number */
     VEC(struct text) members; /* from the first stack's "<" to the last one's ">", without them */
     struct arena arena;
 };

@@ -5,7 +5,8 @@
 
 #include "formats/format.h"
 
-/* Gives the bands their `retainers`, if the .prof file beside the heap profile is of the same run. */
+/* Gives the bands their `retainers`, if the .prof file beside the heap profile is of the same run.
+ */
 void retainer_sets_read(struct heap *heap, struct load *load);
 
 #endif

@@ -185,16 +185,20 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
 }
 
 /* Where cost ends in many small leaves, the place to look is where it spreads out: the first row on
- * the hot path whose heaviest child has less than half of it. */
+ * the hot path whose heaviest child has less than half of it. That the whole program spreads out is
+ * no news, so there it is the largest part. */
 static row_id find_fan(struct rows *rows, metric_id metric)
 {
     row_id row = locate_heaviest_child(rows, ROW_ROOT, metric);
-    for (;;) {
-        const row_id child = locate_heaviest_child(rows, row, metric);
-        if (child == ROW_ROOT || heat(rows, child, metric) < heat(rows, row, metric) / 2)
-            return row;
-        row = child;
+    const uint64_t whole = (uint64_t)comparison_magnitude(rows->profile, metric);
+    for (row_id child; (child = locate_heaviest_child(rows, row, metric)) != ROW_ROOT;
+         row = child) {
+        if (heat(rows, child, metric) >= heat(rows, row, metric) / 2)
+            continue;
+        const bool is_whole_program = heat(rows, row, metric) >= whole - whole / 10;
+        return is_whole_program ? child : row;
     }
+    return row;
 }
 
 static row_id find_most_self_cost(struct rows *rows, metric_id metric,
@@ -221,9 +225,9 @@ row_id locate_hot_spot(struct rows *rows, metric_id metric)
     if (spot == ROW_ROOT || rows->profile->metrics.at[metric].kind == METRIC_COUNT)
         return spot;
 
-    /* A top row that spreads out at once tells nothing new. */
+    /* One row says little of a function whose cost is scattered over many. */
+    const uint64_t stands_for = MIN(hottest.function.sum, 2 * own_heat(rows, spot, metric));
     const row_id fan = find_fan(rows, metric);
-    const bool fan_says_more = rows_parent(rows, fan) != ROW_ROOT &&
-                               heat(rows, fan, metric) / FAN_OUTWEIGHS > hottest.function.sum;
+    const bool fan_says_more = heat(rows, fan, metric) / FAN_OUTWEIGHS > stands_for;
     return fan_says_more ? fan : spot;
 }

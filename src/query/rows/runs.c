@@ -36,7 +36,8 @@ static struct change weights_of(struct rows *rows, row_id row, metric_id metric)
 
 static struct change without(struct change whole, struct change part)
 {
-    return change_of(saturating_add(whole.before, -part.before), saturating_add(whole.after, -part.after));
+    return change_of(saturating_add(whole.before, -part.before),
+                     saturating_add(whole.after, -part.after));
 }
 
 static bool gets_nearly_all(struct change below, struct change above, double share)

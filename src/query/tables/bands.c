@@ -81,7 +81,8 @@ static void set_columns(struct table *table, const struct table_request *request
                     .hidden = if_compared & (IN_TEXT | ON_SCREEN)},
         [CLOSURE_TYPE] = {"closure_type", "Closure", .type = COLUMN_TEXT,
                           .hidden = has_closure_types(heap) ? 0 : EVERYWHERE},
-        [RETAINERS] = {"retainers", .type = COLUMN_TEXT, .hidden = has_retainers(heap) ? 0 : EVERYWHERE},
+        [RETAINERS] = {"retainers", .type = COLUMN_TEXT,
+                       .hidden = has_retainers(heap) ? 0 : EVERYWHERE},
         /* So that --sort total means the same in every report. */
         [TOTAL] = {"total", .metric = bytes, .hidden = EVERYWHERE},
     };
