@@ -150,6 +150,15 @@ static void write_lines(struct table_writer *writer, const struct buffer *lines)
     }
 }
 
+static void write_summary(struct table_writer *writer)
+{
+    const struct table *table = writer->table;
+    if (writer->report->format == REPORT_MARKDOWN && table->summary_has_columns)
+        buffer_printf(writer->out, "\n```\n%.*s```\n", TEXT_ARG(buffer_text(&table->summary)));
+    else
+        write_lines(writer, &table->summary);
+}
+
 static void begin_text(struct table_writer *writer)
 {
     const struct table *table = writer->table;
@@ -162,7 +171,9 @@ static void begin_text(struct table_writer *writer)
     buffer_add_byte(out, '\n');
 
     write_lines(writer, &table->findings);
-    write_lines(writer, &table->summary);
+    write_summary(writer);
+    if (table->summary_has_columns && table->rows.count == 0)
+        return;
     buffer_add_byte(out, '\n');
 
     choose_widths(writer);

@@ -52,6 +52,9 @@ class Figures(TestCase):
     def test_it_is_the_usual_report_without_a_profile(self):
         self.assertEqual(text(PIPELINE), text("--report", "runtime", PIPELINE))
 
+    def test_markdown_keeps_the_columns_of_the_summary(self):
+        self.assertRegex(text("--format", "markdown", PIPELINE), r"\n\n```\nAllocated .*\nCopied(.*\n){6}```\n\n\| ")
+
     def test_pauses_are_longest_first(self):
         rows = report("pauses", "--limit", 0, PIPELINE)["rows"]
         self.assertEqual((len(rows), rows[0]["generation"], round(rows[0]["nanoseconds"], -5)), (428, 1, 179400000))
@@ -91,7 +94,7 @@ class Figures(TestCase):
 
     def test_a_sparse_log_names_the_flags_and_states_no_zeros(self):
         path = DATA / "ghc-eventlog" / "heap-hc.eventlog"
-        self.assertRegex(text("--report", "runtime", path), r"no GC events.*-l-ag.*\n.*no thread events.*-l-as")
+        self.assertRegex(text("--report", "runtime", path), r"no GC events.*-l-ag.*\n.*no thread events.*-l-as.*\n\Z")
         self.assertNotIn("gc_nanoseconds", report("runtime", path))
         self.assert_refused("holds no threads.*-l-as", "--report", "threads", path)
 

@@ -62,6 +62,7 @@ static void fill(struct table *table, const struct table_request *request)
 
     advice_on_run(&table->findings, &part, &figures, &request->document->heap);
     summary_add_lines(&table->summary, &part, &figures);
+    table->summary_has_columns = true;
     run_figures_free(&figures);
 }
 

@@ -100,13 +100,14 @@ struct table {
     VEC(struct table_fact) facts;
 
     /* For people, all optional and not yet escaped. */
-    struct buffer findings;  /* whole lines that say what is wrong; programs get them too */
-    struct buffer caption;   /* in a report, after the file's name */
-    struct buffer summary;   /* whole lines above the rows */
-    struct buffer status;    /* on the screen, below the rows */
-    const char *status_note; /* after that */
-    const char *why_empty;   /* on the screen, in place of a table without rows */
-    const char *row_noun;    /* what a search counts, such as "band" */
+    struct buffer findings;   /* whole lines that say what is wrong; programs get them too */
+    struct buffer caption;    /* in a report, after the file's name */
+    struct buffer summary;    /* whole lines above the rows */
+    bool summary_has_columns; /* it is a table of its own, and has no text from the file */
+    struct buffer status;     /* on the screen, below the rows */
+    const char *status_note;  /* after that */
+    const char *why_empty;    /* on the screen, in place of a table without rows */
+    const char *row_noun;     /* what a search counts, such as "band" */
 
     struct functions *functions;
     /* Optional: spells a COLUMN_FUNCTION's cell from `source`, when it is wanted. */
