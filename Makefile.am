@@ -272,17 +272,24 @@ libproftui_a_SOURCES = \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
 	src/session/function_choice.c src/session/function_choice.h \
+	src/session/listing.c src/session/listing.h \
 	src/session/loading.c src/session/loading.h \
+	src/session/recorded_code.c src/session/recorded_code.h \
 	src/session/selection_stages.c src/session/selection_stages.h \
 	src/session/session.c src/session/session.h \
+	src/session/source_costs.c src/session/source_costs.h \
 	src/session/source_file.c src/session/source_file.h \
 	src/session/source_fit.c src/session/source_fit.h \
+	src/session/source_haskell.c src/session/source_haskell.h \
 	src/session/source_search.c src/session/source_search.h \
+	src/session/source_shifts.c src/session/source_shifts.h \
+	src/session/source_texts.c src/session/source_texts.h \
 	src/session/successors.c src/session/successors.h \
 	src/session/sum.c src/session/sum.h \
 	src/symbols/binary.c src/symbols/binary.h \
 	src/symbols/binary_parts.h \
 	src/symbols/build_id.c src/symbols/build_id.h \
+	src/symbols/disassemble.c src/symbols/disassemble.h \
 	src/symbols/dwarf/debug_info.c src/symbols/dwarf/debug_info.h \
 	src/symbols/dwarf/index.h \
 	src/symbols/dwarf/line_table.c src/symbols/dwarf/line_table.h \
@@ -340,7 +347,12 @@ proftui_SOURCES = \
 	ui/panes/glossary.c ui/panes/glossary.h \
 	ui/panes/help_pane.c \
 	ui/panes/panes.h \
-	ui/panes/source_pane.c ui/panes/source_pane.h \
+	ui/panes/source/code_drawing.c \
+	ui/panes/source/code_view.c ui/panes/source/code_view.h \
+	ui/panes/source/drawing.c ui/panes/source/drawing.h \
+	ui/panes/source/instruction_view.c ui/panes/source/instruction_view.h \
+	ui/panes/source/source_pane.c ui/panes/source/source_pane.h \
+	ui/panes/source/subject.h \
 	ui/panes/threads_pane.c \
 	ui/panes/warnings_pane.c \
 	ui/screen.c ui/screen.h \

@@ -69,6 +69,7 @@ static const struct binding bindings[] = {
 
     {"Look closer", "callers", "c", {'c'}, "callers and callees; Enter walks to one, h walks back", .handler = toggle_pane, PANE_CALLERS, .applies = has_costs},
     {NULL, "source", "v", {'v'}, "source code, with costs in the margin", .handler = toggle_pane, PANE_SOURCE, .applies = has_costs},
+    {NULL, "instructions", "V", {'V'}, "machine code among its source lines, or the source again", .handler = toggle_instructions, .applies = has_samples},
     {NULL, "details", "i", {'i'}, "details of the row and the profile", .handler = toggle_pane, PANE_DETAILS},
     {NULL, "switch-pane", "Tab", {'\t'}, "move between the view and the pane", .handler = switch_focus},
     {NULL, "edit", "o", {'o'}, "open $VISUAL or $EDITOR at the line", .handler = open_editor, .applies = has_costs},

@@ -4,7 +4,8 @@
 #include "ui/widgets/page.h"
 
 enum {
-    WIDE_SCREEN = 150, /* from this width on a pane stands beside the tab, and not below it */
+    WIDE_SCREEN = 150, /* from this width on a pane may stand beside the tab, and not below it */
+    LEAST_TAB_WIDTH = 78,
     MOST_MESSAGE_LINES = 4,
     LONGEST_PATTERN = 24
 };
@@ -82,10 +83,10 @@ static void draw_message(const struct ui_state *ui, struct area *screen)
     }
 }
 
-static struct area take_right_side(struct area *body)
+static struct area take_right_side(struct area *body, int least_width)
 {
     struct area side = *body;
-    body->width = body->width * 11 / 20;
+    body->width = MIN(body->width * 11 / 20, body->width - least_width - 1);
     side.left += body->width + 1;
     side.width -= body->width + 1;
 
@@ -99,8 +100,8 @@ static struct area take_right_side(struct area *body)
 
 static struct area take_pane_area(const struct widget *pane, struct area *body)
 {
-    if (body->width >= WIDE_SCREEN)
-        return take_right_side(body);
+    if (body->width >= MAX(WIDE_SCREEN, LEAST_TAB_WIDTH + 1 + pane->least_width))
+        return take_right_side(body, pane->least_width);
     if (pane->takes_focus)
         return area_take_bottom(body, body->height * 2 / 3);
     return area_take_bottom(body, body->height * 11 / 20);

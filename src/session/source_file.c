@@ -47,21 +47,12 @@ struct span source_span(struct session *session, function_id function)
 {
     if (function == NO_ID)
         return span_of(TEXT(""));
-    const struct functions *functions = &session->functions;
-    const struct function *own = function_at(functions, function);
-    struct span span = span_of(location_of(session, own));
-    const bool is_module = text_is(own->location, "<entire-module>");
-    for (function_id id = 0; is_module && !span.file.length && id < functions_count(functions);
-         id++)
-        if (text_equal(function_at(functions, id)->module, own->module))
-            span.file = span_of(function_at(functions, id)->location).file;
-    return span;
+    return span_of(location_of(session, function_at(&session->functions, function)));
 }
 
-uint32_t source_file_id(struct session *session, function_id function)
+uint32_t source_file_id(struct session *session, function_id function, struct text file)
 {
     struct buffer key = {0};
-    const struct text file = source_span(session, function).file;
     if (file.length) {
         buffer_add(&key, file);
         buffer_add_byte(&key, '\0');
@@ -73,17 +64,18 @@ uint32_t source_file_id(struct session *session, function_id function)
     return id;
 }
 
-static const char **remembered_path(struct session *session, function_id function)
+static const char **remembered_path(struct session *session, function_id function, struct text file)
 {
-    const uint32_t id = source_file_id(session, function);
+    const uint32_t id = source_file_id(session, function, file);
     vec_extend(&session->source_paths, (size_t)id + 1);
     return &session->source_paths.at[id];
 }
 
-void source_choose(struct session *session, function_id function, const char *path)
+void source_choose(struct session *session, function_id function, struct text file,
+                   const char *path)
 {
     const char *kept = functions_keep(&session->functions, text_of(path));
-    *remembered_path(session, function) = kept;
+    *remembered_path(session, function, file) = kept;
 }
 
 static unsigned fit_of(const struct source_candidate *candidate, const definition_vec *definitions)
@@ -126,26 +118,26 @@ best_candidate(const candidate_vec *candidates, const definition_vec *definition
 }
 
 struct source_answer source_find(struct session *session, const char *source_folder,
-                                 function_id function)
+                                 function_id function, struct text file)
 {
-    const char *remembered = *remembered_path(session, function);
+    const char *remembered = *remembered_path(session, function, file);
     if (remembered && access(remembered, F_OK) == 0)
         return (struct source_answer){.path = remembered};
 
-    const struct span span = source_span(session, function);
     struct source_answer answer = {
-        .candidates = source_search(span.file, source_folder, session->inputs.paths.at[0])};
+        .candidates = source_search(file, source_folder, session->inputs.paths.at[0])};
     if (answer.candidates.count == 0)
         return answer;
 
-    definition_vec definitions = source_definitions(&session->functions, function, span);
+    definition_vec definitions =
+        source_definitions(&session->functions, function, source_span(session, function), file);
     const struct source_candidate *best =
         best_candidate(&answer.candidates, &definitions, &answer.several_fit);
     vec_free(&definitions);
     if (!best)
         return answer;
 
-    source_choose(session, function, best->path);
+    source_choose(session, function, file, best->path);
     source_candidates_free(&answer.candidates);
-    return (struct source_answer){.path = *remembered_path(session, function)};
+    return (struct source_answer){.path = *remembered_path(session, function, file)};
 }

@@ -72,22 +72,23 @@ static void add_definition(definition_vec *definitions, struct origins *origins,
 }
 
 definition_vec source_definitions(struct functions *functions, function_id selected,
-                                  struct span span)
+                                  struct span span, struct text file)
 {
     struct origins origins = {.functions = functions};
     definition_vec definitions = {0};
-    add_definition(&definitions, &origins, selected, span, true);
+    if (text_equal(span.file, file))
+        add_definition(&definitions, &origins, selected, span, true);
 
     const struct text module = function_at(functions, selected)->module;
     for (function_id id = 0;
          id < functions_count(functions) && definitions.count < MOST_DEFINITIONS; id++) {
         const struct function *other = function_at(functions, id);
-        if (id == selected || !text_has_prefix(other->location, span.file) ||
+        if (id == selected || !text_has_prefix(other->location, file) ||
             !text_equal(other->module, module))
             continue;
 
         const struct span other_span = span_of(other->location);
-        if (text_equal(other_span.file, span.file))
+        if (text_equal(other_span.file, file))
             add_definition(&definitions, &origins, id, other_span, false);
     }
     origins_free(&origins);

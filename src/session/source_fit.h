@@ -13,10 +13,11 @@ struct definition {
 
 typedef VEC(struct definition) definition_vec;
 
-/* The selected function, which is at `span`, and some others of its file and module. Those with no
+/* Some of the functions in `file` from the selected one's module, and that one too if its `span` is
+ * there. Those with no
  * name in the source, such as "(anonymous)" or a CAF, are left out. */
 definition_vec source_definitions(struct functions *functions, function_id selected,
-                                  struct span span);
+                                  struct span span, struct text file);
 
 /* 0 if the file does not fit; otherwise the larger, the more of the names are in their places. */
 unsigned source_fit(struct text contents, const definition_vec *definitions);

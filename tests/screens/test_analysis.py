@@ -122,7 +122,7 @@ class Panes(ScreenTest):
         self.write("a.c", "one\ntwo\nthree\n")
         self.start(self.write("p", "events: Ir\nfl=/built/elsewhere/a.c\nfn=one\n1 25\n3 75\n"))
         self.press("v")
-        self.wait_for(r"by line.*\n +25.0 +25.0 +1.  ?one\n +2 +two\n +75.0 +75.0 +3 +three")
+        self.wait_for(r"by line.*\n +25.0 +25.0 +1.  ?one\n +2 +two\n> +75.0 +75.0 +3 +three")
 
     def test_a_recursive_call_does_not_count_its_line_twice(self):
         self.write("a.c", "return f(n - 1);\n")

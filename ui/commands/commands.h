@@ -12,7 +12,8 @@ enum { WANT_TIME, WANT_BYTES, WANT_COUNT, WANT_NEXT };
 enum { PANE_CALLERS, PANE_SOURCE, PANE_DETAILS, PANE_THREADS, PANE_WARNINGS };
 enum { CLOSE_FIRST, AT_ONCE };
 command show_tab, choose_metric, cycle_share, cycle_threshold, toggle_full_names, toggle_all_frames;
-command step_census, mark_census, toggle_pane, switch_focus, back_out, quit, redraw;
+command step_census, mark_census, toggle_pane, toggle_instructions, switch_focus, back_out, quit,
+    redraw;
 
 /* Shows the metric of this name, which may be the heap's. */
 void show_metric_named(struct ui_state *ui, const char *name, struct error *error);

@@ -1,9 +1,8 @@
 /* From the profile to the code and back: the editor, reloading, and comparing with the last load.
  */
 #include "base/process.h"
-#include "session/source_file.h"
 #include "ui/commands/commands.h"
-#include "ui/panes/source_pane.h"
+#include "ui/panes/source/source_pane.h"
 #include "ui/tabs/tabs.h"
 #include "ui/terminal/busy.h"
 #include "ui/terminal/terminal.h"
@@ -28,8 +27,8 @@ static struct recipe recipe_for_reload(const struct ui_state *ui)
     return recipe;
 }
 
-/* No tab or pane outlives the document that it was opened on. Each is opened again, and may then
- * refuse, for the file may be of another kind now. */
+/* Tabs and most panes point into the document that they were opened on. Each is opened again, and
+ * may then refuse, for the file may be of another kind now. */
 static void show_new_document(struct browser *browser, struct analysis *analysis,
                               const struct successors *successors)
 {
@@ -37,14 +36,15 @@ static void show_new_document(struct browser *browser, struct analysis *analysis
     const char *tab = ui->tab->name;
     const struct widget *pane = browser->pane.widget;
     const bool pane_focused = browser->pane_focused;
-    browser_close_pane(browser);
+    if (pane && !pane->outlives_reload)
+        browser_close_pane(browser);
     tabs_close(ui);
 
     state_adopt(ui, analysis);
     history_follow(ui, successors);
 
     tabs_open(ui, tab);
-    if (pane)
+    if (pane && !browser->pane.widget)
         browser_open_pane(browser, pane);
     browser->pane_focused = pane_focused && browser->pane.widget;
 }
@@ -180,46 +180,39 @@ static bool run_editor(const char *path, uint32_t line)
     return succeeded;
 }
 
-static bool is_in_source_pane(const struct browser *browser)
-{
-    return browser->pane_focused && browser->pane.widget == &source_pane;
-}
-
-/* NULL if the user has been told that there is none, or is being asked which it is. */
-static const char *path_to_edit(struct browser *browser, function_id function)
+/* It has no path if the user has been told that there is none, or is being asked which it is. */
+static struct edit_place place_to_edit(struct browser *browser)
 {
     struct ui_state *ui = &browser->ui;
-    if (is_in_source_pane(browser))
+    const bool has_pane = browser->pane.widget == &source_pane;
+    if (has_pane && browser->pane_focused)
         source_pane_choose(ui, browser->pane.state);
 
     struct error error = {0};
-    struct source_answer found = source_look_up(ui, function, &error);
+    const struct edit_place place = has_pane
+                                        ? source_pane_place(ui, browser->pane.state, &error)
+                                        : source_place_of(ui, browser_selection(browser), &error);
     if (error.message)
         state_complain(ui, &error);
-    if (found.candidates.count) {
+
+    if (place.is_in_doubt) {
         browser_open_pane(browser, &source_pane);
         browser->pane_focused = true;
         state_say(ui, "o edits the file under the cursor");
     }
-    source_candidates_free(&found.candidates);
-    return found.path;
+    return place;
 }
 
 void open_editor(struct browser *browser, int unused)
 {
     (void)unused;
     struct ui_state *ui = &browser->ui;
-    const function_id function = browser_selection(browser);
-    const char *path = path_to_edit(browser, function);
-    if (!path)
+    const struct edit_place place = place_to_edit(browser);
+    if (!place.path)
         return;
 
-    uint32_t line = is_in_source_pane(browser) ? source_pane_line(browser->pane.state) : 0;
-    if (line == 0)
-        line = source_span(ui->session, function).first_line;
-
     terminal_pause();
-    const bool succeeded = run_editor(path, line);
+    const bool succeeded = run_editor(place.path, place.line);
     terminal_resume();
 
     /* The file may have changed under the source pane. */

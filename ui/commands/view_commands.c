@@ -1,7 +1,7 @@
 /* Commands that change how the profile is shown. */
 #include "cli/plan.h"
 #include "ui/commands/commands.h"
-#include "ui/panes/panes.h"
+#include "ui/panes/source/source_pane.h"
 #include "ui/tabs/tabs.h"
 
 bool require_profile(struct ui_state *ui)
@@ -219,6 +219,14 @@ void toggle_pane(struct browser *browser, int which)
     if (which == PANE_SOURCE)
         state_select(&browser->ui, browser_selection(browser));
     browser_toggle_pane(browser, panes[which]);
+}
+
+void toggle_instructions(struct browser *browser, int unused)
+{
+    (void)unused;
+    if (browser->pane.widget != &source_pane)
+        toggle_pane(browser, PANE_SOURCE);
+    source_pane_switch_view(&browser->ui, browser->pane.state);
 }
 
 void switch_focus(struct browser *browser, int unused)

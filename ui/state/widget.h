@@ -1,5 +1,5 @@
 /* A tab or a pane: a small table of callbacks over a state of its own. No widget outlives the
- * document that it was opened on, so its state may point into that. */
+ * document that it was opened on, so its state may point into that, unless it says otherwise. */
 #ifndef UI_STATE_WIDGET_H
 #define UI_STATE_WIDGET_H
 
@@ -31,6 +31,8 @@ struct widget {
 
     /* For a pane. One that returns false does not open, and has said why. */
     bool (*open)(struct ui_state *ui, void *state);
+    int least_width;      /* it stands beside the tab only if it can be this wide there */
+    bool outlives_reload; /* it stays open, and drops what it knew when `generation` changes */
     bool covers_all;      /* it takes the whole screen */
     bool takes_focus;     /* it gets the keys when it opens */
     bool closes_on_enter; /* after it has acted on it */

@@ -152,7 +152,7 @@ static struct line_parts loaded_parts(struct graph_column loaded, enum line_grai
         return parts;
 
     struct line_cursor cursor = {.costs = &recorded->lines,
-                                 .merges_addresses = grain != BY_ADDRESS};
+                                 .merges_addresses = !is_by_address(grain)};
     while (line_cursor_next(&cursor)) {
         const struct line_cost *entry = &cursor.cost;
         const int64_t value = cursor.values[loaded.column];

@@ -14,7 +14,7 @@ struct tally {
 static frame_id place_of(struct tally *tally, const struct frame *frame)
 {
     struct frame place = {.file = frame->file, .line = frame->line};
-    if (tally->grain == BY_ADDRESS || tally->grain == BY_FUNCTION_ADDRESS)
+    if (is_by_address(tally->grain))
         place = (struct frame){.binary = frame->binary, .address = frame->address};
     return stacks_add_frame(&tally->places, &place);
 }

@@ -13,6 +13,11 @@ enum line_grain {
     BY_ADDRESS           /* a binary and an address; the row has the innermost frame's line */
 };
 
+static inline bool is_by_address(enum line_grain grain)
+{
+    return grain == BY_FUNCTION_ADDRESS || grain == BY_ADDRESS;
+}
+
 /* A line's self cost includes that of the hidden functions that it calls. */
 struct line_total {
     function_id function; /* as the profile now has it; if the row has several, the first */

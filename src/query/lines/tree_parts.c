@@ -152,7 +152,7 @@ struct line_parts line_parts_of_tree(const struct profile *profile, metric_id co
         return parts;
 
     sum_kept_costs(&following, profile, column);
-    struct line_cursor cursor = {.costs = lines, .merges_addresses = grain != BY_ADDRESS};
+    struct line_cursor cursor = {.costs = lines, .merges_addresses = !is_by_address(grain)};
     while (line_cursor_next(&cursor)) {
         const struct line_cost *entry = &cursor.cost;
         const struct remains remains = remains_of_entry(&following, entry);
