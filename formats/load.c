@@ -55,9 +55,36 @@ static bool check_lines(struct load *load, struct text head, const struct format
     return true;
 }
 
+/* Every format and every check searches the head, which for a small file takes longer than reading
+ * it. This lets them see only the first lines. NULL if that leaves any doubt. */
+static const struct format *detect_from_first_lines(struct text head)
+{
+    enum { FIRST_BYTES = 1024 };
+    if (head.length <= FIRST_BYTES || mangled_by_colour(head))
+        return NULL;
+    const char *line_end = find_byte(head.at + FIRST_BYTES, text_end(head), '\n');
+    if (!line_end)
+        return NULL;
+
+    struct buffer lines = {0}, unprefixed = {0};
+    buffer_add(&lines, text_between(head.at, line_end + 1));
+    memset(buffer_room(&lines, INPUT_PADDING), 0, INPUT_PADDING);
+    const struct format *format = format_detected(buffer_text(&lines));
+    const bool has_prefix = mangled_prefix(buffer_text(&lines), &unprefixed).length > 0;
+    vec_free(&lines);
+    vec_free(&unprefixed);
+
+    return format && format->read && !has_prefix && format->detect(head) ? format : NULL;
+}
+
 static const struct format *detect_format(struct load *load, struct text head)
 {
-    const struct format *format = format_detected(head);
+    /* A wrong guess would not fit the first file of the sum, which has been through it all. */
+    const struct format *format = load->options->joins_a_sum ? detect_from_first_lines(head) : NULL;
+    if (format)
+        return format;
+
+    format = format_detected(head);
     if (!check_lines(load, head, format))
         return NULL;
     if (!format)

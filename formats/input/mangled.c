@@ -53,7 +53,7 @@ bool mangled_line_ends(struct text head)
 
 bool mangled_by_colour(struct text head)
 {
-    if (is_binary(head))
+    if (!memchr(head.at, '\033', head.length) || is_binary(head))
         return false;
 
     /* Whatever colours its output also resets the colour. One odd name is not enough. */

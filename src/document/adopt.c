@@ -13,6 +13,11 @@ function_id *functions_add_all(struct functions *shared, const struct functions 
     return in_shared;
 }
 
+void functions_adopt_strings(struct functions *shared, struct functions *own)
+{
+    arena_absorb(&shared->strings.arena, &own->strings.arena);
+}
+
 static void move_function(const struct move *move, function_id *function)
 {
     if (*function != NO_ID)
@@ -85,8 +90,7 @@ static void move_records(const struct move *move, struct records *records)
     }
 }
 
-void document_move_functions(struct document *document, struct functions *own,
-                             struct functions *shared, const function_id *in_shared)
+void document_move_functions(struct document *document, struct functions *shared, const function_id *in_shared)
 {
     const struct move move = {shared, in_shared};
     if (document->profile)
@@ -98,7 +102,4 @@ void document_move_functions(struct document *document, struct functions *own,
 
     for (size_t i = 0; i < document->heap.frames.count; i++)
         move_function(&move, &document->heap.frames.at[i]);
-
-    /* Whatever else came from functions_keep(), such as the name of a metric, stays where it is. */
-    arena_absorb(&shared->strings.arena, &own->strings.arena);
 }

@@ -1,19 +1,26 @@
-/* A table of functions is not safe for two threads. So only the first file is read into the
- * session's. Each of the others gets a table of its own, and joins the session's when all the files
- * before it have, which numbers the functions the same whichever thread is quickest. */
+/* A table of functions is not safe for two threads. So only the first job reads into the
+ * session's. The other files are read into tables of their own, which join the session's in the order of
+ * the files. That numbers the functions the same whichever thread is quickest.
+ *
+ * Where there are many files, one job reads a batch of neighbours. They mostly have the same
+ * functions, and so share a table. */
 #include "session/loading.h"
 
 #include "base/threads.h"
 #include "document/adopt.h"
 #include "formats/registry.h"
 
+enum { BATCHES_WANTED = 32 };
+
 struct reading {
-    struct functions own;
+    struct functions own;    /* empty if the file shares an earlier one's */
+    struct functions *table; /* that it was read into */
     struct error error;
 };
 
 struct loading {
     const struct wanted_file *files;
+    size_t count, batch_size;
     struct functions *shared;
     struct document *documents;
     struct reading *readings;
@@ -21,38 +28,68 @@ struct loading {
     struct error *error;
 };
 
-static void read_file(void *context, size_t index)
+static size_t batch_end(const struct loading *loading, size_t batch)
+{
+    return MIN((batch + 1) * loading->batch_size, loading->count);
+}
+
+static struct functions *choose_table(const struct loading *loading, size_t index)
+{
+    if (index < loading->batch_size)
+        return loading->shared;
+
+    /* A format with its own way of joining must be joined file by file. */
+    const bool can_share = index % loading->batch_size > 0 &&
+                           loading->files[index].options.joins_a_sum &&
+                           !format_named(loading->documents[index - 1].format)->join;
+    return can_share ? loading->readings[index - 1].table : &loading->readings[index].own;
+}
+
+static void read_batch(void *context, size_t batch)
 {
     const struct loading *loading = context;
-    const struct wanted_file *file = &loading->files[index];
-    struct reading *reading = &loading->readings[index];
-    struct functions *functions = index == 0 ? loading->shared : &reading->own;
-    load_file(file->path, file->options, functions, &loading->documents[index], &reading->error);
+    for (size_t i = batch * loading->batch_size; i < batch_end(loading, batch); i++) {
+        const struct wanted_file *file = &loading->files[i];
+        struct reading *reading = &loading->readings[i];
+        reading->table = choose_table(loading, i);
+        if (!load_file(file->path, &file->options, reading->table, &loading->documents[i],
+                       &reading->error))
+            return;
+    }
 }
 
-static void join_functions(struct document *document, struct functions *own,
-                           struct functions *shared)
+/* The ids in the session's table of the functions of a document's own; to be freed. */
+static function_id *join_table(struct functions *shared, struct functions *own,
+                               const struct document *document)
 {
+    functions_adopt_strings(shared, own);
     const struct format *format = format_named(document->format);
-    function_id *in_shared =
-        format->join ? format->join(shared, own) : functions_add_all(shared, own);
-
-    document_move_functions(document, own, shared, in_shared);
-    free(in_shared);
+    return format->join ? format->join(shared, own) : functions_add_all(shared, own);
 }
 
-static bool take_file(void *context, size_t index)
+static bool take_batch(void *context, size_t batch)
 {
     struct loading *loading = context;
-    struct reading *reading = &loading->readings[index];
-    if (reading->error.message)
-        return fail(loading->error, "%s", reading->error.message);
+    function_id *in_shared = NULL;
+    for (; loading->joined < batch_end(loading, batch); loading->joined++) {
+        struct reading *reading = &loading->readings[loading->joined];
+        struct document *document = &loading->documents[loading->joined];
+        if (reading->error.message) {
+            fail(loading->error, "%s", reading->error.message);
+            break;
+        }
 
-    if (index > 0)
-        join_functions(&loading->documents[index], &reading->own, loading->shared);
-    functions_free(&reading->own);
-    loading->joined++;
-    return true;
+        if (reading->table == &reading->own) {
+            free(in_shared);
+            in_shared = join_table(loading->shared, &reading->own, document);
+            functions_free(&reading->own);
+        }
+        if (in_shared)
+            document_move_functions(document, loading->shared, in_shared);
+    }
+
+    free(in_shared);
+    return !loading->error->message;
 }
 
 /* Two readers would each get some of its bytes. */
@@ -71,11 +108,14 @@ size_t load_files(const struct wanted_file *files, size_t count, struct function
         return 0;
 
     struct loading loading = {.files = files,
+.count = count,
+.batch_size = MAX(count / BATCHES_WANTED, 1),
                               .shared = functions,
                               .documents = documents,
                               .readings = memory_zeroed(count, sizeof(struct reading)),
                               .error = error};
-    const struct jobs jobs = {count, &loading, read_file, take_file};
+    const size_t batches = (count + loading.batch_size - 1) / loading.batch_size;
+const struct jobs jobs = {batches, &loading, read_batch, take_batch};
     if (!jobs_run(&jobs))
         fail(error, "cancelled");
 

@@ -6,7 +6,7 @@
 
 struct wanted_file {
     const char *path;
-    const struct load_options *options;
+    struct load_options options;
 };
 
 /* Fills one zeroed document for each file, just as reading them one after another would. Returns

@@ -25,10 +25,13 @@ static bool load_sides(const struct side *sides, size_t count, struct functions 
                        size_t *files_read, struct error *error)
 {
     VEC(struct wanted_file) files = {0};
-    for (const struct side *side = sides; side < sides + count; side++)
-        for (size_t i = 0; i < side->inputs->paths.count; i++)
-            vec_push(&files,
-                     (struct wanted_file){side->inputs->paths.at[i], &side->inputs->options});
+    for (const struct side *side = sides; side < sides + count; side++) {
+        for (size_t i = 0; i < side->inputs->paths.count; i++) {
+            struct wanted_file file = {side->inputs->paths.at[i], side->inputs->options};
+            file.options.joins_a_sum = i > 0;
+            vec_push(&files, file);
+        }
+    }
 
     struct document *documents = memory_zeroed(files.count, sizeof *documents);
     *files_read = load_files(files.at, files.count, functions, documents, error);

@@ -61,6 +61,8 @@ static void adopt_order(struct browser *browser, const struct settings *settings
         return;
     ui->orders[outline->rows->view] = order;
     state_rearrange(ui);
+    if (outline->rows->profile->compared)
+        state_go_to_top(ui, outline->rows->view);
 }
 
 static void adopt_min(struct browser *browser, const struct settings *settings, struct error *error)
