@@ -6,7 +6,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 BUILD_PACKAGES="gcc libc6-dev make autoconf automake pkg-config ncurses-bin libncurses-dev
 libcjson-dev libpcre2-dev zlib1g-dev libxxhash-dev libiberty-dev libzstd-dev libelf-dev libdw-dev
 libcapstone-dev"
-TEST_PACKAGES="libcmocka-dev python3 tmux binutils zstd locales"
+TEST_PACKAGES="libcmocka-dev python3 tmux binutils zstd locales cmark-gfm"
 LINT_PACKAGES="clang-format clang-tidy shellcheck mandoc flake8 mypy"
 export BUILD_PACKAGES TEST_PACKAGES LINT_PACKAGES
 cores=$(getconf _NPROCESSORS_ONLN)

@@ -90,7 +90,8 @@ static void move_records(const struct move *move, struct records *records)
     }
 }
 
-void document_move_functions(struct document *document, struct functions *shared, const function_id *in_shared)
+void document_move_functions(struct document *document, struct functions *shared,
+                             const function_id *in_shared)
 {
     const struct move move = {shared, in_shared};
     if (document->profile)

@@ -1,6 +1,6 @@
 /* A table of functions is not safe for two threads. So only the first job reads into the
- * session's. The other files are read into tables of their own, which join the session's in the order of
- * the files. That numbers the functions the same whichever thread is quickest.
+ * session's. The other files are read into tables of their own, which join the session's in the
+ * order of the files. That numbers the functions the same whichever thread is quickest.
  *
  * Where there are many files, one job reads a batch of neighbours. They mostly have the same
  * functions, and so share a table. */
@@ -108,14 +108,14 @@ size_t load_files(const struct wanted_file *files, size_t count, struct function
         return 0;
 
     struct loading loading = {.files = files,
-.count = count,
-.batch_size = MAX(count / BATCHES_WANTED, 1),
+                              .count = count,
+                              .batch_size = MAX(count / BATCHES_WANTED, 1),
                               .shared = functions,
                               .documents = documents,
                               .readings = memory_zeroed(count, sizeof(struct reading)),
                               .error = error};
     const size_t batches = (count + loading.batch_size - 1) / loading.batch_size;
-const struct jobs jobs = {batches, &loading, read_batch, take_batch};
+    const struct jobs jobs = {batches, &loading, read_batch, take_batch};
     if (!jobs_run(&jobs))
         fail(error, "cancelled");
 
