@@ -86,7 +86,8 @@ struct text origins_readable_label(struct origins *origins, function_id id)
 
     /* The label of a symbol, unlike that of a cost centre, starts with its module. */
     origins->name.count = 0;
-    buffer_add(&origins->name, text_between(label.at, name.name.at + name.label_at));
+    if (!(function_at(origins->functions, id)->flags & FUNCTION_COST_CENTRE))
+        buffer_add(&origins->name, (struct text){name.name.at, name.label_at});
     buffer_add(&origins->name, buffer_text(&origins->symbol));
     return buffer_text(&origins->name);
 }

@@ -20,7 +20,7 @@ class FirstScreen(ScreenTest):
 
     def test_where_the_whole_program_spreads_out_it_shows_the_parts(self):
         stacks = "".join(f"start;init;call;main;{part};{part}{i} {cost}\n" for part, cost in (("sort", 4), ("copy", 3), ("sum", 3)) for i in range(5))
-        self.start(self.write("p", stacks))
+        self.start(self.write("p", stacks), size=(80, 20))
         self.wait_for(r"- start > 2 more > main\n> +40.0 .*- sort\n(.|\n)*- copy\n")
 
     def test_rows_that_made_way_are_listed_on_request(self):
@@ -41,8 +41,18 @@ class FirstScreen(ScreenTest):
 
 
 class Runs(ScreenTest):
-    def test_a_run_unfolds_and_folds_again(self):
+    def start_folded(self):
+        """The terminal is too low for every frame at first."""
+        self.start(self.write("p", CHAIN), size=(80, 10))
+        self.wait_for(FOLDED)
+        self.resize(80, 24)
+
+    def test_nothing_is_folded_where_there_is_room(self):
         self.start(self.write("p", CHAIN))
+        self.wait_for(r"- a\n.*- b\n.*- c\n.*- d\n.*- e\n>.* hot\n")
+
+    def test_a_run_unfolds_and_folds_again(self):
+        self.start_folded()
         self.press("k")
         self.wait_for(rf"^>.*{FOLDED}(.|\n)*z unfolds")
         self.press("z", "j", "j")
@@ -53,7 +63,7 @@ class Runs(ScreenTest):
         self.wait_for(r"^>.* 0.1  - a\n.*- b\n")
 
     def test_closed_it_is_its_first_frame_and_it_opens_whole(self):
-        self.start(self.write("p", CHAIN))
+        self.start_folded()
         self.press("C")
         self.wait_for_cursor(r" 0.1  \+ a$")
         self.press("l")
@@ -62,7 +72,7 @@ class Runs(ScreenTest):
         self.wait_for(rf"{FOLDED}\n>.* hot$")
 
     def test_a_search_reaches_inside_and_cancelling_it_folds_the_run_again(self):
-        self.start(self.write("p", CHAIN))
+        self.start_folded()
         for name in ("aside", "^d$"):
             self.type("/" + name)
             self.wait_for_cursor(f" {name.strip('^$')}$")
@@ -70,5 +80,5 @@ class Runs(ScreenTest):
             self.wait_for(rf"{FOLDED}\n>.* hot$")
 
     def test_a_run_does_not_hide_the_change_of_a_comparison(self):
-        self.start("--diff", self.write("old", CHAIN), self.write("new", CHAIN.replace("a;b 2", "a;b 22")))
+        self.start("--diff", self.write("old", CHAIN), self.write("new", CHAIN.replace("a;b 2", "a;b 22")), size=(80, 10))
         self.wait_for_cursor(r"\+20.*- b$")

@@ -2,6 +2,7 @@
  * decides: ":hide" hides the selected function, and ":hide memcpy" is --hide memcpy. */
 #include "ui/commands/commands.h"
 #include "ui/commands/live_options.h"
+#include "ui/state/traits.h"
 #include "ui/tabs/columns.h"
 
 /* What has been typed. An option may have its dashes and its equals sign. */
@@ -50,13 +51,19 @@ static void offer_option(struct completions *completions, const struct option_ro
     vec_free(&help);
 }
 
+static bool is_worth_offering(const struct ui_state *ui, const struct option_row *option)
+{
+    return option_is_live(option) && (!filter_chooses_samples(option->filter) || has_samples(ui));
+}
+
 /* The options come first, since many of them have no key. */
 static void offer_names(struct browser *browser)
 {
     struct completions *completions = &browser->prompt.completions;
     const struct key_table *keys = browser->keys;
     for (size_t i = 0; i < option_count; i++)
-        if (option_is_live(&options[i]) && !action_named(keys, text_of(options[i].name)))
+        if (is_worth_offering(&browser->ui, &options[i]) &&
+            !action_named(keys, text_of(options[i].name)))
             offer_option(completions, &options[i]);
 
     for (const struct binding *binding = keys->at; binding < keys->at + keys->count; binding++) {

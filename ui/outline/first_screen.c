@@ -89,6 +89,21 @@ static void open_main_parts(const struct layout *layout)
     }
 }
 
+/* Runs are folded to make room, so where all of them fit in full none is. */
+static void unfold_if_room(const struct layout *layout)
+{
+    struct outline *outline = layout->outline;
+    const size_t before = outline->journal.count;
+
+    position at = {0};
+    for (int line = 0; line <= layout->height && next_row(outline, &at); line++)
+        outline_break_up(outline, outline_run(outline, vec_last(&at)));
+    vec_free(&at);
+
+    if (!fits(layout))
+        outline_roll_back(outline, before);
+}
+
 void outline_open_first_screen(struct outline *outline, int height)
 {
     const row_id hot_spot = locate_hot_spot(outline->rows, outline->threshold.metric);
@@ -102,12 +117,12 @@ void outline_open_first_screen(struct outline *outline, int height)
     outline_go_to(outline, hot_spot);
 
     /* In a comparison it is the change that matters, and a small row may hold it. */
-    if (outline->rows->profile->compared)
-        return;
-
     struct layout layout = {outline, height, 0};
-    if (outline->is_summary)
+    if (outline->is_summary && !outline->rows->profile->compared)
         choose_cut(&layout, hot_spot, last_opened);
-    open_main_parts(&layout);
+    if (!outline->rows->profile->compared)
+        open_main_parts(&layout);
+
+    unfold_if_room(&layout);
     outline_go_to(outline, hot_spot);
 }

@@ -91,11 +91,16 @@ void outline_open(struct outline *outline)
         outline_go_to(outline, row);
 }
 
+void outline_break_up(struct outline *outline, struct run run)
+{
+    for (row_id row = run.last; row != run.first; row = rows_parent(outline->rows, row))
+        outline_set_break(outline, row, true);
+}
+
 bool outline_unfold(struct outline *outline)
 {
     const struct run run = outline_run(outline, vec_last(&outline->cursor));
-    for (row_id row = run.last; row != run.first; row = rows_parent(outline->rows, row))
-        outline_set_break(outline, row, true);
+    outline_break_up(outline, run);
     return run.length > 1;
 }
 

@@ -24,6 +24,7 @@ struct fold outline_fold(struct outline *outline, const struct step *step);
 void outline_forget_folds(struct outline *outline);
 bool outline_has_break(const struct outline *outline, row_id row);
 void outline_set_break(struct outline *outline, row_id row, bool breaks);
+void outline_break_up(struct outline *outline, struct run run);
 /* Opens every frame of the run that a row starts, and returns the last. */
 row_id outline_open_run(struct outline *outline, row_id first);
 
