@@ -17,6 +17,10 @@ libproftui_a_SOURCES = \
 	formats/callgrind/reader.h \
 	formats/callgrind/sums.c formats/callgrind/sums.h \
 	formats/export/metric_note.c formats/export/metric_note.h \
+	formats/firefox/contents.c formats/firefox/contents.h \
+	formats/firefox/frames.c formats/firefox/frames.h \
+	formats/firefox/read.c \
+	formats/firefox/stacks.c formats/firefox/stacks.h \
 	formats/folded/austin.c formats/folded/austin.h \
 	formats/folded/doubts.c formats/folded/doubts.h \
 	formats/folded/folded.h \
@@ -140,6 +144,8 @@ libproftui_a_SOURCES = \
 	formats/v8/read.c \
 	formats/v8/recording.c formats/v8/recording.h \
 	formats/v8/tree.c formats/v8/tree.h \
+	formats/valgrind/dhat.c \
+	formats/valgrind/frame.c formats/valgrind/frame.h \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
 	src/base/buffer.c src/base/buffer.h \

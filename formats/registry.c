@@ -17,6 +17,8 @@
     ROW(ghc_retainer_format)      \
     ROW(ghc_ticky_format)         \
     ROW(chrome_trace_format)      \
+    ROW(firefox_format)           \
+    ROW(dhat_format)              \
     ROW(speedscope_format)        \
     ROW(heapprofile_format)       \
     ROW(cpuprofile_format)        \

@@ -83,7 +83,8 @@ static void add_position(struct buffer *out, const struct call_frame *frame)
         buffer_printf(out, ":%" PRIu64, (uint64_t)frame->column + 1);
 }
 
-function_id call_frame_function(struct call_frames *frames, const struct call_frame *frame)
+function_id call_frame_function(struct call_frames *frames, const struct call_frame *frame,
+                                struct text module)
 {
     struct buffer *location = &frames->location;
     location->count = 0;
@@ -94,7 +95,8 @@ function_id call_frame_function(struct call_frames *frames, const struct call_fr
                             text_is(frame->name, "(garbage collector)");
     const struct function function = {
         .symbol = frame->name.length ? frame->name : TEXT("(anonymous)"),
-        .module = module_of((struct text){buffer_text(location).at, script_length}),
+        .module = module.length ? module
+                                : module_of((struct text){buffer_text(location).at, script_length}),
         .location = buffer_text(location),
         .flags = is_builtin ? FUNCTION_BUILTIN : 0};
     return functions_add(frames->functions, &function);
@@ -125,7 +127,7 @@ static function_id read_new_frame(struct call_frames *frames, struct json *json)
         call_frame_read_field(frames, json, key, &frame);
     vec_extend(&frames->function_of, (size_t)spelling + 1);
     return frames->function_of.at[spelling] =
-               json->failed ? NO_ID : call_frame_function(frames, &frame);
+               json->failed ? NO_ID : call_frame_function(frames, &frame, TEXT(""));
 }
 
 function_id call_frame_read(struct call_frames *frames, struct json *json)

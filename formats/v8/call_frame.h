@@ -22,7 +22,9 @@ struct call_frames {
 /* Reads the value of `key` into the frame, or skips it if it is none of a frame's. */
 void call_frame_read_field(struct call_frames *frames, struct json *json, struct text key,
                            struct call_frame *frame);
-function_id call_frame_function(struct call_frames *frames, const struct call_frame *frame);
+/* If `module` is empty, it is found from the URL. */
+function_id call_frame_function(struct call_frames *frames, const struct call_frame *frame,
+                                struct text module);
 
 /* Reads a whole "callFrame" value. NO_ID if the JSON goes wrong in it. */
 function_id call_frame_read(struct call_frames *frames, struct json *json);

@@ -20,7 +20,7 @@ static void close_node(struct v8_reader *reader)
     struct recorded_node *node = &reader->recording->nodes.at[open->index];
     const bool is_described = !reader->json->failed || open->in_children;
     if (node->function == NO_ID && is_described)
-        node->function = call_frame_function(&reader->frames, &open->frame);
+        node->function = call_frame_function(&reader->frames, &open->frame, TEXT(""));
 }
 
 static void read_link(struct v8_reader *reader, uint32_t node, bool names_parent)

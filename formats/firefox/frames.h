@@ -1,0 +1,34 @@
+/* What a frame of a Firefox Profiler file is: a label, a JavaScript function, native code, or a
+ * bare address that its library may name. */
+#ifndef FORMATS_FIREFOX_FRAMES_H
+#define FORMATS_FIREFOX_FRAMES_H
+
+#include "formats/firefox/contents.h"
+#include "formats/v8/call_frame.h"
+#include "symbols/binary.h"
+
+/* One level of a stack. A frame has several where functions were inlined at its address. */
+struct named_level {
+    function_id function;
+    struct frame frame;
+};
+
+typedef VEC(struct named_level) named_level_vec;
+
+/* Zeroed but for `scripts.functions`, it is ready. */
+struct frame_namer {
+    struct call_frames scripts;
+    struct interner binary_keys;
+    VEC(struct binary *) binaries; /* by key */
+    struct interner unnamed;       /* the libraries that had no names for their addresses */
+    bool incomplete;               /* something that a frame refers to is not in the file */
+    source_frames inlined;
+    struct buffer text;
+};
+
+/* Adds a frame's levels, the outermost first. */
+void frame_namer_add(struct frame_namer *namer, struct thread_tables tables, uint32_t frame,
+                     bool is_leaf, named_level_vec *levels);
+void frame_namer_free(struct frame_namer *namer);
+
+#endif
