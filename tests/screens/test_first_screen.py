@@ -17,6 +17,8 @@ class FirstScreen(ScreenTest):
         leaves = "".join(f"main;handle;validate;compile;step{i} 2\n" for i in range(30))
         self.start(self.write("p", leaves + "main;handle;audit;sum;block 7\nmain;other 3\n"))
         self.wait_for_cursor(r"85.7 .*- compile$")
+        self.press("3")
+        self.wait_for(r"Function.*\n> +10.0 .* block$")
 
     def test_where_the_whole_program_spreads_out_it_shows_the_parts(self):
         stacks = "".join(f"start;init;call;main;{part};{part}{i} {cost}\n" for part, cost in (("sort", 4), ("copy", 3), ("sum", 3)) for i in range(5))

@@ -18,6 +18,18 @@ static bool set_live(struct ui_state *ui, bool live)
     return live == ui->analysis.recipe.shows_census || state_change(ui, &recipe);
 }
 
+/* A tree may open on a row whose cost is all in its calls. The user has not chosen that row, and
+ * in a list by self cost it would lead to the far end. */
+static bool is_on_opening_fan(struct ui_state *ui)
+{
+    struct outline *outline = state_current_outline(ui);
+    if (!outline || outline->opened_on == ROW_ROOT || outline_row(outline) != outline->opened_on)
+        return false;
+
+    const struct cost cost = rows_cost(outline->rows, outline->opened_on, ui->metric);
+    return cost.self < cost.total / 10;
+}
+
 /* A function that one tab lacks, such as one with no self cost, is still wanted in the next. */
 void show_tab(struct browser *browser, int number)
 {
@@ -34,8 +46,11 @@ void show_tab(struct browser *browser, int number)
     if (tab->shows_census && !set_live(ui, true))
         return;
 
+    const bool starts_at_top =
+        is_on_opening_fan(ui) && (number == TAB_INVERTED || number == TAB_FLAT);
     ui->tab = tab;
-    state_select(ui, browser->carried);
+    if (!starts_at_top)
+        state_select(ui, browser->carried);
     browser->substitute = state_selection(ui);
 }
 

@@ -107,6 +107,7 @@ static void unfold_if_room(const struct layout *layout)
 void outline_open_first_screen(struct outline *outline, int height)
 {
     const row_id hot_spot = locate_hot_spot(outline->rows, outline->threshold.metric);
+    outline->opened_on = hot_spot;
     outline->line = LINE_UNPLACED;
     if (hot_spot == ROW_ROOT) {
         outline_go_to(outline, hot_spot);

@@ -203,6 +203,7 @@ struct outline *outline_create(struct rows *rows, const struct order *order,
 {
     struct outline *outline = memory_zeroed(1, sizeof *outline);
     outline->rows = rows;
+    outline->opened_on = ROW_ROOT;
     outline_arrange(outline, order, threshold);
     return outline;
 }

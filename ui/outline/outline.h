@@ -72,6 +72,7 @@ struct outline {
     uint32_t clock;
     uint32_t search; /* counts the changes of the matches */
 
+    row_id opened_on; /* where the first screen put the cursor, or ROW_ROOT */
     bool is_summary;
     struct map cuts;        /* by parent, in percent */
     struct map breaks;      /* 1 for a row that no run above it may take in */
