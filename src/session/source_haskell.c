@@ -197,13 +197,13 @@ struct stand_in haskell_stand_in(struct source_texts *texts, struct origins *ori
         buffer_printf(note, "CAF stands for all the constants of %.*s",
                       TEXT_ARG(described->module));
     else if (stand_in.span.first_line)
-        buffer_printf(note, "%.*s has no span; this is the definition of %s", TEXT_ARG(label),
+        buffer_printf(note, "%.*s has no span; showing the definition of %s", TEXT_ARG(label),
                       buffer_string(&name));
     else if (find_caller(texts, origins, callers, &stand_in, &name))
-        buffer_printf(note, "%.*s has no span; this is %s, its nearest caller with a source",
+        buffer_printf(note, "%.*s has no span; showing %s, its nearest caller with a source",
                       TEXT_ARG(label), buffer_string(&name));
     else
-        buffer_printf(note, "%.*s has no span; this is its module", TEXT_ARG(label));
+        buffer_printf(note, "%.*s has no span; showing its module", TEXT_ARG(label));
 
     vec_free(&name);
     return stand_in;

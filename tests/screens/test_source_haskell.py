@@ -51,7 +51,7 @@ class LateCostCentres(ScreenTest):
         """The `go` in checksum is another function of that name."""
         self.open(("revenue1", "Shop.Index", NOWHERE), ("insert", "Data.Map", "Data/Map.hs:5:1-9"),
                   ("$sgo8", "Shop.Index", NOWHERE), VISUAL="echo >edited")
-        self.wait_for(r"\$sgo8 has no span; this is revenue, its nearest caller with a source(.|\n)*"
+        self.wait_for(r"\$sgo8 has no span; showing revenue, its nearest caller with a source(.|\n)*"
                       r"100.0 +0.0 +7\| revenue =")
         self.press("o")
         self.poll(lambda _: (self.folder / "edited").exists() and (self.folder / "edited").read_text())
@@ -59,10 +59,10 @@ class LateCostCentres(ScreenTest):
 
     def test_a_module_that_cannot_be_found_gives_way_to_a_caller(self):
         self.open(("m5", "Elsewhere", NOWHERE))
-        self.wait_for(r"app/Main.hs.*\n m5 has no span; this is main, its nearest caller(.|\n)*2\| main = run")
+        self.wait_for(r"app/Main.hs.*\n m5 has no span; showing main, its nearest caller(.|\n)*2\| main = run")
 
     def test_a_piece_of_an_instance_has_its_columns_after_a_tab(self):
         self.open(("$fOrdSku_$ccompare", "Shop.Index", "src/Shop/Index.hs:4:23-25"),
                   ("$fOrdSku_go1", "Shop.Index", NOWHERE))
-        self.wait_for(r"this is the definition of \$fOrdSku(.|\n)*100.0 +100.0 +4\| +deriving")
+        self.wait_for(r"showing the definition of \$fOrdSku(.|\n)*100.0 +100.0 +4\| +deriving")
         self.assertEqual(self.underlined(), ["Ord"])
