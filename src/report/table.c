@@ -153,10 +153,14 @@ static void write_lines(struct table_writer *writer, const struct buffer *lines)
 static void write_summary(struct table_writer *writer)
 {
     const struct table *table = writer->table;
-    if (writer->report->format == REPORT_MARKDOWN && table->summary_has_columns)
-        buffer_printf(writer->out, "\n```\n%.*s```\n", TEXT_ARG(buffer_text(&table->summary)));
-    else
+    if (writer->report->format != REPORT_MARKDOWN || !table->summary_has_columns) {
         write_lines(writer, &table->summary);
+        return;
+    }
+
+    buffer_add_string(writer->out, "\n```\n");
+    buffer_add(writer->out, buffer_text(&table->summary));
+    buffer_add_string(writer->out, "```\n");
 }
 
 static void begin_text(struct table_writer *writer)
