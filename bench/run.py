@@ -41,9 +41,10 @@ GOALS = [
     Goal("big.extbinary.prof", 8, 193, HOT_LIST),
     Goal("big.perf.txt", 5, 240, "perf report -f --stdio --children -g none -i {folder}/big.perf.data"),
     Goal("big.folded", 21, 240),
-    Goal("big.allocs.pb.gz", 15, 260, "go tool pprof -top {file}"),
-    Goal("big.callgrind.out", 60, 48, "callgrind_annotate --auto=no {file}"),
-    Goal("big.cpuprofile", 27, 170),
+    Goal("big.allocs.pb.gz", 30, 230, "go tool pprof -top {file}"),
+    Goal("big.callgrind.out", 70, 48, "callgrind_annotate --auto=no {file}"),
+    Goal("big.cpuprofile", 11, 60),
+    Goal("big.trace.json", 12, 160),
 ]
 
 # Each step is a label and its keys; the slowest key counts. Steps with no label only prepare.
