@@ -300,6 +300,7 @@ libproftui_a_SOURCES = \
 	src/symbols/dwarf/index.h \
 	src/symbols/dwarf/line_table.c src/symbols/dwarf/line_table.h \
 	src/symbols/dwarf/names.c \
+	src/symbols/dwarf/opening.c src/symbols/dwarf/opening.h \
 	src/symbols/dwarf/places.c \
 	src/symbols/dwarf/scopes.c \
 	src/symbols/elf_file.c src/symbols/elf_file.h \

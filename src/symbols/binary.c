@@ -17,12 +17,15 @@ struct binary *binary_open(const struct binary_request *request)
     if (binary->status != BINARY_FOUND)
         return binary;
 
-    if (request->symfs)
-        binary->symfs = text_copy(text_of(request->symfs));
     if (!elf_file_has_dwarf(&binary->file))
         search_debug_file(&binary->debug_file, &binary->file, request);
     if (is_stripped(binary))
         binary->status = BINARY_STRIPPED;
+
+    const struct elf_file *described = &binary->file;
+    if (elf_file_has_dwarf(&binary->debug_file))
+        described = &binary->debug_file;
+    binary->debug_info = debug_info_open(described, &binary->symbols, request->symfs);
     return binary;
 }
 
@@ -53,7 +56,6 @@ void binary_close(struct binary *binary)
     elf_file_close(&binary->embedded_file);
     elf_file_close(&binary->debug_file);
     elf_file_close(&binary->file);
-    free(binary->symfs);
     free(binary);
 }
 
@@ -114,28 +116,15 @@ const struct symbol *binary_symbol_at(struct binary *binary, uint64_t address)
     return symbol_table_at(binary_symbols(binary), address);
 }
 
-struct debug_info *binary_debug_info(struct binary *binary)
-{
-    if (binary->has_read_debug_info)
-        return binary->debug_info;
-
-    binary->has_read_debug_info = true;
-    const struct elf_file *file = &binary->file;
-    if (elf_file_has_dwarf(&binary->debug_file))
-        file = &binary->debug_file;
-    binary->debug_info = debug_info_open(file, binary_symbols(binary), binary->symfs);
-    return binary->debug_info;
-}
-
 void binary_frames_at(struct binary *binary, uint64_t address, source_frames *frames)
 {
-    debug_info_frames_at(binary_debug_info(binary), address, frames);
+    binary_symbols(binary);
+    debug_info_frames_at(binary->debug_info, address, frames);
 }
 
 void binary_add_location(struct buffer *out, struct binary *binary, const struct symbol *symbol)
 {
-    const struct source_place place =
-        debug_info_entry_place(binary_debug_info(binary), symbol->address);
+    const struct source_place place = debug_info_entry_place(binary->debug_info, symbol->address);
     if (place.file)
         buffer_printf(out, "%s:%u", place.file, place.line);
     else if (symbol->file)

@@ -8,19 +8,15 @@
 struct binary {
     enum binary_status status;
     enum alias_choice aliases;
-    char *symfs;
 
     struct elf_file file;
     struct elf_file debug_file; /* open only if `file` has no DWARF of its own */
     struct elf_file embedded_file;
 
-    bool has_read_symbols, has_read_debug_info;
+    bool has_read_symbols;
     struct symbol_table symbols;
     struct debug_info *debug_info;
     struct unwind_rules unwind_rules;
 };
-
-/* NULL if there is none. */
-struct debug_info *binary_debug_info(struct binary *binary);
 
 #endif

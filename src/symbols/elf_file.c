@@ -88,6 +88,8 @@ static void read_sections(struct elf_file *file)
             continue;
         if (header.sh_flags & SHF_EXECINSTR)
             file->code_start = MIN(file->code_start, header.sh_addr);
+        if (header.sh_flags & SHF_COMPRESSED)
+            file->has_compressed_sections = true;
         if (header.sh_type == SHT_SYMTAB)
             file->has_symbol_table = true;
         if (header.sh_type == SHT_NOTE)
@@ -195,6 +197,12 @@ bool elf_file_open_own_vdso(struct elf_file *file)
 #else
     return false;
 #endif
+}
+
+bool elf_file_open_twin(struct elf_file *file, const struct elf_file *original)
+{
+    *file = (struct elf_file){.descriptor = fcntl(original->descriptor, F_DUPFD_CLOEXEC, 0)};
+    return adopt(file, elf_begin(file->descriptor, ELF_C_READ_MMAP, NULL));
 }
 
 bool elf_file_open_embedded(struct elf_file *file, const struct elf_file *outer)

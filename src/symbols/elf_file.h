@@ -21,14 +21,17 @@ struct elf_file {
     VEC(struct elf_segment) segments; /* those that are loaded, the executable ones first */
     uint64_t code_start;              /* the lowest address of an instruction */
     bool has_symbol_table;            /* the full one, which strip removes */
-    int descriptor;                   /* or -1 */
-    char *image;                      /* the bytes of a file in memory */
+    bool has_compressed_sections;
+    int descriptor; /* or -1 */
+    char *image;    /* the bytes of a file in memory */
 };
 
 /* BINARY_FOUND, or why the file stays closed. */
 enum binary_status elf_file_open(struct elf_file *file, const char *path);
 /* The library that the running kernel has put in this process. */
 bool elf_file_open_own_vdso(struct elf_file *file);
+/* The same file again. Only for one that has DWARF, as the others' descriptors are closed. */
+bool elf_file_open_twin(struct elf_file *file, const struct elf_file *original);
 /* MiniDebugInfo: a compressed file of symbols inside a stripped one. */
 bool elf_file_open_embedded(struct elf_file *file, const struct elf_file *outer);
 void elf_file_close(struct elf_file *file);

@@ -69,8 +69,8 @@ static enum step failure(const struct unwinder *unwinder)
     return unwinder->frame.has_overrun ? STEP_RAN_OUT : STEP_FAILED;
 }
 
-static bool read_saved(struct unwind_frame *frame, uint64_t address, unsigned target,
-                       uint64_t *value)
+static inline bool read_saved(struct unwind_frame *frame, uint64_t address, unsigned target,
+                              uint64_t *value)
 {
     /* Compilers do not say when an epilogue has popped a register. Its place is then below the
      * stack pointer, and the register has the value again. */
@@ -114,6 +114,38 @@ static enum step return_to(struct unwinder *unwinder, uint64_t address, uint64_t
     return address ? STEP_TAKEN : STEP_OUTERMOST;
 }
 
+/* For nearly every rule: all that it restores lies at fixed distances from the CFA. */
+static void restore_saved(struct unwind_frame *frame, const struct unwind_rules *rules,
+                          const struct unwind_rule *rule, unsigned stack_pointer)
+{
+    frame_set_register(frame, stack_pointer, frame->cfa);
+    for (uint32_t i = 0; i < rule->recovery_count; i++) {
+        const struct recovery *recovery = &rules->recoveries.at[rule->first_recovery + i];
+        uint64_t value;
+        if (read_saved(frame, frame->cfa + recovery->offset, recovery->target, &value))
+            frame_set_register(frame, recovery->target, value);
+        else
+            frame_forget_register(frame, recovery->target);
+    }
+}
+
+/* For one that reads the callee's registers, which must not change until all have been read. */
+static void restore_together(struct unwind_frame *frame, const struct unwind_rules *rules,
+                             const struct unwind_rule *rule, unsigned stack_pointer)
+{
+    struct unwind_frame callee = *frame;
+    frame_set_register(frame, stack_pointer, frame->cfa);
+    for (uint32_t i = 0; i < rule->recovery_count; i++) {
+        const struct recovery *recovery = &rules->recoveries.at[rule->first_recovery + i];
+        uint64_t value;
+        if (recover(&callee, rules, recovery, &value))
+            frame_set_register(frame, recovery->target, value);
+        else
+            frame_forget_register(frame, recovery->target);
+    }
+    frame->has_overrun = callee.has_overrun;
+}
+
 static enum step step_by_rule(struct unwinder *unwinder, const struct unwind_rules *rules,
                               const struct unwind_rule *rule)
 {
@@ -126,25 +158,14 @@ static enum step step_by_rule(struct unwinder *unwinder, const struct unwind_rul
         return failure(unwinder);
     frame->cfa = cfa;
 
-    /* Every rule reads the callee's registers, so none is changed until all have been read. */
-    uint64_t values[REGISTER_COUNT];
-    bool is_found[REGISTER_COUNT];
-    for (uint32_t i = 0; i < rule->recovery_count; i++)
-        is_found[i] =
-            recover(frame, rules, &rules->recoveries.at[rule->first_recovery + i], &values[i]);
-
-    bool has_return_address = unwinder->is_interrupted;
-    frame_set_register(frame, unwinder->convention->stack_pointer, cfa);
-    for (uint32_t i = 0; i < rule->recovery_count; i++) {
-        const unsigned target = rules->recoveries.at[rule->first_recovery + i].target;
-        has_return_address |= target == rule->return_register;
-        if (is_found[i])
-            frame_set_register(frame, target, values[i]);
-        else
-            frame_forget_register(frame, target);
-    }
+    const unsigned stack_pointer = unwinder->convention->stack_pointer;
+    if (rule->reads_registers)
+        restore_together(frame, rules, rule, stack_pointer);
+    else
+        restore_saved(frame, rules, rule, stack_pointer);
 
     uint64_t address;
+    const bool has_return_address = rule->moves_return_address || unwinder->is_interrupted;
     if (!has_return_address || !frame_register(frame, rule->return_register, &address))
         return failure(unwinder);
 

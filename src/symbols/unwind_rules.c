@@ -20,7 +20,7 @@ static Dwarf_Frame *find_frame(struct binary *binary, uint64_t address)
     if (dwarf_cfi_addrframe(rules->eh_frame, address, &frame) == 0)
         return frame;
 
-    Dwarf_CFI *debug_frame = dwarf_getcfi(debug_info_dwarf(binary_debug_info(binary)));
+    Dwarf_CFI *debug_frame = dwarf_getcfi(debug_info_dwarf(binary->debug_info));
     return dwarf_cfi_addrframe(debug_frame, address, &frame) == 0 ? frame : NULL;
 }
 
@@ -86,6 +86,8 @@ static void add_recoveries(struct unwind_rules *rules, Dwarf_Frame *frame, struc
 
         struct recovery recovery = recovery_of(rules, operations, count);
         recovery.target = number;
+        rule->reads_registers |= recovery.kind != RECOVER_SAVED;
+        rule->moves_return_address |= number == rule->return_register;
         vec_push(&rules->recoveries, recovery);
         rule->recovery_count++;
     }

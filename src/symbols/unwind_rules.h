@@ -36,8 +36,10 @@ struct unwind_rule {
     uint32_t first_recovery; /* of the registers that the function has changed */
     uint8_t recovery_count;
     uint8_t return_register;
-    bool is_outermost;    /* the function has no caller */
-    bool is_signal_frame; /* the caller was interrupted, and made no call */
+    bool reads_registers;      /* some recovery needs more than the CFA */
+    bool moves_return_address; /* it is not still in the register where the call left it */
+    bool is_outermost;         /* the function has no caller */
+    bool is_signal_frame;      /* the caller was interrupted, and made no call */
 };
 
 /* A zeroed one is empty. */

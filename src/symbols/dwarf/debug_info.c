@@ -8,7 +8,7 @@
 #include <elfutils/libdwelf.h>
 
 /* libdw itself looks for the shared file only under the real root. */
-static void find_shared_file(struct debug_info *info, const char *symfs)
+static void find_shared_file(struct debug_info *info)
 {
     const char *name;
     const void *bytes;
@@ -17,7 +17,7 @@ static void find_shared_file(struct debug_info *info, const char *symfs)
         return;
 
     const struct build_id id = build_id_of((struct text){bytes, (size_t)size});
-    if (!search_debug_file_by_id(&info->shared_file, &id, symfs))
+    if (!search_debug_file_by_id(&info->shared_file, &id, info->symfs))
         return;
     info->shared = dwarf_begin_elf(info->shared_file.elf, DWARF_C_READ, NULL);
     if (info->shared)
@@ -42,26 +42,32 @@ static void list_units(struct debug_info *info)
 struct debug_info *debug_info_open(const struct elf_file *file, const struct symbol_table *symbols,
                                    const char *symfs)
 {
-    static const char *const unused[] = {".debug_loc",     ".debug_loclists", ".debug_macro",
-                                         ".debug_macinfo", ".debug_pubnames", ".debug_aranges"};
     if (!file->elf)
-        return NULL;
-    for (size_t i = 0; i < LENGTH(unused); i++)
-        elf_file_hide(file, unused[i]);
-
-    /* Unlike libdwfl, this part of the library never asks a debuginfod server. */
-    Dwarf *dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
-    if (!dwarf)
         return NULL;
 
     struct debug_info *info = memory_zeroed(1, sizeof *info);
-    info->dwarf = dwarf;
     info->symbols = symbols;
+    info->symfs = symfs ? text_copy(text_of(symfs)) : NULL;
     info->code_start = file->code_start;
     info->big_endian = file->target.big_endian;
-    find_shared_file(info, symfs);
-    list_units(info);
+    opening_start(&info->opening, file);
     return info;
+}
+
+struct Dwarf *debug_info_dwarf(struct debug_info *info)
+{
+    if (!info)
+        return NULL;
+
+    if (!info->has_listed_units) {
+        info->has_listed_units = true;
+        info->dwarf = opening_finish(&info->opening);
+        if (info->dwarf) {
+            find_shared_file(info);
+            list_units(info);
+        }
+    }
+    return info->dwarf;
 }
 
 void debug_info_close(struct debug_info *info)
@@ -83,15 +89,16 @@ void debug_info_close(struct debug_info *info)
     places_free(info);
     arena_free(&info->strings);
 
-    dwarf_end(info->dwarf);
+    free(info->symfs);
+    opening_close(&info->opening);
     dwarf_end(info->shared);
     elf_file_close(&info->shared_file);
     free(info);
 }
 
-static struct unit *unit_at(const struct debug_info *info, uint64_t address)
+static struct unit *unit_at(struct debug_info *info, uint64_t address)
 {
-    const uint32_t id = info ? ranges_find(&info->unit_ranges, address) : NO_ID;
+    const uint32_t id = debug_info_dwarf(info) ? ranges_find(&info->unit_ranges, address) : NO_ID;
     return id == NO_ID ? NULL : &info->units.at[id];
 }
 
@@ -153,11 +160,6 @@ struct source_place debug_info_entry_place(struct debug_info *info, uint64_t add
     return unit ? places_of_entry_point(info, unit, address) : (struct source_place){0};
 }
 
-struct Dwarf *debug_info_dwarf(const struct debug_info *info)
-{
-    return info ? info->dwarf : NULL;
-}
-
 #else
 
 struct debug_info *debug_info_open(const struct elf_file *file, const struct symbol_table *symbols,
@@ -184,7 +186,7 @@ struct source_place debug_info_entry_place(struct debug_info *info, uint64_t add
     return (struct source_place){0};
 }
 
-struct Dwarf *debug_info_dwarf(const struct debug_info *info)
+struct Dwarf *debug_info_dwarf(struct debug_info *info)
 {
     (void)info;
     return NULL;

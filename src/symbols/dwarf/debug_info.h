@@ -9,8 +9,9 @@
 
 struct debug_info;
 
-/* NULL if the file has none, or there is no libdw. The other functions accept NULL.
- * The file and the symbols must outlast it. */
+/* NULL if the file is closed, or there is no libdw. The other functions accept NULL.
+ * The file and the symbols must outlast it, and the symbols be there before frames are asked for.
+ */
 struct debug_info *debug_info_open(const struct elf_file *file, const struct symbol_table *symbols,
                                    const char *symfs);
 void debug_info_close(struct debug_info *info);
@@ -20,6 +21,7 @@ void debug_info_frames_at(struct debug_info *info, uint64_t address, source_fram
 /* The line of the function that starts at an address. */
 struct source_place debug_info_entry_place(struct debug_info *info, uint64_t address);
 
-struct Dwarf *debug_info_dwarf(const struct debug_info *info);
+/* NULL if the file has none. */
+struct Dwarf *debug_info_dwarf(struct debug_info *info);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/interner.h"
 #include "symbols/dwarf/debug_info.h"
 #include "symbols/dwarf/line_table.h"
+#include "symbols/dwarf/opening.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -52,7 +53,10 @@ struct entry_list {
 };
 
 struct debug_info {
-    Dwarf *dwarf;
+    struct dwarf_opening opening;
+    bool has_listed_units;
+    Dwarf *dwarf; /* NULL until then, or if there is none */
+    char *symfs;
     const struct symbol_table *symbols;
     uint64_t code_start;
     bool big_endian;
