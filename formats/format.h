@@ -9,6 +9,7 @@
 
 struct load_options {
     const char *executable; /* for gmon.out; may be NULL */
+    const char *symfs;      /* for perf.data: stands for the root folder; may be NULL */
     const char *format;     /* skips detection; may be NULL */
     bool strict;            /* a warning is a failure */
     bool joins_a_sum;       /* it is refused unless it is of the same kind as a file before it */

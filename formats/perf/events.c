@@ -2,19 +2,19 @@
 
 #include "names/perf_event.h"
 
-static metric_id add_metric(struct perf_events *events, struct builder *builder,
-                            const struct metric *metric)
+static metric_id add_metric(struct perf_events *events, const struct metric *metric)
 {
-    const metric_id id = builder_add_metric(builder, metric);
-    if (id != NO_ID) {
-        events->metrics.at[events->metrics.count++] = *metric;
-        events->sum[id] = NO_ID;
-    }
+    if (events->metrics.count == METRIC_LIMIT)
+        return NO_ID;
+
+    const metric_id id = events->metrics.count++;
+    events->metrics.at[id] = *metric;
+    events->sum[id] = NO_ID;
     return id;
 }
 
-static metric_id sum_of_kinds(struct perf_events *events, struct builder *builder,
-                              struct load *load, const struct metric *part)
+static metric_id sum_of_kinds(struct perf_events *events, struct functions *functions,
+                              const struct metric *part)
 {
     /* A raw event, such as event=0x3c, means something else on each kind of core. */
     const struct perf_event_name event = perf_event_name_parse(text_of(part->name));
@@ -28,21 +28,21 @@ static metric_id sum_of_kinds(struct perf_events *events, struct builder *builde
     buffer_add(&name, event.modifiers);
 
     struct metric sum = *part;
-    sum.name = functions_keep(load->functions, buffer_text(&name));
+    sum.name = functions_keep(functions, buffer_text(&name));
     vec_free(&name);
 
     const metric_id known = metrics_find(&events->metrics, text_of(sum.name));
-    return known != NO_ID ? known : add_metric(events, builder, &sum);
+    return known != NO_ID ? known : add_metric(events, &sum);
 }
 
-metric_id perf_events_metric(struct perf_events *events, struct builder *builder, struct load *load,
+metric_id perf_events_metric(struct perf_events *events, struct functions *functions,
                              struct text name, bool has_period)
 {
     const metric_id known = metrics_find(&events->metrics, name);
     if (known != NO_ID || memchr(name.at, '\0', name.length))
         return known;
 
-    struct metric metric = {.name = functions_keep(load->functions, name),
+    struct metric metric = {.name = functions_keep(functions, name),
                             .unit = has_period ? "count" : "samples"};
     const struct perf_event_name event = perf_event_name_parse(name);
     if (has_period && perf_event_is_time(&event)) {
@@ -51,8 +51,8 @@ metric_id perf_events_metric(struct perf_events *events, struct builder *builder
     }
 
     /* The sum comes first, so that it is the default even if one kind has all the samples. */
-    const metric_id sum = sum_of_kinds(events, builder, load, &metric);
-    const metric_id id = add_metric(events, builder, &metric);
+    const metric_id sum = sum_of_kinds(events, functions, &metric);
+    const metric_id id = add_metric(events, &metric);
     if (id != NO_ID)
         events->sum[id] = sum;
     return id;

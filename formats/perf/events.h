@@ -6,7 +6,6 @@
 #define FORMATS_PERF_EVENTS_H
 
 #include "formats/format.h"
-#include "model/builder.h"
 
 /* It starts zeroed. The arrays are by metric. */
 struct perf_events {
@@ -17,7 +16,7 @@ struct perf_events {
 };
 
 /* Finds or makes an event's metric. NO_ID if there is no room for it. */
-metric_id perf_events_metric(struct perf_events *events, struct builder *builder, struct load *load,
+metric_id perf_events_metric(struct perf_events *events, struct functions *functions,
                              struct text name, bool has_period);
 
 void perf_events_count_sample(struct perf_events *events, metric_id metric);

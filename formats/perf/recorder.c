@@ -1,5 +1,7 @@
 #include "formats/perf/recorder.h"
 
+#include "model/stack_tree.h"
+
 void perf_recorder_start(struct perf_recorder *recorder, struct load *load)
 {
     *recorder = (struct perf_recorder){.load = load};
@@ -7,9 +9,16 @@ void perf_recorder_start(struct perf_recorder *recorder, struct load *load)
     load->document->title = "perf";
 }
 
+frame_id perf_recorder_frame(struct perf_recorder *recorder, function_id function,
+                             const struct frame *frame)
+{
+    vec_push(&recorder->function_of_frame, function);
+    return stacks_append_frame(builder_stacks(&recorder->builder), frame);
+}
+
 void perf_recorder_charge(struct perf_recorder *recorder, metric_id metric, int64_t period)
 {
-    int64_t *values = recorder->waiting[recorder->batch.count].values;
+    int64_t *values = recorder->values;
     values[metric] = saturating_add(values[metric], period);
 
     const metric_id sum = recorder->events.sum[metric];
@@ -32,51 +41,23 @@ static int64_t time_of(struct perf_recorder *recorder, uint64_t time)
 }
 
 void perf_recorder_add(struct perf_recorder *recorder, uint64_t time, label_set labels,
-                       const struct perf_chain *chain)
+                       stack_id stack)
 {
-    const size_t place =
-        stack_batch_add_from_leaf(&recorder->batch, chain->functions, chain->depth);
-
-    struct waiting_sample *sample = &recorder->waiting[place];
-    sample->time = time_of(recorder, time);
-    sample->labels = labels;
-    sample->first_frame = (uint32_t)recorder->frames.count;
-    sample->depth = chain->frames ? (uint32_t)chain->depth : 0;
-
-    id_vec *frames = &recorder->frames;
-    vec_reserve(frames, frames->count + sample->depth + 1); /* so that it is never NULL */
-    for (size_t level = sample->depth; level-- > 0;)
-        frames->at[frames->count++] = chain->frames[level];
-
-    if (stack_batch_is_full(&recorder->batch))
-        perf_recorder_flush(recorder);
-}
-
-void perf_recorder_flush(struct perf_recorder *recorder)
-{
-    struct builder *builder = &recorder->builder;
-    const size_t count = stack_batch_build(&recorder->batch, builder);
-
-    for (size_t i = 0; i < count; i++) {
-        struct waiting_sample *waiting = &recorder->waiting[i];
-        const stack_id stack =
-            stacks_add(builder_stacks(builder), recorder->batch.leaf[i],
-                       recorder->frames.at + waiting->first_frame, waiting->depth);
-
-        const struct sample sample = {waiting->time, stack, waiting->labels};
-        builder_add_sample(builder, sample, waiting->values);
-        memset(waiting->values, 0, recorder->events.metrics.count * sizeof *waiting->values);
-    }
-    recorder->frames.count = 0;
+    const metric_id metric_count = recorder->events.metrics.count;
+    const struct sample sample = {time_of(recorder, time), stack, labels};
+    samples_add(builder_samples(&recorder->builder), sample, recorder->values, metric_count);
+    memset(recorder->values, 0, metric_count * sizeof *recorder->values);
 }
 
 bool perf_recorder_finish(struct perf_recorder *recorder)
 {
     struct load *load = recorder->load;
-    perf_recorder_flush(recorder);
-    samples_start_at_zero(builder_samples(&recorder->builder));
+    struct builder *builder = &recorder->builder;
+    samples_start_at_zero(builder_samples(builder));
+    stack_tree_build(builder, recorder->function_of_frame.at);
 
-    load->document->profile = builder_finish(&recorder->builder, load->error);
+    load->document->profile =
+        builder_finish_samples(builder, &recorder->events.metrics, load->error);
     if (!load->document->profile)
         return false;
 
@@ -87,6 +68,5 @@ bool perf_recorder_finish(struct perf_recorder *recorder)
 void perf_recorder_free(struct perf_recorder *recorder)
 {
     builder_discard(&recorder->builder);
-    stack_batch_free(&recorder->batch);
-    vec_free(&recorder->frames);
+    vec_free(&recorder->function_of_frame);
 }

@@ -1,33 +1,18 @@
-/* Where the readers of perf's text and of perf.data put their samples. */
+/* Where the readers of perf's text and of perf.data put their samples. Both learn only at the end
+ * which function a frame is in, so the tree is made then. */
 #ifndef FORMATS_PERF_RECORDER_H
 #define FORMATS_PERF_RECORDER_H
 
 #include "formats/perf/events.h"
-#include "model/stack_batch.h"
-
-/* A sample whose stack is in the batch, and has no node yet. */
-struct waiting_sample {
-    int64_t time;
-    label_set labels;
-    uint32_t first_frame, depth; /* in the recorder's `frames` */
-    int64_t values[METRIC_LIMIT];
-};
+#include "model/builder.h"
 
 struct perf_recorder {
     struct load *load;
     struct builder builder;
     struct perf_events events;
-    struct stack_batch batch;
-    struct waiting_sample waiting[BATCH_STACKS];
-    id_vec frames; /* those of the waiting samples, each outermost first */
+    id_vec function_of_frame;
+    int64_t values[METRIC_LIMIT]; /* of the next sample */
     int64_t latest_time;
-};
-
-/* A stack as perf lists it, leaf first. */
-struct perf_chain {
-    const function_id *functions;
-    const frame_id *frames; /* NULL if no line or address is known */
-    size_t depth;
 };
 
 /* perf's times are unsigned nanoseconds. */
@@ -35,21 +20,20 @@ struct perf_chain {
 
 void perf_recorder_start(struct perf_recorder *recorder, struct load *load);
 
-/* Finds or makes an event's metric. NO_ID if there is no room for it. */
-static inline metric_id perf_recorder_metric(struct perf_recorder *recorder, struct text event,
-                                             bool has_period)
+/* Makes a frame that is this function's alone. */
+frame_id perf_recorder_frame(struct perf_recorder *recorder, function_id function,
+                             const struct frame *frame);
+
+/* Finds or makes a stack of such frames, outermost first. */
+static inline stack_id perf_recorder_stack(struct perf_recorder *recorder, const id_vec *frames)
 {
-    return perf_events_metric(&recorder->events, &recorder->builder, recorder->load, event,
-                              has_period);
+    return stacks_add(builder_stacks(&recorder->builder), TREE_ROOT, frames->at, frames->count);
 }
 
 /* Gives the next sample a cost. A sample of a group has one for each of its events. */
 void perf_recorder_charge(struct perf_recorder *recorder, metric_id metric, int64_t period);
 void perf_recorder_add(struct perf_recorder *recorder, uint64_t time, label_set labels,
-                       const struct perf_chain *chain);
-
-/* Brings the builder up to date. */
-void perf_recorder_flush(struct perf_recorder *recorder);
+                       stack_id stack);
 
 /* Gives the document its profile. */
 bool perf_recorder_finish(struct perf_recorder *recorder);

@@ -23,12 +23,23 @@ static inline uint64_t map_pair(uint32_t high, uint32_t low)
     return (uint64_t)high << 32 | low;
 }
 
+static inline uint64_t map_hash(uint64_t key)
+{
+    const uint64_t hash = key * 0x9e3779b97f4a7c15U;
+    return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 32;
+}
+
+/* Starts to fetch a key's slot, so that the cache misses of several look-ups overlap. */
+static inline void map_prefetch(const struct map *map, uint64_t key)
+{
+    if (map->count)
+        __builtin_prefetch(&map->slots[map_hash(key) & (map->capacity - 1)]);
+}
+
 /* The slot that holds `key`, or the free one where it belongs. */
 static inline struct map_slot *map_probe(const struct map *map, uint64_t key)
 {
-    uint64_t hash = key * 0x9e3779b97f4a7c15U;
-    hash = (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 32;
-    for (;; hash++) {
+    for (uint64_t hash = map_hash(key);; hash++) {
         struct map_slot *slot = &map->slots[hash & (map->capacity - 1)];
         if (slot->id == NO_ID || map_pair(slot->key_high, slot->key_low) == key)
             return slot;

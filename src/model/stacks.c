@@ -3,17 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { HALF_BITS = 16 };
-
 static size_t first_of(const struct stacks *stacks, uint32_t index)
 {
     return index ? stacks->end.at[index - 1] : 0;
-}
-
-static inline frame_id frame_at(const struct stacks *stacks, size_t place)
-{
-    const frame_id high = place < stacks->high.count ? stacks->high.at[place] : 0;
-    return high << HALF_BITS | stacks->low.at[place];
 }
 
 size_t stack_depth(const struct stacks *stacks, stack_id stack)
@@ -27,7 +19,24 @@ size_t stack_depth(const struct stacks *stacks, stack_id stack)
 
 frame_id stack_frame(const struct stacks *stacks, stack_id stack, size_t level)
 {
-    return frame_at(stacks, first_of(stacks, stack & ~STACK_HAS_FRAMES) + level);
+    return stacks_frame_at(stacks, first_of(stacks, stack & ~STACK_HAS_FRAMES) + level);
+}
+
+void stack_list_frames(const struct stacks *stacks, stack_id stack, id_vec *frames)
+{
+    frames->count = stack_depth(stacks, stack);
+    if (frames->count == 0)
+        return;
+
+    vec_reserve(frames, frames->count);
+    const size_t first = first_of(stacks, stack & ~STACK_HAS_FRAMES);
+    for (size_t level = 0; level < frames->count; level++)
+        frames->at[level] = stacks_frame_at(stacks, first + level);
+}
+
+frame_id stacks_append_frame(struct stacks *stacks, const struct frame *frame)
+{
+    return (frame_id)vec_push(&stacks->frames, *frame);
 }
 
 frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame)
@@ -50,7 +59,7 @@ static bool is_stack(const struct stacks *stacks, uint32_t index, node_id node,
         return false;
 
     for (size_t level = 0; level < depth; level++)
-        if (frame_at(stacks, first + level) != frames[level])
+        if (stacks_frame_at(stacks, first + level) != frames[level])
             return false;
     return true;
 }
@@ -67,10 +76,10 @@ static void append(struct stacks *stacks, node_id node, const frame_id *frames, 
         all_bits |= frames[level];
     }
 
-    if (all_bits >> HALF_BITS) {
+    if (all_bits >> FRAME_HALF_BITS) {
         vec_extend(&stacks->high, first + depth);
         for (size_t level = 0; level < depth; level++)
-            stacks->high.at[first + level] = (uint16_t)(frames[level] >> HALF_BITS);
+            stacks->high.at[first + level] = (uint16_t)(frames[level] >> FRAME_HALF_BITS);
     }
 
     vec_push(&stacks->node, node);

@@ -54,6 +54,34 @@ size_t stack_depth(const struct stacks *stacks, stack_id stack);
 /* Level 0 is the outermost. */
 frame_id stack_frame(const struct stacks *stacks, stack_id stack, size_t level);
 
+/* Replaces `frames` with all of them. */
+void stack_list_frames(const struct stacks *stacks, stack_id stack, id_vec *frames);
+
+/* The number of stacks with frames. */
+static inline uint32_t stacks_count(const struct stacks *stacks)
+{
+    return (uint32_t)stacks->node.count;
+}
+
+enum { FRAME_HALF_BITS = 16 };
+
+/* By its place among the frames of all stacks. */
+static inline frame_id stacks_frame_at(const struct stacks *stacks, size_t place)
+{
+    const frame_id high = place < stacks->high.count ? stacks->high.at[place] : 0;
+    return high << FRAME_HALF_BITS | stacks->low.at[place];
+}
+
+static inline void stacks_prefetch(const struct stacks *stacks, size_t place)
+{
+    __builtin_prefetch(stacks->low.at + place);
+    if (place < stacks->high.count)
+        __builtin_prefetch(stacks->high.at + place);
+}
+
+/* Makes a frame without looking for one. A table takes either this or stacks_add_frame(). */
+frame_id stacks_append_frame(struct stacks *stacks, const struct frame *frame);
+
 /* Each finds or makes one. */
 frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame);
 stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth);

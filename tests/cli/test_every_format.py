@@ -10,7 +10,7 @@ from support import DATA, HAS_LIBELF, HAS_ZSTD, IS_SANITIZED, TestCase, report, 
 NOT_FORMATS = {"fuzz", "other", "programs"}
 EXECUTABLE = ("--exe", DATA / "programs" / "calls")
 SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
-BINARY = {"ghc-eventlog", "gmon", "llvm-binary", "pprof", "pstats"}
+BINARY = {"ghc-eventlog", "gmon", "llvm-binary", "perf-data", "pprof", "pstats"}
 
 
 def numbers(contents, *arguments):
@@ -40,7 +40,7 @@ class EveryFormat(TestCase):
 
     def test_every_reader_has_samples(self):
         readers = run("--help").stdout.decode().split("compressed:")[1].split("Exports:")[0].replace(",", " ").split()
-        self.assertEqual(set(readers) - {"perf-data"}, {path.parent.name for path in SAMPLES})
+        self.assertEqual(set(readers), {path.parent.name for path in SAMPLES})
 
     def test_detected_through_a_pipe_plain_and_compressed(self):
         for path in self.readable(SAMPLES):

@@ -1,14 +1,7 @@
-"""The output of perf script, and perf.data read through it."""
-import gzip
-import os
+"""The output of perf script."""
 import re
-import shutil
-import subprocess
-import sys
-import unittest
-from collections import Counter
 
-from support import DATA, TestCase, report, run
+from support import DATA, TestCase, report
 
 EVERYTHING = ("--limit", 0, "--min", 0)
 SHOP = (DATA / "perf-script" / "shop.txt").read_text()
@@ -146,76 +139,3 @@ class Script(TestCase):
 
     def test_folded_stacks_that_look_like_samples(self):
         self.assertEqual(flat("app 21976\nadd 5\nface;x 6\n")["format"], "folded")
-
-
-class Recording(TestCase):
-    def open_with(self, program, name="perf.data"):
-        """Opens a recording with a Python program in the place of perf."""
-        if program:
-            self.write("bin/perf", f"#!{sys.executable}\nimport os, sys\n{program}\n").chmod(0o755)
-        path = self.write(name, b"PERFILE2" + bytes(96))
-        return run("--report", "flat", path, env={**os.environ, "PATH": str(self.folder / "bin")})
-
-    def test_perf_gets_the_name_as_one_argument_and_no_input(self):
-        result = self.open_with(
-            "assert sys.argv[1:3] == ['script', '-i'] and os.path.isfile(sys.argv[3])\n"
-            "assert os.path.samestat(os.fstat(0), os.stat(os.devnull))\n"
-            f"sys.stderr.write('chatter\\n' * 50000); print({SHOP!r})", name="my $run; 1.data")
-        self.assertEqual((result.returncode, result.stderr), (0, b""))
-        self.assertIn(b"decode_png", result.stdout)
-
-    def test_missing_failing_and_silent_perf(self):
-        for program, message in ((None, "needs perf.*PATH"),
-                                 ("sys.exit('bad \\x1b[2J file\\nsorry')",
-                                  r"failed with status 1: bad \\x1b\[2J file sorry"),
-                                 ("os.kill(os.getpid(), 9)", "killed by signal 9"),
-                                 ("pass", "no samples")):
-            with self.subTest(program):
-                result = self.open_with(program)
-                self.assertEqual((result.returncode, result.stdout), (1, b""))
-                self.assertRegex(result.stderr.decode(), rf"\Aproftui: .*{message}.*\n\Z")
-
-    def test_a_late_failure_or_lost_events_are_warnings(self):
-        for ending, message in (("sys.exit('broken')", b"later samples are missing"),
-                                ("sys.stderr.write('Processed 9 events and lost 2 chunks!')",
-                                 b"lost 2 chunks")):
-            result = self.open_with(f"print({SHOP!r}); {ending}")
-            self.assertEqual(result.returncode, 0)
-            self.assertIn(message, result.stderr)
-
-    def test_piped_or_compressed(self):
-        recording = b"PERFILE2" + bytes(96)
-        self.assert_refused("plain file", stdin=recording)
-        self.assert_refused("plain file", self.write("perf.data.gz", gzip.compress(recording)))
-
-
-PROGRAM = """
-volatile long sink;
-void heavy(void) { for (long i = 0; i < 60000000; i++) sink += i; }
-void light(void) { for (long i = 0; i < 20000000; i++) sink += i; }
-int main(void) { heavy(); light(); return 0; }
-"""
-
-
-@unittest.skipUnless(shutil.which("perf") and shutil.which("cc"), "needs perf and a compiler")
-class LivePerf(TestCase):
-    def call(self, command):
-        return subprocess.run(command.split(), cwd=self.folder, capture_output=True, text=True,
-                              stdin=subprocess.DEVNULL, timeout=120, check=False)
-
-    def test_agrees_with_perf_report(self):
-        self.write("spin.c", PROGRAM)
-        self.assertEqual(self.call("cc -O0 -fno-omit-frame-pointer -o spin spin.c").returncode, 0)
-        if self.call("perf record -N -g -e cpu-clock:u -o perf.data ./spin").returncode != 0:
-            self.skipTest("perf cannot record here")
-        table = self.call("perf report -i perf.data --stdio --children -g none --sort sym "
-                          "--show-total-period").stdout
-        found = report("flat", *EVERYTHING, self.folder / "perf.data")
-        self.assertEqual(found["total"], int(re.search(r"\(approx\.\): (\d+)", table)[1]))
-        periods, shares = Counter(), {}
-        for share, period, name in re.findall(r"([\d.]+)% +[\d.]+% +(\d+) +\[\.\] (\w+)", table):
-            periods[name], shares[name] = int(period), float(share)
-        for name in ("heavy", "light", "main"):
-            row = found.row(name)
-            self.assertEqual((row["self"], row["module"]), (periods[name], "spin"))
-            self.assertAlmostEqual(100 * row["total"] / found["total"], shares[name], delta=0.011)

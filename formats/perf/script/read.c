@@ -9,7 +9,7 @@
 #include "formats/perf/script/read.h"
 
 #include "formats/perf/recorder.h"
-#include "formats/perf/script/namesakes.h"
+#include "formats/perf/namesakes.h"
 #include "formats/perf/script/stack.h"
 #include "formats/perf/script/threads.h"
 #include "formats/scan/tally.h"
@@ -71,17 +71,18 @@ static void add_sample(struct reader *reader)
 {
     const struct open_sample *sample = &reader->sample;
     struct perf_recorder *recorder = &reader->recorder;
-    const metric_id metric = perf_recorder_metric(recorder, event_name(sample), sample->has_period);
+    const metric_id metric = perf_events_metric(&recorder->events, reader->load->functions, event_name(sample), sample->has_period);
     if (metric == NO_ID) {
         tally_add(&reader->unlisted, AT_LINE(sample->line));
         return;
     }
 
-    const struct perf_chain chain = perf_stack_identify(&reader->stack);
+    perf_stack_identify(&reader->stack);
+    const stack_id stack = perf_recorder_stack(recorder, &reader->stack.identified);
     const label_set labels =
         perf_threads_labels(&reader->threads, builder_labels(&recorder->builder), &sample->thread);
     perf_recorder_charge(recorder, metric, sample->period);
-    perf_recorder_add(recorder, sample->time, labels, &chain);
+    perf_recorder_add(recorder, sample->time, labels, stack);
 
     reader->form = MAX(reader->form, sample->form);
     reader->events_with_chains |= (uint64_t)sample->has_chain << metric;
@@ -340,17 +341,18 @@ static bool last_stack_seems_short(struct reader *reader)
         reader->recorder.events.all_samples < CONVINCING_SAMPLES)
         return false;
 
-    const struct perf_chain chain = perf_stack_identify(&reader->stack);
-    perf_recorder_flush(&reader->recorder);
+    perf_stack_identify(&reader->stack);
+    const uint32_t *sighting_of = reader->recorder.function_of_frame.at;
+    const uint32_t outermost = sighting_of[reader->stack.identified.at[0]];
 
-    const struct builder *builder = &reader->recorder.builder;
+    const struct stacks *stacks = builder_stacks(&reader->recorder.builder);
     bool has_caller = false;
-    for (node_id node = 0; node < builder_node_count(builder); node++) {
-        if (builder_function(builder, node) != chain.functions[chain.depth - 1])
-            continue;
-        if (builder_parent(builder, node) == TREE_ROOT)
+    for (uint32_t index = 0; index < stacks_count(stacks); index++) {
+        const stack_id stack = index | STACK_HAS_FRAMES;
+        if (sighting_of[stack_frame(stacks, stack, 0)] == outermost)
             return false;
-        has_caller = true;
+        for (size_t level = stack_depth(stacks, stack); level-- > 1 && !has_caller;)
+            has_caller = sighting_of[stack_frame(stacks, stack, level)] == outermost;
     }
     return has_caller;
 }
@@ -368,13 +370,14 @@ static void end_last_sample(struct reader *reader)
     end_sample(reader);
 }
 
-static void name_nodes(struct reader *reader)
+static void name_frames(struct reader *reader)
 {
-    struct builder *builder = &reader->recorder.builder;
     sightings_infer_modules(&reader->stack.sightings);
     function_id *final = namesakes_resolve(&reader->stack.sightings, reader->load->functions);
-    for (node_id node = 0; node < builder_node_count(builder); node++)
-        builder_set_function(builder, node, final[builder_function(builder, node)]);
+
+    id_vec *function_of_frame = &reader->recorder.function_of_frame;
+    for (size_t frame = 0; frame < function_of_frame->count; frame++)
+        function_of_frame->at[frame] = final[function_of_frame->at[frame]];
     free(final);
 }
 
@@ -390,16 +393,14 @@ static bool finish(struct reader *reader)
                "inside a stack, where a sample's header may be missing");
     tally_warn(&reader->unlisted, load, "left out", "sample", "of events beyond the first 32");
 
-    perf_recorder_flush(&reader->recorder);
-    name_nodes(reader);
+    name_frames(reader);
     return perf_recorder_finish(&reader->recorder);
 }
 
 bool perf_script_read(struct load *load)
 {
-    struct reader reader = {.load = load, .stack.load = load};
+    struct reader reader = {.load = load, .stack.recorder = &reader.recorder};
     perf_recorder_start(&reader.recorder, load);
-    reader.stack.stacks = builder_stacks(&reader.recorder.builder);
 
     for (struct text line; input_line(load->input, &line);)
         reader.previous = read_line(&reader, line);

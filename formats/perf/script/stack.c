@@ -9,7 +9,7 @@ static void enter_library(struct perf_stack *stack, struct text library)
 
     stack->library.count = 0;
     buffer_add(&stack->library, library);
-    interner_add(&stack->load->document->binaries, library);
+    interner_add(&stack->recorder->load->document->binaries, library);
 
     const struct text name = perf_name_module(library);
     stack->module = interner_add(&stack->sightings.modules, name);
@@ -23,7 +23,6 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
     struct printed_frame printed = {.symbol = sightings_symbol(&stack->sightings, name),
                                     .module = NO_ID,
                                     .address = frame->address,
-                                    .place = NO_ID,
                                     .is_inlined = text_is(frame->library, "inlined")};
     if (frame->library.length && !printed.is_inlined) {
         enter_library(stack, frame->library);
@@ -47,31 +46,34 @@ void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line
     if (source->line == 0)
         return;
 
-    const struct frame place = {.file = functions_keep(stack->load->functions, source->file),
+    const struct frame place = {.file = functions_keep(stack->recorder->load->functions, source->file),
                                 .line = source->line};
-    printed->place = stacks_add_frame(stack->stacks, &place);
-    stack->has_lines = true;
+    printed->place = stacks_add_frame(&stack->places, &place) + 1;
 }
 
-static const frame_id *list_places(struct perf_stack *stack)
+static frame_id frame_of(struct perf_stack *stack, uint32_t sighting, uint32_t place)
 {
-    if (!stack->has_lines)
-        return NULL;
-
-    const frame_id unknown = stacks_add_frame(stack->stacks, &(struct frame){0});
-    stack->places.count = 0;
-    for (size_t i = 0; i < stack->frames.count; i++) {
-        const frame_id place = stack->frames.at[i].place;
-        vec_push(&stack->places, place == NO_ID ? unknown : place);
+    struct perf_recorder *recorder = stack->recorder;
+    if (place) {
+        const frame_id next = (frame_id)recorder->function_of_frame.count;
+        const frame_id frame = map_intern(&stack->placed, map_pair(sighting, place), next);
+        if (frame == next)
+            perf_recorder_frame(recorder, sighting, &stack->places.frames.at[place - 1]);
+        return frame;
     }
-    return stack->places.at;
+
+    if (sighting >= stack->unplaced.count)
+        vec_extend(&stack->unplaced, (size_t)sighting + 1);
+    if (stack->unplaced.at[sighting] == 0)
+        stack->unplaced.at[sighting] = perf_recorder_frame(recorder, sighting, &(struct frame){0}) + 1;
+    return stack->unplaced.at[sighting] - 1;
 }
 
-struct perf_chain perf_stack_identify(struct perf_stack *stack)
+void perf_stack_identify(struct perf_stack *stack)
 {
     const size_t depth = stack->frames.count;
-    vec_reserve(&stack->functions, depth);
-    stack->functions.count = depth;
+    vec_reserve(&stack->identified, depth);
+    stack->identified.count = 0;
 
     /* From the outside in, so that each real frame comes before what is inlined into it. */
     for (size_t i = depth; i-- > 0;) {
@@ -85,16 +87,17 @@ struct perf_chain perf_stack_identify(struct perf_stack *stack)
         const uint32_t id = sightings_add(&stack->sightings, frame->symbol, frame->module, start);
         if (frame->module == NO_ID)
             stack->sightings.all.at[id].host = frame->start.address;
-        stack->functions.at[i] = id;
+        stack->identified.at[stack->identified.count++] = frame_of(stack, id, frame->place);
     }
-    return (struct perf_chain){stack->functions.at, list_places(stack), depth};
 }
 
 void perf_stack_free(struct perf_stack *stack)
 {
     vec_free(&stack->frames);
-    vec_free(&stack->functions);
-    vec_free(&stack->places);
+    vec_free(&stack->identified);
+    stacks_free(&stack->places);
+    vec_free(&stack->unplaced);
+    map_free(&stack->placed);
     sightings_free(&stack->sightings);
     vec_free(&stack->library);
 }

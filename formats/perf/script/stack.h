@@ -4,7 +4,7 @@
 
 #include "formats/perf/recorder.h"
 #include "formats/perf/script/line.h"
-#include "formats/perf/script/sightings.h"
+#include "formats/perf/sightings.h"
 
 /* One frame as perf printed it. An inlined one has the address and start of the frame after it. */
 struct printed_frame {
@@ -12,17 +12,18 @@ struct printed_frame {
     uint32_t module; /* NO_ID if none was printed */
     uint64_t address;
     struct start start;
-    frame_id place; /* its file and line, or NO_ID */
+    uint32_t place; /* its file and line in the stack's `places`; 0 if none was printed */
     bool is_inlined;
 };
 
 /* It starts zeroed, apart from what it borrows. */
 struct perf_stack {
-    struct load *load;                /* borrowed */
-    struct stacks *stacks;            /* borrowed */
+    struct perf_recorder *recorder;   /* borrowed; its functions are provisional ids */
     VEC(struct printed_frame) frames; /* leaf first */
-    id_vec functions, places;         /* see perf_stack_identify() */
-    bool has_lines;                   /* the text was printed with -F +srcline */
+    id_vec identified;                /* see perf_stack_identify() */
+    struct stacks places;             /* only its frames are used */
+    id_vec unplaced;                  /* by provisional id: its frame with no line, plus one */
+    struct map placed;                /* by provisional id and place: the other frames */
     struct sightings sightings;
     struct buffer library; /* that of the latest frame that had one */
     uint32_t module;       /* its file name */
@@ -35,8 +36,8 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame);
 /* Says more about the latest frame. */
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source);
 
-/* The functions have their provisional ids. It is valid until the stack changes. */
-struct perf_chain perf_stack_identify(struct perf_stack *stack);
+/* Fills in `identified` with the recorder's frames, outermost first. */
+void perf_stack_identify(struct perf_stack *stack);
 
 void perf_stack_free(struct perf_stack *stack);
 

@@ -1,4 +1,4 @@
-#include "formats/perf/script/namesakes.h"
+#include "formats/perf/namesakes.h"
 
 #include "base/sort.h"
 #include "formats/perf/names.h"
@@ -220,7 +220,7 @@ function_id *namesakes_resolve(const struct sightings *sightings, struct functio
 /* A function that has a place in the source is told from its namesakes by that. */
 static bool is_told_by_start(const struct function *function)
 {
-    return function_file(function).length == 0;
+    return function_file(function).length == 0 && !(function->flags & FUNCTION_INLINED);
 }
 
 function_id *namesakes_join(struct functions *shared, const struct functions *own)

@@ -1,6 +1,6 @@
 /* perf names no source files, but the recorded program may still be there to ask. */
-#ifndef FORMATS_PERF_LOCATE_H
-#define FORMATS_PERF_LOCATE_H
+#ifndef FORMATS_PERF_SCRIPT_LOCATE_H
+#define FORMATS_PERF_SCRIPT_LOCATE_H
 
 #include "formats/format.h"
 

@@ -3,10 +3,10 @@
  * The namesakes of a library are numbered as the session meets them, and each remembers its start.
  * Another recording of the same build finds them again by that, whichever of them it has sampled.
  * In another build they have moved, and so they pair by their order if there are as many. */
-#ifndef FORMATS_PERF_SCRIPT_NAMESAKES_H
-#define FORMATS_PERF_SCRIPT_NAMESAKES_H
+#ifndef FORMATS_PERF_NAMESAKES_H
+#define FORMATS_PERF_NAMESAKES_H
 
-#include "formats/perf/script/sightings.h"
+#include "formats/perf/sightings.h"
 
 /* A different function for each provisional id. To be freed. */
 function_id *namesakes_resolve(const struct sightings *sightings, struct functions *functions);

@@ -1,7 +1,7 @@
-#include "formats/perf/locate.h"
+#include "formats/perf/script/locate.h"
 
 #include "formats/perf/names.h"
-#include "formats/perf/script/sightings.h"
+#include "formats/perf/sightings.h"
 #include "names/demangle.h"
 #include "names/haskell.h"
 #include "symbols/binary.h"

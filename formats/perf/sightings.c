@@ -1,4 +1,4 @@
-#include "formats/perf/script/sightings.h"
+#include "formats/perf/sightings.h"
 
 #include "base/sort.h"
 

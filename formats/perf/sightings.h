@@ -4,8 +4,8 @@
  * address less its offset) tells overloads and static namesakes apart. For inlined code it prints
  * no library either, and then only another sample can tell. So the call tree is built of the
  * provisional ids of this table, and each becomes a function of its own at the end. */
-#ifndef FORMATS_PERF_SCRIPT_SIGHTINGS_H
-#define FORMATS_PERF_SCRIPT_SIGHTINGS_H
+#ifndef FORMATS_PERF_SIGHTINGS_H
+#define FORMATS_PERF_SIGHTINGS_H
 
 #include "model/functions.h"
 

@@ -1,0 +1,33 @@
+/* Finds the path of each sample: from its address alone, its call chain, its branch records, or its
+ * copy of the registers and the stack. */
+#ifndef FORMATS_PERF_DATA_CHAIN_H
+#define FORMATS_PERF_DATA_CHAIN_H
+
+#include "formats/perf/data/sample.h"
+#include "formats/perf/data/paths.h"
+#include "formats/perf/data/survey.h"
+#include "symbols/unwind.h"
+
+struct chain_maker {
+    struct survey *survey;
+    struct paths *paths;
+    enum processor processor;
+    bool knows_processor;
+
+    /* The sample in hand. */
+    task_id process;
+    uint64_t moment;
+    VEC(struct place_in_object) places; /* leaf first */
+    bool has_user_frames;
+    id_vec sites; /* outermost first */
+};
+
+/* Fails the load if the recording's stacks cannot be unwound. It must be freed even so. */
+bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct paths *paths);
+
+stack_id chain_make(struct chain_maker *maker, const struct perf_sample *sample,
+                             task_id process, uint64_t moment);
+
+void chain_maker_free(struct chain_maker *maker);
+
+#endif

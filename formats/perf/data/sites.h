@@ -1,0 +1,61 @@
+/* What runs at an address. A site is a place in an object, and has one frame for each function that
+ * is active there:
+ *
+ *     app+0x11a8   frame 7   main       main.c:7
+ *                  frame 8   parse      parse.h:40       inlined
+ *                  frame 9   std::max   algorithm.h:12   inlined
+ *
+ * Sites are only numbered while the samples are read, and are all looked up afterwards. */
+#ifndef FORMATS_PERF_DATA_SITES_H
+#define FORMATS_PERF_DATA_SITES_H
+
+#include "formats/perf/data/objects.h"
+#include "model/stacks.h"
+#include "formats/perf/recorder.h"
+
+typedef uint32_t site_id;
+
+struct place_in_object {
+    uint64_t offset;
+    uint32_t object;
+};
+
+struct site {
+    frame_id first_frame; /* the real function's */
+    uint32_t object;
+    uint32_t frame_count;
+    bool is_unnamed;   /* there is no symbol */
+    bool is_entry;     /* a program or thread begins in this function */
+    bool in_c_library; /* which starts threads in functions that it does not export */
+};
+
+/* It starts zeroed, apart from what it borrows. */
+struct sites {
+    struct objects *objects;        /* borrowed */
+    struct perf_recorder *recorder; /* borrowed */
+    VEC(struct place_in_object) places;
+    struct site *all; /* once they are looked up */
+};
+
+/* Finds or makes one. */
+static inline site_id sites_find(struct sites *sites, struct place_in_object place)
+{
+    struct map *known = &sites->objects->all.at[place.object].sites;
+    site_id site = map_get(known, place.offset);
+    if (site == NO_ID) {
+        site = (site_id)vec_push(&sites->places, place);
+        map_set(known, place.offset, site);
+    }
+    return site;
+}
+
+/* Gives every site its frames, after which no more can be found. False after a cancel. */
+bool sites_look_up(struct sites *sites);
+
+/* From an offset in an object to its binary's own address. False if it has none. */
+bool sites_address_of(const struct object *object, const struct binary *binary, uint64_t offset,
+                      uint64_t *address);
+
+void sites_free(struct sites *sites);
+
+#endif
