@@ -94,18 +94,31 @@ libproftui_a_SOURCES = \
 	formats/llvm/text.c \
 	formats/llvm/text_line.c formats/llvm/text_line.h \
 	formats/load.c \
-	formats/perf/data.c \
+	formats/perf/data/abi.h \
+	formats/perf/data/attributes.c formats/perf/data/attributes.h \
+	formats/perf/data/chain.c formats/perf/data/chain.h \
+	formats/perf/data/file.c formats/perf/data/file.h \
+	formats/perf/data/mappings.c formats/perf/data/mappings.h \
+	formats/perf/data/objects.c formats/perf/data/objects.h \
+	formats/perf/data/paths.c formats/perf/data/paths.h \
+	formats/perf/data/read.c \
+	formats/perf/data/records.c formats/perf/data/records.h \
+	formats/perf/data/sample.c formats/perf/data/sample.h \
+	formats/perf/data/sites.c formats/perf/data/sites.h \
+	formats/perf/data/survey.c formats/perf/data/survey.h \
+	formats/perf/data/tasks.c formats/perf/data/tasks.h \
+	formats/perf/data/warnings.c formats/perf/data/warnings.h \
 	formats/perf/events.c formats/perf/events.h \
-	formats/perf/locate.c formats/perf/locate.h \
 	formats/perf/names.c formats/perf/names.h \
+	formats/perf/namesakes.c formats/perf/namesakes.h \
 	formats/perf/recorder.c formats/perf/recorder.h \
 	formats/perf/script/detect.c \
 	formats/perf/script/line.c formats/perf/script/line.h \
-	formats/perf/script/namesakes.c formats/perf/script/namesakes.h \
+	formats/perf/script/locate.c formats/perf/script/locate.h \
 	formats/perf/script/read.c formats/perf/script/read.h \
-	formats/perf/script/sightings.c formats/perf/script/sightings.h \
 	formats/perf/script/stack.c formats/perf/script/stack.h \
 	formats/perf/script/threads.c formats/perf/script/threads.h \
+	formats/perf/sightings.c formats/perf/sightings.h \
 	formats/pprof/format.c \
 	formats/pprof/header.c formats/pprof/header.h \
 	formats/pprof/locations.c formats/pprof/locations.h \
@@ -191,6 +204,7 @@ libproftui_a_SOURCES = \
 	src/model/samples.c src/model/samples.h \
 	src/model/sides.c src/model/sides.h \
 	src/model/stack_batch.c src/model/stack_batch.h \
+	src/model/stack_tree.c src/model/stack_tree.h \
 	src/model/stacks.c src/model/stacks.h \
 	src/model/tracks.c src/model/tracks.h \
 	src/model/tree.h \

@@ -100,7 +100,9 @@ static void apply_note(struct text note, struct text file, struct function *func
         (text_has_prefix(symbol, module) && text_starts(text_after(symbol, module.length), "."));
 
     function->location = note;
-    function->flags = (unsigned)flags & (FUNCTION_BUILTIN | (qualified ? FUNCTION_COST_CENTRE : 0));
+    function->flags = (unsigned)flags & (FUNCTION_BUILTIN | FUNCTION_INLINED);
+    if (qualified)
+        function->flags |= (unsigned)flags & FUNCTION_COST_CENTRE;
 }
 
 static struct text location_text(struct locations *locations, struct text file, uint64_t line)

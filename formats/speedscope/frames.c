@@ -8,7 +8,9 @@
 static const struct {
     const char *key;
     enum function_flag flag;
-} flag_keys[] = {{"costCentre", FUNCTION_COST_CENTRE}, {"builtin", FUNCTION_BUILTIN}};
+} flag_keys[] = {{"costCentre", FUNCTION_COST_CENTRE},
+                 {"builtin", FUNCTION_BUILTIN},
+                 {"inlined", FUNCTION_INLINED}};
 
 static struct text *string_field(struct listed_frame *frame, struct text key)
 {

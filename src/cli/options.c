@@ -173,6 +173,8 @@ const struct option_row options[] = {
      FILTERS(FILTER_HIDE_MODULE)},
     {"fold-recursion", NULL, "cut a function that re-enters back to its first frame",
      FILTERS(FILTER_FOLD_RECURSION), .details = "The stack a;b;a;c becomes a;c."},
+    {"fold-inlined", NULL, "give the cost of inlined functions to the real ones",
+     FILTERS(FILTER_FOLD_INLINED), .details = "The rows are then those of perf report."},
     {"no-runtime", NULL, "leave out the runtime's own rows, such as GC and idle time",
      FILTERS(FILTER_NO_RUNTIME),
      .details = "They are GHC's built-in cost centres, and V8's (idle), (program) and (garbage collector)."},

@@ -173,6 +173,14 @@ struct text function_name(struct functions *functions, function_id id)
     return functions->names.at[id];
 }
 
+bool functions_have_flag(const struct functions *functions, enum function_flag flag)
+{
+    for (function_id id = 0; id < functions_count(functions); id++)
+        if (function_at(functions, id)->flags & flag)
+            return true;
+    return false;
+}
+
 bool functions_may_share_names(const struct functions *functions)
 {
     for (function_id id = 0; id < functions_count(functions); id++) {

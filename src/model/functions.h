@@ -64,6 +64,7 @@ static inline const struct function *function_at(const struct functions *functio
 
 /* The full name: the symbol, decoded if it is a C++, Rust or GHC one. */
 struct text function_name(struct functions *functions, function_id id);
+bool functions_have_flag(const struct functions *functions, enum function_flag flag);
 /* Quickly, and erring towards true: whether two functions could have one full name. */
 bool functions_may_share_names(const struct functions *functions);
 /* Whether its name and module are decoded from a symbol of GHC's. */

@@ -128,7 +128,8 @@ void stack_tree_build(struct builder *builder, const function_id *function_of_fr
 
     size_t at = 0;
     for (uint32_t stack = 0; stack < count; stack++) {
-        sorter.descents[stack] = (struct descent){at, (uint32_t)(stacks->end.at[stack] - at), stack};
+        sorter.descents[stack] =
+            (struct descent){at, (uint32_t)(stacks->end.at[stack] - at), stack};
         at = stacks->end.at[stack];
     }
     append_nodes(&sorter, count);

@@ -7,7 +7,8 @@ struct layout {
     metric_id metric;
     metric_id calls; /* NO_ID for no such column */
     bool depth, compared, cycles;
-    bool runs; /* TSV has no other place for them */
+    bool inlined; /* some function of the session is */
+    bool runs;    /* TSV has no other place for them */
 };
 
 static void write_heading(struct sheet *sheet, const struct rows *rows, const struct layout *layout)
@@ -37,7 +38,8 @@ static void write_heading(struct sheet *sheet, const struct rows *rows, const st
                    {"functions", layout->compared},
                    {"margin", layout->compared},
                    {"runs", layout->runs},
-                   {"base_runs", layout->runs}};
+                   {"base_runs", layout->runs},
+                   {"inlined", layout->inlined}};
     sheet_function_columns(sheet);
     for (size_t i = 0; i < LENGTH(columns); i++)
         if (columns[i].present)
@@ -94,6 +96,10 @@ static void write_row(struct sheet *sheet, struct walk *walk, const struct layou
         buffer_add_unsigned(sheet_cell(sheet), comparison_runs(rows->profile));
         buffer_add_unsigned(sheet_cell(sheet), comparison_base_runs(rows->profile));
     }
+    if (layout->inlined) {
+        const unsigned flags = function_at(rows->profile->functions, function)->flags;
+        buffer_add_string(sheet_cell(sheet), flags & FUNCTION_INLINED ? "true" : "false");
+    }
 }
 
 static void write_data(const struct report *report, struct walk *walk, metric_id metric)
@@ -107,6 +113,7 @@ static void write_data(const struct report *report, struct walk *walk, metric_id
                                   view_has_depth(rows->view),
                                   profile->compared,
                                   cycles,
+                                  functions_have_flag(profile->functions, FUNCTION_INLINED),
                                   profile->compared && report->format == REPORT_TSV};
     struct sheet sheet;
     sheet_start(&sheet, report);

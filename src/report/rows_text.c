@@ -202,6 +202,8 @@ static void write_name(struct page *page, function_id id)
     const char *opening = page->is_markdown ? "&lt;" : "<";
     if (profile_cycle_of(profile, id))
         buffer_printf(page->out, " %scycle %u>", opening, profile_cycle_of(profile, id));
+    if (function->flags & FUNCTION_INLINED)
+        buffer_add_string(page->out, " (inlined)");
     if (function->shared_by)
         buffer_printf(page->out, " %s%u functions>", opening, (unsigned)function->shared_by);
     text_end_cell(page->report);

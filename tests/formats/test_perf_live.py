@@ -40,7 +40,7 @@ APART void light(void)
     mix(4000000);
     getppid();
 }
-APART void touch(void)
+APART void fill_pages(void)
 {
     char *pages = mmap(0, 1 << 22, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     for (long i = 0; i < 1 << 22; i += 4096)
@@ -70,7 +70,7 @@ int main(int count, char **words)
     pthread_t thread;
     if (!strcmp(task, "deep"))
         deep(200);
-    while (!strcmp(task, "forever") && getppid() > 1)
+    for (int i = 0; !strcmp(task, "long") && i < 200; i++)
         heavy();
     if (!strcmp(task, "family")) {
         pthread_create(&thread, 0, work, 0);
@@ -84,12 +84,12 @@ int main(int count, char **words)
     if (strcmp(task, "deep")) {
         heavy();
         light();
-        touch();
+        fill_pages();
     }
     return sink == 42;
 }
 """
-RECORD = "perf record -q --no-buildid-cache --no-bpf-event"
+RECORD = "perf record -q --no-buildid-cache --no-bpf-event -o perf.data"
 CLOCK = "-e cpu-clock:u -c 200000"
 
 
@@ -128,7 +128,7 @@ class Live(TestCase):
 
     def theirs(self, arguments):
         """{event: rows}, where a row is the list of its cells."""
-        text = self.call(f"perf report --stdio --no-inline -g none -t '\t' {arguments}").stdout.decode()
+        text = self.call(f"perf report -i perf.data --stdio --no-inline -g none -t '\t' {arguments}").stdout.decode()
         tables = {}
         for line in text.splitlines():
             if heading := re.match(r"# Samples: .* of events? '(.*)'", line):
@@ -184,7 +184,7 @@ class Live(TestCase):
 
     def test_a_caller_is_on_the_line_of_its_call(self):
         self.record(f"{CLOCK} -g ./spin")
-        line = PROGRAM.split("\n").index("        touch();") - 1
+        line = PROGRAM.split("\n").index("        fill_pages();") - 1
         totals = {row["location"]: row["total"] for row in self.ours(view="lines")["rows"] if row["name"] == "main"}
         self.assertEqual(totals[f"{self.built}/spin.c:{line}"], self.ours().row("heavy")["total"])
 
@@ -205,7 +205,7 @@ class Live(TestCase):
 
     def test_the_text_of_a_recording_gives_the_same_stacks_and_threads(self):
         self.record(f"{CLOCK} -g ./spin family")
-        text = self.call("perf script --no-inline --ns -F +pid").stdout
+        text = self.call("perf script -i perf.data --no-inline --ns -F +pid").stdout
         for options in ((), ("--thread", "^worker"), ("--label", "process=^other"), ("--time", "5ms..15ms")):
             with self.subTest(options):
                 ours, printed = (self.ours("--fold-inlined", "--focus", "^(main|work)$", *options, view="tree", stdin=source)
@@ -234,7 +234,7 @@ class Live(TestCase):
     def test_kernel_frames(self):
         self.record("-g -e cpu-clock:k -c 50000 ./spin family")
         self.assert_agrees("cpu-clock:k")
-        self.assert_totals_agree("touch")
+        self.assert_totals_agree("fill_pages")
 
     def test_a_tracepoint_weighs_its_period(self):
         self.record("-g -e sched:sched_stat_runtime ./spin family")
@@ -264,7 +264,7 @@ class Live(TestCase):
 
     def test_killed(self):
         self.record(f"{CLOCK} -o probe.data true")
-        command = f"{RECORD} {CLOCK} -g -m 2 ./spin forever".split()
+        command = f"{RECORD} {CLOCK} -g -m 2 ./spin long".split()
         with subprocess.Popen(command, cwd=self.folder, env=self.environment, start_new_session=True) as perf:
             while perf.poll() is None and not (self.data.exists() and self.data.stat().st_size > 20000):
                 time.sleep(0.02)

@@ -92,14 +92,6 @@ class Connections(PtyTest):
         self.master = None
         self.assertEqual(self.process.wait(PATIENCE), -signal.SIGHUP)
 
-    def test_cancelling_a_load_stops_perf(self):
-        perf = self.write("bin/perf", "#!/bin/sh\necho $$ > pid\necho 'app 1 1.0: 1 cycles:'\nexec sleep 60\n")
-        perf.chmod(0o755)
-        self.start(self.write("perf.data", b"PERFILE2" + bytes(200)), ready=b"Loading perf.data", PATH=f"{perf.parent}:{os.environ['PATH']}")
-        self.press(b"\x03", until=b"cancelled")
-        self.assert_restored(1)
-        self.assertRaises(ProcessLookupError, os.kill, int((self.folder / "pid").read_text()), 0)
-
     def test_a_load_shows_progress_and_can_be_cancelled(self):
         with subprocess.Popen(["sh", "-c", "echo 'a 1'; exec sleep 60"], stdout=subprocess.PIPE) as writer:
             self.addCleanup(writer.kill)

@@ -19,7 +19,7 @@ command step_census, mark_census, toggle_pane, toggle_instructions, switch_focus
 void show_metric_named(struct ui_state *ui, const char *name, struct error *error);
 
 /* filter_commands.c */
-command toggle_origins, toggle_runtime_rows;
+command toggle_origins, toggle_runtime_rows, toggle_fold_inlined;
 command zoom_in, filter_selected, toggle_fold_recursion, cycle_grouping, undo, redo, clear_filters;
 
 /* The filter that leaves the selected subtree; in the other tabs, all of the function's subtrees.

@@ -130,22 +130,39 @@ static const char *without(struct browser *browser, enum filter_kind kind, filte
     return last < current->count ? current->at[last].argument : NULL;
 }
 
+static void toggle_filter(struct browser *browser, enum filter_kind kind)
+{
+    filter_vec filters = {0};
+    if (!without(browser, kind, &filters))
+        vec_push(&filters, (struct filter){kind, "", false});
+    history_change_filters(&browser->ui, &filters, SIZE_MAX);
+    vec_free(&filters);
+}
+
 void toggle_fold_recursion(struct browser *browser, int unused)
 {
     (void)unused;
     struct ui_state *ui = &browser->ui;
-    filter_vec filters = {0};
     if (!require_profile(ui))
         return;
-    if (ui->analysis.shown->graph) {
-        state_say(ui, "A call graph has each function once already");
-        return;
-    }
 
-    if (!without(browser, FILTER_FOLD_RECURSION, &filters))
-        vec_push(&filters, (struct filter){FILTER_FOLD_RECURSION, "", false});
-    history_change_filters(ui, &filters, SIZE_MAX);
-    vec_free(&filters);
+    if (ui->analysis.shown->graph)
+        state_say(ui, "A call graph has each function once already");
+    else
+        toggle_filter(browser, FILTER_FOLD_RECURSION);
+}
+
+void toggle_fold_inlined(struct browser *browser, int unused)
+{
+    (void)unused;
+    struct ui_state *ui = &browser->ui;
+    if (!require_profile(ui))
+        return;
+
+    if (has_inlined_functions(ui))
+        toggle_filter(browser, FILTER_FOLD_INLINED);
+    else
+        state_say(ui, "This profile marks no function as inlined");
 }
 
 static bool can_group_by(const struct ui_state *ui, enum grouping grouping)

@@ -94,23 +94,19 @@ bool has_samples(const struct ui_state *ui)
     return has_costs(ui) && ui->analysis.stages.at[0].profile->recorded;
 }
 
-static bool has_function_flag(const struct ui_state *ui, unsigned flag)
-{
-    const struct functions *functions = state_functions(ui);
-    for (function_id id = 0; id < functions_count(functions); id++)
-        if (function_at(functions, id)->flags & flag)
-            return true;
-    return false;
-}
-
 bool has_cost_centres(const struct ui_state *ui)
 {
-    return has_function_flag(ui, FUNCTION_COST_CENTRE);
+    return functions_have_flag(state_functions(ui), FUNCTION_COST_CENTRE);
 }
 
 bool has_runtime_rows(const struct ui_state *ui)
 {
-    return has_function_flag(ui, FUNCTION_BUILTIN);
+    return functions_have_flag(state_functions(ui), FUNCTION_BUILTIN);
+}
+
+bool has_inlined_functions(const struct ui_state *ui)
+{
+    return functions_have_flag(state_functions(ui), FUNCTION_INLINED);
 }
 
 bool has_call_sites(const struct ui_state *ui)

@@ -7,6 +7,6 @@
 trait has_costs, has_stacks, has_graph, has_estimates, is_compared, has_warnings;
 trait has_time, has_bytes, has_counts, has_metrics, has_ticks;
 trait has_censuses, has_steps, has_own_view, has_further_views, has_samples;
-trait has_cost_centres, has_call_sites, has_runtime_rows;
+trait has_cost_centres, has_call_sites, has_runtime_rows, has_inlined_functions;
 
 #endif

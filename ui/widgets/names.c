@@ -130,6 +130,8 @@ static void add_notes(struct buffer *out, struct name_style names, function_id i
     const uint32_t cycle = profile_cycle_of(names.shown, id);
     if (cycle)
         buffer_printf(out, " <cycle %u>", cycle);
+    if (function->flags & FUNCTION_INLINED)
+        buffer_add_string(out, " (inlined)");
     if (function->shared_by)
         buffer_printf(out, " <%u functions>", (unsigned)function->shared_by);
 }

@@ -128,7 +128,8 @@ bool attributes_date_all_records(const struct attributes *attributes)
 {
     for (size_t i = 0; i < attributes->all.count; i++) {
         const struct attribute *attribute = &attributes->all.at[i];
-        if (!(attribute->sample_type & SAMPLE_TIME) || !attribute_has(attribute, FLAG_SAMPLE_ID_ALL))
+        if (!(attribute->sample_type & SAMPLE_TIME) ||
+            !attribute_has(attribute, FLAG_SAMPLE_ID_ALL))
             return false;
     }
     return true;

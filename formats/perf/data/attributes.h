@@ -11,9 +11,9 @@ struct attribute {
     uint64_t period; /* of a sample that does not give its own */
     uint64_t sample_type, read_format, branch_type;
     uint64_t register_mask;
-    uint64_t flags; /* see attribute_has() */
+    uint64_t flags;       /* see attribute_has() */
     uint16_t most_frames; /* the kernel's limit on a call chain; 0 for its default */
-    char *name;     /* NULL until it is known */
+    char *name;           /* NULL until it is known */
 };
 
 /* Zeroed, there are none. */

@@ -78,7 +78,8 @@ static inline struct place_in_object place_of(struct chain_maker *maker, enum cp
     return (struct place_in_object){0, UNMAPPED_OBJECT};
 }
 
-static inline __attribute__((always_inline)) void push(struct chain_maker *maker, enum cpu_mode mode, uint64_t address)
+static inline __attribute__((always_inline)) void push(struct chain_maker *maker,
+                                                       enum cpu_mode mode, uint64_t address)
 {
     const struct place_in_object place = place_of(maker, mode, address);
     map_prefetch(&maker->survey->objects.all.at[place.object].sites, place.offset);
@@ -158,11 +159,11 @@ static void push_caller_of_leaf(struct chain_maker *maker, const struct perf_sam
     for (size_t i = 0; i < sizeof registers; i++)
         registers[i] = (char)(values[i / WORD] >> i % WORD * 8);
 
-    const struct thread_state state = {
-        .processor = PROCESSOR_AARCH64,
-        .register_mask = link_bit | UINT64_C(1) << AARCH64_SP | UINT64_C(1) << AARCH64_PC,
-        .registers = {registers, sizeof registers},
-        .stack = TEXT("")};
+    const struct thread_state state = {.processor = PROCESSOR_AARCH64,
+                                       .register_mask = link_bit | UINT64_C(1) << AARCH64_SP |
+                                                        UINT64_C(1) << AARCH64_PC,
+                                       .registers = {registers, sizeof registers},
+                                       .stack = TEXT("")};
     struct leaf_search search = {maker, 0};
     unwind(&state, count_frame, &search);
     if (search.frames > 1)

@@ -3,8 +3,8 @@
 #ifndef FORMATS_PERF_DATA_CHAIN_H
 #define FORMATS_PERF_DATA_CHAIN_H
 
-#include "formats/perf/data/sample.h"
 #include "formats/perf/data/paths.h"
+#include "formats/perf/data/sample.h"
 #include "formats/perf/data/survey.h"
 #include "symbols/unwind.h"
 
@@ -25,8 +25,8 @@ struct chain_maker {
 /* Fails the load if the recording's stacks cannot be unwound. It must be freed even so. */
 bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct paths *paths);
 
-stack_id chain_make(struct chain_maker *maker, const struct perf_sample *sample,
-                             task_id process, uint64_t moment);
+stack_id chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
+                    uint64_t moment);
 
 void chain_maker_free(struct chain_maker *maker);
 

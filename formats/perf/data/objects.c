@@ -35,7 +35,7 @@ void objects_start(struct objects *objects, const char *symfs)
 
 static bool is_anonymous(struct text path)
 {
-    static const char *const prefixes[] = {"//anon", "/dev/zero", "/anon_hugepage", "/SYSV",
+    static const char *const prefixes[] = {"//anon",  "/dev/zero", "/anon_hugepage", "/SYSV",
                                            "/memfd:", "[heap]",    "[stack",         "[anon"};
     for (size_t i = 0; i < LENGTH(prefixes); i++)
         if (text_starts(path, prefixes[i]))

@@ -13,7 +13,7 @@ struct reader {
     struct chain_maker chains;
     struct paths paths;
     struct perf_recorder recorder;
-    id_vec metrics; /* by event: its metric plus one, or 0 before its first sample */
+    id_vec metrics;           /* by event: its metric plus one, or 0 before its first sample */
     struct interner counters; /* of groups: an event's id, and perhaps a thread */
     VEC(uint64_t) totals;     /* the latest of each counter */
     struct tally unreadable, unlisted;
@@ -25,7 +25,9 @@ static bool charge(struct reader *reader, const struct attribute *event, uint64_
 {
     uint32_t *known = &reader->metrics.at[event - reader->survey.attributes.all.at];
     if (*known == 0)
-        *known = perf_events_metric(&reader->recorder.events, reader->load->functions, text_of(event->name), true) + 1;
+        *known = perf_events_metric(&reader->recorder.events, reader->load->functions,
+                                    text_of(event->name), true) +
+                 1;
     if (*known == 0) {
         tally_add(&reader->unlisted, AT_BYTE(record->offset));
         return false;
@@ -174,5 +176,5 @@ const struct format perf_data_format = {.name = "perf-data",
                                         .description = "perf recording",
                                         .kind = "perf",
                                         .detect = perf_file_detect,
-.join = namesakes_join,
+                                        .join = namesakes_join,
                                         .read = read_recording};

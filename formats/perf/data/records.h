@@ -29,18 +29,18 @@ struct window {
 
 struct perf_records {
     const struct perf_file *file;
-    bool skips_samples; /* they are counted, but neither read nor given */
+    bool skips_samples;       /* they are counted, but neither read nor given */
     enum records_fault fault; /* the first; the rest of that file is left out */
     uint64_t fault_offset;
 
     size_t part;
-    uint64_t offset;       /* of the next record in the part */
-    uint64_t last_size;    /* of the record before that */
-    uint64_t count;        /* of the records so far */
-    uint64_t done, total;  /* bytes, for progress */
-    struct window window;  /* begins at `offset` */
-    struct text packed;    /* what is left of a compressed record, in `window` */
-    bool may_unpack_more;  /* even with no more input */
+    uint64_t offset;      /* of the next record in the part */
+    uint64_t last_size;   /* of the record before that */
+    uint64_t count;       /* of the records so far */
+    uint64_t done, total; /* bytes, for progress */
+    struct window window; /* begins at `offset` */
+    struct text packed;   /* what is left of a compressed record, in `window` */
+    bool may_unpack_more; /* even with no more input */
     struct window unpacked;
     void *zstd;
 };

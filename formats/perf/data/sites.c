@@ -75,7 +75,8 @@ static function_id function_of_symbol(struct lookup *lookup)
 
     function.location = location_of(lookup, place);
     function.start = symbol->address;
-    return place.line ? functions_add(lookup->functions, &function) : add_namesake(lookup, function);
+    return place.line ? functions_add(lookup->functions, &function)
+                      : add_namesake(lookup, function);
 }
 
 static function_id function_without_symbol(struct lookup *lookup)

@@ -10,8 +10,8 @@
 #define FORMATS_PERF_DATA_SITES_H
 
 #include "formats/perf/data/objects.h"
-#include "model/stacks.h"
 #include "formats/perf/recorder.h"
+#include "model/stacks.h"
 
 typedef uint32_t site_id;
 

@@ -1,6 +1,5 @@
 #include "formats/perf/data/survey.h"
 
-
 enum { WORD = sizeof(uint64_t) };
 
 bool survey_refuse(const struct survey *survey, const char *what)
@@ -141,7 +140,8 @@ static void read_features(struct survey *survey, const struct perf_file *file)
 
 /* The records. */
 
-static void note_change(struct survey *survey, const struct perf_record *record, struct task_change change)
+static void note_change(struct survey *survey, const struct perf_record *record,
+                        struct task_change change)
 {
     if (record->body.failed)
         return;

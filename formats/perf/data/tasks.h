@@ -19,7 +19,7 @@ struct task {
     label_set labels; /* NO_LABELS until they are needed */
     /* Only for a process: */
     struct mappings mappings;
-    task_id parent; /* whose mappings it inherited, or NO_ID */
+    task_id parent;  /* whose mappings it inherited, or NO_ID */
     uint64_t forked; /* the moment of that */
 };
 
@@ -81,7 +81,8 @@ static inline const struct mapping *tasks_mapping_at(struct tasks *tasks, task_i
     enum { REGION_BITS = 18 };
     struct known_mapping *known =
         &tasks->known[((address >> REGION_BITS) + (uint64_t)process * 37) % KNOWN_MAPPINGS];
-    if (known->process == process && known->mapping && extent_holds(&known->extent, address, moment))
+    if (known->process == process && known->mapping &&
+        extent_holds(&known->extent, address, moment))
         return known->mapping;
 
     known->process = process;

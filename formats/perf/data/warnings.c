@@ -103,9 +103,8 @@ static uint64_t count_affected(const struct object *object, uint64_t samples)
 static bool may_be_another_build(const struct object *object, time_t recorded)
 {
     struct stat facts;
-    return object->kind == OBJECT_FILE && object->has_names &&
-           object->build_id.size == 0 && recorded && stat(object->path.at, &facts) == 0 &&
-           facts.st_mtime > recorded;
+    return object->kind == OBJECT_FILE && object->has_names && object->build_id.size == 0 &&
+           recorded && stat(object->path.at, &facts) == 0 && facts.st_mtime > recorded;
 }
 
 void perf_warn_of_objects(struct survey *survey, uint64_t samples, time_t recorded)
@@ -130,8 +129,8 @@ void perf_warn_of_objects(struct survey *survey, uint64_t samples, time_t record
         const struct object *object = &objects->all.at[affected.at[i].id];
         const struct trouble trouble = trouble_with(object);
         load_note_at(survey->load, WHOLE_FILE, "%s of the samples lack names, because %s %s; %s",
-                     share_in_words(samples - affected.at[i].key, samples).text, object->path.at, trouble.cause,
-                     trouble.remedy);
+                     share_in_words(samples - affected.at[i].key, samples).text, object->path.at,
+                     trouble.cause, trouble.remedy);
     }
     vec_free(&affected);
 }
@@ -156,7 +155,8 @@ void perf_warn_of_stacks(struct load *load, const struct chain_faults *faults, u
          "end early, in code that is missing or has no unwinding tables; build with "
          "-fasynchronous-unwind-tables, or record with -g"},
         {faults->is_32_bit, NOTABLE_PERCENT,
-         "are of 32-bit programs, which proftui does not unwind; use perf script -i FILE | proftui"},
+         "are of 32-bit programs, which proftui does not unwind; use perf script -i FILE | "
+         "proftui"},
     };
 
     for (size_t i = 0; i < LENGTH(kinds); i++)

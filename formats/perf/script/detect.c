@@ -1,7 +1,7 @@
 /* Recognising the output of `perf script`, which has no signature. */
-#include "formats/perf/script/locate.h"
-#include "formats/perf/script/line.h"
 #include "formats/perf/namesakes.h"
+#include "formats/perf/script/line.h"
+#include "formats/perf/script/locate.h"
 #include "formats/perf/script/read.h"
 
 static struct text next_line(struct text following)

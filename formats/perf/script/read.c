@@ -8,8 +8,8 @@
  * lines before it. */
 #include "formats/perf/script/read.h"
 
-#include "formats/perf/recorder.h"
 #include "formats/perf/namesakes.h"
+#include "formats/perf/recorder.h"
 #include "formats/perf/script/stack.h"
 #include "formats/perf/script/threads.h"
 #include "formats/scan/tally.h"
@@ -71,7 +71,8 @@ static void add_sample(struct reader *reader)
 {
     const struct open_sample *sample = &reader->sample;
     struct perf_recorder *recorder = &reader->recorder;
-    const metric_id metric = perf_events_metric(&recorder->events, reader->load->functions, event_name(sample), sample->has_period);
+    const metric_id metric = perf_events_metric(&recorder->events, reader->load->functions,
+                                                event_name(sample), sample->has_period);
     if (metric == NO_ID) {
         tally_add(&reader->unlisted, AT_LINE(sample->line));
         return;

@@ -46,7 +46,8 @@ void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line
     if (source->line == 0)
         return;
 
-    const struct frame place = {.file = functions_keep(stack->recorder->load->functions, source->file),
+    const struct frame place = {.file =
+                                    functions_keep(stack->recorder->load->functions, source->file),
                                 .line = source->line};
     printed->place = stacks_add_frame(&stack->places, &place) + 1;
 }
@@ -65,7 +66,8 @@ static frame_id frame_of(struct perf_stack *stack, uint32_t sighting, uint32_t p
     if (sighting >= stack->unplaced.count)
         vec_extend(&stack->unplaced, (size_t)sighting + 1);
     if (stack->unplaced.at[sighting] == 0)
-        stack->unplaced.at[sighting] = perf_recorder_frame(recorder, sighting, &(struct frame){0}) + 1;
+        stack->unplaced.at[sighting] =
+            perf_recorder_frame(recorder, sighting, &(struct frame){0}) + 1;
     return stack->unplaced.at[sighting] - 1;
 }
 

@@ -20,8 +20,16 @@ static text_id name_key(struct members *members, function_id id)
 {
     const struct text name = function_name(members->functions, id);
     struct buffer bare = {0};
-    const bool is_closure = name_without_closure_numbers(&bare, name);
-    const text_id key = interner_add(&members->texts, is_closure ? buffer_text(&bare) : name);
+    if (!name_without_closure_numbers(&bare, name)) {
+        bare.count = 0;
+        buffer_add(&bare, name);
+    }
+
+    /* Folding the inlined functions of a comparison must leave each side its called ones. */
+    if (function_at(members->functions, id)->flags & FUNCTION_INLINED)
+        buffer_add_string(&bare, " (inlined)");
+
+    const text_id key = interner_add(&members->texts, buffer_text(&bare));
     vec_free(&bare);
     return key;
 }

@@ -33,6 +33,7 @@ static const struct flag_filter {
     unsigned flag;
 } flag_filters[] = {
     {FILTER_NO_RUNTIME, FILTER_DROP, FUNCTION_BUILTIN},
+    {FILTER_FOLD_INLINED, FILTER_HIDE, FUNCTION_INLINED},
 };
 
 /* NULL for any other kind. */
@@ -74,6 +75,7 @@ static const struct {
     [FILTER_FOLD_RECURSION] = {"fold-recursion", "recursion folded"},
     [FILTER_GROUP] = {"group", "grouped by "},
     [FILTER_NO_RUNTIME] = {"no-runtime", "without the runtime"},
+    [FILTER_FOLD_INLINED] = {"fold-inlined", "inlining folded"},
     [FILTER_THREAD] = {"thread", "threads: "},
     [FILTER_LABEL] = {"label", "label: "},
     [FILTER_TIME] = {"time", "time: "},

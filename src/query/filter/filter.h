@@ -13,7 +13,9 @@ enum filter_kind {
     FILTER_HIDE_MODULE,
     FILTER_FOLD_RECURSION,
     FILTER_GROUP,
-    FILTER_NO_RUNTIME, /* goes by a flag of the functions; see flag_filters in filter.c */
+    /* These two go by a flag of the functions; see flag_filters in filter.c. */
+    FILTER_NO_RUNTIME,
+    FILTER_FOLD_INLINED,
 
     /* These choose samples. They come before all others, and query/samples/ applies them. */
     FILTER_THREAD,

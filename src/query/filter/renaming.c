@@ -19,6 +19,8 @@ static struct text key_of(struct origin_index *index, function_id id)
     index->key.count = 0;
     buffer_add(&index->key, function_name(index->functions, id));
     buffer_add_byte(&index->key, '\0');
+    buffer_add_byte(&index->key,
+                    (char)(function_at(index->functions, id)->flags & FUNCTION_INLINED));
     buffer_add(&index->key, function_at(index->functions, id)->module);
     return buffer_text(&index->key);
 }

@@ -6,11 +6,17 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum qualifier { BY_LOCATION = 1, BY_MODULE = 2, BY_START = 4, BY_SYMBOL = 8 };
+enum qualifier { BY_LOCATION = 1, BY_MODULE = 2, BY_START = 4, BY_SYMBOL = 8, BY_INLINING = 16 };
 
 static struct text or_unknown(struct text text)
 {
     return text.length ? text : TEXT("?");
+}
+
+/* A function that is inlined in one place and called in another has a row for each. */
+static struct text inlining_of(const struct function *function)
+{
+    return function->flags & FUNCTION_INLINED ? TEXT("inlined") : TEXT("called");
 }
 
 static void write_qualified(struct buffer *out, struct functions *functions, function_id id,
@@ -29,12 +35,16 @@ static void write_qualified(struct buffer *out, struct functions *functions, fun
     }
     if (qualifiers & BY_START)
         buffer_printf(out, " #%" PRIx64, function->start);
+    if (qualifiers & BY_INLINING)
+        buffer_printf(out, " #%s", inlining_of(function).at);
     if (qualifiers & ~(unsigned)BY_SYMBOL && function->is_gone)
         buffer_add_string(out, " #gone");
 }
 
 static unsigned what_tells_apart(const struct function *one, const struct function *other)
 {
+    if ((one->flags ^ other->flags) & FUNCTION_INLINED)
+        return BY_INLINING;
     if (!text_equal(one->location, other->location) || one->is_gone != other->is_gone)
         return BY_LOCATION;
     if (!text_equal(one->module, other->module))
@@ -116,6 +126,8 @@ static bool take_qualifiers(const struct function *function, struct text *rest,
         *qualifiers |= BY_MODULE;
     if (take_qualifier(rest, " #", text_of(start)))
         *qualifiers |= BY_START;
+    if (take_qualifier(rest, " #", inlining_of(function)))
+        *qualifiers |= BY_INLINING;
     return *qualifiers == 0 || !function->is_gone || text_take(rest, " #gone");
 }
 
