@@ -63,6 +63,9 @@ void document_free(struct document *document)
     warnings_free(&document->warnings);
     profile_release(document->profile);
     profile_release(document->baseline);
+    for (size_t i = 0; document->run_tracks && i < document->runs->count; i++)
+        tracks_free(&document->run_tracks[i]);
+    free(document->run_tracks);
     run_set_release(document->runs);
     run_set_release(document->base_runs);
     records_free(document->records);

@@ -33,6 +33,7 @@ struct document {
     struct profile *profile;          /* NULL if there is only a heap profile or lifetimes */
     struct profile *baseline;         /* for a file that is itself a comparison */
     struct run_set *runs, *base_runs; /* for a sum of files: what those two are the sums of */
+    struct tracks *run_tracks;        /* and the tracks of each of its runs */
     struct records *records;          /* NULL except for an LLVM sample profile */
     struct runtime *runtime;          /* NULL except for a GHC eventlog */
     struct tracks tracks;

@@ -253,7 +253,7 @@ static void write_noise_note(const struct page *page)
     if (page->has_spread) {
         buffer_add_string(
             page->out,
-            "\nNoise is a 95% interval by Welch's t-test on the runs, with Bonferroni's\n"
+            "\nNoise is a 95% interval by Welch's t-test on the runs, with a weighted Bonferroni\n"
             "correction for the number of rows. ? marks a change that is within it.\n");
         return;
     }

@@ -1,5 +1,6 @@
 #include "session/selection_stages.h"
 
+#include "query/compare/combine.h"
 #include "query/samples/choose.h"
 #include "query/samples/select.h"
 
@@ -8,6 +9,7 @@ struct side {
     const struct document *document;
     struct profile *loaded; /* NULL if there is no such side, or it has no costs by function */
     struct selection *selection;
+    struct run_set *runs; /* what `loaded` is the sum of, if it is one */
 };
 
 static bool has_own_baseline_time(const struct recipe *recipe)
@@ -18,10 +20,81 @@ static bool has_own_baseline_time(const struct recipe *recipe)
     return false;
 }
 
+/* The baseline follows --time and --during unless it has a time of its own. */
+static bool applies_to(const struct recipe *recipe, const struct filter *filter, bool to_baseline)
+{
+    if (filter_chooses_baseline(filter->kind))
+        return to_baseline;
+    return !to_baseline || !filter_chooses_time(filter->kind) || !has_own_baseline_time(recipe);
+}
+
+static bool check_has_times(const struct profile *loaded, struct error *error)
+{
+    return (loaded->recorded && samples_have_times(&loaded->recorded->samples)) ||
+           fail(error, NO_TIMES_MESSAGE);
+}
+
+/* The run itself if no choice of time applies to it. */
+static struct profile *cut_run(const struct recipe *recipe, const struct side *side, size_t run,
+                               bool is_baseline, struct error *error)
+{
+    const struct document own = {.profile = side->runs->at[run],
+                                 .tracks = side->document->run_tracks[run]};
+    struct selection selection = {0};
+    for (size_t i = 0; i < recipe_selection_count(recipe) && !error->message; i++) {
+        const struct filter *filter = &recipe->filters.at[i];
+        if (!filter_chooses_time(filter->kind) || !applies_to(recipe, filter, is_baseline))
+            continue;
+
+        struct error cause = {0};
+        if (!selection_narrow_time(&selection, &own, filter, &cause))
+            fail(error, "--%s '%s', in file %zu%s: %s", filter_name(filter->kind), filter->argument,
+                 run + 1, is_baseline ? " of the baseline" : "", cause.message);
+        error_clear(&cause);
+    }
+
+    struct profile *cut = NULL;
+    if (!error->message && !selection.by_time)
+        cut = profile_retain(own.profile);
+    else if (!error->message && check_has_times(own.profile, error))
+        cut = samples_copy(own.profile, &selection, error);
+    selection_free(&selection);
+    return cut;
+}
+
+/* Runs share no clock, so a sum has no times. Each of its runs is cut to the chosen time, and they
+ * are added up again. The side's profile and runs are then its own to release. */
+static void cut_runs(const struct recipe *recipe, struct side *side, bool is_baseline,
+                     struct error *error)
+{
+    if (!side->runs)
+        return;
+
+    struct run_set *cut = run_set_create(side->runs->count);
+    for (size_t run = 0; run < cut->count && !error->message; run++)
+        cut->at[run] = cut_run(recipe, side, run, is_baseline, error);
+
+    if (error->message || cut->at[0] == side->runs->at[0])
+        profile_retain(side->loaded);
+    else
+        side->loaded = profiles_add(cut, &side->loaded->metrics, error);
+    side->runs = cut;
+}
+
+static void release_cut_runs(const struct side *side)
+{
+    if (side->runs)
+        profile_release(side->loaded);
+    run_set_release(side->runs);
+}
+
 /* Returns whether the filter has matched. */
 static bool narrow(const struct side *side, const struct filter *filter, struct error *error)
 {
     bool matched = true;
+    if (filter_chooses_time(filter->kind) && side->runs)
+        return matched;
+
     if (filter_chooses_time(filter->kind))
         selection_narrow_time(side->selection, side->document, filter, error);
     else if (filter->kind == FILTER_SPLIT)
@@ -37,16 +110,12 @@ static struct stage narrow_both(const struct recipe *recipe, const struct side *
 {
     struct stage stage = {.matched = true};
     struct error cause = {0};
-    if (!filter_chooses_baseline(filter->kind))
+    if (applies_to(recipe, filter, false))
         stage.matched = narrow(side, filter, &cause);
     if (!filter_blame(filter, &cause, error) || !base->loaded)
         return stage;
 
-    /* The baseline follows --time and --during unless it has a time of its own. */
-    const bool is_for_new_side_only = filter_chooses_time(filter->kind) &&
-                                      !filter_chooses_baseline(filter->kind) &&
-                                      has_own_baseline_time(recipe);
-    if (is_for_new_side_only)
+    if (!applies_to(recipe, filter, true))
         return stage;
 
     const bool matched_in_baseline = narrow(base, filter, &cause);
@@ -75,11 +144,8 @@ static struct profile *select_side(const struct recipe *recipe, const struct sid
     if (recipe->shows_census)
         return profile_retain(side->loaded);
 
-    const struct recorded *recorded = side->loaded->recorded;
-    if (side->selection->by_time && !(recorded && samples_have_times(&recorded->samples))) {
-        fail(error, NO_TIMES_MESSAGE);
+    if (side->selection->by_time && !check_has_times(side->loaded, error))
         return NULL;
-    }
 
     const char *key = split_key(recipe);
     if (key)
@@ -114,16 +180,23 @@ static void apply_selection(const struct recipe *recipe, const struct side *side
     *selected = chosen;
 }
 
-/* Labels are numbered in each run's own way, so the filters are worked out again. Runs that are
- * added up have no times, so only labels can have been chosen. */
+/* Labels are numbered in each run's own way, so the filters are worked out again. The time is
+ * chosen already. */
 static void select_run(const struct recipe *recipe, struct profile *run, struct profile **selected,
                        struct profile **period, struct error *error)
 {
+    /* The sum has labels, so a run without samples has no cost either. */
+    if (!run->recorded) {
+        *selected = profile_retain(run);
+        *period = profile_retain(run);
+        return;
+    }
+
     struct selection selection = {0};
     const struct side side = {.loaded = run, .selection = &selection};
     for (size_t i = 0; i < recipe_selection_count(recipe); i++) {
         const struct filter *filter = &recipe->filters.at[i];
-        if (filter->kind == FILTER_SPLIT)
+        if (filter->kind == FILTER_SPLIT || filter_chooses_time(filter->kind))
             continue;
 
         /* The sum has the key, but this run may not, and then none of its samples is chosen. */
@@ -152,7 +225,7 @@ static void select_runs(const struct recipe *recipe, struct run_set *loaded,
 
     *selected = run_set_create(loaded->count);
     *period = run_set_create(loaded->count);
-    for (size_t i = 0; i < loaded->count; i++)
+    for (size_t i = 0; i < loaded->count && !error->message; i++)
         select_run(recipe, loaded->at[i], &(*selected)->at[i], &(*period)->at[i], error);
 }
 
@@ -161,14 +234,21 @@ bool selection_stages_add(struct analysis *analysis, const struct session *sessi
 {
     const struct recipe *recipe = &analysis->recipe;
     const struct stage first = analysis->stages.at[0];
-    const struct side side = {&session->document, first.profile, &analysis->selection};
+    struct side side = {&session->document, first.profile, &analysis->selection, NULL};
+    if (first.profile == session->document.profile)
+        side.runs = session->document.runs;
 
     struct side base = {analysis_baseline(analysis, session), first.baseline,
-                        &analysis->base_selection};
+                        &analysis->base_selection, first.base_runs};
     if (!base.document)
         base.document = side.document;
-    if (!base.loaded && has_own_baseline_time(recipe))
+    if (!base.loaded && has_own_baseline_time(recipe)) {
         base.loaded = side.loaded;
+        base.runs = side.runs;
+    }
+
+    cut_runs(recipe, &side, false, error);
+    cut_runs(recipe, &base, true, error);
 
     const size_t count = recipe_selection_count(recipe);
     for (size_t i = 0; i < count && !error->message; i++) {
@@ -179,7 +259,12 @@ bool selection_stages_add(struct analysis *analysis, const struct session *sessi
     struct stage *selected = vec_last(&analysis->stages);
     apply_selection(recipe, &side, &selected->profile, &analysis->period.profile, error);
     apply_selection(recipe, &base, &selected->baseline, &analysis->period.baseline, error);
-    select_runs(recipe, first.runs, &selected->runs, &analysis->period.runs, error);
-    select_runs(recipe, first.base_runs, &selected->base_runs, &analysis->period.base_runs, error);
+    if (base.loaded) {
+        select_runs(recipe, side.runs, &selected->runs, &analysis->period.runs, error);
+        select_runs(recipe, base.runs, &selected->base_runs, &analysis->period.base_runs, error);
+    }
+
+    release_cut_runs(&side);
+    release_cut_runs(&base);
     return !error->message;
 }

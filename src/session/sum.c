@@ -118,7 +118,12 @@ static void forget_first_run(struct document *documents, size_t count)
     sum->heap.breakdown = NULL;
     runtime_free(sum->runtime);
     sum->runtime = NULL;
-    tracks_free(&sum->tracks);
+
+    sum->run_tracks = memory_alloc(count, sizeof *sum->run_tracks);
+    for (size_t i = 0; i < count; i++) {
+        sum->run_tracks[i] = documents[i].tracks;
+        documents[i].tracks = (struct tracks){0};
+    }
 
     document_forget_facts(sum);
     document_state_number(sum, "files", (int64_t)count);

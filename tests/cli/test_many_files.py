@@ -25,7 +25,8 @@ class ManyFiles(TestCase):
             for view in ("flat", "tree"):
                 expected = run("--report", view, "--format", "tsv", joined).stdout
                 for start in (None, None, on_one_core if hasattr(os, "sched_setaffinity") else None):
-                    self.assertEqual(run("--report", view, "--format", "tsv", *paths, preexec_fn=start).stdout, expected)
+                    result = run("--report", view, "--format", "tsv", *paths, preexec_fn=start)
+                    self.assertEqual(result.stdout, expected)
 
     def test_the_first_file_that_fails_is_the_one_named(self):
         paths = self.folded(70)
@@ -55,8 +56,8 @@ class ManyFiles(TestCase):
 
     def test_perf_namesakes_keep_apart_whichever_file_has_them(self):
         def recording(name, *starts):
-            return self.write(name, "".join(f"app 1 1.0: {start} cycles:\n\t{start + 4:x} helper+0x4 (/app)\n\t9004 main+0x4 (/app)\n\n"
-                                            for start in starts))
+            sample = "app 1 1.0: {} cycles:\n\t{:x} helper+0x4 (/app)\n\t9004 main+0x4 (/app)\n\n"
+            return self.write(name, "".join(sample.format(start, start + 4) for start in starts))
         paths = [recording(f"{index:02}", *[(0x100, 0x200), (0x200,), (0x100,)][index % 3]) for index in range(66)]
         rows = report("flat", *paths)["rows"]
         self.assertEqual([row["self"] for row in rows if row["name"] == "helper"], [44 * 0x200, 44 * 0x100])

@@ -8,7 +8,8 @@ import unittest
 from cli.test_manuals import program_choices
 from support import DATA, TestCase, run
 
-NAMES = ["a|b", "a\\|b", "`quoted`", "a``b", "<img src=x>", "[link](http://x.org)", "www.x.org", "@someone", "*b*_i_", "&amp", ":smile:"]
+NAMES = ["a|b", "a\\|b", "`quoted`", "a``b", "<img src=x>", "[link](http://x.org)", "www.x.org",
+         "@someone", "*b*_i_", "&amp", ":smile:"]
 
 
 def table_of(markdown):
@@ -37,7 +38,8 @@ class Markdown(TestCase):
     def test_a_comparison(self):
         files = self.write("old", "main;parse 4\n"), "--vs", self.write("new", "main;parse 6\n")
         self.assertEqual(table_of(markdown_of("--limit", 1, *files)),
-                         [["Before", "After", "Change", "Ratio", "Name (self cost)", "Place"], ["4", "6", "+2", "1.50x", "`parse`", ""]])
+                         [["Before", "After", "Change", "Ratio", "Name (self cost)", "Place"],
+                          ["4", "6", "+2", "1.50x", "`parse`", ""]])
 
     def test_every_report_is_a_table_with_the_rows_of_its_tsv(self):
         samples = [DATA / name for name in ("ghc-text/ledger.prof", "llvm-text/inline.proftext", "ghc-heap/heap-hc.hp",
@@ -46,7 +48,7 @@ class Markdown(TestCase):
         for name in sorted(program_choices("--report") - {"info"}):
             options = ["--report", name, "--min", "0", *(["--function", "Parse.section"] if "calle" in name else [])]
             results = ((path, run("--format", "tsv", *options, path)) for path in samples)
-            found = next(((path, result) for path, result in results if result.returncode == 0), None)
+            found = next(((path, result) for path, result in results if result.stdout.count(b"\n") > 1), None)
             if found:
                 with self.subTest(name):
                     self.assertEqual(len(table_of(markdown_of(*options, found[0]))), len(found[1].stdout.splitlines()))
@@ -62,7 +64,8 @@ class Markdown(TestCase):
         for arguments in ([path], ["--report", "info", path], ["--fail-above", "1", path, "--vs", path]):
             page = subprocess.run(["cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough"],
                                   input=markdown_of(*arguments), capture_output=True, text=True, check=True).stdout
-            self.assertLessEqual(set(re.findall(r"<(\w+)", page)), {"p", "code", "table", "thead", "tbody", "tr", "th", "td"})
+            self.assertLessEqual(set(re.findall(r"<(\w+)", page)),
+                                 {"p", "code", "table", "thead", "tbody", "tr", "th", "td"})
             if len(arguments) == 1:
                 self.assertEqual([html.unescape(code) for code in re.findall("<code>(.*?)</code>", page)],
                                  [path.name, *(name.replace("\\", "\\x5c") for name in NAMES), "main"])

@@ -28,12 +28,14 @@ class Recipes(TestCase):
         """The exit status, and the summary."""
         manual = (ROOT / "docs" / "runs.md").read_text(encoding="utf-8")
         script = re.search(rf"(?s)### {heading}.*?```sh\n(.*?)```", manual)[1]
-        for name, text in (("ghc", COMPILER), ("cc", COMPILER), ("perf", PERF), ("proftui", f'#!/bin/sh\nexec "{PROFTUI}" "$@"\n')):
+        for name, text in (("ghc", COMPILER), ("cc", COMPILER), ("perf", PERF),
+                           ("proftui", f'#!/bin/sh\nexec "{PROFTUI}" "$@"\n')):
             self.write(f"bin/{name}", text).chmod(0o755)
         self.write("input.txt", "")
 
         environment = {**os.environ, "PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}"}
-        result = subprocess.run(["sh", "-c", script], cwd=self.folder, env=environment, capture_output=True, timeout=60, check=False)
+        result = subprocess.run(["sh", "-c", script], cwd=self.folder, env=environment, capture_output=True,
+                                timeout=60, check=False)
         return result.returncode, (self.folder / "summary.md").read_text(encoding="utf-8")
 
     def test_haskell_on_allocation(self):
@@ -54,8 +56,9 @@ class Recipes(TestCase):
 
     def test_native_code_on_five_runs(self):
         def record(side, *counts):
+            sample = "app 1 1.0: 1000000 cpu-clock:\n\t1010 parse+0x10 (/app)\n\n"
             for index, count in enumerate(counts, 1):
-                self.write(f"{side}/profile{index}", "app 1 1.0: 1000000 cpu-clock:\n\t1010 parse+0x10 (/app)\n\n" * count)
+                self.write(f"{side}/profile{index}", sample * count)
 
         record("old", 100, 103, 98, 101, 99)
         record("new", 102, 99, 104, 100, 101)

@@ -58,13 +58,15 @@ class Sides(RunsTest):
     def test_noise_with_one_run_is_called_a_lower_bound(self):
         files = *self.runs("old", 1), "--vs", *self.runs("new", 4)
         self.assertRegex(run(*files).stdout, rb"(?s)1 run vs 1.*noise is a lower bound")
-        self.assertEqual([report("flat", *files)[key] for key in ("noise_from", "noise_is_lower_bound")], ["sampling", True])
+        self.assertEqual([report("flat", *files)[key] for key in ("noise_from", "noise_is_lower_bound")],
+                         ["sampling", True])
 
     def test_rows_show_their_interval(self):
         text = run(*self.runs("old", 100, 110, 120), "--vs", *self.runs("new", 200, 210, 220)).stdout.decode()
-        # With 4 degrees of freedom, t is 2.776 for the total, and 3.961 for one of three rows.
+        # With 4 degrees of freedom, t is 2.776 for the total, and 3.554 for a row that has
+        # the part (1/3 + 320/520) / 2 of the risk.
         self.assertIn("The total: +100 +-22.7 (1.48x)\n", text)
-        self.assertRegex(text, r"110 +210 +\+100 +\+-32.3 +1.91x +parse\n")
+        self.assertRegex(text, r"110 +210 +\+100 +\+-29.0 +1.91x +parse\n")
 
     def test_one_run_is_judged_by_the_spread_of_the_other_side(self):
         # The prediction interval: 4.303 times the deviation of 10, times the root of 1 + 1/3.
@@ -79,7 +81,8 @@ class Sides(RunsTest):
             centres = [{"id": 1, "label": "MAIN", "module": "MAIN", "src_loc": "<built-in>", "is_caf": False}]
             return self.write(name, json.dumps({
                 "program": "p", "arguments": [], "total_ticks": count, "tick_interval": microseconds, "total_alloc": 8,
-                "cost_centres": centres, "profile": {"id": 1, "entries": 0, "alloc": 8, "ticks": count, "children": []}}))
+                "cost_centres": centres,
+                "profile": {"id": 1, "entries": 0, "alloc": 8, "ticks": count, "children": []}}))
         result = report("flat", ticks("a", 100, 1000), ticks("b", 1100, 100), ticks("c", 120, 1000), "--vs",
                         ticks("d", 200, 1000), ticks("e", 210, 1000), ticks("f", 220, 1000))
         self.assertEqual((result["base_total"], result["total"]), (110e6, 210e6))
@@ -102,8 +105,8 @@ class SamplesAndLines(RunsTest):
                          [(2333.333, 500), (1000, 1500)])
 
     def test_the_lines_of_a_call_graph_are_means(self):
-        paths = [self.write(f"run{cost}", f"events: Ir\nfl=m.c\nfn=main\n1 1\ncfn=f\ncalls=1 9\n2 {cost}\nfn=f\n9 {cost}\n")
-                 for cost in (10, 20, 31, 50)]
+        graph = "events: Ir\nfl=m.c\nfn=main\n1 1\ncfn=f\ncalls=1 9\n2 {0}\nfn=f\n9 {0}\n"
+        paths = [self.write(f"run{cost}", graph.format(cost)) for cost in (10, 20, 31, 50)]
         rows = {row["location"]: row for row in report("lines", *paths[:3], "--vs", paths[3])["rows"]}
         self.assertEqual([(rows[line]["base_total"], rows[line]["total"]) for line in ("m.c:1", "m.c:2", "m.c:9")],
                          [(1, 1), (20.333, 50), (20.333, 50)])
@@ -114,6 +117,25 @@ class SamplesAndLines(RunsTest):
             self.assertEqual((result["base_total"], result["total"]), (1000, 1500))
             # The baseline's runs agree, and so scatter by half a sample. That leaves 1.68 degrees of freedom.
             self.assertAlmostEqual(result["margin"], 2988.5, delta=0.1)
+
+    def test_a_time_is_chosen_on_the_clock_of_each_run(self):
+        result = report("lines", "--time", "1s..3s", *self.files())
+        self.assertEqual({row["location"]: (row["base_self"], row["self"]) for row in result["rows"]},
+                         {"work.c:7": (1000, 0), "work.c:8": (666.667, 1000), "main.c:5": (0, 0)})
+        self.assertEqual(report("flat", "--time", "1s..3s", "--thread", "app 1", *self.files()[:3])["total"], 3000)
+
+    def test_a_run_may_have_nothing_in_the_chosen_time(self):
+        pause = self.write("pause", "".join(PERF_SAMPLE.format(thread=1, time=time, line=7) for time in (1, 9)))
+        result = report("lines", "--time", "1s..2s", "--thread", "app 2", *self.files(), pause)
+        self.assertEqual([(row["base_self"], row["self"]) for row in result["rows"] if row["location"] == "work.c:8"],
+                         [(333.333, 666.667)])
+
+    def test_two_parts_of_the_same_runs(self):
+        result = report("flat", "--base-time", "..1s", "--time", "1s..", *self.files()[:3])
+        self.assertEqual([result[key] for key in ("base_runs", "runs", "base_total", "total")], [3, 3, 1000, 2333.333])
+
+    def test_every_run_must_have_the_span(self):
+        self.assert_refused("--during 'load', in file 1: ", "--during", "load", *self.files())
 
     def test_a_split_applies_to_each_run(self):
         row = report("tree", "--split", "thread", *self.files()).row("app 1")
@@ -144,12 +166,14 @@ class Scale(RunsTest):
 
 class Exports(RunsTest):
     def test_the_flame_graph_marks_only_what_is_more_than_noise(self):
-        old = [self.write(f"old{index}", f"main;real {100 + index}\nmain;scattered {cost}\n") for index, cost in enumerate((50, 150, 100))]
-        new = [self.write(f"new{index}", f"main;real {200 + index}\nmain;scattered {cost}\n") for index, cost in enumerate((90, 170, 130))]
+        old = [self.write(f"old{index}", f"main;real {100 + index}\nmain;scattered {cost}\n")
+               for index, cost in enumerate((50, 150, 100))]
+        new = [self.write(f"new{index}", f"main;real {200 + index}\nmain;scattered {cost}\n")
+               for index, cost in enumerate((90, 170, 130))]
         svg = ElementTree.fromstring(run(*old, "--vs", *new, "--export", "-", "--to", "svg").stdout)
         tips = {tip.text.split("\n")[0]: tip.text for tip in svg.findall(".//{*}title")}
 
-        self.assertRegex(tips["real"], r"total 101 -> 201 \(\+100 \+-3.23, 1.99x\)")
+        self.assertRegex(tips["real"], r"total 101 -> 201 \(\+100 \+-3.31, 1.99x\)")
         self.assertIn("within noise", tips["scattered"])
         self.assertIn("means of 3 runs vs 3", "".join(svg.itertext()))
 
@@ -200,7 +224,8 @@ class Gate(RunsTest):
 
         for message, *arguments in (
                 ("--strict", ledger, "--vs", cut), ("--strict", ledger, cut, "--vs", ledger),
-                ("empty", *old, "--vs", self.write("empty", "")), ("No such file", *old, "--vs", self.folder / "new*.x"),
+                ("empty", *old, "--vs", self.write("empty", "")),
+                ("No such file", *old, "--vs", self.folder / "new*.x"),
                 ("nothing matches", "--drop", "nowhere", *old, "--vs", *new),
                 ("no such row", "--subtree", "nowhere", *old, "--vs", *new),
                 ("only the baseline has a match", "--focus", "parse", *old, "--vs", other),

@@ -38,7 +38,6 @@ class Selections(TestCase):
         self.assert_refused("does not say when.*perf record", "--time", "..1s", folded)
         self.assert_refused("no threads or labels.*perf record", "--label", "a=b", folded)
         self.assert_refused("no spans.*traceMarkerIO", "--during", "load", self.path)
-        self.assert_refused("no one clock", "--time", "..1s", self.path, self.path)
 
     def test_all_labels_must_hold(self):
         self.assertEqual(self.total("--label", "thread=o", "--label", "thread=k"), 90)

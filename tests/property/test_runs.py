@@ -20,6 +20,13 @@ def rows_by_path(result, key):
     return rows
 
 
+def part_of_risk(figures, family, index):
+    """For a row with these figures in the runs of each side. `family` has {path: (self, total)} in the same way."""
+    count = max(len({path for side in family for costs in side for path, cost in costs.items() if cost[1]}), 1)
+    sizes = sum(mean(sum(cost[index] for cost in costs.values()) for costs in side) for side in family)
+    return (1 / count + sum(map(mean, figures)) / sizes) / 2 if sizes else 1 / count
+
+
 def rerun(rng, stacks):
     """Most of the same stacks, with other costs."""
     return [stack._replace(ticks=rng.randint(0, 40), alloc=rng.randint(0, 999), entries=rng.randint(0, 9))
@@ -27,15 +34,15 @@ def rerun(rng, stacks):
 
 
 class Spread(TestCase):
-    def assert_level(self, margin, before, after, tested, least_variance=0):
+    def assert_level(self, margin, before, after, part_of_risk, least_variance=0):
         level = welch.level_of(margin, before, after, least_variance)
         if level is None:
             self.assertEqual(margin, 0)
         else:
-            self.assertAlmostEqual(level * tested / 0.05, 1, delta=0.01, msg=(margin, before, after, tested))
+            self.assertAlmostEqual(level / part_of_risk / 0.05, 1, delta=0.01, msg=(margin, before, after))
 
-    def assert_rows(self, rng, rows, before, after, field, tested, least_variance=0):
-        """`before` and `after` have {path: (self, total)} for each run. `tested` gives a row's number of tests."""
+    def assert_rows(self, rng, rows, before, after, field, family_of, least_variance=0):
+        """`before` and `after` have {path: (self, total)} for each run. `family_of` gives those of a row's family."""
         self.assertLessEqual({path for costs in before + after for path in costs}, set(rows))
         for path, row in rows.items():
             for prefix, runs in (("base_", before), ("", after)):
@@ -47,7 +54,7 @@ class Spread(TestCase):
         for path in rng.sample(sorted(rows), min(len(rows), 6)):
             row = rows[path]
             sides = [[costs.get(path, NOTHING)[index] for costs in runs] for runs in (before, after)]
-            self.assert_level(row["margin"], *sides, tested(path), least_variance)
+            self.assert_level(row["margin"], *sides, part_of_risk(sides, family_of(path), index), least_variance)
             self.assertEqual(row["noise"], 0 < abs(row[field] - row["base_" + field]) <= row["margin"])
 
     def sides_of_stacks(self, seed):
@@ -66,7 +73,7 @@ class Spread(TestCase):
             rng, arguments, before, after = self.sides_of_stacks(seed)
             metric = rng.choice(["time", "alloc"])
             least_variance = 0.25 if metric == "time" else 0
-            nodes = {path for stacks in before + after for path in naive.tree(stacks, metric)}
+            nodes = [[naive.tree(stacks, metric) for stacks in side] for side in (before, after)]
 
             views = [(view, [], costs) for view, costs in VIEWS.items()]
             for name in sorted({frame for stack in after[0] for frame in stack.frames})[:1]:
@@ -79,13 +86,14 @@ class Spread(TestCase):
                     result = report(view, "--metric", metric, *function, *arguments)
                     self.assertEqual((result["base_runs"], result["runs"]), (len(before), len(after)))
                     sides = [[costs_of(stacks, metric) for stacks in side] for side in (before, after)]
-                    top_rows = {path for costs in sides[0] + sides[1] for path in costs if " > " not in path}
+                    top_rows = [[{path: cost for path, cost in costs.items() if " > " not in path} for costs in side]
+                                for side in sides]
 
-                    def tested(path, view=view, top_rows=top_rows, nodes=nodes):
-                        return max(len(nodes if view == "tree" or " > " in path else top_rows), 1)
+                    def family_of(path, view=view, top_rows=top_rows, nodes=nodes):
+                        return nodes if view == "tree" or " > " in path else top_rows
 
                     self.assert_rows(rng, rows_by_path(result, naive.frame_of), *sides,
-                                     "self" if view == "flat" else "total", tested, least_variance)
+                                     "self" if view == "flat" else "total", family_of, least_variance)
                     totals = [[naive.total(stacks, metric) for stacks in side] for side in (before, after)]
                     self.assert_level(result["margin"], *totals, 1, least_variance)
 
@@ -103,13 +111,15 @@ class Spread(TestCase):
                     runs = [whole(view, *options, path).costs() for path in paths]
                     result = whole(view, *options, *paths[:3], "--vs", *paths[3:])
                     rows = rows_by_path(result, lambda row: row["name"])
-                    tested = sum(bool(row["total"] or row["base_total"]) for row in rows.values())
 
                     # What a filter leaves of a graph is an estimate, which is made from the sum.
-                    field = "self" if view == "flat" else "total"
+                    index = 0 if view == "flat" else 1
+                    means = [[{path: (row[side + "self"], row[side + "total"]) for path, row in rows.items()}]
+                             for side in ("base_", "")]
                     for path, row in rows.items():
-                        costs = [costs.get(path, NOTHING)[field == "total"] for costs in runs]
-                        self.assert_level(row["margin"], costs[:3], costs[3:], max(tested, 1))
+                        costs = [costs.get(path, NOTHING)[index] for costs in runs]
+                        part = part_of_risk([[side[0][path][index]] for side in means], means, index)
+                        self.assert_level(row["margin"], costs[:3], costs[3:], part)
                         if result["exact"] and view == "flat":
                             self.assertAlmostEqual(row["base_self"], mean(costs[:3]), delta=ROUNDING)
 
@@ -121,7 +131,7 @@ class Spread(TestCase):
         paths = [self.write(f"run{index}", graph(*pair)) for index, pair in enumerate(costs)]
         rows = rows_by_path(whole("tree", *paths[:3], "--vs", *paths[3:]), lambda row: row["name"])
 
-        self.assert_level(rows["main > a"]["margin"], [100, 110, 120], [300, 305], 3 + 2)
+        self.assert_level(rows["main > a"]["margin"], [100, 110, 120], [300, 305], (1 / 5 + 412.5 / 1025) / 2)
         self.assertEqual(rows["main > b"]["margin"], 0)
 
     def test_shapes_leave_out_the_length_of_each_run(self):
@@ -139,7 +149,9 @@ class Spread(TestCase):
             self.assertAlmostEqual(result.row("a")[key], share * target, delta=ROUNDING)
             residuals.append([(costs["a"] - share * all_) * target * len(side) / sum(wholes)
                               for costs, all_ in zip(side, wholes)])
-        self.assert_level(result.row("a")["margin"], *residuals, 3)
+        size = result.row("a")["base_self"] + result.row("a")["self"]
+        part = (1 / 3 + size / (result["base_total"] + result["total"])) / 2
+        self.assert_level(result.row("a")["margin"], *residuals, part)
 
 
 class Power(TestCase):

@@ -69,15 +69,27 @@ static bool has_samples(const struct part *part)
     return part->profile->recorded && part->profile->recorded->samples.count;
 }
 
-/* Unless every part has samples, they would not add up to the sum. */
+/* As is a run that has nothing in the chosen time. */
+static bool is_empty(const struct profile *profile)
+{
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+        if (profile_magnitude(profile, metric) != 0)
+            return false;
+    return true;
+}
+
+/* Unless every part with a cost has samples, they would not add up to the sum. */
 static void sum_samples(const struct combination *combination, struct builder *builder)
 {
     for (size_t i = 0; i < combination->count; i++)
-        if (!has_samples(&combination->parts[i]))
+        if (!has_samples(&combination->parts[i]) && !is_empty(combination->parts[i].profile))
             return;
 
     for (size_t i = 0; i < combination->count; i++) {
         const struct part *part = &combination->parts[i];
+        if (!has_samples(part))
+            continue;
+
         struct sample_copier copier;
         copier_start(&copier, part->profile->recorded, builder);
         copier_add_samples(&copier, part->moved_to, &part->to, part->profile->metrics.count);

@@ -14,7 +14,7 @@ static size_t places_of(const struct compared_side *side)
     return side->runs ? side->runs->count : 0;
 }
 
-size_t noise_run_count(const struct profile *comparison)
+static size_t count_places(const struct profile *comparison)
 {
     const struct sides *sides = comparison->sides;
     return sides ? places_of(&sides->after) + places_of(&sides->before) : 0;
@@ -24,6 +24,14 @@ size_t noise_run_count(const struct profile *comparison)
 static double sampling_variance(const struct metric *metric, int64_t value)
 {
     return (double)magnitude_of(value) * (double)metric->per_sample;
+}
+
+double noise_of_sampling(const struct profile *comparison, metric_id metric, struct change change)
+{
+    const struct metric *after = &comparison->metrics.at[metric];
+    const struct metric *before = &comparison->metrics.at[profile_baseline(comparison, metric)];
+    return 2 *
+           sqrt(sampling_variance(after, change.after) + sampling_variance(before, change.before));
 }
 
 /* One figure of one side. */
@@ -86,14 +94,14 @@ static struct figure figure_of(const struct profile *comparison, const struct co
                            .weight = ratio_of(weight.numerator, weight.denominator)};
 }
 
-double noise_margin(const struct profile *comparison, metric_id metric, struct change change,
-                    double *costs, size_t tested)
+/* `costs` has the figure for each run, as twins_add_costs() lays them out, and is used up. */
+static double margin_of(const struct profile *comparison, metric_id metric, struct change change,
+                        double *costs, double alpha)
 {
     const struct sides *sides = comparison->sides;
     const metric_id baseline = profile_baseline(comparison, metric);
     if (!sides_have_spread(sides))
-        return 2 * sqrt(sampling_variance(&comparison->metrics.at[metric], change.after) +
-                        sampling_variance(&comparison->metrics.at[baseline], change.before));
+        return noise_of_sampling(comparison, metric, change);
 
     struct figure after = figure_of(comparison, &sides->after, metric, change.after);
     struct figure before = figure_of(comparison, &sides->before, baseline, change.before);
@@ -104,7 +112,6 @@ double noise_margin(const struct profile *comparison, metric_id metric, struct c
     if (sides->is_scaled && sides->before.runs)
         remove_lengths(&before, metric);
 
-    const double alpha = SIGNIFICANCE / (double)tested;
     if (!sides->before.runs)
         return margin_against_one(&after, &before, alpha);
     if (!sides->after.runs)
@@ -128,15 +135,25 @@ struct change noise_test_total(const struct profile *comparison, metric_id metri
     change.on_both_sides = true;
 
     const struct sides *sides = comparison->sides;
-    double *totals = memory_zeroed(noise_run_count(comparison), sizeof *totals);
+    double *totals = memory_zeroed(count_places(comparison), sizeof *totals);
     if (sides) {
         list_totals(&sides->after, metric, totals);
         list_totals(&sides->before, metric, totals + places_of(&sides->after));
     }
 
-    change.margin = noise_margin(comparison, metric, change, totals, 1);
+    change.margin = margin_of(comparison, metric, change, totals, SIGNIFICANCE);
     free(totals);
     return change;
+}
+
+/* The rows share the risk of a false alarm: half of it equally, and half by their size. Equal parts
+ * alone would let a thousand rows of one sample hide a change in the row that has half the cost. */
+static double part_of_risk(struct family family, enum field field, struct change change)
+{
+    const double equal_part = 1 / (double)family.count;
+    const double sizes = field == FIELD_SELF ? family.selves : family.totals;
+    const double size = (double)magnitude_of(change.before) + (double)magnitude_of(change.after);
+    return sizes > 0 ? (equal_part + fmin(size / sizes, 1)) / 2 : equal_part;
 }
 
 double noise_margin_of_rows(struct rows *rows, const row_id *list, size_t count, metric_id metric,
@@ -146,14 +163,15 @@ double noise_margin_of_rows(struct rows *rows, const row_id *list, size_t count,
     if (!comparison->compared || count == 0)
         return 0;
     if (!sides_have_spread(comparison->sides))
-        return noise_margin(comparison, metric, change, NULL, 1);
+        return noise_of_sampling(comparison, metric, change);
 
-    double *costs = memory_zeroed(noise_run_count(comparison), sizeof *costs);
+    double *costs = memory_zeroed(count_places(comparison), sizeof *costs);
     for (size_t i = 0; i < count; i++)
         twins_add_costs(rows, list[i], metric, field == FIELD_SELF, costs);
 
-    const size_t tested = twins_rows_tested(rows, list[0], metric);
-    const double margin = noise_margin(comparison, metric, change, costs, tested);
+    const double alpha =
+        SIGNIFICANCE * part_of_risk(twins_family(rows, list[0], metric), field, change);
+    const double margin = margin_of(comparison, metric, change, costs, alpha);
     free(costs);
     return margin;
 }

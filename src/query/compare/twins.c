@@ -34,8 +34,8 @@ struct twins {
     struct entry root;
     VEC(struct entry) entries; /* by row */
 
-    /* By metric; 0 until they are counted. */
-    size_t top_rows[METRIC_LIMIT], all_rows[METRIC_LIMIT];
+    /* By metric; zeroed until they are counted. */
+    struct family top_rows[METRIC_LIMIT], all_rows[METRIC_LIMIT];
 
     id_vec child_of; /* by function, plus one, while a row is being opened; otherwise 0 */
     id_vec children, run_children, unknown;
@@ -156,44 +156,76 @@ void twins_add_costs(struct rows *rows, row_id row, metric_id metric, bool self_
     }
 }
 
-static size_t count_top_rows(struct rows *rows, metric_id metric)
+static void add_sizes(struct family *family, int64_t self, int64_t total)
 {
+    family->selves += (double)magnitude_of(self);
+    family->totals += (double)magnitude_of(total);
+}
+
+static struct family family_of_top_rows(struct rows *rows, metric_id metric)
+{
+    struct family family = {0};
     id_vec top = {0};
     rows_children(rows, ROW_ROOT, &top);
-    size_t count = 0;
-    for (size_t i = 0; i < top.count; i++)
-        count += rows_weight(rows, top.at[i], metric) > 0;
+    for (size_t i = 0; i < top.count; i++) {
+        const struct cost after = rows_cost(rows, top.at[i], metric);
+        const struct cost before =
+            rows_cost(rows, top.at[i], profile_baseline(rows->profile, metric));
+        family.count += after.weight || before.weight;
+        add_sizes(&family, after.self, after.total);
+        add_sizes(&family, before.self, before.total);
+    }
     vec_free(&top);
-    return count;
+    return family;
+}
+
+static void add_column_sizes(struct family *family, const struct profile *profile, metric_id column)
+{
+    const struct graph *graph = profile->graph;
+    for (vertex_id vertex = 0; graph && vertex < graph->vertex_count; vertex++)
+        add_sizes(family, graph->self[column][vertex], graph->total[column][vertex]);
+
+    const struct tree *tree = &profile->tree;
+    const bool is_count = profile->metrics.at[column].kind == METRIC_COUNT;
+    for (node_id node = tree->first; node < tree->limit; node++) {
+        const int64_t self = tree_self(tree, column, node);
+        add_sizes(family, self, is_count ? self : tree_total(tree, column, node));
+    }
 }
 
 /* The inverted tree and the trees of a graph are too large to count. Their figures are sums of the
- * call tree's, or shares of those of the functions and calls. */
-static size_t count_all_rows(const struct profile *profile, metric_id metric)
+ * call tree's, or shares of those of the functions and calls, and these stand in for them. */
+static struct family family_of_all_rows(const struct profile *profile, metric_id metric)
 {
+    const metric_id baseline = profile_baseline(profile, metric);
+    struct family family = {0};
+    add_column_sizes(&family, profile, metric);
+    add_column_sizes(&family, profile, baseline);
+
     if (profile->graph)
-        return (size_t)profile->graph->vertex_count + profile->graph->arc_count;
+        family.count = (size_t)profile->graph->vertex_count + profile->graph->arc_count;
 
     const struct tree *tree = &profile->tree;
-    const metric_id baseline = profile_baseline(profile, metric);
-    size_t count = 0;
     for (node_id node = tree->first; node < tree->limit; node++)
-        count += tree_magnitude(tree, metric, node, tree->end[node]) ||
-                 tree_magnitude(tree, baseline, node, tree->end[node]);
-    return count;
+        family.count += tree_magnitude(tree, metric, node, tree->end[node]) ||
+                        tree_magnitude(tree, baseline, node, tree->end[node]);
+    return family;
 }
 
-size_t twins_rows_tested(struct rows *rows, row_id row, metric_id metric)
+struct family twins_family(struct rows *rows, row_id row, metric_id metric)
 {
     struct twins *twins = twins_of(rows);
     const bool is_of_functions = rows->view != VIEW_TREE && rows_parent(rows, row) == ROW_ROOT;
-    size_t *count = is_of_functions ? &twins->top_rows[metric] : &twins->all_rows[metric];
-    if (*count == 0) {
-        *count =
-            is_of_functions ? count_top_rows(rows, metric) : count_all_rows(rows->profile, metric);
-        *count = MAX(*count, 1);
-    }
-    return *count;
+    struct family *family = is_of_functions ? &twins->top_rows[metric] : &twins->all_rows[metric];
+    if (family->count > 0)
+        return *family;
+
+    if (is_of_functions)
+        *family = family_of_top_rows(rows, metric);
+    else
+        *family = family_of_all_rows(rows->profile, metric);
+    family->count = MAX(family->count, 1);
+    return *family;
 }
 
 void twins_forget(struct rows *rows, row_id row)

@@ -19,8 +19,14 @@
 void twins_add_costs(struct rows *rows, row_id row, metric_id metric, bool self_only,
                      double *costs);
 
-/* The number of rows that a row is tested along with, itself included. */
-size_t twins_rows_tested(struct rows *rows, row_id row, metric_id metric);
+/* The rows that are tested together. */
+struct family {
+    size_t count;          /* of those that have a cost */
+    double selves, totals; /* the sizes of their figures on both sides, added up */
+};
+
+/* The family of a row: the top rows if they are one for each function, and otherwise all. */
+struct family twins_family(struct rows *rows, row_id row, metric_id metric);
 
 /* For rows.c: before the children of `row` are forgotten, and when the rows are closed. */
 void twins_forget(struct rows *rows, row_id row);

@@ -95,8 +95,6 @@ static bool check_times(const struct document *document, struct error *error)
 {
     if (!time_range_is_empty(document_extent(document)))
         return true;
-    if (document_fact(document, "files"))
-        return fail(error, "a sum of several runs has no one clock; open one of the files");
     return fail(error, NO_TIMES_MESSAGE);
 }
 

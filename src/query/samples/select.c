@@ -82,7 +82,7 @@ struct profile *samples_select(struct profile *loaded, const struct selection *s
 
 struct splitting {
     const struct profile *loaded;
-    struct text key;
+    struct text key; /* its bytes are NULL for a copy, which has no new top rows */
     struct builder builder;
     struct sample_copier copier;
     function_id *top_of; /* by label set; NO_ID until it is needed */
@@ -93,7 +93,7 @@ struct splitting {
 /* The key as its module keeps a thread called main apart from the function. */
 static function_id top_function(struct splitting *splitting, label_set set)
 {
-    if (splitting->top_of[set] != NO_ID)
+    if (!splitting->key.at || splitting->top_of[set] != NO_ID)
         return splitting->top_of[set];
 
     const struct text key = splitting->key;
@@ -113,7 +113,7 @@ static node_id node_under(struct splitting *splitting, function_id top, node_id 
     for (node_id node = loaded_node; node != TREE_ROOT; node = tree->parent[node])
         vec_push(functions, tree->function[node]);
 
-    node_id node = builder_child(&splitting->builder, TREE_ROOT, top);
+    node_id node = top == NO_ID ? TREE_ROOT : builder_child(&splitting->builder, TREE_ROOT, top);
     while (functions->count)
         node = builder_child(&splitting->builder, node, functions->at[--functions->count]);
     return node;
@@ -126,7 +126,7 @@ static stack_id split_stack(struct splitting *splitting, const struct sample_cur
     stack_id stack = map_get(&splitting->stacks, key);
     if (stack == NO_ID) {
         const node_id node = node_under(splitting, top, cursor->loaded_node);
-        stack = copier_stack(&splitting->copier, cursor->stack, node, 1);
+        stack = copier_stack(&splitting->copier, cursor->stack, node, top != NO_ID);
         map_set(&splitting->stacks, key, stack);
     }
     return stack;
@@ -170,4 +170,10 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
     map_free(&splitting.stacks);
     vec_free(&splitting.functions);
     return builder_finish(&splitting.builder, error);
+}
+
+struct profile *samples_copy(const struct profile *loaded, const struct selection *selection,
+                             struct error *error)
+{
+    return samples_split(loaded, selection, (struct text){0}, error);
 }

@@ -13,4 +13,8 @@ struct profile *samples_select(struct profile *loaded, const struct selection *s
 struct profile *samples_split(const struct profile *loaded, const struct selection *selection,
                               struct text key, struct error *error);
 
+/* The chosen samples as if they were all that had been loaded, so that they can join a sum. */
+struct profile *samples_copy(const struct profile *loaded, const struct selection *selection,
+                             struct error *error);
+
 #endif

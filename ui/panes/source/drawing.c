@@ -57,7 +57,7 @@ static void draw_change(struct pen *pen, const struct ui_state *ui, struct margi
     const struct profile *shown = ui->analysis.shown;
     struct change change = change_of(cost.before.total, cost.now.total);
     if (!sides_have_spread(shown->sides))
-        change.margin = noise_margin(shown, ui->metric, change, NULL, 1);
+        change.margin = noise_of_sampling(shown, ui->metric, change);
     pen_change(pen, state_metric(ui), change);
 }
 
