@@ -162,6 +162,7 @@ libproftui_a_SOURCES = \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
 	src/base/buffer.c src/base/buffer.h \
+	src/base/clock.h \
 	src/base/error.c src/base/error.h \
 	src/base/escape.c src/base/escape.h \
 	src/base/fatal.c src/base/fatal.h \
@@ -185,6 +186,7 @@ libproftui_a_SOURCES = \
 	src/document/llvm/bodies.c src/document/llvm/bodies.h \
 	src/document/llvm/describe.c \
 	src/document/llvm/records.c src/document/llvm/records.h \
+	src/document/pack.c src/document/pack.h \
 	src/document/runtime/runtime.c src/document/runtime/runtime.h \
 	src/document/runtime/thread_log.c src/document/runtime/thread_log.h \
 	src/model/builder.c src/model/builder.h \
@@ -291,6 +293,8 @@ libproftui_a_SOURCES = \
 	src/session/analysis.c src/session/analysis.h \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
+	src/session/follow/follower.c src/session/follow/follower.h \
+	src/session/follow/tail.c src/session/follow/tail.h \
 	src/session/function_choice.c src/session/function_choice.h \
 	src/session/listing.c src/session/listing.h \
 	src/session/loading.c src/session/loading.h \
@@ -354,8 +358,10 @@ proftui_SOURCES = \
 	ui/commands/help_commands.c \
 	ui/commands/live_options.c ui/commands/live_options.h \
 	ui/commands/named_commands.c \
+	ui/commands/reload_commands.c \
 	ui/commands/search_commands.c \
 	ui/commands/view_commands.c \
+	ui/following.c ui/following.h \
 	ui/heading.c ui/heading.h \
 	ui/outline/bookmark.c ui/outline/bookmark.h \
 	ui/outline/first_screen.c ui/outline/first_screen.h \
@@ -424,6 +430,7 @@ unit_tests_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/model_test.c \
 	tests/unit/outline_test.c \
+	tests/unit/pack_test.c \
 	tests/unit/statistics_test.c \
 	tests/unit/suites.h \
 	tests/unit/symbols_test.c \

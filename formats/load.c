@@ -147,38 +147,44 @@ static bool read_document(struct load *load)
     return true;
 }
 
-bool load_descriptor(struct load *load, int descriptor)
+bool load_input(struct load *load)
 {
-    struct input_status status = {0};
+    struct input_status *status = load->input->status;
     struct error *const error = load->error;
     struct error cause = {0};
-    load->input = input_open(descriptor, &status);
     load->error = &cause;
     read_document(load);
     load->error = error;
     const struct warnings *warnings = &load->document->warnings;
-    if (status.cut_off)
-        load_warn_at(load, AT_BYTE(status.read), "the %s data is cut off here", status.cut_off);
-    if (status.trailing)
+    if (status->cut_off && !status->is_growing)
+        load_warn_at(load, AT_BYTE(status->read), "the %s data is cut off here", status->cut_off);
+    if (status->trailing)
         load_warn_at(load, WHOLE_FILE, "ignored other bytes after the end of the %s data",
-                     status.trailing);
+                     status->trailing);
 
     /* Trouble with the bytes explains whatever the reader made of them. */
-    if (status.failure.message)
-        name_the_file(load, &status.failure);
-    else if (cause.message && status.cut_off)
+    if (status->failure.message)
+        name_the_file(load, &status->failure);
+    else if (cause.message && status->cut_off)
         load_fail_at(load, WHOLE_FILE, "the %s data is cut off, and what is left cannot be read",
-                     status.cut_off);
+                     status->cut_off);
     else if (cause.message)
         name_the_file(load, &cause);
     else if (load->options->strict && warnings->count)
         fail(error, "%s (fatal because of --strict)", warnings->listed.at[0]);
     error_clear(&cause);
-    error_clear(&status.failure);
+    error_clear(&status->failure);
     input_close(load->input);
     if (error->message)
         document_free(load->document);
     return !error->message;
+}
+
+bool load_descriptor(struct load *load, int descriptor)
+{
+    struct input_status status = {0};
+    load->input = input_open(descriptor, &status);
+    return load_input(load);
 }
 
 /* `perf record` writes a folder with --threads or --kcore. NULL for anything else; to be freed. */

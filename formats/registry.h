@@ -17,5 +17,7 @@ bool load_file(const char *path, const struct load_options *options, struct func
                struct document *document, struct error *error);
 /* The same from a descriptor, given a load with everything but its `input`. */
 bool load_descriptor(struct load *load, int descriptor);
+/* The same from the load's own `input`, which it closes. */
+bool load_input(struct load *load);
 
 #endif

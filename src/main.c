@@ -64,7 +64,8 @@ static enum exit_status check_warnings(const struct settings *settings,
 }
 
 static enum exit_status run_browser(const struct settings *settings, struct session *session,
-                                    struct plan *plan, struct error *error)
+                                    struct plan *plan, const struct following *following,
+                                    struct error *error)
 {
     const struct profile *shown = plan->analysis.shown;
     struct order orders[VIEW_FLAT + 1] = {0};
@@ -82,7 +83,8 @@ static enum exit_status run_browser(const struct settings *settings, struct sess
                                             .cutoff = settings->cutoff,
                                             .function = settings->function,
                                             .source_folder = settings->source,
-                                            .warnings = &plan->warnings});
+                                            .warnings = &plan->warnings,
+                                            .following = *following});
     return EXIT_DONE;
 }
 
@@ -91,6 +93,18 @@ static enum exit_status run_session(const struct settings *settings, struct sess
 {
     const bool on_screen =
         !settings->wants_report && !settings->export_path && terminal_is_usable();
+    if (settings->follow && !on_screen) {
+        fail(error, "--follow needs the screen, so it takes a terminal and no report or export");
+        return EXIT_USAGE;
+    }
+
+    struct following following = {0};
+    if (settings->follow &&
+        !(session_follow(session, error) && following_await_first(session, &following, error))) {
+        terminal_stop();
+        return EXIT_FAILED;
+    }
+
     char *label = string_printf("Loading %s", session_title(session));
     struct plan plan = {0};
     if (on_screen)
@@ -102,7 +116,7 @@ static enum exit_status run_session(const struct settings *settings, struct sess
     if (status == EXIT_DONE)
         status = check_warnings(settings, session, &plan, on_screen, error);
     if (status == EXIT_DONE)
-        status = on_screen ? run_browser(settings, session, &plan, error)
+        status = on_screen ? run_browser(settings, session, &plan, &following, error)
                            : batch_run(settings, session, &plan, error);
     if ((status == EXIT_DONE || status == EXIT_REGRESSION) && settings->export_path)
         remark_on_export(settings, session, &plan.analysis);

@@ -7,7 +7,7 @@ from support import ROOT
 
 # From the bottom up. A file includes only its own layer's folder or file, and those of lower layers.
 LAYERS = [("terminal", "outline"), ("widgets",), ("state",), ("tabs", "panes"), ("browser", "heading"),
-          ("commands", "screen"), ("actions",), ("ui",)]
+          ("commands", "screen"), ("following",), ("actions",), ("ui",)]
 HEIGHT = {part: height for height, parts in enumerate(LAYERS) for part in parts}
 
 

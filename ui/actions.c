@@ -1,6 +1,7 @@
 #include "ui/actions.h"
 
 #include "ui/commands/commands.h"
+#include "ui/following.h"
 #include "ui/panes/panes.h"
 #include "ui/state/traits.h"
 
@@ -79,6 +80,7 @@ static const struct binding bindings[] = {
     {NULL, "export", "X", {'X'}, "export all that the zoom and filters leave", .handler = start_export, EVERYTHING, .applies = has_costs},
     {NULL, "copy", "y", {'y'}, "copy the stack to the clipboard (OSC 52)", .handler = copy_stack, .applies = has_costs},
     {NULL, "reload", "R", {'R'}, "reload, keeping the place and the filters", .handler = reload},
+    {NULL, "follow", "F", {'F'}, "follow the file as it grows or is replaced, or pause", .handler = toggle_following},
     {NULL, "compare", "D", {'D'}, "compare with the previous load or --diff's baseline, or stop", .handler = toggle_comparison},
     {NULL, "scale", "S", {'S'}, "scale the baseline to the new total, or stop", .handler = toggle_scale},
 

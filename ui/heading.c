@@ -97,11 +97,22 @@ static void draw_warning_count(size_t count, struct pen *pen)
     free(text);
 }
 
+static void draw_following(const struct following *following, struct pen *pen)
+{
+    static const char *const words[] = {[FOLLOW_OFF] = "",
+                                        [FOLLOW_ON] = " following ",
+                                        [FOLLOW_PAUSED] = " paused (F) ",
+                                        [FOLLOW_ENDED] = " ended "};
+    struct pen end = pen_take_end(pen, (int)strlen(words[following->state]));
+    pen_string(&end, STYLE_NOTICE, words[following->state]);
+}
+
 void heading_draw_title(const struct ui_state *ui, struct pen pen)
 {
     const struct session *session = ui->session;
     if (ui->warnings.count)
         draw_warning_count(ui->warnings.count, &pen);
+    draw_following(&ui->following, &pen);
 
     const struct text name = text_of(session_title(session));
     pen_take(&pen, 1);

@@ -2,6 +2,7 @@
 #include "ui/ui.h"
 
 #include "ui/actions.h"
+#include "ui/following.h"
 #include "ui/screen.h"
 #include "ui/state/history.h"
 #include "ui/tabs/columns.h"
@@ -14,6 +15,7 @@ static void start(struct ui_state *ui, struct session *session, const struct ope
     *ui = (struct ui_state){.session = session,
                             .source_folder = opening->source_folder,
                             .min = opening->min < 0 ? USUAL_MIN : opening->min,
+                            .following = opening->following,
                             .all_frames = opening->all_frames,
                             .cutoff = opening->cutoff};
     state_adopt(ui, opening->analysis);
@@ -85,6 +87,9 @@ void browse(struct session *session, const struct opening_state *opening)
     browser_draw(&browser);
 
     for (;;) {
+        while (following_update(&browser))
+            browser_draw(&browser);
+
         handle(&browser, key_wait());
         if (browser.quitting)
             break;

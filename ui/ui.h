@@ -4,6 +4,7 @@
 
 #include "query/rows/order.h"
 #include "session/analysis.h"
+#include "ui/following.h"
 #include "ui/terminal/busy.h"
 #include "ui/terminal/terminal.h"
 
@@ -19,6 +20,7 @@ struct opening_state {
     const char *columns;             /* as --columns gives them, or NULL */
     const char *source_folder;       /* may be NULL */
     const struct warnings *warnings; /* about the filters */
+    struct following following;      /* zeroed, or from following_await_first() */
 };
 
 /* Runs until the user quits. */

@@ -172,8 +172,8 @@ const char *input_find_line_end(struct input *input)
         searched += fresh.length;
     } while (input_more(input));
 
-    /* After a failure, what is left is not a whole line. */
-    if (input->status->failure.message)
+    /* After a failure, or while the file is being written, what is left is not a whole line. */
+    if (input->status->failure.message || input->status->is_growing)
         input->at = input->end;
     return input->end;
 }

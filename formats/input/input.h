@@ -17,6 +17,7 @@ struct input_status {
     struct error failure;
     const char *cut_off;  /* the layer that ended too early, such as "gzip" */
     const char *trailing; /* the layer after whose end there were other bytes */
+    bool is_growing;      /* it ends only for now, so an unfinished tail is no damage */
     uint64_t size, read;  /* of the file itself; the size of a pipe is 0 */
 };
 

@@ -233,6 +233,8 @@ const struct option_row options[] = {
      .details = "They are also looked for beside the profile and under the working directory."},
     {"input-format", "F", "skip the detection of the format",
      SETS(inputs.options.format), .choices = choices_of_input_formats},
+    {"follow", NULL, "keep reading a file or pipe that grows, and reload a replaced file",
+     SETS(follow), .details = "The screen is updated about once a second."},
     {"strict", NULL, "make warnings fatal", SETS(inputs.options.strict),
      .details = "Otherwise a damaged file opens with all that can be trusted, and a warning says "
                 "what is lost."},

@@ -43,6 +43,7 @@ struct settings {
     const char *export_path;
     const struct format *export_format;
     bool force;
+    bool follow;
     bool help, version;
     enum generated generate;
 };

@@ -24,10 +24,12 @@ struct warnings {
     bool tell_of_loss; /* one of them says that part of a file is missing or was skipped */
 };
 
+/* pack.c follows every pointer under here, and adopt.c every function's id. */
 struct document {
-    const char *format; /* its name in the registry */
-    const char *title;  /* for the top of the screen, such as "GHC -P" */
-    const char *covers; /* what the totals cover, where files of one kind differ in that */
+    const char *format;    /* its name in the registry */
+    const char *title;     /* for the top of the screen, such as "GHC -P" */
+    const char *covers;    /* what the totals cover, where files of one kind differ in that */
+    const char *why_quiet; /* a literal, if its writer is still at work but may hold data back */
     VEC(struct fact) facts;
     struct warnings warnings;
     struct profile *profile;          /* NULL if there is only a heap profile or lifetimes */

@@ -28,6 +28,13 @@ struct loading {
     struct error *error;
 };
 
+function_id *document_join_table(const struct document *document, const struct functions *own,
+                                 struct functions *shared)
+{
+    const struct format *format = format_named(document->format);
+    return format->join ? format->join(shared, own) : functions_add_all(shared, own);
+}
+
 static size_t batch_end(const struct loading *loading, size_t batch)
 {
     return MIN((batch + 1) * loading->batch_size, loading->count);
@@ -58,15 +65,6 @@ static void read_batch(void *context, size_t batch)
     }
 }
 
-/* The ids in the session's table of the functions of a document's own; to be freed. */
-static function_id *join_table(struct functions *shared, struct functions *own,
-                               const struct document *document)
-{
-    functions_adopt_strings(shared, own);
-    const struct format *format = format_named(document->format);
-    return format->join ? format->join(shared, own) : functions_add_all(shared, own);
-}
-
 static bool take_batch(void *context, size_t batch)
 {
     struct loading *loading = context;
@@ -81,7 +79,8 @@ static bool take_batch(void *context, size_t batch)
 
         if (reading->table == &reading->own) {
             free(in_shared);
-            in_shared = join_table(loading->shared, &reading->own, document);
+            functions_adopt_strings(loading->shared, &reading->own);
+            in_shared = document_join_table(document, &reading->own, loading->shared);
             functions_free(&reading->own);
         }
         if (in_shared)

@@ -14,4 +14,9 @@ struct wanted_file {
 size_t load_files(const struct wanted_file *files, size_t count, struct functions *functions,
                   struct document *documents, struct error *error);
 
+/* For a document that was read with a table of its own: adds those functions to the shared table,
+ * and returns their ids there, to be freed. */
+function_id *document_join_table(const struct document *document, const struct functions *own,
+                                 struct functions *shared);
+
 #endif

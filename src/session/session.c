@@ -67,6 +67,16 @@ uint64_t session_fingerprint(const struct session *session)
     return sum;
 }
 
+bool session_follow(struct session *session, struct error *error)
+{
+    const struct inputs *inputs = &session->inputs;
+    if (inputs->paths.count != 1)
+        return fail(error, "only one file can be followed, and not a sum of several");
+
+    session->follower = follower_start(inputs->paths.at[0], &inputs->options, error);
+    return session->follower != NULL;
+}
+
 bool session_load(struct session *session, struct error *error)
 {
     const struct inputs *base = &session->baseline_inputs;
@@ -74,9 +84,10 @@ bool session_load(struct session *session, struct error *error)
                                  {&session->inputs, &session->document}};
     session->fingerprint = session_fingerprint(session);
 
+    const size_t side_count = session->follower ? 1 : LENGTH(sides);
     size_t files_read;
     struct error cause = {0};
-    if (load_sides(sides, LENGTH(sides), &session->functions, &files_read, &cause))
+    if (load_sides(sides, side_count, &session->functions, &files_read, &cause))
         return true;
 
     const bool shares_executable =
@@ -88,7 +99,7 @@ bool session_load(struct session *session, struct error *error)
     return false;
 }
 
-bool session_load_again(struct session *session, struct document *document, struct error *error)
+bool session_check_rereadable(const struct session *session, struct error *error)
 {
     for (size_t i = 0; i < session->inputs.paths.count; i++) {
         const char *path = session->inputs.paths.at[i];
@@ -96,6 +107,13 @@ bool session_load_again(struct session *session, struct document *document, stru
         if (strcmp(path, "-") == 0 || (status_of(path, &status) && S_ISFIFO(status.st_mode)))
             return fail(error, "a pipe cannot be read again");
     }
+    return true;
+}
+
+bool session_load_again(struct session *session, struct document *document, struct error *error)
+{
+    if (!session_check_rereadable(session, error))
+        return false;
 
     size_t files_read;
     const struct side side = {&session->inputs, document};
@@ -104,6 +122,7 @@ bool session_load_again(struct session *session, struct document *document, stru
 
 void session_free(struct session *session)
 {
+    follower_stop(session->follower);
     document_free(&session->document);
     document_free(&session->baseline);
     interner_free(&session->source_files);

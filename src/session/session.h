@@ -4,6 +4,7 @@
 
 #include "base/interner.h"
 #include "formats/format.h"
+#include "session/follow/follower.h"
 
 struct inputs {
     VEC(const char *) paths; /* "-" is standard input */
@@ -15,7 +16,8 @@ struct session {
     struct inputs inputs, baseline_inputs; /* borrowed */
     uint64_t fingerprint;                  /* of the inputs when they were loaded */
     struct document document;
-    struct document baseline; /* zeroed unless there is one to compare with */
+    struct document baseline;  /* zeroed unless there is one to compare with */
+    struct follower *follower; /* NULL unless the file is being followed */
 
     /* Which file on disk each of the profile's source files has turned out to be. */
     struct interner source_files;
@@ -25,8 +27,14 @@ struct session {
 /* Changes whenever one of the input files does. */
 uint64_t session_fingerprint(const struct session *session);
 
-/* Given the inputs in an otherwise zeroed session. */
+/* Starts the follower of the one input. */
+bool session_follow(struct session *session, struct error *error);
+
+/* Given the inputs in an otherwise zeroed session. With a follower it loads only the baseline. */
 bool session_load(struct session *session, struct error *error);
+
+/* Fails for a pipe. */
+bool session_check_rereadable(const struct session *session, struct error *error);
 
 /* Reads the inputs again, leaving the session as it is. */
 bool session_load_again(struct session *session, struct document *document, struct error *error);

@@ -16,6 +16,8 @@ PATIENCE = 30
 class ScreenTest(TestCase):
     """With UPDATE_SCREENS=1 in the environment, assert_screen() records what it sees."""
 
+    opening_screens = r"\? help|exit status|nothing matches"
+
     def tmux(self, *arguments):
         return subprocess.run(["tmux", "-u", "-S", self.folder / "tmux", "-f", "/dev/null", *arguments],
                               capture_output=True, text=True, check=True).stdout
@@ -36,7 +38,7 @@ class ScreenTest(TestCase):
                   ";", "set", "-g", "status", "off")
         self.addCleanup(self.stop)
         self.resize(*size)
-        self.wait_for(r"\? help|exit status|nothing matches")
+        self.wait_for(self.opening_screens)
 
     def stop(self):
         """Quitting must succeed, which under the sanitizers also means that nothing has leaked."""

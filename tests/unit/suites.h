@@ -15,6 +15,7 @@ int model_suite(void);
 int outline_suite(void);
 int symbols_suite(void);
 int statistics_suite(void);
+int pack_suite(void);
 int table_suite(void);
 
 /* What the program does when it is given arguments; see binary_probe.c. */

@@ -54,4 +54,10 @@ command reload, toggle_comparison, toggle_scale, open_editor;
 /* False, after saying so, for a file that has no costs by function. */
 bool require_profile(struct ui_state *ui);
 
+/* Each puts `spare` in the place of the session's document, and leaves there one to be freed. A
+ * reload is a new run, so the old one becomes the baseline. */
+bool browser_show_reload(struct browser *browser, struct document *spare, uint64_t fingerprint,
+                         struct error *error);
+bool browser_show_growth(struct browser *browser, struct document *spare, struct error *error);
+
 #endif

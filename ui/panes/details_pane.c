@@ -186,6 +186,7 @@ static void close_pane(void *state)
 }
 
 const struct widget details_pane = {.name = "Details",
+                                    .outlives_growth = true,
                                     .hints = "? help,jk scroll,Tab view,q close",
                                     .state_size = sizeof(struct details_pane),
                                     .close = close_pane,

@@ -1,50 +1,50 @@
 #include "ui/state/history.h"
 
 /* What undo brings back. It holds no profile: that is worked out again from the filters. */
-struct snapshot {
+struct undo_step {
     filter_vec filters;
     const char *tab; /* its name, or NULL for whichever is on show */
     struct bookmark bookmarks[OUTLINE_COUNT];
 };
 
-typedef VEC(struct snapshot) snapshot_stack;
+typedef VEC(struct undo_step) step_stack;
 
 struct history {
-    snapshot_stack undo, redo;
+    step_stack undo, redo;
 };
 
-static void push_snapshot(snapshot_stack *stack, struct ui_state *ui)
+static void push_step(step_stack *stack, struct ui_state *ui)
 {
-    struct snapshot snapshot = {.filters = recipe_copy(&ui->analysis.recipe).filters};
+    struct undo_step step = {.filters = recipe_copy(&ui->analysis.recipe).filters};
     if (ui->tab)
-        snapshot.tab = ui->tab->name;
+        step.tab = ui->tab->name;
     for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++)
-        snapshot.bookmarks[view] = state_bookmark(ui, view);
-    vec_push(stack, snapshot);
+        step.bookmarks[view] = state_bookmark(ui, view);
+    vec_push(stack, step);
 }
 
-static void pop_snapshot(snapshot_stack *stack)
+static void pop_step(step_stack *stack)
 {
-    struct snapshot *snapshot = vec_last(stack);
-    vec_free(&snapshot->filters);
+    struct undo_step *step = vec_last(stack);
+    vec_free(&step->filters);
     for (size_t view = 0; view < OUTLINE_COUNT; view++)
-        bookmark_free(&snapshot->bookmarks[view]);
+        bookmark_free(&step->bookmarks[view]);
     stack->count--;
 }
 
-static void clear_stack(snapshot_stack *stack)
+static void clear_stack(step_stack *stack)
 {
     while (stack->count)
-        pop_snapshot(stack);
+        pop_step(stack);
     vec_free(stack);
 }
 
 void history_start(struct ui_state *ui)
 {
     ui->history = memory_zeroed(1, sizeof *ui->history);
-    snapshot_stack *undo = &ui->history->undo;
+    step_stack *undo = &ui->history->undo;
     for (size_t count = 0; count < ui->analysis.recipe.filters.count; count++) {
-        push_snapshot(undo, ui);
+        push_step(undo, ui);
         vec_last(undo)->filters.count = count;
     }
 }
@@ -56,7 +56,7 @@ void history_free(struct ui_state *ui)
     free(ui->history);
 }
 
-static void follow_stack(snapshot_stack *stack, struct functions *functions,
+static void follow_stack(step_stack *stack, struct functions *functions,
                          const struct successors *successors)
 {
     for (size_t i = 0; i < stack->count; i++) {
@@ -98,7 +98,7 @@ bool history_change_filters(struct ui_state *ui, const filter_vec *filters, size
             state_say(ui, "%s", stage->note);
     }
 
-    push_snapshot(&ui->history->undo, ui);
+    push_step(&ui->history->undo, ui);
     clear_stack(&ui->history->redo);
     state_adopt(ui, &analysis);
     return true;
@@ -116,30 +116,30 @@ bool history_add_filter(struct ui_state *ui, enum filter_kind kind, struct text 
 }
 
 /* A view that had not been opened by then keeps the place that it has now. */
-static void restore_places(struct ui_state *ui, const struct snapshot *snapshot)
+static void restore_places(struct ui_state *ui, const struct undo_step *step)
 {
-    if (snapshot->tab)
-        state_show_tab_named(ui, snapshot->tab);
+    if (step->tab)
+        state_show_tab_named(ui, step->tab);
 
     for (size_t view = 0; view < OUTLINE_COUNT; view++) {
-        if (snapshot->bookmarks[view].cursor.count == 0)
+        if (step->bookmarks[view].cursor.count == 0)
             continue;
         bookmark_free(&ui->bookmarks[view]);
-        ui->bookmarks[view] = bookmark_copy(&snapshot->bookmarks[view]);
+        ui->bookmarks[view] = bookmark_copy(&step->bookmarks[view]);
     }
 }
 
-static bool restore(struct ui_state *ui, snapshot_stack *from, snapshot_stack *to)
+static bool restore(struct ui_state *ui, step_stack *from, step_stack *to)
 {
     if (from->count == 0)
         return false;
 
     struct analysis analysis;
     if (analyse_with(ui, &vec_last(from)->filters, &analysis)) {
-        push_snapshot(to, ui);
+        push_step(to, ui);
         state_adopt(ui, &analysis);
         restore_places(ui, vec_last(from));
-        pop_snapshot(from);
+        pop_step(from);
     }
     return true;
 }

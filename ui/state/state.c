@@ -240,6 +240,7 @@ void state_step_census(struct ui_state *ui, int distance)
 
 void state_free(struct ui_state *ui)
 {
+    snapshot_free(&ui->following.pending);
     for (size_t view = 0; view < OUTLINE_COUNT; view++)
         outline_free(ui->outlines[view]);
     forget_bookmarks(ui);

@@ -14,13 +14,26 @@
 enum share_mode { SHARE_OF_ALL, SHARE_OF_ROOT, SHARE_OF_PARENT, SHARE_ABSOLUTE, SHARE_MODE_COUNT };
 enum { OUTLINE_COUNT = VIEW_FLAT + 1 };
 
+/* How far the screen has kept up with the session's follower. */
+struct following {
+    enum { FOLLOW_OFF, FOLLOW_ON, FOLLOW_PAUSED, FOLLOW_ENDED } state;
+    uint32_t run; /* of the snapshot on show */
+    int64_t last_news;
+    bool has_advised; /* about a file that stays quiet */
+    bool has_message; /* the message on show is about the file, and ends with the next news */
+    bool has_pending;
+    struct snapshot pending;
+};
+
 struct ui_state {
     struct session *session;
     const char *source_folder;
     struct analysis analysis;
     metric_id metric;
     uint32_t generation; /* changes with the analysis or the metric, so that widgets can cache */
+    uint32_t document_version; /* changes, with `generation`, when the session's document does */
     struct history *history;
+    struct following following;
 
     enum share_mode share;
     double min, cutoff;

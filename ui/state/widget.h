@@ -29,6 +29,10 @@ struct widget {
     /* If its rows are not functions: says what the search has found in them. Otherwise false. */
     bool (*describe_matches)(struct ui_state *ui, void *state, struct buffer *out);
 
+    /* It stays open while a followed file grows, and drops what it knew when `generation` changes.
+     */
+    bool outlives_growth;
+
     /* For a pane. One that returns false does not open, and has said why. */
     bool (*open)(struct ui_state *ui, void *state);
     int least_width;      /* it stands beside the tab only if it can be this wide there */

@@ -264,6 +264,7 @@ static bool act(struct ui_state *ui, void *state, enum action action)
 
 const struct widget flame_tab = {
     .name = "Flame",
+    .outlives_growth = true,
     .hints = "? help,arrows move,/ search,Enter zoom,u undo,c callers,x export,q quit",
     .state_size = sizeof(struct flame_tab),
     .draw = draw,

@@ -311,8 +311,8 @@ static bool act(struct ui_state *ui, void *state, enum action action)
         .name = (title),                                                                  \
         .hints = "? help,/ search," enter ",u undo,c callers,v source,x export,q quit,: " \
                  "command,i details,z unfold,m hide,s sort",                              \
-        .state_size = sizeof(struct outline_tab), .draw = draw, .act = act,               \
-        .selected = outline_tab_selected, .select = outline_tab_select,                   \
+        .state_size = sizeof(struct outline_tab), .outlives_growth = true, .draw = draw,  \
+        .act = act, .selected = outline_tab_selected, .select = outline_tab_select,       \
         .status = outline_tab_status                                                      \
     }
 

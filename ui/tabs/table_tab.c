@@ -23,7 +23,7 @@ struct table_tab {
     /* The table is filled when it is first needed, and again when these no longer hold. */
     bool is_filled;
     struct table_request request;
-    uint32_t generation;
+    uint32_t generation, document_version;
 
     struct table table, upper;
     size_t usual_sort; /* the column that the kind sorts by */
@@ -98,15 +98,26 @@ static bool is_current(const struct table_tab *tab, const struct table_request *
            tab->request.cutoff == request->cutoff;
 }
 
+static void reset_extras(struct table_tab *tab)
+{
+    if (tab->extras->close)
+        tab->extras->close(tab->extras_state);
+    memset(tab->extras_state, 0, tab->extras->state_size);
+}
+
 static struct table_tab *refreshed(const struct ui_state *ui, void *state)
 {
     struct table_tab *tab = state;
     const struct table_request request =
         analysis_table_request(&ui->analysis, ui->session, ui->metric, ui->cutoff);
-    const bool is_stale = !is_current(tab, &request, ui->generation);
+    const bool has_grown = tab->document_version != ui->document_version;
+    if (has_grown)
+        reset_extras(tab);
+    const bool is_stale = has_grown || !is_current(tab, &request, ui->generation);
 
     tab->request = request;
     tab->generation = ui->generation;
+    tab->document_version = ui->document_version;
     tab->search = &ui->search;
     if (is_stale)
         fill(tab);
@@ -116,8 +127,7 @@ static struct table_tab *refreshed(const struct ui_state *ui, void *state)
 static void close_tab(void *state)
 {
     struct table_tab *tab = state;
-    if (tab->extras->close)
-        tab->extras->close(tab->extras_state);
+    reset_extras(tab);
     free(tab->extras_state);
     table_free(&tab->table);
     table_free(&tab->upper);
@@ -331,7 +341,8 @@ static bool describe_matches(struct ui_state *ui, void *state, struct buffer *ou
     return true;
 }
 
-static const struct widget table_widget = {.close = close_tab,
+static const struct widget table_widget = {.outlives_growth = true,
+                                           .close = close_tab,
                                            .draw = draw,
                                            .act = act,
                                            .selected = selected,

@@ -80,12 +80,33 @@ static unsigned most_useful_tab(const struct ui_state *ui)
     return TAB_TREE;
 }
 
+static void keep_state(struct ui_state *ui, struct tab *old)
+{
+    for (size_t i = 0; old->widget->outlives_growth && i < ui->tabs.count; i++) {
+        struct tab *tab = &ui->tabs.at[i];
+        if (strcmp(tab->name, old->name) != 0)
+            continue;
+
+        void *fresh = tab->state;
+        tab->state = old->state;
+        old->state = fresh;
+    }
+}
+
 void tabs_open(struct ui_state *ui, const char *name)
 {
-    assert(ui->tabs.count == 0);
+    struct tab *old = ui->tabs.at;
+    const size_t old_count = ui->tabs.count;
+    memset(&ui->tabs, 0, sizeof ui->tabs);
     for (unsigned number = 1; number <= LAST_TAB; number++)
         add_tabs(ui, number);
     assert(ui->tabs.count > 0);
+
+    for (size_t i = 0; i < old_count; i++) {
+        keep_state(ui, &old[i]);
+        widget_close(old[i].widget, old[i].state);
+    }
+    free(old);
 
     ui->tab = NULL;
     if (name)

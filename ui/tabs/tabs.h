@@ -5,7 +5,8 @@
 #include "ui/state/state.h"
 
 /* Makes the tabs that the document can fill. It shows the one called `name` if that is among them,
- * and otherwise the most useful. `name` may be NULL. */
+ * and otherwise the most useful. `name` may be NULL. Tabs that are still open, on a document that
+ * has since grown, go on from where they were. */
 void tabs_open(struct ui_state *ui, const char *name);
 void tabs_close(struct ui_state *ui);
 

@@ -1,5 +1,6 @@
 #include "ui/terminal/busy.h"
 
+#include "base/clock.h"
 #include "base/progress.h"
 
 #include "ui/terminal/keys.h"

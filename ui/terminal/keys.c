@@ -1,5 +1,6 @@
 #include "ui/terminal/keys.h"
 
+#include "base/clock.h"
 #include "base/fatal.h"
 #include "base/memory.h"
 #include "ui/terminal/terminal.h"
@@ -17,13 +18,6 @@ static struct {
     size_t count;
     int64_t last_escape; /* when a lone Esc was last read */
 } keys;
-
-int64_t clock_milliseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 static key_code from_curses(wint_t code)
 {
@@ -104,17 +98,19 @@ static void take(key_code key)
 }
 
 /* A dropped connection shows here even when SIGHUP is ignored. */
-static void watch_keyboard(const struct timespec *patience, const sigset_t *mask)
+/* `other` is a descriptor that also ends the wait, or -1. */
+static void watch_keyboard(int other, const struct timespec *patience, const sigset_t *mask)
 {
-    struct pollfd keyboard = {.fd = terminal_keyboard(), .events = POLLIN};
-    if (ppoll(&keyboard, 1, patience, mask) > 0 &&
-        keyboard.revents & (POLLHUP | POLLERR | POLLNVAL))
+    struct pollfd watched[] = {{.fd = terminal_keyboard(), .events = POLLIN},
+                               {.fd = other, .events = POLLIN}};
+    if (ppoll(watched, LENGTH(watched), patience, mask) > 0 &&
+        watched[0].revents & (POLLHUP | POLLERR | POLLNVAL))
         fatal_signal(SIGHUP);
 }
 
 bool key_is_waiting(void)
 {
-    watch_keyboard(&(struct timespec){0}, NULL);
+    watch_keyboard(-1, &(struct timespec){0}, NULL);
     for (key_code key; keys.count < LENGTH(keys.waiting) / 2 && (key = read_one(0)) != NO_KEY;)
         take(key);
     if (terminal_interrupted)
@@ -129,7 +125,7 @@ static void forget(size_t count)
     memmove(keys.waiting, keys.waiting + count, keys.count * sizeof *keys.waiting);
 }
 
-key_code key_wait(void)
+bool key_wait_or(int descriptor, int milliseconds)
 {
     /* These wake the sleep; held back until then, none can slip in just before it. */
     sigset_t waking, usual;
@@ -137,9 +133,19 @@ key_code key_wait(void)
     sigaddset(&waking, SIGINT);
     sigaddset(&waking, SIGWINCH);
     sigprocmask(SIG_BLOCK, &waking, &usual);
-    while (!keys.count && !key_is_waiting())
-        watch_keyboard(NULL, &usual);
+
+    const struct timespec patience = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    if (!keys.count && !key_is_waiting())
+        watch_keyboard(descriptor, milliseconds < 0 ? NULL : &patience, &usual);
     sigprocmask(SIG_SETMASK, &usual, NULL);
+    return keys.count || key_is_waiting();
+}
+
+key_code key_wait(void)
+{
+    while (!key_wait_or(-1, -1))
+        continue;
+
     const key_code key = keys.waiting[0];
     forget(1);
     return key;

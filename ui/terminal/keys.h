@@ -32,12 +32,14 @@ enum {
 /* Sleeps until there is a key. */
 key_code key_wait(void);
 
+/* Sleeps until there is a key, `descriptor` can be read or the time is over; -1 for either leaves
+ * it out. It may wake early. Returns whether a key is waiting. */
+bool key_wait_or(int descriptor, int milliseconds);
+
 /* Whether key_wait() would return at once. */
 bool key_is_waiting(void);
 
 /* If `key` has been typed ahead, forgets it and everything before it. */
 bool key_discard_through(key_code key);
-
-int64_t clock_milliseconds(void);
 
 #endif

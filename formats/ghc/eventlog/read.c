@@ -249,7 +249,7 @@ static bool finish(struct reader *reader)
     if (reader->ticky.has_samples)
         return logged_ticky_finish(&reader->ticky, &reader->info_tables, load);
 
-    if (!load->document->heap.breakdown)
+    if (!load->document->heap.breakdown && !load->document->why_quiet)
         explain_absence(reader);
     return true;
 }

@@ -88,7 +88,10 @@ static uint64_t stop(struct event_stream *stream)
 static void stop_at_cut(struct event_stream *stream, const struct event *event)
 {
     const uint64_t left = stop(stream);
-    if (left)
+    if (stream->load->input->status->is_growing)
+        stream->load->document->why_quiet =
+            "No new events; GHC sends them each second with +RTS --eventlog-flush-interval=1";
+    else if (left)
         load_warn_at(stream->load, AT_BYTE(event->offset),
                      "the eventlog is cut off %" PRIu64 " bytes into this event; "
                      "the events before it are kept",

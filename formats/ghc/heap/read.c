@@ -187,11 +187,17 @@ static void read_censuses(struct reader *reader)
         if (line.length && !read_line(reader, line))
             tally_add(&reader->bad_lines, AT_LINE(input->line));
     }
+
+    const bool is_growing = input->status->is_growing;
+    if (is_growing)
+        censuses_drop(&reader->censuses);
     drop_unfinished(reader);
+
     tally_warn(&reader->bad_lines, reader->load, "left out", "line", "that cannot be read");
     tally_warn(&reader->unfinished, reader->load, "left out", "heap sample",
                "cut off before END_SAMPLE");
-    if (reader->first_is_empty && !reader->latest_is_empty && reader->unfinished.count == 0)
+    if (reader->first_is_empty && !reader->latest_is_empty && reader->unfinished.count == 0 &&
+        !is_growing)
         load_warn(reader->load,
                   "the profile is cut off here, without its empty last sample; a program that is "
                   "killed or still running has not written its later ones");
@@ -242,7 +248,7 @@ static bool read_heap(struct load *load)
     const bool finished = censuses_finish(censuses, breakdown, load);
     censuses_free(censuses);
 
-    if (load->document->heap.censuses.count == 0)
+    if (load->document->heap.censuses.count == 0 && !load->input->status->is_growing)
         explain_absence(&reader);
     return finished;
 }

@@ -360,6 +360,12 @@ static bool last_stack_seems_short(struct reader *reader)
 
 static void end_last_sample(struct reader *reader)
 {
+    /* Its next frames may be about to be written. */
+    const bool may_go_on = reader->sample.is_open && !chain_has_ended(reader) &&
+                           (reader->sample.has_chain || !has_frames(reader));
+    if (reader->load->input->status->is_growing && may_go_on)
+        return;
+
     if (last_sample_is_cut(reader)) {
         load_warn(reader->load, "left out the last sample, which is cut off");
         return;

@@ -1,0 +1,129 @@
+/* Every sample gives the same reports after it has been packed, freed and unpacked. Under the
+ * sanitizers, a pointer that the packing has missed fails this too. */
+#include "document/pack.h"
+#include "formats/registry.h"
+#include "report/report.h"
+#include "session/analysis.h"
+#include "tests/unit/suites.h"
+
+#include <glob.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static void write_tables(const struct report *report, const struct table_request *request)
+{
+    for (const struct table_kind *const *kind = table_kinds; *kind; kind++) {
+        if (!(*kind)->is_in(request->document))
+            continue;
+
+        struct table table;
+        table_make(&table, *kind, request);
+        table_sort(&table);
+        report_table(report, &table);
+        table_free(&table);
+    }
+}
+
+static void write_reports(struct session *session, struct output *output, enum report_format format)
+{
+    const struct document *document = &session->document;
+    const struct recipe recipe = {.shows_census = document->heap.breakdown && !document->profile,
+                                  .census = NO_CENSUS,
+                                  .base_census = NO_CENSUS,
+                                  .compare = document->baseline != NULL};
+    struct analysis analysis = {0};
+    struct error error = {0};
+    assert_true(analysis_run(&analysis, session, &recipe, NULL, &error));
+
+    const struct report report = {.output = output,
+                                  .format = format,
+                                  .title = "sample",
+                                  .document = document,
+                                  .escape = escape_plain};
+    const struct table_request request = analysis_table_request(&analysis, session, 0, 99);
+    report_info(&report, analysis.shown, 0);
+    write_tables(&report, &request);
+
+    if (analysis.shown) {
+        struct rows *rows = rows_open(analysis.shown, VIEW_TREE);
+        const struct order order = order_default(rows, 0);
+        report_rows(&report, rows, 0, &order);
+        rows_close(rows);
+    }
+    analysis_free(&analysis);
+}
+
+static struct buffer all_reports(struct session *session)
+{
+    FILE *file = tmpfile();
+    struct output output = {.descriptor = fileno(file)};
+    write_reports(session, &output, REPORT_JSON);
+    write_reports(session, &output, REPORT_TEXT);
+    assert_true(output_finish(&output));
+
+    struct buffer written = {0};
+    assert_int_equal(pread(fileno(file), buffer_room(&written, output.written), output.written, 0),
+                     output.written);
+    written.count = output.written;
+    fclose(file);
+    return written;
+}
+
+/* False for a file that is there to be refused. */
+static bool check_sample(const char *path, const struct load_options *options)
+{
+    struct session loaded = {0};
+    struct error error = {0};
+    if (!load_file(path, options, &loaded.functions, &loaded.document, &error)) {
+        error_clear(&error);
+        session_free(&loaded);
+        return false;
+    }
+
+    struct buffer packed = {0};
+    document_pack(&packed, &loaded.document, &loaded.functions);
+    struct buffer expected = all_reports(&loaded);
+    session_free(&loaded);
+
+    struct session unpacked = {0};
+    document_receive(buffer_text(&packed), &unpacked.document, &unpacked.functions);
+    vec_free(&packed);
+
+    struct buffer found = all_reports(&unpacked);
+    if (!text_equal(buffer_text(&found), buffer_text(&expected)))
+        fail_msg("%s has other reports once it has been packed", path);
+
+    vec_free(&found);
+    vec_free(&expected);
+    session_free(&unpacked);
+    return true;
+}
+
+static void every_sample_survives_packing(void **state)
+{
+    (void)state;
+    const char *data = getenv("TEST_DATA");
+    assert_non_null(data);
+    char *program = string_printf("%s/programs/calls", data);
+    const struct load_options options = {.executable = program};
+
+    size_t checked = 0;
+    for (const struct format *const *format = all_formats; *format; format++) {
+        char *pattern = string_printf("%s/%s/*", data, (*format)->name);
+        glob_t found = {0};
+        glob(pattern, 0, NULL, &found);
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            checked += check_sample(found.gl_pathv[i], &options);
+        globfree(&found);
+        free(pattern);
+    }
+
+    free(program);
+    assert_true(checked > 40);
+}
+
+int pack_suite(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_sample_survives_packing)};
+    return cmocka_run_group_tests_name("pack", tests, NULL, NULL);
+}
