@@ -344,6 +344,7 @@ proftui_SOURCES = \
 	src/cli/describe_man.c \
 	src/cli/describe_shells.c \
 	src/cli/describe_usage.c \
+	src/cli/nearby.c src/cli/nearby.h \
 	src/cli/options.c src/cli/options.h \
 	src/cli/plan.c src/cli/plan.h \
 	src/cli/settings.c src/cli/settings.h \

@@ -1,5 +1,6 @@
 #include "cli/settings.h"
 
+#include "cli/nearby.h"
 #include "cli/options.h"
 #include "session/export.h"
 
@@ -114,12 +115,16 @@ static bool add_default_input(struct inputs *inputs, struct error *error)
     if (inputs->paths.count > 0)
         return true;
 
+    const char *path = "-";
     if (inputs->options.executable)
-        vec_push(&inputs->paths, "gmon.out");
-    else if (!isatty(STDIN_FILENO))
-        vec_push(&inputs->paths, "-");
-    else
-        return fail(error, "name a profile to open, as in: proftui my-app.prof");
+        path = "gmon.out";
+    else if (isatty(STDIN_FILENO))
+        path = nearby_profile();
+    if (!path)
+        return fail(error,
+                    "there is no profile in this folder; name one, as in: proftui my-app.prof");
+
+    vec_push(&inputs->paths, path);
     return true;
 }
 

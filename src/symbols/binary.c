@@ -64,6 +64,11 @@ enum binary_status binary_status(const struct binary *binary)
     return binary->status;
 }
 
+const char *binary_path(const struct binary *binary)
+{
+    return binary->file.path;
+}
+
 struct binary_target binary_target(const struct binary *binary)
 {
     return binary->file.target;

@@ -69,6 +69,9 @@ struct binary_target binary_target(const struct binary *binary);
 /* The bytes from an address to the end of its segment; none if the file does not hold it. */
 struct text binary_code_at(const struct binary *binary, uint64_t address);
 
+/* Where the file was found, which need not be where it ran. NULL if it is in none. */
+const char *binary_path(const struct binary *binary);
+
 /* From an offset in the file, which is an address less its mapping's start plus the mapping's
  * offset. False if no segment holds it. Not for the kernel or a JIT. */
 bool binary_address_of(const struct binary *binary, uint64_t offset, uint64_t *address);

@@ -44,8 +44,9 @@ class Recording:
         return b"".join(data for field, data in parts if self.fields & field)
 
     def add_dated(self, kind, body, time, misc=USER_MODE):
-        self.add(kind, body + self.select((TID, bytes(8)), (TIME, self.words(time)), (ID, self.words(1)), (CPU, bytes(8)),
-                                          (IDENTIFIER, self.words(1))), misc)
+        ending = self.select((TID, bytes(8)), (TIME, self.words(time)), (ID, self.words(1)), (CPU, bytes(8)),
+                             (IDENTIFIER, self.words(1)))
+        self.add(kind, body + ending, misc)
 
     def name(self, time, pid, tid, name):
         self.add_dated(3, self.pack("II", pid, tid) + padded(name), time)
@@ -56,7 +57,8 @@ class Recording:
     def map(self, time, pid, start, length, path="//anon", offset=0, misc=USER_MODE):
         self.add_dated(10, self.pack("IIQQQ32x", pid, pid, start, length, offset) + padded(path), time, misc)
 
-    def sample(self, time, pid, chain, period=1, tid=None, event=0, address=None, counters=(), rest=b"", mode=USER_MODE):
+    def sample(self, time, pid, chain, period=1, tid=None, event=0, address=None, counters=(), rest=b"",
+               mode=USER_MODE):
         """`chain` is leaf first, and is the user's unless it says otherwise."""
         chain = [IN_USER, *chain] if chain and chain[0] < DEFERRED else chain
         identity = self.words(event + 1)
@@ -96,7 +98,8 @@ class Recording:
         ids = self.words(*range(1, count + 1))
         attributes = b"".join(self.attribute + self.words(104 + 8 * number, 8) for number in range(count))
         start = 104 + len(ids) + len(attributes)
-        header = self.magic() + self.words(104, 144, 104 + len(ids), len(attributes), start, 0 if killed else len(data), 0, 0,
+        header = self.magic() + self.words(104, 144, 104 + len(ids), len(attributes), start,
+                                           0 if killed else len(data), 0, 0,
                                            sum(1 << number for number in features), 0, 0, 0)
         table, at = b"", start + len(data) + 16 * len(features)
         for section in features.values():

@@ -49,7 +49,8 @@ class Layouts(ByHand):
                                    ("gzip", gzip.compress(recording.file()))):
                 with self.subTest(order=order, form=name):
                     found = self.open(contents, "--strict")
-                    self.assertEqual((found["format"], found["metric"], found.costs()), ("perf-data", "cycles", SHOP_COSTS))
+                    self.assertEqual((found["format"], found["metric"], found.costs()),
+                                     ("perf-data", "cycles", SHOP_COSTS))
                     info = report("info", "--symfs", self.folder, stdin=contents)
                     self.assertEqual((info["host"], info["command"], info["samples"]), ("box", "perf record", 3))
 
@@ -67,8 +68,8 @@ class Layouts(ByHand):
             recording = started("cycles", "faults", "cycles", fields=fields)
             for event, period in enumerate((1, 2, 4)):
                 recording.sample(10, 7, [MAIN], period, event=event)
-            self.assertEqual([self.open(recording, "--metric", name)["total"] for name in ("cycles", "faults", "cycles#2")],
-                             [1, 2, 4])
+            totals = [self.open(recording, "--metric", name)["total"] for name in ("cycles", "faults", "cycles#2")]
+            self.assertEqual(totals, [1, 2, 4])
 
     def test_a_fixed_period_and_no_times_or_stacks(self):
         found = self.open(shop(fields=perf.IP | perf.TID), "--strict")
@@ -119,12 +120,14 @@ class Stacks(ByHand):
     def test_copied_stacks_of_both_processors(self):
         """A JIT's code has no unwinding tables, and is crossed by its frame pointers."""
         for architecture, mask, places in (("x86_64", 0xff0fff, (6, 7, 8)), ("aarch64", 2 ** 33 - 1, (29, 31, 32))):
-            recording = started(fields=perf.USUAL | perf.REGS_USER | perf.STACK_USER, registers=mask, architecture=architecture)
+            recording = started(fields=perf.USUAL | perf.REGS_USER | perf.STACK_USER, registers=mask,
+                                architecture=architecture)
             registers = [0] * bin(mask).count("1")
             for place, value in zip(places, (0x9000, 0x9000, LEX)):
                 registers[place] = value
             stack = recording.words(0x9010, PARSE, 0x9020, MAIN, 0, 0)
-            recording.sample(10, 7, [], address=LEX, rest=recording.words(2, *registers, 48) + stack + recording.words(48))
+            state = recording.words(2, *registers, 48) + stack + recording.words(48)
+            recording.sample(10, 7, [], address=LEX, rest=state)
             for killed in (False, True):
                 with self.subTest(architecture=architecture, killed=killed):
                     self.assertEqual(self.open(recording.file(killed)).costs()["main > parse > lex"], (1, 1))
@@ -149,8 +152,9 @@ class Tasks(ByHand):
         recording.fork(7000, 9, 9, 7)
         recording.sample(8000, 9, [LEX], 32)
         recording.sample(9000, 0, [LEX], 64)
-        for options, total in ((("--time", "1us..2us"), 2), (("--thread", "^worker 8$"), 8), (("--label", "process=^shop 7$"), 15),
-                               (("--thread", "^first 9$"), 16), (("--thread", "^shop 9$"), 32), (("--thread", "^swapper 0$"), 64)):
+        for options, total in ((("--time", "1us..2us"), 2), (("--thread", "^worker 8$"), 8),
+                               (("--label", "process=^shop 7$"), 15), (("--thread", "^first 9$"), 16),
+                               (("--thread", "^shop 9$"), 32), (("--thread", "^swapper 0$"), 64)):
             with self.subTest(options):
                 self.assertEqual(self.open(recording, *options)["total"], total)
 
@@ -225,7 +229,8 @@ class Trouble(ByHand):
         recording = started()
         for chain in [[LEX, 0xbad]] * 20 + [[LEX] * 127] * 10 + [[LEX, MAIN, 0xbad]] * 10:
             recording.sample(10, 7, chain)
-        self.assertRegex(self.open(recording).messages, r"(?s)25.0% of the stacks are cut short.*50.0% of the stacks seem broken")
+        self.assertRegex(self.open(recording).messages,
+                         r"(?s)25.0% of the stacks are cut short.*50.0% of the stacks seem broken")
 
     def test_refusals(self):
         trace = shop()

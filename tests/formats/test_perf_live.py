@@ -208,8 +208,8 @@ class Live(TestCase):
         text = self.call("perf script -i perf.data --no-inline --ns -F +pid").stdout
         for options in ((), ("--thread", "^worker"), ("--label", "process=^other"), ("--time", "5ms..15ms")):
             with self.subTest(options):
-                ours, printed = (self.ours("--fold-inlined", "--focus", "^(main|work)$", *options, view="tree", stdin=source)
-                                 for source in (None, text))
+                ours, printed = (self.ours("--fold-inlined", "--focus", "^(main|work)$", *options, view="tree",
+                                           stdin=source) for source in (None, text))
                 self.assertGreater(ours["total"], 0)
                 self.assertEqual(ours.costs(), printed.costs())
 
@@ -232,7 +232,7 @@ class Live(TestCase):
         self.assert_agrees("page-faults:u")
 
     def test_kernel_frames(self):
-        self.record("-g -e cpu-clock:k -c 50000 ./spin family")
+        self.record("-g -e cpu-clock:k -c 50000 ./spin")
         self.assert_agrees("cpu-clock:k")
         self.assert_totals_agree("fill_pages")
 
@@ -285,7 +285,7 @@ class Live(TestCase):
         copy = self.folder / "root" / self.folder.relative_to("/") / "spin"
         copy.parent.mkdir(parents=True)
         (self.folder / "spin").rename(copy)
-        self.assertRegex(self.ours().messages, r"[\d.]+% of the samples lack names, because .*/spin is missing; .*--symfs")
+        self.assertRegex(self.ours().messages, r"\d% of the samples lack names, because .*/spin is missing; .*--symfs")
 
         shutil.copy(self.folder / "bare", self.folder / "spin")
         found = self.ours()

@@ -151,9 +151,12 @@ static void enter_object(struct lookup *lookup, struct objects *objects, uint32_
     lookup->object = &objects->all.at[object];
     lookup->binary = objects_binary(objects, object);
     lookup->module = perf_name_module(lookup->object->path);
-    lookup->path = functions_keep(lookup->functions, lookup->object->path);
     lookup->symbol = NULL;
     lookup->file = NULL;
+
+    /* The code is disassembled from the file that had the right build id. */
+    const char *found = lookup->binary ? binary_path(lookup->binary) : NULL;
+    lookup->path = functions_keep(lookup->functions, found ? text_of(found) : lookup->object->path);
 }
 
 static struct site look_up(struct lookup *lookup, struct place_in_object place)
