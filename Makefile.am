@@ -212,6 +212,7 @@ libproftui_a_SOURCES = \
 	src/model/tree.h \
 	src/names/arguments.c src/names/arguments.h \
 	src/names/demangle.c src/names/demangle.h \
+	src/names/go.c src/names/go.h \
 	src/names/haskell.c src/names/haskell.h \
 	src/names/haskell_reading.c src/names/haskell_reading.h \
 	src/names/origin.c src/names/origin.h \

@@ -1,6 +1,7 @@
 #include "formats/pprof/locations.h"
 
 #include "formats/scan/scan.h"
+#include "names/go.h"
 
 #include <inttypes.h>
 
@@ -136,6 +137,8 @@ static function_id make_function(struct locations *locations, uint32_t position,
         function.module = go_package(name, file);
     if (function.module.length == 0)
         function.module = module_of_mapping(locations, mapping);
+    if (go_is_background_work(name))
+        function.flags |= FUNCTION_BUILTIN;
 
     apply_note(locations->routines[position].note, file, &function);
     return functions_add(locations->functions, &function);

@@ -9,7 +9,8 @@ EVERY_FRAME = ["a", "b", "c", "d", "e", "hot", "warm", "aside"]
 
 def rows(*arguments, stdin=CHAIN):
     text = run("--report", "tree", *arguments, stdin=stdin).stdout.decode()
-    return [(name, int(total), int(own)) for total, own, name in re.findall(r"(?m)^ +\S+% +(\d+) +\S+% +(\d+) +(.*)$", text)]
+    found = re.findall(r"(?m)^ +\S+% +(\d+) +\S+% +(\d+) +(.*)$", text)
+    return [(name, int(total), int(own)) for total, own, name in found]
 
 
 class RunsOfFrames(TestCase):

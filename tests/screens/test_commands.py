@@ -81,9 +81,10 @@ class ByName(ScreenTest):
 
     def test_what_cannot_be_done_is_explained(self):
         self.start(self.write("p", STACKS))
-        for typed, answer in (("frobnicate", "Nothing is called frobnicate"), ("format json", "only be given when proftui starts"),
-                              ("undo 3", "undo takes no value"), ("min lots", "takes a percentage"), ("metric x", "no metric 'x'"),
-                              ("group age", "takes module"), ("columns x", "no column 'x'"), ("keep zzz", "Nothing matches zzz")):
+        for typed, answer in (("frobnicate", "Nothing is called frobnicate"), ("undo 3", "undo takes no value"),
+                              ("format json", "only be given when proftui starts"), ("min lots", "takes a percentage"),
+                              ("metric x", "no metric 'x'"), ("group age", "takes module"),
+                              ("columns x", "no column 'x'"), ("keep zzz", "Nothing matches zzz")):
             self.type(f":{typed}\r")
             self.wait_for(answer)
 

@@ -21,7 +21,8 @@ class FirstScreen(ScreenTest):
         self.wait_for(r"Function.*\n> +10.0 .* block$")
 
     def test_where_the_whole_program_spreads_out_it_shows_the_parts(self):
-        stacks = "".join(f"start;init;call;main;{part};{part}{i} {cost}\n" for part, cost in (("sort", 4), ("copy", 3), ("sum", 3)) for i in range(5))
+        stacks = "".join(f"start;init;call;main;{part};{part}{i} {cost}\n"
+                         for part, cost in (("sort", 4), ("copy", 3), ("sum", 3)) for i in range(5))
         self.start(self.write("p", stacks), size=(80, 20))
         self.wait_for(r"- start > 2 more > main\n> +40.0 .*- sort\n(.|\n)*- copy\n")
 
@@ -82,5 +83,6 @@ class Runs(ScreenTest):
             self.wait_for(rf"{FOLDED}\n>.* hot$")
 
     def test_a_run_does_not_hide_the_change_of_a_comparison(self):
-        self.start("--diff", self.write("old", CHAIN), self.write("new", CHAIN.replace("a;b 2", "a;b 22")), size=(80, 10))
+        new = self.write("new", CHAIN.replace("a;b 2", "a;b 22"))
+        self.start("--diff", self.write("old", CHAIN), new, size=(80, 10))
         self.wait_for_cursor(r"\+20.*- b$")

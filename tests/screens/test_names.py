@@ -45,7 +45,8 @@ class Haskell(ScreenTest):
         self.start(self.write("p", ghc_profile(row[:2] for row in READINGS)), size=(100, 30))
 
     def names(self):
-        return [line[line.rindex(" 1 ") + 3:].removesuffix(" T").strip() for line in self.screen().splitlines()[4:4 + len(READINGS)]]
+        lines = self.screen().splitlines()[4:4 + len(READINGS)]
+        return [line[line.rindex(" 1 ") + 3:].removesuffix(" T").strip() for line in lines]
 
     def test_names_are_put_in_words(self):
         self.assertEqual(self.names(), [reading for _, _, reading in READINGS])
@@ -65,7 +66,8 @@ class Haskell(ScreenTest):
 class CutNames(ScreenTest):
     def test_templates_keep_the_argument_that_differs(self):
         def sort(item, order):
-            return f"void std::__introsort_loop<__gnu_cxx::__normal_iterator<{item}*, std::vector<{item}> >, ops::{order}>(long)"
+            iterator = f"__gnu_cxx::__normal_iterator<{item}*, std::vector<{item}> >"
+            return f"void std::__introsort_loop<{iterator}, ops::{order}>(long)"
         stacks = [(sort("double", "less"), 5), (sort("shop::Order", "less"), 4), (sort("shop::Order", "more"), 3)]
         self.start(self.write("p", "".join(f"main;{name} {cost}\n" for name, cost in stacks)))
         self.wait_for(r"_loop<\.double\.>.*\n.*_loop<\.Order\.less>.*\n.*_loop<\.Order\.more>")
@@ -76,13 +78,16 @@ class CutNames(ScreenTest):
         self.wait_for(r"com\.example.*Matcher\.open\n.*com\.example.*Matcher\.close\n")
 
     def test_nameless_functions_and_namesakes_show_their_place(self):
-        frames = [("(anonymous)", "a.js", 7), ("go", "a.js", 20), ("go", "a.js", 31), ("run", "a.js", 40), ("run", "b.js", 50), ("alone", "a.js", 60)]
+        frames = [("(anonymous)", "a.js", 7), ("go", "a.js", 20), ("go", "a.js", 31),
+                  ("run", "a.js", 40), ("run", "b.js", 50), ("alone", "a.js", 60)]
         profile = {"$schema": "https://www.speedscope.app/file-format-schema.json",
-                   "shared": {"frames": [{"name": name, "file": f"/src/{file}", "line": line} for name, file, line in frames]},
+                   "shared": {"frames": [{"name": name, "file": f"/src/{file}", "line": line}
+                                         for name, file, line in frames]},
                    "profiles": [{"type": "sampled", "name": "p", "unit": "none", "startValue": 0, "endValue": 21,
                                  "samples": [[i] for i in range(6)], "weights": [6, 5, 4, 3, 2, 1]}]}
         self.start(self.write("p", json.dumps(profile)))
-        self.wait_for(r" \(anonymous\):7\b.*\n.* go:20\b.*\n.* go:31\b.*\n.* run .*a\.js.*\n.* run .*b\.js.*\n.* alone(?!:)")
+        self.wait_for(r" \(anonymous\):7\b.*\n.* go:20\b.*\n.* go:31\b.*\n"
+                      r".* run .*a\.js.*\n.* run .*b\.js.*\n.* alone(?!:)")
 
 
 class Bands(ScreenTest):
@@ -94,12 +99,14 @@ class Bands(ScreenTest):
         return self.write("p.hp", self.HEAD.format(flag) + body)
 
     def test_a_cut_type_loses_its_package_and_not_its_name(self):
-        self.start(self.heap("-hT", ["containers-0.6.7:Data.Map.Internal.Bin"], ["containers-0.6.7:Data.Map.Internal.Bin"]))
+        bands = ["containers-0.6.7:Data.Map.Internal.Bin"]
+        self.start(self.heap("-hT", bands, bands))
         self.wait_for(r"# \.Map\.Internal\.Bin$(.|\n)*^>.* \.Data\.Map\.Internal\.Bin$")
 
     def test_retainer_sets_are_spelled_out_from_the_report_of_the_same_run(self):
         path = self.heap("-hr", ["(7)early", "(2)SYSTEM"], ["(2)SYSTEM", "(7)go,(,),MAIN", "(9)a_long_name_th", "MANY"])
-        sets = ("Retainer sets created during profiling:\nSET 2 = {<SYSTEM.SYSTEM>}\nSET 7 = {<A.B.go,Main.main>, <A.(,)>, <>}\n"
+        sets = ("Retainer sets created during profiling:\nSET 2 = {<SYSTEM.SYSTEM>}\n"
+                "SET 7 = {<A.B.go,Main.main>, <A.(,)>, <>}\n"
                 "SET 9 = {<A.a_long_name_that_is_cut>, <A.more>}\n")
         self.write("p.prof", sets)
         self.assertEqual({row["name"]: row["retainers"] for row in report("heap", path)["rows"]},
