@@ -106,11 +106,18 @@ static node_id place_callers(struct stack_converter *converter, uint32_t leaf)
     return node;
 }
 
+/* The file shares the outer frames of its stacks, and ours each list all their lines. A stack that
+ * is very deep goes without them, or a small file could fill the memory. */
 static stack_id stack_with_lines(struct stack_converter *converter, uint32_t leaf, node_id node)
 {
+    enum { DEEPEST_WITH_LINES = 4096 };
     id_vec *waiting = &converter->waiting;
-    for (uint32_t stack = leaf; stack != NO_ID; stack = caller_of(converter, stack))
-        vec_push(waiting, stack);
+    for (uint32_t stack = leaf; stack != NO_ID; stack = caller_of(converter, stack)) {
+        if (vec_push(waiting, stack) == DEEPEST_WITH_LINES) {
+            waiting->count = 0;
+            return stack_of_node(node);
+        }
+    }
 
     converter->frames.count = 0;
     while (waiting->count) {
