@@ -148,6 +148,7 @@ libproftui_a_SOURCES = \
 	formats/speedscope/write.c \
 	formats/svg/write.c \
 	formats/trace/events.c \
+	formats/trace/lister.c formats/trace/lister.h \
 	formats/trace/read.c \
 	formats/trace/slices.c \
 	formats/trace/spans.c \

@@ -179,6 +179,9 @@ bool json_double(struct json *json, double *value)
 
 bool json_integer(struct json *json, int64_t *value)
 {
+    if (json_take_short_integer(json, value))
+        return true;
+
     struct text rest = number_window(json);
     if (text_take_integer(&rest, value) && ends_token(*rest.at)) {
         json->input->at = rest.at;
@@ -206,17 +209,9 @@ bool json_decimal(struct json *json, struct decimal *value)
 
 bool json_scaled(struct json *json, int shift, int64_t *value)
 {
-    /* Most are small integers, which need no decimal. */
-    enum { SAFE_SHIFT = 3 };
-    const uint64_t safe_limit = INT64_MAX / 1000;
-    struct text rest = number_window(json);
-    uint64_t whole;
-    if (shift >= 0 && shift <= SAFE_SHIFT && text_take_unsigned(&rest, &whole) &&
-        whole <= safe_limit && ends_token(*rest.at)) {
-        json->input->at = rest.at;
-        *value = (int64_t)(whole * power_of_ten((unsigned)shift));
-        return true;
-    }
+    int64_t whole;
+    if (json_take_short_integer(json, &whole))
+        return json_require(json, decimal_scale((struct decimal){whole, 0}, shift, value));
 
     struct decimal number;
     return json_decimal(json, &number) &&
@@ -302,6 +297,10 @@ static bool measure_value(struct json *json, bool kept, size_t *length)
 
 bool json_skip(struct json *json)
 {
+    int64_t number;
+    if (json_take_short_integer(json, &number))
+        return true;
+
     size_t length;
     if (!measure_value(json, false, &length))
         return false;

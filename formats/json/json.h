@@ -126,6 +126,27 @@ bool json_double(struct json *json, double *value);
 bool json_decimal(struct json *json, struct decimal *value);
 /* The number times 10^shift, rounded. It fails if that does not fit. */
 bool json_scaled(struct json *json, int shift, int64_t *value);
+/* Takes up to 15 digits if they are the whole of the next value; nearly all numbers are. */
+static inline bool json_take_short_integer(struct json *json, int64_t *value)
+{
+    enum { MOST_DIGITS = 15 };
+    const char *start = json->input->at;
+    if (*start == ' ')
+        start++;
+
+    uint64_t number = 0;
+    const char *at = start;
+    for (; is_digit(*at); at++)
+        number = number * 10 + (uint64_t)(*at - '0');
+    if (at == start || at - start > MOST_DIGITS || !(*at == ',' || *at == '}' || *at == ']') ||
+        json->failed)
+        return false;
+
+    json->input->at = at;
+    *value = (int64_t)number;
+    return true;
+}
+
 /* Takes a null if one comes next. */
 bool json_take_null(struct json *json);
 /* Replaces the buffer's contents with a string, or with nothing for a null. */

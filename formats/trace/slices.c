@@ -85,10 +85,17 @@ static struct keyed *order_slices(const struct trace_thread *thread)
     const size_t count = thread->slices.count;
     const bool reverses = are_written_at_end(thread);
 
+    /* Most traces count whole microseconds, and shorter keys take fewer passes to sort. */
+    bool are_microseconds = true;
+    for (size_t i = 0; i < count; i++)
+        are_microseconds &= slices[i].range.start % 1000 == 0;
+
     struct keyed *order = memory_alloc(count, sizeof *order);
     for (size_t i = 0; i < count; i++) {
         const size_t slice = reverses ? count - 1 - i : i;
-        order[i] = (struct keyed){key_ascending(slices[slice].range.start), (uint32_t)slice};
+        const int64_t start = slices[slice].range.start;
+        order[i] =
+            (struct keyed){key_ascending(are_microseconds ? start / 1000 : start), (uint32_t)slice};
     }
     sort_keyed(order, count);
 
