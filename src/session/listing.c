@@ -1,6 +1,7 @@
 #include "session/listing.h"
 
 #include "base/arithmetic.h"
+#include "formats/scan/scan.h"
 #include "names/demangle.h"
 #include "symbols/disassemble.h"
 #include "symbols/ranges.h"
@@ -18,6 +19,7 @@ struct host {
 
 struct lister {
     struct listing *listing;
+    const line_total_vec *own; /* the listed function's addresses */
     VEC(struct host) hosts;
     struct map seen; /* the symbols, whether they are listed or left out */
     source_frames frames;
@@ -89,11 +91,27 @@ static bool list_host(struct lister *lister, struct host *host, struct error *er
     return is_decoded;
 }
 
+static bool check_build(struct lister *lister, struct recorded_code *code, const char *path,
+                        struct error *error)
+{
+    for (size_t i = 0; i < lister->hosts.count; i++)
+        if (lister->hosts.at[i].path == path)
+            return true;
+    if (lister->hosts.count == MOST_SYMBOLS)
+        return true;
+
+    const enum build_match match = recorded_code_match(code, path, lister->own);
+    lister->listing->may_be_rebuilt |= match == BUILD_IS_NEWER;
+    return match != BUILD_DIFFERS ||
+           fail(error, "%.*s has been rebuilt since it was profiled; profile it again",
+                TEXT_ARG(path_base_name(text_of(path))));
+}
+
 static bool add_host(struct lister *lister, struct recorded_code *code,
                      const struct line_total *row, struct error *error)
 {
-    struct host host = {row->frame.binary, .binary = recorded_code_open(code, row, error)};
-    if (!host.binary)
+    struct host host = {row->frame.binary, .binary = recorded_code_open(code, row->frame.binary, error)};
+    if (!host.binary || !check_build(lister, code, host.path, error))
         return false;
     host.symbol = binary_symbol_at(host.binary, row->frame.address);
     if (!host.symbol)
@@ -140,8 +158,9 @@ static void add_costs(const struct lister *lister, const struct line_totals *tot
     }
 }
 
-static void rank_rows(const struct lister *lister, const line_total_vec *own)
+static void rank_rows(const struct lister *lister)
 {
+    const line_total_vec *own = lister->own;
     struct listing *listing = lister->listing;
     bool *is_ranked = memory_zeroed(listing->rows.count, sizeof *is_ranked);
     for (size_t i = 0; i < own->count; i++) {
@@ -172,13 +191,13 @@ bool listing_make(struct listing *listing, struct recorded_code *code, struct so
     if (own.count == 0)
         return explain_no_addresses(costs, error);
 
-    struct lister lister = {.listing = listing};
+    struct lister lister = {.listing = listing, .own = &own};
     bool is_listed = true;
     for (size_t i = 0; is_listed && i < own.count; i++)
         is_listed = add_host(&lister, code, &own.at[i], error);
     if (is_listed) {
         add_costs(&lister, source_costs_tally(costs, BY_ADDRESS));
-        rank_rows(&lister, &own);
+        rank_rows(&lister);
     } else {
         listing->rows.count = 0;
     }

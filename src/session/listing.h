@@ -27,6 +27,7 @@ struct listing {
     id_vec hottest; /* the rows at which the function itself has a cost, the costliest first */
     size_t symbols_left_out;
     bool is_estimate;
+    bool may_be_rebuilt; /* the program is newer than the profile */
     struct arena strings;
 };
 

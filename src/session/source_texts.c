@@ -2,7 +2,7 @@
 
 static void explain_no_file(const struct session *session, struct error *error)
 {
-    if (session->document.binaries.texts.count)
+    if (text_starts(text_of(session->document.format), "perf"))
         fail(error,
              "No source is known for this row: that takes the recorded program, built with -g");
     else
@@ -34,17 +34,18 @@ const struct source_text *source_texts_get(struct source_texts *texts, function_
 {
     const uint32_t id = source_file_id(texts->session, function, file);
     vec_extend(&texts->by_file, (size_t)id + 1);
-    if (!texts->by_file.at[id]) {
-        texts->by_file.at[id] = memory_zeroed(1, sizeof(struct source_text));
-        read_text(texts, function, file, texts->by_file.at[id]);
+    struct source_slot *slot = &texts->by_file.at[id];
+    if (!slot->text) {
+        slot->text = memory_zeroed(1, sizeof *slot->text);
+        read_text(texts, function, file, slot->text);
     }
-    return texts->by_file.at[id];
+    return slot->text;
 }
 
 void source_texts_forget(struct source_texts *texts)
 {
     for (size_t i = 0; i < texts->by_file.count; i++) {
-        struct source_text *text = texts->by_file.at[i];
+        struct source_text *text = texts->by_file.at[i].text;
         if (!text)
             continue;
 

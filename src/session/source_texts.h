@@ -11,11 +11,15 @@ struct source_text {
     VEC(struct text) lines;
 };
 
+struct source_slot {
+    struct source_text *text; /* NULL until it is asked for */
+};
+
 /* Starts with the first two set and the rest zero. */
 struct source_texts {
     struct session *session;
     const char *folder;                /* --source, or NULL */
-    VEC(struct source_text *) by_file; /* by source_file_id(); NULL until it is asked for */
+    VEC(struct source_slot) by_file; /* by source_file_id() */
 };
 
 /* The file, as the profile spells it, in which some code of `function` is. It may be empty.

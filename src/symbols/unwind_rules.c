@@ -67,7 +67,7 @@ static bool is_just_cfa(const Dwarf_Op *operations, size_t count)
 static void add_recoveries(struct unwind_rules *rules, Dwarf_Frame *frame, struct unwind_rule *rule)
 {
     rule->first_recovery = (uint32_t)rules->recoveries.count;
-    for (uint8_t number = 0; number < REGISTER_COUNT; number++) {
+    for (int number = 0; number < REGISTER_COUNT; number++) {
         /* On x86-64 the return address is the last of the general registers. */
         if (number > rule->return_register + 1)
             break;
@@ -85,7 +85,7 @@ static void add_recoveries(struct unwind_rules *rules, Dwarf_Frame *frame, struc
             continue;
 
         struct recovery recovery = recovery_of(rules, operations, count);
-        recovery.target = number;
+        recovery.target = (uint8_t)number;
         rule->reads_registers |= recovery.kind != RECOVER_SAVED;
         rule->moves_return_address |= number == rule->return_register;
         vec_push(&rules->recoveries, recovery);

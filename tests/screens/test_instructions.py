@@ -1,4 +1,5 @@
 """V: the disassembly, with costs in the margin and the source in between."""
+import os
 import re
 import shutil
 import subprocess
@@ -84,6 +85,14 @@ class Instructions(ScreenTest):
         (self.folder / "app").unlink()
         self.press("R")
         self.wait_for(r"Cannot read .*app")
+
+    def test_with_no_lines_to_go_by_a_newer_program_is_doubted(self):
+        self.build("x86_64")
+        self.open(f"0x{self.address_of('imul')} 0 70\n")
+        self.assertNotIn("newer", self.wait_for("imul"))
+        os.utime(self.folder / "p", (1, 1))
+        self.press("R")
+        self.wait_for("The program is newer than the profile")
 
     def test_a_profile_without_addresses_says_so(self):
         self.start(self.write("p", "events: Ir\nfl=a.c\nfn=f\n1 5\n").name)
