@@ -110,7 +110,8 @@ static bool check_build(struct lister *lister, struct recorded_code *code, const
 static bool add_host(struct lister *lister, struct recorded_code *code,
                      const struct line_total *row, struct error *error)
 {
-    struct host host = {row->frame.binary, .binary = recorded_code_open(code, row->frame.binary, error)};
+    struct host host = {row->frame.binary,
+                        .binary = recorded_code_open(code, row->frame.binary, error)};
     if (!host.binary || !check_build(lister, code, host.path, error))
         return false;
     host.symbol = binary_symbol_at(host.binary, row->frame.address);

@@ -18,7 +18,8 @@ struct recorded_code {
 };
 
 /* The binary at a frame's path; or NULL, with the reason. */
-struct binary *recorded_code_open(struct recorded_code *code, const char *path, struct error *error);
+struct binary *recorded_code_open(struct recorded_code *code, const char *path,
+                                  struct error *error);
 void recorded_code_close(struct recorded_code *code);
 
 enum build_match {

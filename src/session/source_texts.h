@@ -18,7 +18,7 @@ struct source_slot {
 /* Starts with the first two set and the rest zero. */
 struct source_texts {
     struct session *session;
-    const char *folder;                /* --source, or NULL */
+    const char *folder;              /* --source, or NULL */
     VEC(struct source_slot) by_file; /* by source_file_id() */
 };
 

@@ -135,7 +135,8 @@ void instruction_view_draw(struct instruction_view *view, const struct ui_state 
 
     draw_heading(view, ui, &area, focused);
     if (view->listing.may_be_rebuilt && area.height > 2)
-        draw_note(&area, STYLE_NOTICE, TEXT("The program is newer than the profile, so this may be other code"));
+        draw_note(&area, STYLE_NOTICE,
+                  TEXT("The program is newer than the profile, so this may be other code"));
 
     const struct list *list = &view->window.list;
     window_fit(&view->window, view->listing.rows.count, area.height);
