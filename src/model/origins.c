@@ -15,12 +15,6 @@ static const struct interner *written_names(struct origins *origins)
     return &origins->written;
 }
 
-static bool is_haskell(struct functions *functions, function_id id)
-{
-    return function_at(functions, id)->flags & FUNCTION_COST_CENTRE ||
-           function_is_haskell_symbol(functions, id);
-}
-
 static struct haskell_name haskell_name_of(struct functions *functions, function_id id)
 {
     const struct function *function = function_at(functions, id);
@@ -33,7 +27,7 @@ static struct haskell_name haskell_name_of(struct functions *functions, function
 static enum generation find_symbol(struct origins *origins, function_id id)
 {
     const struct function *function = function_at(origins->functions, id);
-    if (!is_haskell(origins->functions, id))
+    if (!function_is_haskell(origins->functions, id))
         return origin_of_symbol(&origins->symbol, function->symbol, function_file(function));
 
     const struct haskell_name name = haskell_name_of(origins->functions, id);
@@ -76,7 +70,7 @@ struct text origins_name(struct origins *origins, function_id id)
 struct text origins_readable_label(struct origins *origins, function_id id)
 {
     const struct text label = function_label(origins->functions, id);
-    if (!is_haskell(origins->functions, id))
+    if (!function_is_haskell(origins->functions, id))
         return label;
 
     const struct haskell_name name = haskell_name_of(origins->functions, id);

@@ -13,6 +13,12 @@ struct origins {
     struct buffer symbol, module, name;
 };
 
+static inline bool function_is_haskell(struct functions *functions, function_id id)
+{
+    return function_at(functions, id)->flags & FUNCTION_COST_CENTRE ||
+           function_is_haskell_symbol(functions, id);
+}
+
 /* Describes the origin of a generated function. Its strings last until the next call. */
 enum generation origins_find(struct origins *origins, function_id id, struct function *origin);
 

@@ -30,7 +30,7 @@ static void select_by_readings(struct search *search, struct functions *function
 {
     struct origins origins = {.functions = functions};
     for (function_id id = 0; id < search->function_count && progress_step(id, 0); id++) {
-        if (!search->used[id])
+        if (!search->used[id] || !function_is_haskell(functions, id))
             continue;
         const struct text reading = origins_readable_label(&origins, id);
         if (reading.at != function_label(functions, id).at)

@@ -45,35 +45,52 @@ static bool gets_nearly_all(struct change below, struct change above, double sha
     return is_negligible(without(above, below), above, share);
 }
 
-static bool spends_little(struct rows *rows, row_id row, metric_id metric)
+/* Whether a row could be a frame of a run. A count belongs to its frame alone, and is never passed
+ * on. */
+static bool spends_little(struct rows *rows, row_id row, metric_id metric, struct change weights)
 {
-    const struct change self = rows_change(rows, row, metric, FIELD_SELF);
-    return rows_weight(rows, row, metric) > 0 && rows_has_children(rows, row) &&
-           is_negligible(self, weights_of(rows, row, metric), FRAME_KEEPS);
+    if (rows->view != VIEW_TREE || metric_is_count(&rows->profile->metrics.at[metric]))
+        return false;
+
+    const bool has_cost = weights.before != 0 || weights.after != 0;
+    return has_cost && rows_has_children(rows, row) &&
+           is_negligible(rows_change(rows, row, metric, FIELD_SELF), weights, FRAME_KEEPS);
+}
+
+struct weighed_row {
+    row_id row; /* ROW_ROOT for none */
+    struct change weights;
+};
+
+/* `children` is only room to work in. */
+static struct weighed_row successor_of(struct rows *rows, struct weighed_row frame,
+                                       metric_id metric, id_vec *children)
+{
+    int64_t passed_over = 0;
+    children->count = 0;
+    rows_children(rows, frame.row, children);
+    for (size_t i = 0; i < children->count; i++) {
+        const struct weighed_row child = {children->at[i],
+                                          weights_of(rows, children->at[i], metric)};
+        if (gets_nearly_all(child.weights, frame.weights, FRAME_KEEPS))
+            return child;
+
+        /* A row may have a million children, and this settles it after a few of them. */
+        passed_over = saturating_add(passed_over, child.weights.after);
+        if (!is_small_part(passed_over, frame.weights.after, FRAME_KEEPS))
+            break;
+    }
+    return (struct weighed_row){.row = ROW_ROOT};
 }
 
 row_id run_successor(struct rows *rows, row_id row, metric_id metric)
 {
-    /* A count belongs to its frame alone, and so is never passed on. */
-    const bool is_cost = rows->profile->metrics.at[metric].kind == METRIC_COST;
-    if (rows->view != VIEW_TREE || !is_cost || !spends_little(rows, row, metric))
+    const struct weighed_row frame = {row, weights_of(rows, row, metric)};
+    if (!spends_little(rows, row, metric, frame.weights))
         return ROW_ROOT;
 
-    const struct change weights = weights_of(rows, row, metric);
-    int64_t passed_over = 0;
-    row_id successor = ROW_ROOT;
     id_vec children = {0};
-    rows_children(rows, row, &children);
-    for (size_t i = 0; i < children.count && successor == ROW_ROOT; i++) {
-        const struct change child = weights_of(rows, children.at[i], metric);
-        if (gets_nearly_all(child, weights, FRAME_KEEPS))
-            successor = children.at[i];
-
-        /* A row may have a million children, and this settles it after a few of them. */
-        passed_over = saturating_add(passed_over, child.after);
-        if (!is_small_part(passed_over, weights.after, FRAME_KEEPS))
-            break;
-    }
+    const row_id successor = successor_of(rows, frame, metric, &children).row;
     vec_free(&children);
     return successor;
 }
@@ -81,19 +98,22 @@ row_id run_successor(struct rows *rows, row_id row, metric_id metric)
 struct run run_from(struct rows *rows, row_id first, metric_id metric,
                     bool (*may_join)(void *context, row_id row), void *context)
 {
-    const struct change weights = weights_of(rows, first, metric);
+    const struct weighed_row top = {first, weights_of(rows, first, metric)};
     struct run run = run_of_one(first);
-    while (run.length < LONGEST_RUN) {
-        const row_id next = run_successor(rows, run.last, metric);
-        if (next == ROW_ROOT || !spends_little(rows, next, metric) ||
-            !gets_nearly_all(weights_of(rows, next, metric), weights, RUN_KEEPS))
-            break;
-        if (may_join && !may_join(context, next))
-            break;
+    if (!spends_little(rows, first, metric, top.weights))
+        return run;
 
-        run.last = next;
-        run.length++;
+    id_vec children = {0};
+    for (struct weighed_row frame = top; run.length < LONGEST_RUN; run.length++) {
+        frame = successor_of(rows, frame, metric, &children);
+        if (frame.row == ROW_ROOT || !spends_little(rows, frame.row, metric, frame.weights) ||
+            !gets_nearly_all(frame.weights, top.weights, RUN_KEEPS))
+            break;
+        if (may_join && !may_join(context, frame.row))
+            break;
+        run.last = frame.row;
     }
+    vec_free(&children);
     return run.length >= SHORTEST_RUN ? run : run_of_one(first);
 }
 
