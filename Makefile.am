@@ -16,6 +16,12 @@ libproftui_a_SOURCES = \
 	formats/callgrind/read.c \
 	formats/callgrind/reader.h \
 	formats/callgrind/sums.c formats/callgrind/sums.h \
+	formats/dumps/bpftrace.c \
+	formats/dumps/counted.c \
+	formats/dumps/dump.c formats/dumps/dump.h \
+	formats/dumps/goroutines.c \
+	formats/dumps/jstack.c \
+	formats/dumps/macos.c \
 	formats/export/metric_note.c formats/export/metric_note.h \
 	formats/firefox/contents.c formats/firefox/contents.h \
 	formats/firefox/frames.c formats/firefox/frames.h \
@@ -79,10 +85,19 @@ libproftui_a_SOURCES = \
 	formats/gprof/text.c \
 	formats/gprof/text_report.c formats/gprof/text_report.h \
 	formats/gprof/text_rows.c formats/gprof/text_rows.h \
+	formats/heap/heaptrack.c \
+	formats/heap/massif.c \
+	formats/heap/recorder.c formats/heap/recorder.h \
+	formats/heap/replay.c formats/heap/replay.h \
 	formats/input/decode.c formats/input/decode.h \
 	formats/input/input.c formats/input/input.h \
 	formats/input/mangled.c formats/input/mangled.h \
 	formats/input/read_ahead.c formats/input/read_ahead.h \
+	formats/jfr/chunk.c formats/jfr/chunk.h \
+	formats/jfr/read.c \
+	formats/jfr/stacks.c formats/jfr/stacks.h \
+	formats/jfr/types.c formats/jfr/types.h \
+	formats/jfr/values.c \
 	formats/json/detect.c formats/json/detect.h \
 	formats/json/fields.c formats/json/fields.h \
 	formats/json/json.c formats/json/json.h \
@@ -132,6 +147,7 @@ libproftui_a_SOURCES = \
 	formats/pprof/write.c \
 	formats/pstats/marshal.c formats/pstats/marshal.h \
 	formats/pstats/read.c \
+	formats/refusals.c \
 	formats/registry.c formats/registry.h \
 	formats/scan/bytes.h \
 	formats/scan/decimal.c formats/scan/decimal.h \
@@ -183,6 +199,7 @@ libproftui_a_SOURCES = \
 	src/document/adopt.c src/document/adopt.h \
 	src/document/document.c src/document/document.h \
 	src/document/heap.c src/document/heap.h \
+	src/document/heap_stacks.c src/document/heap_stacks.h \
 	src/document/lifetimes.h \
 	src/document/llvm/bodies.c src/document/llvm/bodies.h \
 	src/document/llvm/describe.c \
@@ -211,11 +228,13 @@ libproftui_a_SOURCES = \
 	src/model/stacks.c src/model/stacks.h \
 	src/model/tracks.c src/model/tracks.h \
 	src/model/tree.h \
+	src/names/allocator.c src/names/allocator.h \
 	src/names/arguments.c src/names/arguments.h \
 	src/names/demangle.c src/names/demangle.h \
 	src/names/go.c src/names/go.h \
 	src/names/haskell.c src/names/haskell.h \
 	src/names/haskell_reading.c src/names/haskell_reading.h \
+	src/names/java.c src/names/java.h \
 	src/names/origin.c src/names/origin.h \
 	src/names/package.c src/names/package.h \
 	src/names/perf_event.c src/names/perf_event.h \

@@ -3,6 +3,7 @@
 /* A format with a magic number comes before any that is known by its shape. */
 #define FORMATS(ROW)              \
     ROW(ghc_eventlog_format)      \
+    ROW(jfr_format)               \
     ROW(gmon_format)              \
     ROW(llvm_binary_format)       \
     ROW(llvm_compact_format)      \
@@ -16,6 +17,7 @@
     ROW(ghc_lifetimes_format)     \
     ROW(ghc_retainer_format)      \
     ROW(ghc_ticky_format)         \
+    ROW(stackprof_format)         \
     ROW(chrome_trace_format)      \
     ROW(firefox_format)           \
     ROW(dhat_format)              \
@@ -24,8 +26,19 @@
     ROW(cpuprofile_format)        \
     ROW(v8_snapshot_format)       \
     ROW(go_heap_text_format)      \
+    ROW(massif_format)            \
+    ROW(heaptrack_format)         \
     ROW(callgrind_format)         \
     ROW(gprof_text_format)        \
+    ROW(macos_sample_format)      \
+    ROW(jstack_format)            \
+    ROW(goroutines_format)        \
+    ROW(bpftrace_format)          \
+    ROW(bcc_format)               \
+    ROW(dtrace_format)            \
+    ROW(instruments_format)       \
+    ROW(vtune_format)             \
+    ROW(xperf_format)             \
     ROW(llvm_text_format)         \
     ROW(perf_script_format)       \
     ROW(pprof_format)             \

@@ -18,3 +18,12 @@ void *vec_extended(void *items, size_t *count, size_t *capacity, size_t wanted, 
     *count = wanted;
     return items;
 }
+
+void ids_reverse(uint32_t *ids, size_t count)
+{
+    for (size_t first = 0, end = count; first + 1 < end; first++, end--) {
+        const uint32_t id = ids[first];
+        ids[first] = ids[end - 1];
+        ids[end - 1] = id;
+    }
+}

@@ -15,6 +15,8 @@
 
 typedef VEC(uint32_t) id_vec;
 
+void ids_reverse(uint32_t *ids, size_t count);
+
 void *vec_grown(void *items, size_t *capacity, size_t wanted, size_t size)
     __attribute__((returns_nonnull));
 void *vec_extended(void *items, size_t *count, size_t *capacity, size_t wanted, size_t size);

@@ -103,4 +103,8 @@ void document_move_functions(struct document *document, struct functions *shared
 
     for (size_t i = 0; i < document->heap.frames.count; i++)
         move_function(&move, &document->heap.frames.at[i]);
+    for (size_t i = 0; i < document->heap.stacks.calls.count; i++) {
+        move_function(&move, &document->heap.stacks.calls.at[i].function);
+        move_path(&move, &document->heap.stacks.calls.at[i].file);
+    }
 }

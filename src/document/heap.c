@@ -17,7 +17,7 @@ band_id heap_add_band(struct heap *heap, struct text name, const function_id *fr
 
 bool heap_end_census(struct heap *heap, int64_t nanoseconds)
 {
-    struct census census = {.nanoseconds = nanoseconds};
+    struct census census = {.nanoseconds = nanoseconds, .change_count = heap->stacks.changes.count};
     if (heap->censuses.count)
         census.first = vec_last(&heap->censuses)->first + vec_last(&heap->censuses)->count;
     census.count = heap->sample_bytes.count - census.first;
@@ -33,7 +33,9 @@ static int by_time(const void *left, const void *right)
     const struct census *a = left, *b = right;
     if (a->nanoseconds != b->nanoseconds)
         return a->nanoseconds < b->nanoseconds ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
+    if (a->first != b->first)
+        return a->first < b->first ? -1 : 1;
+    return (a->count > b->count) - (a->count < b->count);
 }
 
 /* A band can occur twice in a census, so its samples are added before they are compared. */
@@ -73,11 +75,14 @@ static void follow_bands(struct heap *heap)
 {
     int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
     struct trend_values *values = memory_zeroed(heap->bands.count, sizeof *values);
-    struct trend_times times = {.length = censuses_before_wind_down(heap)};
+    const size_t trend_end = censuses_before_wind_down(heap);
+    struct trend_times times = {0};
+    for (size_t index = 0; index < trend_end; index++)
+        times.length += !heap->censuses.at[index].is_total_only;
 
     for (size_t index = 0; index < heap->censuses.count; index++) {
         const struct census *census = &heap->censuses.at[index];
-        const bool is_in_trend = index < times.length;
+        const bool is_in_trend = index < trend_end && !census->is_total_only;
         if (is_in_trend)
             trend_add_time(&times, (double)census->nanoseconds);
         add_samples(heap, census, sizes);
@@ -85,6 +90,7 @@ static void follow_bands(struct heap *heap)
         for (size_t i = census->first; i < census->first + census->count; i++) {
             const band_id band = heap->sample_band.at[i];
             heap->bands.at[band].most = MAX(heap->bands.at[band].most, sizes[band]);
+            heap->bands.at[band].is_whole_heap = census->is_total_only;
             if (is_in_trend)
                 trend_add_value(&values[band], &times, (double)sizes[band]);
             sizes[band] = 0;
@@ -101,7 +107,8 @@ void heap_finish(struct heap *heap)
 {
     if (heap->censuses.count)
         qsort(heap->censuses.at, heap->censuses.count, sizeof(struct census), by_time);
-    drop_empty_ends(heap);
+    if (!heap->is_native)
+        drop_empty_ends(heap);
 
     for (size_t index = 0; index < heap->censuses.count; index++)
         if (heap->censuses.at[index].total > heap->censuses.at[heap->peak].total)
@@ -117,9 +124,53 @@ void heap_free(struct heap *heap)
     vec_free(&heap->sample_band);
     vec_free(&heap->sample_bytes);
     arena_free(&heap->names);
+    heap_stacks_free(&heap->stacks);
     heap->peak = 0;
     heap->estimate = NULL;
     heap->lacks_a_band = false;
+}
+
+size_t heap_detailed_census(const struct heap *heap, size_t census, int direction)
+{
+    for (int turn = 0; turn < 2; turn++, direction = -direction)
+        for (size_t index = census; index < heap->censuses.count; index += (size_t)direction)
+            if (!heap->censuses.at[index].is_total_only)
+                return index;
+    return census;
+}
+
+static int64_t *stack_sizes(const struct heap *heap, size_t census)
+{
+    const bool exists = census < heap->censuses.count;
+    return heap_stacks_sizes(&heap->stacks, exists ? heap->censuses.at[census].change_count : 0);
+}
+
+void heap_band_stack(const struct heap *heap, band_id band, size_t census, size_t base_census,
+                     id_vec *functions)
+{
+    functions->count = 0;
+    if (!heap->is_native) {
+        for (uint32_t i = 0; i < heap->bands.at[band].depth; i++)
+            vec_push(functions, heap->frames.at[heap->bands.at[band].first_frame + i]);
+        return;
+    }
+
+    int64_t *after = stack_sizes(heap, census), *before = stack_sizes(heap, base_census);
+    uint32_t best = NO_ID;
+    uint64_t most = 0;
+    for (uint32_t stack = 0; stack < heap->stacks.all.count; stack++) {
+        const uint64_t change = magnitude_of(after[stack] - before[stack]);
+        const bool is_candidate =
+            heap->stacks.all.at[stack].band == band && (after[stack] || change);
+        if (is_candidate && (best == NO_ID || change > most)) {
+            best = stack;
+            most = change;
+        }
+    }
+
+    heap_stacks_functions(&heap->stacks, best, functions);
+    free(before);
+    free(after);
 }
 
 int64_t *heap_sizes(const struct heap *heap, size_t census)
@@ -128,6 +179,19 @@ int64_t *heap_sizes(const struct heap *heap, size_t census)
     if (census < heap->censuses.count)
         add_samples(heap, &heap->censuses.at[census], sizes);
     return sizes;
+}
+
+static void add_bands(const struct heap *heap, const int64_t *sizes, struct builder *builder,
+                      metric_id live)
+{
+    for (band_id id = 0; id < heap->bands.count; id++) {
+        const struct band *band = &heap->bands.at[id];
+        if (sizes[id] == 0)
+            continue;
+        const node_id node =
+            builder_stack(builder, heap->frames.at + band->first_frame, band->depth);
+        builder_add(builder, node, live, sizes[id]);
+    }
 }
 
 struct profile *heap_profile(const struct heap *heap, size_t census, struct functions *functions,
@@ -139,15 +203,12 @@ struct profile *heap_profile(const struct heap *heap, size_t census, struct func
     if (heap->estimate)
         metrics_mark_estimated(builder_metrics(&builder), ACCURACY_TOTALS_ESTIMATED,
                                heap->estimate);
-    int64_t *sizes = heap_sizes(heap, census);
-    for (band_id id = 0; id < heap->bands.count; id++) {
-        const struct band *band = &heap->bands.at[id];
-        if (sizes[id] == 0)
-            continue;
-        const node_id node =
-            builder_stack(&builder, heap->frames.at + band->first_frame, band->depth);
-        builder_add(&builder, node, live, sizes[id]);
-    }
+
+    int64_t *sizes = heap->is_native ? stack_sizes(heap, census) : heap_sizes(heap, census);
+    if (heap->is_native)
+        heap_stacks_add_samples(&heap->stacks, sizes, &builder);
+    else
+        add_bands(heap, sizes, &builder, live);
     free(sizes);
     return builder_finish(&builder, error);
 }

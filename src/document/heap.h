@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/trend.h"
+#include "document/heap_stacks.h"
 #include "model/profile.h"
 
 typedef uint32_t band_id;
@@ -15,12 +16,15 @@ struct band {
     struct text retainers;       /* with -hr: its stacks, as in "M.go < M.main; M.CAF"; or empty */
     int64_t most;                /* its largest size at any census */
     struct trend trend;          /* of its size, until the program begins to wind down */
+    bool is_whole_heap;          /* the one band of the censuses that are only totals */
 };
 
 struct census {
-    int64_t nanoseconds; /* since the program started */
+    int64_t nanoseconds; /* since the program started, or in the units of heap.clock */
     size_t first, count; /* a range of heap.sample_band and heap.sample_bytes */
     int64_t total;
+    size_t change_count; /* of heap.stacks, up to this census */
+    bool is_total_only;  /* the profiler did not look at stacks, so one band stands for them all */
 };
 
 /* A zeroed heap is empty. */
@@ -35,6 +39,10 @@ struct heap {
     VEC(int64_t) sample_bytes;
     size_t peak; /* the first of the largest censuses */
     struct arena names;
+
+    bool is_native; /* its bands are functions, and its stacks are these: */
+    struct heap_stacks stacks;
+    const struct metric *clock; /* what the censuses' times count; NULL for nanoseconds */
 };
 
 /* Always makes a new band. Its stack is what the tree of a census shows: real frames, or one
@@ -51,10 +59,19 @@ static inline void heap_add_sample(struct heap *heap, band_id band, int64_t byte
 /* Makes a census of the samples added since the last one. False on overflow. */
 bool heap_end_census(struct heap *heap, int64_t nanoseconds);
 
-/* Sorts the censuses, drops the empty ones at either end, and finds the peak and how each band
- * went. An empty census between two others stays, since the heap did fall to nothing there. */
+/* Sorts the censuses, and finds the peak and how each band went. The empty censuses that GHC writes
+ * at either end are dropped. One between two others stays, since the heap did fall to nothing. */
 void heap_finish(struct heap *heap);
 void heap_free(struct heap *heap);
+
+/* The nearest census that is more than a total, looking first in one direction, 1 or -1, and then
+ * in the other. `census` itself if there is none. */
+size_t heap_detailed_census(const struct heap *heap, size_t census, int direction);
+
+/* A band's functions, outermost first. In a native heap they are those of its stack that holds most
+ * at a census, or that has changed most since `base_census` if that is in range. */
+void heap_band_stack(const struct heap *heap, band_id band, size_t census, size_t base_census,
+                     id_vec *functions);
 
 /* The size of every band at one census, to be freed. */
 int64_t *heap_sizes(const struct heap *heap, size_t census);

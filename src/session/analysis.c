@@ -53,7 +53,9 @@ struct recipe recipe_copy(const struct recipe *recipe)
 
 size_t recipe_census(const struct recipe *recipe, const struct heap *heap)
 {
-    return recipe->census < heap->censuses.count ? recipe->census : heap->peak;
+    if (recipe->census < heap->censuses.count)
+        return recipe->census;
+    return heap_detailed_census(heap, heap->peak, -1);
 }
 
 struct table_request analysis_table_request(const struct analysis *analysis,
@@ -141,6 +143,26 @@ static bool baseline_lacks_census(const struct session *session, const struct re
            recipe->census != NO_CENSUS && recipe->census >= session->baseline.heap.censuses.count;
 }
 
+/* Against a census that is only a total, every function would seem to have come or gone. */
+static bool check_detail(const struct heap *heap, size_t census, struct error *error)
+{
+    const size_t nearest = heap_detailed_census(heap, census, -1);
+    return nearest == census ||
+           fail(error, "census %zu has only a total, and no stacks to compare; census %zu has them",
+                census + 1, nearest + 1);
+}
+
+static bool check_compared_censuses(const struct session *session, const struct recipe *recipe,
+                                    struct error *error)
+{
+    const struct heap *heap = &session->document.heap, *base = &session->baseline.heap;
+    if (!check_detail(heap, recipe_census(recipe, heap), error))
+        return false;
+    if (recipe->base_census != NO_CENSUS)
+        return check_detail(heap, recipe->base_census, error);
+    return check_detail(base, recipe_census(recipe, base), error);
+}
+
 static struct stage first_stage(struct session *session, const struct recipe *recipe,
                                 struct error *error)
 {
@@ -160,6 +182,8 @@ static struct stage first_stage(struct session *session, const struct recipe *re
         stage.base_runs = run_set_retain(baseline->format ? baseline->runs : document->base_runs);
     }
 
+    if (stage.baseline && recipe->shows_census)
+        check_compared_censuses(session, recipe, error);
     if (stage.baseline && baseline_lacks_census(session, recipe))
         stage.note = "the baseline has fewer censuses, so its peak is used";
     return stage;

@@ -10,7 +10,7 @@ from support import DATA, HAS_LIBELF, HAS_ZSTD, IS_SANITIZED, TestCase, report, 
 NOT_FORMATS = {"fuzz", "other", "programs"}
 EXECUTABLE = ("--exe", DATA / "programs" / "calls")
 SAMPLES = sorted(path for path in DATA.glob("*/*") if path.parent.name not in NOT_FORMATS)
-BINARY = {"ghc-eventlog", "gmon", "llvm-binary", "perf-data", "pprof", "pstats"}
+BINARY = {"ghc-eventlog", "gmon", "jfr", "llvm-binary", "perf-data", "pprof", "pstats"}
 
 
 def numbers(contents, *arguments):

@@ -62,7 +62,6 @@ class NoProfile(TestCase):
         for text in ("name\tamount\nAnna\t12\nBob\t7\n", "Anna\t12\nBob\t7\n", "name amount\nAnna 12\nBob 7\n",
                      "Anna   12\nBob     7\n", "Process, Weight\napp.exe (12), 40.5, 7\napp.exe (12), 9.5, 2\n",
                      '1.2.3.4 - - [1/Oct] "GET /a;id=1" 200 2326\n1.2.3.5 - - [1/Oct] "GET /a;id=2" 200 512\n',
-                     "v 10500 3\nX ./shop\nI 1000 5e26b8\n" + "+ 0\n- 0\n" * 500,
                      "Buffers:           56776 kB\nCached:           991960 kB\nSwapCached:            0 kB\n" * 2,
                      " 3000 (3.84%)           4000              7000            f\n" * 3,
                      "# The server\nPort 22\nMaxSessions 10\n", "main.c:10:5\nutil.c:22:7\n", "me:100000:65536\n"):

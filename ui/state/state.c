@@ -233,7 +233,8 @@ void state_step_census(struct ui_state *ui, int distance)
 
     struct recipe recipe = ui->analysis.recipe;
     const int64_t wanted = (int64_t)recipe_census(&recipe, heap) + distance;
-    recipe.census = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
+    const size_t in_range = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
+    recipe.census = heap_detailed_census(heap, in_range, distance < 0 ? -1 : 1);
     recipe.shows_census = true;
     state_change(ui, &recipe);
 }

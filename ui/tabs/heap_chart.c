@@ -15,15 +15,18 @@ void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
                       const struct counter *heap_size)
 {
     struct keyed *ranked = memory_alloc(heap->bands.count, sizeof *ranked);
+    size_t count = 0;
     for (band_id band = 0; band < heap->bands.count; band++)
-        ranked[band] = (struct keyed){key_descending(heap->bands.at[band].most), band};
-    sort_keyed(ranked, heap->bands.count);
+        if (!heap->bands.at[band].is_whole_heap)
+            ranked[count++] = (struct keyed){key_descending(heap->bands.at[band].most), band};
+    sort_keyed(ranked, count);
+
     chart->heap = heap;
     chart->heap_size = heap_size;
     chart->series_of = memset(memory_alloc(heap->bands.count, 1), OTHER_SERIES, heap->bands.count);
     for (size_t series = 0; series < OTHER_SERIES; series++) {
-        chart->band_of[series] = series < heap->bands.count ? ranked[series].id : NO_ID;
-        if (series < heap->bands.count)
+        chart->band_of[series] = series < count ? ranked[series].id : NO_ID;
+        if (series < count)
             chart->series_of[ranked[series].id] = (uint8_t)series;
     }
     free(ranked);
@@ -57,13 +60,28 @@ static int column_of(const struct heap *heap, size_t census, int width)
     return (int)(along * (width - 1) + 0.5);
 }
 
-static struct chart_column measure(const struct heap_chart *chart, size_t index)
+static struct chart_column add_up_bands(const struct heap_chart *chart, size_t index)
 {
     const struct heap *heap = chart->heap;
     const struct census *census = &heap->censuses.at[index];
     struct chart_column column = {.heap_size = 0};
     for (size_t i = census->first; i < census->first + census->count; i++)
         column.bytes[chart->series_of[heap->sample_band.at[i]]] += heap->sample_bytes.at[i];
+    return column;
+}
+
+/* A census that is only a total is drawn with the shares of the next one that has bands. */
+static struct chart_column measure(const struct heap_chart *chart, size_t index)
+{
+    const struct census *censuses = chart->heap->censuses.at;
+    const size_t model = heap_detailed_census(chart->heap, index, 1);
+    if (model == index || censuses[model].total == 0)
+        return add_up_bands(chart, index);
+
+    struct chart_column column = add_up_bands(chart, model);
+    for (size_t series = 0; series < SERIES_COUNT; series++)
+        column.bytes[series] =
+            share_of(censuses[index].total, ratio_of(column.bytes[series], censuses[model].total));
     return column;
 }
 
@@ -101,7 +119,9 @@ static void fill_heap_sizes(struct heap_chart *chart)
 {
     const struct heap *heap = chart->heap;
     const struct counter *counter = chart->heap_size;
-    chart->top = heap->censuses.at[heap->peak].total;
+    chart->top = 0;
+    for (size_t census = 0; census < heap->censuses.count; census++)
+        chart->top = MAX(chart->top, heap->censuses.at[census].total);
     if (!counter)
         return;
 
@@ -187,12 +207,12 @@ static void draw_time_axis(const struct heap *heap, struct area area, int width,
     const int64_t first = heap->censuses.at[0].nanoseconds,
                   last = vec_last(&heap->censuses)->nanoseconds;
     const int start = labels.x + AXIS_CELLS;
+    const struct metric *clock = heap->clock ? heap->clock : &plain_nanoseconds;
     pen_take(&labels, AXIS_CELLS);
-    pen_label(&labels, &plain_nanoseconds, first, 0);
+    pen_label(&labels, clock, first, 0);
     if (last > first && width > 30) {
-        pen_label(&labels, &plain_nanoseconds, first / 2 + last / 2,
-                  start + width / 2 + 3 - labels.x);
-        pen_label(&labels, &plain_nanoseconds, last, start + width - labels.x);
+        pen_label(&labels, clock, first / 2 + last / 2, start + width / 2 + 3 - labels.x);
+        pen_label(&labels, clock, last, start + width - labels.x);
     }
 }
 

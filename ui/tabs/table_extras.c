@@ -48,12 +48,16 @@ static void show_stack(struct ui_state *ui, const struct table_view *view)
         return;
     }
 
-    const struct heap *heap = &view->request->document->heap;
-    const struct band *band = &heap->bands.at[view->table->rows.at[view->row].id];
-    const struct bookmark stack = {.cursor = {heap->frames.at + band->first_frame, band->depth, 0},
+    const struct table_request *request = view->request;
+    id_vec functions = {0};
+    heap_band_stack(&request->document->heap, view->table->rows.at[view->row].id, request->census,
+                    request->base_census, &functions);
+
+    const struct bookmark stack = {.cursor = {functions.at, functions.count, 0},
                                    .line = LINE_UNPLACED};
     state_show_tab(ui, TAB_TREE);
     bookmark_restore(&stack, state_current_outline(ui));
+    vec_free(&functions);
 }
 
 static bool act_on_heap(struct ui_state *ui, const struct table_view *view, enum action action)

@@ -212,15 +212,6 @@ static function_id cost_centre_cut_short(struct functions *functions, struct tex
     return function;
 }
 
-static void reverse(id_vec *ids)
-{
-    for (size_t low = 0, high = ids->count - 1; low < high; low++, high--) {
-        const uint32_t id = ids->at[low];
-        ids->at[low] = ids->at[high];
-        ids->at[high] = id;
-    }
-}
-
 bool stack_of_label(struct text label, struct functions *functions, id_vec *frames)
 {
     frames->count = 0;
@@ -236,6 +227,6 @@ bool stack_of_label(struct text label, struct functions *functions, id_vec *fram
     if (is_cut)
         vec_push(frames, functions_add_named(functions, TEXT("(stack cut by +RTS -L)")));
     vec_push(frames, main_cost_centre(functions));
-    reverse(frames);
+    ids_reverse(frames->at, frames->count);
     return !is_cut;
 }

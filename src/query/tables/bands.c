@@ -111,9 +111,14 @@ static void add_rows(struct table *table, const struct table_request *request)
         ranked[id] = (struct keyed){key_descending(heap->bands.at[id].most), id};
     sort_keyed(ranked, heap->bands.count);
 
+    const bool is_total_only =
+        request->census < heap->censuses.count && heap->censuses.at[request->census].is_total_only;
     for (size_t i = 0; i < heap->bands.count; i++) {
         const band_id id = ranked[i].id;
         const struct band *band = &heap->bands.at[id];
+        if (band->is_whole_heap != is_total_only)
+            continue;
+
         int64_t *cells = table_add_row(table, id, innermost_function(heap, band));
         cells[NAME] = table_text_cell(table, band->name);
         cells[LIVE] = cells[TOTAL] = cells[TEXT_SHARE] = cells[SCREEN_SHARE] = live[id];
@@ -138,7 +143,9 @@ static void add_status(struct buffer *out, const struct table_request *request)
     const struct census *census = &heap->censuses.at[request->census];
     buffer_printf(out, "Census %zu%s at ", request->census + 1,
                   request->census == heap->peak ? ", the peak," : "");
-    amount_add(out, &plain_nanoseconds, census->nanoseconds);
+    amount_add(out, heap->clock ? heap->clock : &plain_nanoseconds, census->nanoseconds);
+    if (heap->clock)
+        buffer_printf(out, " %s", heap->clock->name);
     buffer_add_string(out, ": ");
     amount_add(out, &heap_metric, census->total);
     buffer_add_string(out, " live");
@@ -192,11 +199,12 @@ static bool is_in(const struct document *document)
     return document->heap.breakdown != NULL;
 }
 
-const struct table_kind heap_table = {.name = "heap",
-                                      .help = "the bands of a heap profile",
-                                      .title = "Heap",
-                                      .tab = DOCUMENT_TAB,
-                                      .needs = "heap profile; GHC's +RTS -hc makes one",
-                                      .shows_census = true,
-                                      .is_in = is_in,
-                                      .fill = fill};
+const struct table_kind heap_table = {
+    .name = "heap",
+    .help = "the bands of a heap profile",
+    .title = "Heap",
+    .tab = DOCUMENT_TAB,
+    .needs = "heap profile; heaptrack, massif and GHC's +RTS -hc make one",
+    .shows_census = true,
+    .is_in = is_in,
+    .fill = fill};

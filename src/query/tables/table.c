@@ -204,15 +204,6 @@ static void sort_by_figure(struct table *table)
     free(items);
 }
 
-static void reverse(id_vec *rows)
-{
-    for (size_t first = 0, end = rows->count; first + 1 < end; first++, end--) {
-        const uint32_t row = rows->at[first];
-        rows->at[first] = rows->at[end - 1];
-        rows->at[end - 1] = row;
-    }
-}
-
 void table_sort(struct table *table)
 {
     vec_extend(&table->order, table->rows.count);
@@ -227,7 +218,7 @@ void table_sort(struct table *table)
     else
         sort_by_figure(table);
     if (table->reversed)
-        reverse(&table->order);
+        ids_reverse(table->order.at, table->order.count);
 }
 
 void table_drop_small_rows(struct table *table, double percent)

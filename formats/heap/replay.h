@@ -1,0 +1,102 @@
+/* Replays a program's allocations and frees in one pass. heaptrack numbers each pair of a size and
+ * a stack, here called a kind, and an event only names one.
+ *
+ * The peak is not known until the end, and copying every count at each new high would be slow. So
+ * the highs are numbered, and a kind saves its count when it first changes after one. */
+#ifndef FORMATS_HEAP_REPLAY_H
+#define FORMATS_HEAP_REPLAY_H
+
+#include "formats/heap/recorder.h"
+
+/* All that an event touches. */
+struct kind {
+    int64_t size;
+    int64_t live, allocations, temporary; /* in blocks */
+    int64_t live_at_peak;                 /* out of date unless `high` is the latest */
+    uint64_t high;
+    int64_t live_at_mark;
+    uint32_t stack;
+    bool has_changed; /* since the last mark */
+};
+
+/* A moment that may become a census. */
+struct mark {
+    int64_t time;
+    size_t change_count;
+};
+
+/* Zeroed, nothing has happened. */
+struct replay {
+    VEC(struct kind) kinds;
+    int64_t bytes, peak_bytes;
+    uint64_t high;         /* how many times the heap has been larger than ever */
+    size_t just_allocated; /* one more than the kind of the last event, if it was no free */
+    bool overflowed;
+
+    int64_t time;
+    id_vec changed; /* the kinds that have changed since the last mark */
+    VEC(struct heap_change) changes;
+    VEC(struct mark) marks;
+
+    uint64_t timed_high; /* the high that these two describe */
+    int64_t peak_time;
+    size_t marks_before_peak;
+};
+
+static inline struct kind *replay_touch(struct replay *replay, size_t id)
+{
+    struct kind *kind = &replay->kinds.at[id];
+    kind->live_at_peak = kind->high == replay->high ? kind->live_at_peak : kind->live;
+    kind->high = replay->high;
+
+    if (!kind->has_changed) {
+        kind->has_changed = true;
+        vec_push(&replay->changed, (uint32_t)id);
+    }
+    return kind;
+}
+
+/* Both are false for an event that cannot be. */
+static inline bool replay_allocate(struct replay *replay, uint64_t id)
+{
+    if (id >= replay->kinds.count)
+        return false;
+    if (replay->kinds.at[id].size > INT64_MAX - replay->bytes) {
+        replay->overflowed = true;
+        return false;
+    }
+
+    struct kind *kind = replay_touch(replay, (size_t)id);
+    kind->live++;
+    kind->allocations++;
+    replay->just_allocated = (size_t)id + 1;
+
+    replay->bytes += kind->size;
+    if (replay->bytes > replay->peak_bytes) {
+        replay->peak_bytes = replay->bytes;
+        replay->high++;
+    }
+    return true;
+}
+
+static inline bool replay_release(struct replay *replay, uint64_t id)
+{
+    if (id >= replay->kinds.count || replay->kinds.at[id].live == 0)
+        return false;
+
+    struct kind *kind = replay_touch(replay, (size_t)id);
+    kind->live--;
+    kind->temporary += replay->just_allocated == id + 1;
+    replay->just_allocated = 0;
+    replay->bytes -= kind->size;
+    return true;
+}
+
+/* Moves the clock on, to a time in nanoseconds. */
+void replay_tick(struct replay *replay, int64_t time);
+
+/* Gives the document its censuses and its profile. */
+bool replay_finish(struct replay *replay, struct heap_recorder *recorder, struct load *load);
+void replay_free(struct replay *replay);
+
+#endif
