@@ -94,6 +94,14 @@ class Instructions(ScreenTest):
         self.press("R")
         self.wait_for("The program is newer than the profile")
 
+    def test_it_is_suggested_where_the_source_is_missing(self):
+        self.build("x86_64")
+        (self.folder / "app.c").unlink()
+        self.open(f"0x{self.address_of('imul')} 1 70\n")
+        self.wait_for(r"inlined app.c:1\n(.*\n)*>.*imul")
+        self.press("V")
+        self.wait_for(r"Cannot find app.c.*\n V shows its instructions")
+
     def test_a_profile_without_addresses_says_so(self):
         self.start(self.write("p", "events: Ir\nfl=a.c\nfn=f\n1 5\n").name)
         self.press("V")

@@ -71,7 +71,8 @@ class Frames(BinaryTest):
             self.assertEqual([(frame.file, frame.line) for frame in answer.frames],
                              [(os.path.normpath(frame["FileName"]), frame["Line"]) for frame in expected])
             for frame, theirs in zip(answer.frames[:-1], expected):
-                self.assertEqual(frame.declared_line, theirs["StartLine"])
+                lambdas_line = 11
+                self.assertEqual(frame.declared_line, theirs["StartLine"] or lambdas_line)
                 if theirs["FunctionName"].startswith("_Z"):
                     self.assertEqual(frame.function, theirs["FunctionName"])
 

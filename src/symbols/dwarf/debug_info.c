@@ -102,6 +102,17 @@ static struct unit *unit_at(struct debug_info *info, uint64_t address)
     return id == NO_ID ? NULL : &info->units.at[id];
 }
 
+/* gcc gives a place to a lambda's class and not to its function. The place is all that tells the
+ * lambdas of one function apart. */
+static struct source_place declared_place(struct debug_info *info, Dwarf_Die *function)
+{
+    const struct source_place own = places_of_attributes(info, function, DW_AT_decl_file, DW_AT_decl_line);
+    Dwarf_Die class;
+    if (own.file || !names_find_class(info, function, &class))
+        return own;
+    return places_of_attributes(info, &class, DW_AT_decl_file, DW_AT_decl_line);
+}
+
 static const struct scope *described(struct debug_info *info, uint32_t id, bool is_inlined)
 {
     struct scope *scope = &info->scopes.at[id];
@@ -110,7 +121,7 @@ static const struct scope *described(struct debug_info *info, uint32_t id, bool 
 
     scope->is_described = true;
     scope->name = names_of_function(info, &scope->entry);
-    scope->declared = places_of_attributes(info, &scope->entry, DW_AT_decl_file, DW_AT_decl_line);
+    scope->declared = declared_place(info, &scope->entry);
     if (is_inlined)
         scope->called_from =
             places_of_attributes(info, &scope->entry, DW_AT_call_file, DW_AT_call_line);

@@ -100,6 +100,8 @@ uint32_t scopes_call_at(const struct debug_info *info, uint32_t outer, uint64_t 
 
 /* names.c */
 const char *names_of_function(struct debug_info *info, Dwarf_Die *entry);
+/* False if the function is not a member of one. */
+bool names_find_class(struct debug_info *info, const Dwarf_Die *function, Dwarf_Die *class);
 
 /* places.c */
 struct source_place places_of_code(struct debug_info *info, struct unit *unit, uint64_t address);

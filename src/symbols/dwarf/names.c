@@ -67,6 +67,18 @@ static bool step_towards(struct debug_info *info, Dwarf_Die *ancestor, const Dwa
            dwarf_die_addr_die(dwarf_cu_getdwarf(entry->cu), children[found], ancestor);
 }
 
+bool names_find_class(struct debug_info *info, const Dwarf_Die *function, Dwarf_Die *class)
+{
+    Dwarf_Die declaration = declaration_of(*function);
+    if (!dwarf_diecu(&declaration, class, NULL, NULL))
+        return false;
+
+    int depth = 0;
+    while (depth < DEEPEST_ENTRY && step_towards(info, class, &declaration))
+        depth++;
+    return dwarf_tag(class) == DW_TAG_class_type || dwarf_tag(class) == DW_TAG_structure_type;
+}
+
 /* NULL for an entry that adds nothing to the names inside it. */
 static const char *qualifier_of(Dwarf_Die *scope, const char *function)
 {

@@ -95,6 +95,8 @@ void code_view_draw(struct code_view *view, const struct ui_state *ui, struct ar
                      focused);
         area_take_top(&area, area.height > 1);
         draw_note(&area, STYLE_QUIET, text_of(text->error.message));
+        if (view->suggests_instructions)
+            draw_note(&area, STYLE_QUIET, TEXT("V shows its instructions"));
     } else {
         draw_heading(view, ui, &area, focused);
         if (area.height > 2)

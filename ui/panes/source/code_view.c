@@ -137,6 +137,15 @@ static void find_span(struct code_view *view, struct ui_state *ui, struct subjec
     vec_free(&callers);
 }
 
+static bool has_addresses(struct subject *subject)
+{
+    line_total_vec rows = {0};
+    source_costs_of_function(&subject->costs, BY_FUNCTION_ADDRESS, subject->function, &rows);
+    const bool has_any = rows.count > 0;
+    vec_free(&rows);
+    return has_any;
+}
+
 void code_view_open(struct code_view *view, struct ui_state *ui, struct subject *subject)
 {
     view->window.left = 0;
@@ -148,6 +157,8 @@ void code_view_open(struct code_view *view, struct ui_state *ui, struct subject 
         show_hottest(view, ui, subject);
     else
         show_line(view, ui, subject, view->span.file, view->span.first_line);
+
+    view->suggests_instructions = view->text->error.message && has_addresses(subject);
 }
 
 static size_t shifted(size_t row, int64_t distance)

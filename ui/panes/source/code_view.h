@@ -11,6 +11,7 @@ struct code_view {
     const struct source_text *text;
     struct source_margin margin;
     struct buffer note;
+    bool suggests_instructions; /* there is no source, but there are addresses */
 
     line_total_vec hottest; /* the subject's lines, the costliest first */
     size_t rank;            /* the one of them that was last gone to */
