@@ -146,6 +146,7 @@ static bool adopt(struct elf_file *file, Elf *elf)
         .pointer_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4,
         .big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB,
     };
+    file->entry = header.e_entry;
     read_sections(file);
     read_segments(file, true);
     read_segments(file, false);

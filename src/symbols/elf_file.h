@@ -20,6 +20,7 @@ struct elf_file {
     struct binary_target target;
     VEC(struct elf_segment) segments; /* those that are loaded, the executable ones first */
     uint64_t code_start;              /* the lowest address of an instruction */
+    uint64_t entry;                   /* where a process starts in it, or 0 */
     bool has_symbol_table;            /* the full one, which strip removes */
     bool has_compressed_sections;
     int descriptor; /* or -1 */

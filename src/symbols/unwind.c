@@ -221,6 +221,18 @@ static bool is_at_entry(const struct code_place *place)
            (symbol->address == place->address || text_ends(text_of(symbol->name), "@plt"));
 }
 
+/* The dynamic linker's first few instructions have no rule. A process starts with no frame pointer.
+ */
+static bool is_start_of_process(const struct unwinder *unwinder, const struct code_place *place)
+{
+    enum { LONGEST_START = 128 };
+    const uint64_t entry = place->binary->file.entry;
+    uint64_t frame_pointer;
+    return entry && place->address - entry < LONGEST_START &&
+           frame_register(&unwinder->frame, unwinder->convention->frame_pointer, &frame_pointer) &&
+           frame_pointer == 0;
+}
+
 static enum step step_to_caller(struct unwinder *unwinder, const struct code_place *place)
 {
     struct binary *binary = place->binary;
@@ -228,6 +240,8 @@ static enum step step_to_caller(struct unwinder *unwinder, const struct code_pla
         return step_by_frame_pointer(unwinder);
 
     const struct unwind_rule *rule = unwind_rule_at(binary, place->address);
+    if (!rule && is_start_of_process(unwinder, place))
+        return STEP_OUTERMOST;
     if (!rule && unwinder->is_interrupted && is_at_entry(place))
         return step_from_entry(unwinder);
     if (!rule)

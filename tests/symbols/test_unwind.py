@@ -85,6 +85,12 @@ class X86(HandMade):
         self.assertEqual(self.unwind(["_start"], ip=self.starts["bare"], bp=JUNK), "bare+0 _start+7 complete")
         self.assertEqual(self.unwind([JUNK, "_start"], ip="bare", bp=JUNK), "bare+8 no rule")
 
+    def test_an_entry_point_with_no_rule_is_outermost(self):
+        self.FUNCTIONS = {**self.FUNCTIONS, "_start": None}
+        self.build()
+        self.assertEqual(self.unwind(["_start"], ip="leaf", bp=0), "leaf+8 _start+7 complete")
+        self.assertEqual(self.unwind(["bare"], ip="leaf", bp=0), "leaf+8 bare+7 no rule")
+
     def test_nonsense_ends_the_stack(self):
         self.build()
         self.assertEqual(self.unwind([JUNK], ip="leaf"), "leaf+8 no rule")

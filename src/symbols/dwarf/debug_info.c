@@ -106,7 +106,8 @@ static struct unit *unit_at(struct debug_info *info, uint64_t address)
  * lambdas of one function apart. */
 static struct source_place declared_place(struct debug_info *info, Dwarf_Die *function)
 {
-    const struct source_place own = places_of_attributes(info, function, DW_AT_decl_file, DW_AT_decl_line);
+    const struct source_place own =
+        places_of_attributes(info, function, DW_AT_decl_file, DW_AT_decl_line);
     Dwarf_Die class;
     if (own.file || !names_find_class(info, function, &class))
         return own;
