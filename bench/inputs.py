@@ -70,6 +70,19 @@ def rounded(path: Path) -> Iterator[str]:
             yield line.rsplit(None, 2)[0] + "\n" if is_row else line.replace("+RTS -P", "+RTS -p")
 
 
+def split(path: Path, separator: bytes, count: int) -> list[Path]:
+    """The file's records, dealt out in order to so many files beside it."""
+    folder = path.with_name(path.name + ".parts")
+    parts = [folder / f"{index:04}" for index in range(count)]
+    if not parts[-1].exists():
+        folder.mkdir(exist_ok=True)
+        records = path.read_bytes().rstrip(b"\n").split(separator)
+        for index, part in enumerate(parts):
+            chosen = records[len(records) * index // count:len(records) * (index + 1) // count]
+            part.write_bytes(separator.join(chosen) + separator)
+    return parts
+
+
 def make_shapes(folder: Path, large: Path, seed: int) -> None:
     shapes: dict[str, Callable[[random.Random], Iterator[str]]] = {
         "shuffled.folded": lambda rng: shuffled(large / "big.folded", rng),

@@ -140,7 +140,15 @@ def output(bench: Bench) -> Iterator[Row]:
         yield [f"`{arguments}`", f"{megabytes:.0f}", ms(seconds), f"{megabytes / seconds:.0f}" if is_comparable else ""]
 
 
-TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {table.__name__: table for table in (load, scale, shapes, keys, output)}
+def files(bench: Bench) -> Iterator[Row]:
+    yield ["In 1,000 files", "One file ms", "The files ms", "Time x", "Goal"]
+    for name, separator in (("big.folded", b"\n"), ("big.perf.txt", b"\n\n")):
+        whole = seconds_of(loading(bench, bench.large / name))
+        parts = seconds_of([bench.program, "--limit", "20", *inputs.split(bench.large / name, separator, 1000)])
+        yield [f"`{name}`", ms(whole), ms(parts), f"{parts / whole:.1f}", "at most 2"]
+
+
+TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {table.__name__: table for table in (load, scale, shapes, keys, output, files)}
 
 
 def main() -> None:
