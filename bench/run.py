@@ -144,7 +144,8 @@ def files(bench: Bench) -> Iterator[Row]:
     yield ["In 1,000 files", "One file ms", "The files ms", "Time x", "Goal"]
     for name, separator in (("big.folded", b"\n"), ("big.perf.txt", b"\n\n")):
         whole = seconds_of(loading(bench, bench.large / name))
-        parts = seconds_of([bench.program, "--limit", "20", *inputs.split(bench.large / name, separator, 1000)])
+        command: Command = [bench.program, "--limit", "20", *inputs.split(bench.large / name, separator, 1000)]
+        parts = seconds_of(command)
         yield [f"`{name}`", ms(whole), ms(parts), f"{parts / whole:.1f}", "at most 2"]
 
 

@@ -91,8 +91,28 @@ static void note_evidence(struct evidence *evidence, uint64_t address, bool stay
     }
 }
 
+/* The usual case, which needs one look-up: a symbol without namesakes, where it was before. */
+static bool pair_with_first(struct resolver *resolver, struct group group)
+{
+    const uint64_t start = member(resolver, group, 0)->start.address;
+    if (group.count > 1 || start == 0)
+        return false;
+
+    const struct function first = namesake(resolver, group, 1);
+    const function_id id = functions_find(resolver->functions, &first);
+    const uint64_t known = id == NO_ID ? 0 : function_at(resolver->functions, id)->start;
+    if (known == 0 || lasting_part(known) != lasting_part(start))
+        return false;
+
+    note_evidence(evidence_for(resolver, group), start, assign(resolver, group, 0, id));
+    return true;
+}
+
 static void pair_by_start(struct resolver *resolver, struct group group)
 {
+    if (pair_with_first(resolver, group))
+        return;
+
     struct map by_start = {0}, by_page_offset = {0};
     list_known(resolver, group);
     for (size_t i = 0; i < resolver->known.count; i++) {
@@ -149,8 +169,10 @@ static void pair_by_order(struct resolver *resolver, struct group group)
 
 static void resolve_the_rest(struct resolver *resolver, struct group group)
 {
-    list_known(resolver, group);
-    pair_by_order(resolver, group);
+    if (group.count > 1 || resolver->result[group.members[0].id] == NO_ID) {
+        list_known(resolver, group);
+        pair_by_order(resolver, group);
+    }
 
     size_t number = resolver->known.count;
     for (size_t i = 0; i < group.count; i++) {

@@ -45,10 +45,9 @@ static struct functions *choose_table(const struct loading *loading, size_t inde
     if (index < loading->batch_size)
         return loading->shared;
 
-    /* A format with its own way of joining must be joined file by file. */
-    const bool can_share = index % loading->batch_size > 0 &&
-                           loading->files[index].options.joins_a_sum &&
-                           !format_named(loading->documents[index - 1].format)->join;
+    /* The two sides of a comparison may be of formats that join in different ways. */
+    const bool can_share =
+        index % loading->batch_size > 0 && loading->files[index].options.joins_a_sum;
     return can_share ? loading->readings[index - 1].table : &loading->readings[index].own;
 }
 

@@ -9,7 +9,7 @@ struct wanted_file {
     struct load_options options;
 };
 
-/* Fills one zeroed document for each file, just as reading them one after another would. Returns
+/* Fills one zeroed document for each file, with the same result on any number of cores. Returns
  * how many were read before the first that failed. The caller frees every document. */
 size_t load_files(const struct wanted_file *files, size_t count, struct functions *functions,
                   struct document *documents, struct error *error);
