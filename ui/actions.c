@@ -82,7 +82,7 @@ static const struct binding bindings[] = {
     {NULL, "reload", "R", {'R'}, "reload, keeping the place and the filters", .handler = reload},
     {NULL, "follow", "F", {'F'}, "follow the file as it grows or is replaced, or pause", .handler = toggle_following},
     {NULL, "compare", "D", {'D'}, "compare with the previous load or --diff's baseline, or stop", .handler = toggle_comparison},
-    {NULL, "scale", "S", {'S'}, "scale the baseline to the new total, or stop", .handler = toggle_scale},
+    {NULL, "scale", "S", {'S'}, "scale the baseline to the new total, or stop", .handler = toggle_scale, .applies = is_compared},
 
     {"Program", "help", "?", {'?'}, "this help; / searches it", .handler = toggle_help},
     {NULL, NULL, ":", {':'}, "run any action or option by its name", .handler = start_named_command},

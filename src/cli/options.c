@@ -155,7 +155,7 @@ const struct option_row options[] = {
     {"all-frames", NULL, "give every frame of a tree its own row", SETS(all_frames),
      .details = "Otherwise frames that only pass their cost on share one, on the screen and in text. "
                 "TSV, JSON and a text report with --min 0 always have every frame."},
-    {"function", "NAME", "whose callers or callees, by name or selector", SETS(function),
+    {"function", "NAME", "the function to select, or whose callers or callees to report", SETS(function),
      .details = "The end of a name will do if only one has it, as parse does for shop::parse(int)."},
     {"columns", "LIST", "the screen's columns, such as amount,bar,self,alloc", SETS(columns),
      .details = "They follow the first, which always stays. Any metric's name is a column."},
@@ -177,7 +177,8 @@ const struct option_row options[] = {
      FILTERS(FILTER_FOLD_INLINED), .details = "The rows are then those of perf report."},
     {"no-runtime", NULL, "leave out the runtime's own rows, such as GC and idle time",
      FILTERS(FILTER_NO_RUNTIME),
-     .details = "They are GHC's built-in cost centres, and V8's (idle), (program) and (garbage collector)."},
+     .details = "They are GHC's built-in cost centres, V8's (idle), (program) and (garbage collector), "
+                "and Go's background collector."},
     {"group", "G", "merge frames by:", FILTERS(FILTER_GROUP), .choices = choices_of_groupings,
      .details = "In native code a module is a library. A callee is that of GHC's call-site cost "
                 "centres."},

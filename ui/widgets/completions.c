@@ -18,11 +18,19 @@ void completions_start(struct completions *completions, struct text line, size_t
     completions->typed = arena_keep(&completions->arena, text_after(line, from));
 }
 
+static bool has_word_starting(const char *text, const char *start)
+{
+    for (const char *at = text; *at && (at = strcasestr(at, start)); at++)
+        if (at == text || !is_letter_or_digit(at[-1]))
+            return true;
+    return false;
+}
+
 void completions_offer(struct completions *completions, const char *word, const char *help)
 {
     const char *typed = completions->typed.at;
     const bool starts_so = text_starts(text_of(word), typed);
-    if (!strcasestr(word, typed) && !(help && strcasestr(help, typed)))
+    if (!strcasestr(word, typed) && !(help && has_word_starting(help, typed)))
         return;
 
     const struct completion completion = {

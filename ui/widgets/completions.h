@@ -21,7 +21,7 @@ struct completions {
 
 /* Empties the list, for the word that ends `line` from an offset on. */
 void completions_start(struct completions *completions, struct text line, size_t from);
-/* Lists a word if it or its help, which may be NULL, holds what was typed. */
+/* Lists a word if it holds what was typed, or a word of its help, which may be NULL, starts so. */
 void completions_offer(struct completions *completions, const char *word, const char *help);
 void completions_free(struct completions *completions);
 
