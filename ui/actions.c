@@ -59,7 +59,7 @@ static const struct binding bindings[] = {
     {NULL, "hide", "m", {'m'}, "hide this function; its callers get its cost", .handler = filter_selected, FILTER_HIDE, .applies = has_costs},
     {NULL, "hide-module", "M", {'M'}, "hide its whole module or library", .handler = filter_selected, FILTER_HIDE_MODULE, .applies = has_costs},
     {NULL, "fold-recursion", "r", {'r'}, "fold recursion, or unfold it", .handler = toggle_fold_recursion, .applies = has_stacks},
-    {NULL, "fold-inlined", "F", {'F'}, "fold inlined functions into the real ones, or unfold them", .handler = toggle_fold_inlined, .applies = has_inlined_functions},
+    {NULL, "fold-inlined", "E", {'E'}, "fold inlined functions into the real ones, or unfold them", .handler = toggle_fold_inlined, .applies = has_inlined_functions},
     {NULL, "group", "p", {'p'}, "group by module, file, callee, origin, package, or not at all", .handler = cycle_grouping, .applies = has_costs},
     {NULL, "origins", "O", {'O'}, "merge workers, clones and lambdas into their origin, or part them", .handler = toggle_origins, .applies = has_costs},
     {NULL, "no-runtime", "B", {'B'}, "leave out the runtime's own rows, such as GC and idle time, or not", .handler = toggle_runtime_rows, .applies = has_runtime_rows},

@@ -91,6 +91,10 @@ class ManPage(TestCase):
 
 
 class Manual(TestCase):
+    def test_no_key_has_two_meanings(self):
+        keys = " ".join(program_keys()).split()
+        self.assertEqual([key for key in keys if keys.count(key) > 1], [])
+
     def test_has_a_row_for_each_key_and_for_no_other(self):
         section = re.search(r"(?ms)^## Keys\n(.*?)^## ", read("docs/keys.md"))[1]
         self.assertEqual([" ".join(keys) for keys in first_cells(section) if keys], program_keys())
