@@ -20,15 +20,9 @@ struct perf_recorder {
 
 void perf_recorder_start(struct perf_recorder *recorder, struct load *load);
 
-/* Makes a frame that is this function's alone. */
+/* Makes a frame that is this function's alone. A stack of these has TREE_ROOT for a node. */
 frame_id perf_recorder_frame(struct perf_recorder *recorder, function_id function,
                              const struct frame *frame);
-
-/* Finds or makes a stack of such frames, outermost first. */
-static inline stack_id perf_recorder_stack(struct perf_recorder *recorder, const id_vec *frames)
-{
-    return stacks_add(builder_stacks(&recorder->builder), TREE_ROOT, frames->at, frames->count);
-}
 
 /* Gives the next sample a cost. A sample of a group has one for each of its events. */
 void perf_recorder_charge(struct perf_recorder *recorder, metric_id metric, int64_t period);

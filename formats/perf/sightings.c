@@ -2,17 +2,6 @@
 
 #include "base/sort.h"
 
-struct start start_at(uint64_t address, bool is_absolute)
-{
-    /* Linux loads position-independent code above the first gigabyte. */
-    const uint64_t lowest_randomised = UINT64_C(1) << 30, kernel = UINT64_C(1) << 63;
-    if (address >= kernel)
-        return (struct start){address, START_FIXED};
-    if (address >= lowest_randomised)
-        return (struct start){address, START_RANDOMISED};
-    return (struct start){address, is_absolute ? START_FIXED : START_IN_FILE};
-}
-
 static uint32_t add_sighting(struct sightings *sightings, uint32_t symbol, uint32_t module)
 {
     const struct sighting sighting = {.symbol = symbol, .module = module, .previous = NO_ID};

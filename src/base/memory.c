@@ -5,6 +5,9 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
 
@@ -68,6 +71,13 @@ void *memory_zeroed(size_t count, size_t size)
 {
     const size_t bytes = bytes_for(count, size);
     return with_huge_pages(memory_checked(calloc(1, bytes)), bytes);
+}
+
+void memory_trim(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 void *memory_copy(const void *block, size_t count, size_t size)

@@ -16,6 +16,9 @@ void *memory_zeroed(size_t count, size_t size) __attribute__((malloc, returns_no
 void *memory_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_copy(const void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Gives freed memory back to the system, after a step that has freed much. */
+void memory_trim(void);
+
 /* For a library's allocation: returns `block` unless it is NULL. */
 void *memory_checked(void *block) __attribute__((returns_nonnull));
 _Noreturn void memory_exhausted(void);

@@ -17,18 +17,14 @@ static int redirect(posix_spawn_file_actions_t *actions, int descriptor, int str
     return posix_spawn_file_actions_adddup2(actions, descriptor, stream);
 }
 
-static void set_attributes(posix_spawnattr_t *attributes, bool own_group)
+static void set_attributes(posix_spawnattr_t *attributes)
 {
     sigset_t signals;
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(attributes, &signals);
     sigfillset(&signals);
     posix_spawnattr_setsigdefault(attributes, &signals);
-
-    short flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
-    if (own_group)
-        flags |= POSIX_SPAWN_SETPGROUP;
-    posix_spawnattr_setflags(attributes, flags);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 }
 
 int process_start(const struct process_setup *setup, pid_t *process)
@@ -40,7 +36,7 @@ int process_start(const struct process_setup *setup, pid_t *process)
         redirect(&actions, setup->messages, STDERR_FILENO) ||
         redirect(&actions, setup->input, STDIN_FILENO))
         memory_exhausted();
-    set_attributes(&attributes, setup->own_group);
+    set_attributes(&attributes);
 
     /* POSIX promises not to change the arguments; their type is older than const. */
     char *const *arguments;

@@ -11,7 +11,6 @@ enum { NO_STREAM = -1 };
 struct process_setup {
     const char *const *arguments; /* the program, found on the PATH, comes first and NULL last */
     int input, output, messages;  /* the descriptors that become its standard streams */
-    bool own_group;               /* so that it can be killed together with what it starts */
 };
 
 /* The program starts with no signal blocked or ignored. Returns 0 or an errno value. */

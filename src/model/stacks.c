@@ -64,7 +64,7 @@ static bool is_stack(const struct stacks *stacks, uint32_t index, node_id node,
     return true;
 }
 
-static void append(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
+stack_id stacks_append(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
 {
     const size_t first = stacks->low.count;
     vec_reserve(&stacks->low, first + depth);
@@ -82,8 +82,8 @@ static void append(struct stacks *stacks, node_id node, const frame_id *frames, 
             stacks->high.at[first + level] = (uint16_t)(frames[level] >> FRAME_HALF_BITS);
     }
 
-    vec_push(&stacks->node, node);
     vec_push(&stacks->end, first + depth);
+    return (stack_id)vec_push(&stacks->node, node) | STACK_HAS_FRAMES;
 }
 
 stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
@@ -99,7 +99,7 @@ stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames,
         index = map_intern(&stacks->by_hash, ++hash, next);
 
     if (index == next)
-        append(stacks, node, frames, depth);
+        stacks_append(stacks, node, frames, depth);
     return index | STACK_HAS_FRAMES;
 }
 

@@ -79,8 +79,9 @@ static inline void stacks_prefetch(const struct stacks *stacks, size_t place)
         __builtin_prefetch(stacks->high.at + place);
 }
 
-/* Makes a frame without looking for one. A table takes either this or stacks_add_frame(). */
+/* Each makes one without looking for it, and the functions below will not find it. */
 frame_id stacks_append_frame(struct stacks *stacks, const struct frame *frame);
+stack_id stacks_append(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth);
 
 /* Each finds or makes one. */
 frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame);

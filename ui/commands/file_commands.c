@@ -26,7 +26,7 @@ static bool run_editor(const char *path, uint32_t line)
     char *line_option = string_printf("+%u", MAX(line, 1));
     const char *const arguments[] = {"/bin/sh", "-c", script, "sh", line_option, path, NULL};
     const struct process_setup setup = {arguments, terminal_keyboard(), STDOUT_FILENO,
-                                        STDERR_FILENO, false};
+                                        STDERR_FILENO};
 
     pid_t editor;
     const bool succeeded = process_start(&setup, &editor) == 0 && process_succeeds(editor);

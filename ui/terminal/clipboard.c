@@ -30,7 +30,7 @@ static bool pipe_into(const char *const *arguments, struct text text)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
 
-    const struct process_setup setup = {arguments, ends[0], NO_STREAM, NO_STREAM, false};
+    const struct process_setup setup = {arguments, ends[0], NO_STREAM, NO_STREAM};
     pid_t process;
     const bool started = process_start(&setup, &process) == 0;
     close(ends[0]);

@@ -92,7 +92,10 @@ static stack_id make_stack(struct paths *paths, struct path *path)
         if (site->is_unnamed)
             count_unnamed(paths->sites.objects, site->object, path, level + 1 == path->sites.count);
     }
-    return perf_recorder_stack(paths->sites.recorder, &path->frames);
+
+    /* Paths differ, so their stacks nearly always do. */
+    struct stacks *stacks = builder_stacks(&paths->sites.recorder->builder);
+    return stacks_append(stacks, TREE_ROOT, path->frames.at, path->frames.count);
 }
 
 bool paths_make_stacks(struct paths *paths)

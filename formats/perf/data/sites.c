@@ -202,6 +202,9 @@ bool sites_look_up(struct sites *sites)
 {
     enum { SITES_BETWEEN_POLLS = 64 };
     const size_t count = sites->places.count;
+    for (size_t object = 0; object < sites->objects->all.count; object++)
+        map_free(&sites->objects->all.at[object].sites);
+
     struct keyed *order = sort_places(sites);
     struct lookup lookup = {.recorder = sites->recorder,
                             .functions = sites->recorder->load->functions};

@@ -1,6 +1,7 @@
 #include "formats/perf/script/line.h"
 
 #include "formats/perf/recorder.h"
+#include "formats/scan/bytes.h"
 #include "formats/scan/scan.h"
 
 /* Where a number could be either of two fields, the width that perf pads it to tells which. Each
@@ -22,15 +23,30 @@ static bool is_hex_number(struct text text)
     return text.length > 0;
 }
 
-/* Blanks before the digits count as zeros. */
+/* A blank counts as a zero. */
+static uint64_t digit_or_blank(char digit)
+{
+    const unsigned byte = (unsigned char)digit;
+    return (byte & 0xf) + 9 * (byte >> 6);
+}
+
 static uint64_t hex_number(struct text digits)
 {
     uint64_t value = 0;
-    for (size_t i = 0; i < digits.length; i++) {
-        const unsigned byte = (unsigned char)digits.at[i];
-        value = value << 4 | ((byte & 0xf) + 9 * (byte >> 6));
-    }
+    for (size_t i = 0; i < digits.length; i++)
+        value = value << 4 | digit_or_blank(digits.at[i]);
     return value;
+}
+
+/* The same for eight digits at once, each in its own byte of a word. */
+static uint64_t hex_word(const char *digits)
+{
+    struct bytes bytes = bytes_of((struct text){digits, sizeof(uint64_t)});
+    uint64_t word = __builtin_bswap64(bytes_little_endian(&bytes, sizeof word));
+    word = (word & 0x0f0f0f0f0f0f0f0fU) + 9 * (word >> 6 & 0x0101010101010101U);
+    word = (word | word >> 4) & 0x00ff00ff00ff00ffU;
+    word = (word | word >> 8) & 0x0000ffff0000ffffU;
+    return (word | word >> 16) & 0xffffffffU;
 }
 
 static bool consists_of(struct text text, const char *letters)
@@ -283,7 +299,7 @@ static size_t last_group_length(struct text text)
 }
 
 /* Removes " (library)" from the end, if it is there with that many bytes inside. */
-static bool take_library(struct text *text, size_t length, struct text *library)
+static inline bool take_library(struct text *text, size_t length, struct text *library)
 {
     if (text->length < length + 3)
         return false;
@@ -296,16 +312,18 @@ static bool take_library(struct text *text, size_t length, struct text *library)
 }
 
 /* Removes "+0x1f" from the end, if it is there. */
-static bool take_offset(struct text *text, uint64_t *offset)
+static inline bool take_offset(struct text *text, uint64_t *offset)
 {
     struct text before = *text;
-    while (before.length && is_hex_digit(before.at[before.length - 1]))
-        before.length--;
-    if (!text_ends(before, "+0x"))
+    uint64_t value = 0;
+    for (unsigned shift = 0; before.length && is_hex_digit(before.at[before.length - 1]);
+         shift += 4)
+        value |= digit_or_blank(before.at[--before.length]) << (shift & 63);
+    if (!text_drop(&before, "+0x"))
         return false;
 
-    *offset = hex_number(text_after(*text, before.length));
-    text->length = before.length - strlen("+0x");
+    *offset = value;
+    *text = before;
     return true;
 }
 
@@ -325,9 +343,7 @@ bool perf_is_usual_frame(struct text line)
 static bool take_address(struct text *line, uint64_t *address)
 {
     if (perf_is_usual_frame(*line)) {
-        /* Most addresses fill less than half of their field. */
-        const size_t first = line->at[8] == ' ' ? 9 : 1;
-        *address = hex_number((struct text){line->at + first, ADDRESS_WIDTH - first});
+        *address = hex_word(line->at + 1) << 32 | hex_word(line->at + 1 + sizeof(uint64_t));
         *line = text_after(*line, ADDRESS_WIDTH);
         return true;
     }
@@ -357,8 +373,9 @@ bool perf_parse_frame(struct text line, struct text likely_library, struct perf_
         }
     }
 
-    frame->symbol = text_trim(line);
-    frame->has_offset = take_offset(&frame->symbol, &frame->offset);
+    line = text_trim(line);
+    frame->has_offset = take_offset(&line, &frame->offset);
+    frame->symbol = line;
     return true;
 }
 
@@ -438,5 +455,9 @@ bool perf_is_trailer(struct text line)
 bool perf_is_aside(struct text line)
 {
     const bool is_source = line.length > 1 && line.at[0] == '|' && is_digit(line.at[1]);
-    return is_source || text_starts(line, "PERF_RECORD_") || text_find(line, " PERF_RECORD_");
+    if (is_source || text_starts(line, "PERF_RECORD_"))
+        return true;
+
+    /* The quick search rules out nearly every header. */
+    return memchr(line.at, 'P', line.length) && text_find(line, " PERF_RECORD_");
 }

@@ -79,7 +79,9 @@ static void add_sample(struct reader *reader)
     }
 
     perf_stack_identify(&reader->stack);
-    const stack_id stack = perf_recorder_stack(recorder, &reader->stack.identified);
+    const id_vec *frames = &reader->stack.identified;
+    const stack_id stack =
+        stacks_add(builder_stacks(&recorder->builder), TREE_ROOT, frames->at, frames->count);
     const label_set labels =
         perf_threads_labels(&reader->threads, builder_labels(&recorder->builder), &sample->thread);
     perf_recorder_charge(recorder, metric, sample->period);
