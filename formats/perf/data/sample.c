@@ -114,6 +114,8 @@ bool sample_parse(struct perf_sample *sample, const struct attribute *event,
                                    .pid = NO_TASK,
                                    .tid = NO_TASK,
                                    .time = PERF_NO_TIME,
+                                   .registers = TEXT(""),
+                                   .stack = TEXT(""),
                                    .period = attribute_has(event, FLAG_FREQ) ? 1 : event->period};
     struct bytes body = record->body;
     take_fixed_fields(sample, &body);
