@@ -252,6 +252,7 @@ libproftui_a_SOURCES = \
 	src/query/filter/call_sites.c src/query/filter/call_sites.h \
 	src/query/filter/filter.c src/query/filter/filter.h \
 	src/query/filter/groups.c src/query/filter/groups.h \
+	src/query/filter/name_list.c src/query/filter/name_list.h \
 	src/query/filter/pattern.c src/query/filter/pattern.h \
 	src/query/filter/regex.c src/query/filter/regex.h \
 	src/query/filter/renaming.c src/query/filter/renaming.h \
@@ -287,22 +288,34 @@ libproftui_a_SOURCES = \
 	src/query/runtime/part.c src/query/runtime/part.h \
 	src/query/runtime/summary.c src/query/runtime/summary.h \
 	src/query/runtime/thread_times.c src/query/runtime/thread_times.h \
+	src/query/samples/chart.c src/query/samples/chart.h \
 	src/query/samples/choose.c src/query/samples/choose.h \
 	src/query/samples/copier.c src/query/samples/copier.h \
 	src/query/samples/cursor.c src/query/samples/cursor.h \
 	src/query/samples/gather.c src/query/samples/gather.h \
+	src/query/samples/label_rows.c src/query/samples/label_rows.h \
 	src/query/samples/label_totals.c src/query/samples/label_totals.h \
+	src/query/samples/lanes.c src/query/samples/lanes.h \
+	src/query/samples/range_costs.c src/query/samples/range_costs.h \
+	src/query/samples/row_nodes.c src/query/samples/row_nodes.h \
 	src/query/samples/select.c src/query/samples/select.h \
+	src/query/samples/series.c src/query/samples/series.h \
+	src/query/samples/slices.c src/query/samples/slices.h \
+	src/query/samples/span_levels.c src/query/samples/span_levels.h \
 	src/query/samples/time_text.c src/query/samples/time_text.h \
 	src/query/tables/bands.c \
+	src/query/tables/cost_columns.c src/query/tables/cost_columns.h \
 	src/query/tables/hot_list.c \
 	src/query/tables/kinds.c src/query/tables/kinds.h \
+	src/query/tables/labels.c \
 	src/query/tables/lifetimes.c \
 	src/query/tables/lines.c \
 	src/query/tables/pauses.c \
 	src/query/tables/runtime.c \
+	src/query/tables/spans.c \
 	src/query/tables/table.c src/query/tables/table.h \
 	src/query/tables/threads.c \
+	src/query/tables/timeline.c \
 	src/report/info.c \
 	src/report/report.h \
 	src/report/rows_data.c \
@@ -312,6 +325,8 @@ libproftui_a_SOURCES = \
 	src/report/table.c \
 	src/report/text_table.c src/report/text_table.h \
 	src/session/analysis.c src/session/analysis.h \
+	src/session/carried_selection.c src/session/carried_selection.h \
+	src/session/census_choice.c src/session/census_choice.h \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
 	src/session/follow/follower.c src/session/follow/follower.h \
@@ -382,6 +397,7 @@ proftui_SOURCES = \
 	ui/commands/named_commands.c \
 	ui/commands/reload_commands.c \
 	ui/commands/search_commands.c \
+	ui/commands/time_commands.c \
 	ui/commands/view_commands.c \
 	ui/following.c ui/following.h \
 	ui/heading.c ui/heading.h \
@@ -408,9 +424,13 @@ proftui_SOURCES = \
 	ui/state/current_tab.c \
 	ui/state/history.c ui/state/history.h \
 	ui/state/state.c ui/state/state.h \
+	ui/state/time_moves.c ui/state/time_moves.h \
+	ui/state/time_state.c ui/state/time_state.h \
 	ui/state/traits.c ui/state/traits.h \
 	ui/state/widget.h \
 	ui/tabs/columns.c ui/tabs/columns.h \
+	ui/tabs/flame_chart_tab.c \
+	ui/tabs/flame_frames.c ui/tabs/flame_frames.h \
 	ui/tabs/flame_tab.c \
 	ui/tabs/heap_chart.c ui/tabs/heap_chart.h \
 	ui/tabs/outline_common.c ui/tabs/outline_common.h \
@@ -418,6 +438,10 @@ proftui_SOURCES = \
 	ui/tabs/table_extras.c \
 	ui/tabs/table_tab.c ui/tabs/table_tab.h \
 	ui/tabs/tabs.c ui/tabs/tabs.h \
+	ui/tabs/time_common.c ui/tabs/time_common.h \
+	ui/tabs/timeline_strips.c ui/tabs/timeline_strips.h \
+	ui/tabs/timeline_tab.c \
+	ui/tabs/when_strip.c ui/tabs/when_strip.h \
 	ui/terminal/busy.c ui/terminal/busy.h \
 	ui/terminal/clipboard.c ui/terminal/clipboard.h \
 	ui/terminal/keys.c ui/terminal/keys.h \
@@ -435,6 +459,7 @@ proftui_SOURCES = \
 	ui/widgets/prompt.c ui/widgets/prompt.h \
 	ui/widgets/search.c ui/widgets/search.h \
 	ui/widgets/short_name.c ui/widgets/short_name.h \
+	ui/widgets/strips.c ui/widgets/strips.h \
 	ui/widgets/tab_line.c ui/widgets/tab_line.h \
 	ui/widgets/table_cells.c ui/widgets/table_cells.h
 
@@ -457,6 +482,7 @@ unit_tests_SOURCES = \
 	tests/unit/suites.h \
 	tests/unit/symbols_test.c \
 	tests/unit/table_test.c \
+	tests/unit/time_test.c \
 	ui/outline/moves.c \
 	ui/outline/outline.c
 

@@ -1,6 +1,7 @@
 """The benchmark's inputs: real profiles of generated programs, and awkward shapes."""
 import random
 import shutil
+import struct
 import subprocess
 from pathlib import Path
 from typing import Callable, Iterator
@@ -98,3 +99,41 @@ def make_shapes(folder: Path, large: Path, seed: int) -> None:
     for packer, ending in (("gzip", "gz"), ("zstd", "zst")):
         if not (packed := folder / f"big-P.prof.{ending}").exists():
             packed.write_bytes(subprocess.check_output([packer, "-c", large / "big-P.prof"]))
+
+
+def event(kind: int, time: int, payload: bytes) -> bytes:
+    """Of a type whose events say their own size."""
+    return struct.pack(">HQH", kind, time, len(payload)) + payload
+
+
+def timed_samples(count: int, rng: random.Random) -> Iterator[bytes]:
+    """An eventlog: 16 capabilities, 100,000 stacks, and 20 phases that each have their own. Each capability's
+    samples come in runs of a thousand, so that they are out of order."""
+    capabilities, run, phases, tick = 16, 1000, 20, 1_000_000
+    sizes = {58: 0xFFFF, 161: 0xFFFF, 167: 0xFFFF, 168: 8}
+    types = b"".join(b"etb\0" + struct.pack(">HHII", kind, size, 0, 0) + b"ete\0" for kind, size in sizes.items())
+    yield b"hdrbhetb" + types + b"hetehdredatb" + struct.pack(">HQQ", 168, 0, tick)
+    for centre in range(1, 5001):
+        yield event(161, 0, struct.pack(">I", centre) + f"f{centre}\0M{centre % 50}\0M.hs:{centre}:1\0\0".encode())
+
+    ticks = count // capabilities // phases
+    for phase in range(phases):
+        yield event(58, phase * ticks * tick, f"phase {phase}".encode())
+        stacks = [struct.pack(">B4I", 4, rng.randint(200, 5000), rng.randint(100, 140), rng.randint(30, 37), phase + 1)
+                  for _ in range(5000)]
+        for first in range(phase * ticks, (phase + 1) * ticks, run):
+            times = range(first, min(first + run, (phase + 1) * ticks))
+            for capability in range(capabilities):
+                yield b"".join(event(167, time * tick, struct.pack(">IQ", capability, time) + stack)
+                               for time, stack in zip(times, rng.choices(stacks, k=run)))
+    yield b"\xff\xff"
+
+
+def make_timed(folder: Path, count: int, seed: int) -> Path:
+    path = folder / f"{count}-samples.eventlog"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with (folder / "partial").open("wb") as out:
+            out.writelines(timed_samples(count, random.Random(seed)))
+        shutil.move(folder / "partial", path)
+    return path

@@ -42,11 +42,11 @@ def output_bytes(command: Command) -> int:
 
 
 class Screen:
-    """The browser at 80x24. A time runs from the key to the last byte drawn before it sleeps."""
+    """The browser in 80 columns. A time runs from the key to the last byte drawn before it sleeps."""
 
-    def __init__(self, command: Command) -> None:
+    def __init__(self, command: Command, lines: int = 24) -> None:
         self.master, slave = os.openpty()
-        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+        fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", lines, 80, 0, 0))
         environment = {**os.environ, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
         start = time.perf_counter()
         self.process = subprocess.Popen(command, stdin=slave, stdout=slave, env=environment)

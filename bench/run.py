@@ -13,6 +13,7 @@ from measure import Command, Screen, output_bytes, seconds_of, usage_of  # noqa:
 
 SMALL = inputs.HERE.parent / "examples" / "pandoc.prof.gz"
 Row = list[str]
+Steps = list[tuple[str, str]]
 
 
 class Bench(NamedTuple):
@@ -20,6 +21,7 @@ class Bench(NamedTuple):
     large: Path
     tenfold: Path
     shapes: Path
+    timed: dict[str, Path]
 
 
 class Goal(NamedTuple):
@@ -54,6 +56,13 @@ STEPS = [
     ("inverted", "2"), ("open inverted", "lll"), ("flat", "3"), ("metric", "="), ("sort", "sI"), ("flame", "4"),
     ("", "1"), ("unfold runs", "zZZ"), ("callers", "c"), ("", "q"), ("zoom", "\r"), ("", "u"), ("hide", "m"), ("fold recursion", "r"),
     ("undo", "uu"), ("group", "p"), ("", "u"), ("focus", "f"), ("", "uR"), ("diff", "D"),
+]
+TIME_STEPS = [
+    ("move in a tree with its strip", "jjkk"), ("open the timeline", "6"), ("move", "llJJGgjj"), ("zoom", "++++++"),
+    ("move, zoomed in", "\x06\x06\x02G"), ("zoom out", "------"), ("span to span", "kk]]["), ("apply a span", "\r"),
+    ("back to the timeline", "6"), ("mark", "g G"), ("apply the whole run as a range", "\r"), ("", "6"),
+    ("open the flame chart", "6"), ("move in the chart", "\x1bKKKhkk"), ("zoom in the chart", "++++++++++++++z"),
+    ("list the labels", "w"), ("choose a capability", "\r"),
 ]
 
 
@@ -109,22 +118,30 @@ def shapes(bench: Bench) -> Iterator[Row]:
                ms(seconds_of(["wc", "-l", path])), ms(ours.seconds), ms(first_screen(opening(bench, path), 3)), f"{ours.megabytes:.0f}"]
 
 
-def play(command: Command) -> list[float]:
-    screen = Screen(command)
-    times = [max(screen.press(key) for key in keys) for _, keys in STEPS]
+def play(command: Command, steps: Steps, lines: int) -> list[float]:
+    screen = Screen(command, lines)
+    times = [max(screen.press(key) for key in keys) for _, keys in steps]
     screen.close()
     return times
+
+
+def slowest_keys(bench: Bench, columns: dict[str, Path], steps: Steps, lines: int = 24) -> Iterator[Row]:
+    yield ["Slowest key, ms", *columns]
+    results = [list(zip(*(play(opening(bench, path), steps, lines) for _ in range(3)))) for path in columns.values()]
+    for index, (label, _) in enumerate(steps):
+        if label:
+            yield [label, *(ms(statistics.median(result[index])) for result in results)]
 
 
 def keys(bench: Bench) -> Iterator[Row]:
     columns = {"pandoc": SMALL, "1M nodes": bench.large / "big-pj.prof", "10M nodes": bench.tenfold / "big-pj.prof",
                "wide": bench.shapes / "wide.folded", "deep": bench.shapes / "deep.folded",
                "long names": bench.shapes / "long-names.folded", "dense cycle": bench.shapes / "dense-cycle.callgrind"}
-    yield ["Slowest key, ms", *columns]
-    results = [list(zip(*(play(opening(bench, path)) for _ in range(3)))) for path in columns.values()]
-    for index, (label, _) in enumerate(STEPS):
-        if label:
-            yield [label, *(ms(statistics.median(result[index])) for result in results)]
+    yield from slowest_keys(bench, columns, STEPS)
+
+
+def timeline(bench: Bench) -> Iterator[Row]:
+    yield from slowest_keys(bench, bench.timed, TIME_STEPS, lines=40)
 
 
 def output(bench: Bench) -> Iterator[Row]:
@@ -149,7 +166,7 @@ def files(bench: Bench) -> Iterator[Row]:
         yield [f"`{name}`", ms(whole), ms(parts), f"{parts / whole:.1f}", "at most 2"]
 
 
-TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {table.__name__: table for table in (load, scale, shapes, keys, output, files)}
+TABLES: dict[str, Callable[[Bench], Iterator[Row]]] = {table.__name__: table for table in (load, scale, shapes, keys, timeline, output, files)}
 
 
 def main() -> None:
@@ -161,8 +178,12 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", default=list(TABLES), help=f"any of {', '.join(TABLES)}")
     options = parser.parse_args()
     folder = options.inputs / f"seed-{options.seed}"
-    bench = Bench(options.program.resolve(), folder / "large", folder / "tenfold", folder / "shapes")
-    inputs.make_large(bench.large, 1, options.seed)
+    bench = Bench(options.program.resolve(), folder / "large", folder / "tenfold", folder / "shapes", {})
+    if set(options.tables) != {"timeline"}:
+        inputs.make_large(bench.large, 1, options.seed)
+    if "timeline" in options.tables:
+        for millions in (1, 10):
+            bench.timed[f"{millions}M samples"] = inputs.make_timed(folder / "timed", millions * 1_000_000, options.seed)
     if {"shapes", "keys"} & set(options.tables):
         inputs.make_shapes(bench.shapes, bench.large, options.seed)
     if {"scale", "keys"} & set(options.tables):

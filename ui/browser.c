@@ -37,7 +37,8 @@ bool browser_act(struct browser *browser, enum action action)
 {
     const struct pane *pane = &browser->pane;
     if (browser->pane_focused && pane->widget->act(&browser->ui, pane->state, action)) {
-        if (action == ACTION_ENTER && pane->widget->closes_on_enter)
+        const bool is_choice = action == ACTION_ENTER || action == ACTION_SORT;
+        if (is_choice && pane->widget->closes_on_choice)
             browser_close_pane(browser);
         return true;
     }

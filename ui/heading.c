@@ -128,17 +128,17 @@ void heading_draw_title(const struct ui_state *ui, struct pen pen)
     vec_free(&totals);
 }
 
-static bool compares_censuses(const struct recipe *recipe)
+static bool compares_censuses(const struct analysis *analysis)
 {
-    return recipe->shows_census && recipe->base_census != NO_CENSUS;
+    return analysis->recipe.shows_census && analysis->censuses.base_census != NO_CENSUS;
 }
 
-static void add_census(struct buffer *out, const struct recipe *recipe, const struct heap *heap)
+static void add_census(struct buffer *out, const struct analysis *analysis, const struct heap *heap)
 {
     const size_t count = heap->censuses.count;
-    buffer_printf(out, ", census %zu/%zu", MIN(recipe_census(recipe, heap) + 1, count), count);
-    if (compares_censuses(recipe))
-        buffer_printf(out, " against %zu", recipe->base_census + 1);
+    buffer_printf(out, ", census %zu/%zu", MIN(analysis->censuses.census + 1, count), count);
+    if (compares_censuses(analysis))
+        buffer_printf(out, " against %zu", analysis->censuses.base_census + 1);
 }
 
 /* Two parts of one run are not counted as runs. */
@@ -176,8 +176,8 @@ static void add_mode(struct buffer *out, const struct ui_state *ui)
 
     buffer_add_string(out, state_metric(ui)->name);
     if (recipe->shows_census)
-        add_census(out, recipe, &ui->session->document.heap);
-    if (ui->tab->ignores_filters || compares_censuses(recipe))
+        add_census(out, &ui->analysis, &ui->session->document.heap);
+    if (ui->tab->ignores_filters || compares_censuses(&ui->analysis))
         return;
 
     /* A census leaves no room to mention the usual share. */
@@ -238,7 +238,11 @@ static bool is_superseded(const filter_vec *filters, size_t index)
 
 static int argument_width(const struct filter *filter, int longest)
 {
-    return MIN(text_width(text_of(filter->argument), longest), longest);
+    struct buffer argument = {0};
+    filter_add_readable(&argument, filter);
+    const int width = MIN(text_width(buffer_text(&argument), longest), longest);
+    vec_free(&argument);
+    return width;
 }
 
 static int filter_width(const struct filter *filter, int longest)
@@ -265,7 +269,8 @@ static void draw_filter_note(const struct ui_state *ui, struct pen *pen)
         return;
     }
 
-    const int64_t unowned = profile_unowned(ui->analysis.shown, ui->metric);
+    const struct profile *shown = ui->analysis.shown;
+    const int64_t unowned = shown ? profile_unowned(shown, ui->metric) : 0;
     if (unowned == 0)
         return;
     struct buffer amount = {0};
@@ -295,7 +300,10 @@ void heading_draw_filters(const struct ui_state *ui, struct area *screen)
         pen_string(&pen, STYLE_QUIET, pen.x ? " | " : " ");
         pen_string(&pen, STYLE_NOTICE, filter_label(filter->kind));
         struct pen field = pen_take(&pen, argument_width(filter, longest));
-        pen_ending(&field, STYLE_PLAIN, text_of(filter->argument));
+        struct buffer argument = {0};
+        filter_add_readable(&argument, filter);
+        pen_ending(&field, STYLE_PLAIN, buffer_text(&argument));
+        vec_free(&argument);
     }
     draw_filter_note(ui, &pen);
 }

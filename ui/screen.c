@@ -1,6 +1,7 @@
 #include "ui/screen.h"
 
 #include "ui/heading.h"
+#include "ui/tabs/when_strip.h"
 #include "ui/widgets/page.h"
 
 enum {
@@ -124,6 +125,7 @@ static void draw_body(struct browser *browser, struct area body)
     if (pane->widget)
         pane_area = take_pane_area(pane->widget, &body);
 
+    when_strip_draw(ui, &body);
     tab->widget->draw(ui, tab->state, body, !browser->pane_focused);
     if (tab->widget->status)
         tab->widget->status(ui, tab->state, &status);

@@ -5,6 +5,7 @@
 #include "ui/following.h"
 #include "ui/screen.h"
 #include "ui/state/history.h"
+#include "ui/state/time_state.h"
 #include "ui/tabs/columns.h"
 #include "ui/tabs/tabs.h"
 
@@ -47,6 +48,7 @@ static void stop(struct browser *browser)
     prompt_free(&browser->prompt);
     tabs_close(&browser->ui);
     history_free(&browser->ui);
+    time_state_free(&browser->ui);
     state_free(&browser->ui);
     origins_free(&browser->origins);
 }

@@ -2,18 +2,42 @@
 
 #include "base/arithmetic.h"
 
+bool document_has_timed_samples(const struct document *document)
+{
+    const struct recorded *recorded = document->profile ? document->profile->recorded : NULL;
+    return recorded && samples_have_times(&recorded->samples);
+}
+
+bool document_has_timeline(const struct document *document)
+{
+    const struct tracks *tracks = &document->tracks;
+    const bool has_tracks =
+        tracks->spans.count || tracks->activities.count || tracks->counters.count;
+    return (has_tracks || document_has_timed_samples(document)) &&
+           !time_range_is_empty(document_extent(document));
+}
+
+static struct time_range reaching(struct time_range extent, int64_t first, int64_t last)
+{
+    const int64_t end = saturating_add(last, 1);
+    if (time_range_is_empty(extent))
+        return (struct time_range){first, end};
+    return (struct time_range){MIN(extent.start, first), MAX(extent.end, end)};
+}
+
 struct time_range document_extent(const struct document *document)
 {
     struct time_range extent = document->tracks.extent;
-    const struct recorded *recorded = document->profile ? document->profile->recorded : NULL;
-    if (!recorded || !samples_have_times(&recorded->samples))
-        return extent;
+    if (document_has_timed_samples(document)) {
+        const struct samples *samples = &document->profile->recorded->samples;
+        extent = reaching(extent, samples->earliest, samples->latest);
+    }
 
-    const struct time_range sampled = {recorded->samples.earliest,
-                                       saturating_add(recorded->samples.latest, 1)};
-    if (time_range_is_empty(extent))
-        return sampled;
-    return (struct time_range){MIN(extent.start, sampled.start), MAX(extent.end, sampled.end)};
+    /* A heap profile may have only its censuses to tell. */
+    const struct heap *heap = &document->heap;
+    if (heap->censuses.count && !heap->clock && time_range_is_empty(extent))
+        extent = reaching(extent, 0, vec_last(&heap->censuses)->nanoseconds);
+    return extent;
 }
 
 static struct fact *find_fact(const struct document *document, const char *key)

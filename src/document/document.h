@@ -53,6 +53,10 @@ static inline bool document_is_incomplete(const struct document *document)
 /* From the start of the run to its end. Empty if the file has no times. */
 struct time_range document_extent(const struct document *document);
 
+bool document_has_timed_samples(const struct document *document);
+/* Whether it has those, or tracks. */
+bool document_has_timeline(const struct document *document);
+
 /* Stating a fact again replaces it. */
 void document_state(struct document *document, const char *key, struct text text);
 void document_state_number(struct document *document, const char *key, int64_t number);

@@ -21,6 +21,28 @@ void selection_free(struct selection *selection)
     selection->by_time = false;
 }
 
+struct time_range selection_bounds(const struct selection *selection)
+{
+    const time_range_vec *ranges = &selection->ranges;
+    if (ranges->count == 0)
+        return (struct time_range){0};
+    return (struct time_range){ranges->at[0].start, vec_last(ranges)->end};
+}
+
+bool selection_meets(const struct selection *selection, struct time_range range)
+{
+    size_t low = 0;
+    size_t high = selection->ranges.count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (selection->ranges.at[middle].end <= range.start)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < selection->ranges.count && selection->ranges.at[low].start < range.end;
+}
+
 static struct lineage own_lineage(const struct profile *profile)
 {
     struct lineage lineage = {.ancestor = profile->owner};

@@ -27,6 +27,12 @@ struct selection {
 struct selection selection_copy(const struct selection *selection);
 void selection_free(struct selection *selection);
 
+/* From the start of its first range to the end of its last; empty if it has none. */
+struct time_range selection_bounds(const struct selection *selection);
+
+/* Whether one of its ranges, if it has any, overlaps this one. */
+bool selection_meets(const struct selection *selection, struct time_range range);
+
 /* A node plus one, and the two flags. */
 typedef uint32_t node_fate;
 

@@ -144,28 +144,80 @@ void samples_remove_metric(struct samples *samples, metric_id metric)
     samples->value[METRIC_LIMIT - 1] = (struct sample_column){0};
 }
 
-static void reorder_column(struct sample_column *column, const struct keyed *order, size_t count)
+static void reorder_column(struct sample_column *column, const uint32_t *order, size_t count)
 {
     if (!column->at)
         return;
 
     int64_t *sorted = memory_alloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = column->at[order[i].id];
+        sorted[i] = column->at[order[i]];
     free(column->at);
     column->at = sorted;
 }
 
-static void reorder_ids(uint32_t **ids, const struct keyed *order, size_t count)
+static void reorder_ids(uint32_t **ids, const uint32_t *order, size_t count)
 {
     if (!*ids)
         return;
 
     uint32_t *sorted = memory_alloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++)
-        sorted[i] = (*ids)[order[i].id];
+        sorted[i] = (*ids)[order[i]];
     free(*ids);
     *ids = sorted;
+}
+
+static uint64_t time_since_start(const struct samples *samples, size_t sample)
+{
+    return (uint64_t)samples->time.at[sample] - (uint64_t)samples->earliest;
+}
+
+/* Puts each bucket's part of `order` in order of time. */
+static void sort_buckets(const struct samples *samples, uint32_t *order, const uint32_t *ends,
+                         size_t bucket_count)
+{
+    VEC(struct keyed) keyed = {0};
+    for (size_t bucket = 0; bucket < bucket_count; bucket++) {
+        const size_t first = bucket ? ends[bucket - 1] : 0;
+        keyed.count = 0;
+        for (size_t i = first; i < ends[bucket]; i++)
+            vec_push(&keyed, (struct keyed){time_since_start(samples, order[i]), order[i]});
+
+        sort_keyed(keyed.at, keyed.count);
+        for (size_t i = 0; i < keyed.count; i++)
+            order[first + i] = keyed.at[i].id;
+    }
+    vec_free(&keyed);
+}
+
+/* One pass deals the samples into buckets of time that hold a few each. They come in runs that are
+ * in order, so it seldom misses the cache, and it needs little memory. To be freed. */
+static uint32_t *order_by_time(const struct samples *samples)
+{
+    enum { USUAL_BUCKET = 4 };
+    uint64_t length = 0;
+    for (size_t sample = 0; sample < samples->count; sample++)
+        length = MAX(length, time_since_start(samples, sample));
+
+    unsigned shift = 0;
+    while (length >> shift > samples->count / USUAL_BUCKET + 1)
+        shift++;
+
+    const size_t bucket_count = (size_t)(length >> shift) + 1;
+    uint32_t *next = memory_zeroed(bucket_count + 1, sizeof *next);
+    for (size_t sample = 0; sample < samples->count; sample++)
+        next[(time_since_start(samples, sample) >> shift) + 1]++;
+    for (size_t bucket = 1; bucket < bucket_count; bucket++)
+        next[bucket] += next[bucket - 1];
+
+    uint32_t *order = memory_alloc(samples->count, sizeof *order);
+    for (size_t sample = 0; sample < samples->count; sample++)
+        order[next[time_since_start(samples, sample) >> shift]++] = (uint32_t)sample;
+
+    sort_buckets(samples, order, next, bucket_count);
+    free(next);
+    return order;
 }
 
 void samples_sort(struct samples *samples)
@@ -174,14 +226,7 @@ void samples_sort(struct samples *samples)
         return;
 
     const size_t count = samples->count;
-    struct keyed *order = memory_alloc(count, sizeof *order);
-    for (size_t sample = 0; sample < count; sample++) {
-        const uint64_t since_start =
-            (uint64_t)samples->time.at[sample] - (uint64_t)samples->earliest;
-        order[sample] = (struct keyed){since_start, (uint32_t)sample};
-    }
-    sort_keyed(order, count);
-
+    uint32_t *order = order_by_time(samples);
     reorder_column(&samples->time, order, count);
     reorder_ids(&samples->stack, order, count);
     reorder_ids(&samples->labels, order, count);

@@ -11,6 +11,7 @@
 #ifndef MODEL_SAMPLES_H
 #define MODEL_SAMPLES_H
 
+#include "base/arithmetic.h"
 #include "model/labels.h"
 #include "model/stacks.h"
 
@@ -30,6 +31,23 @@ static inline bool time_range_is_empty(struct time_range range)
 static inline struct time_range time_range_overlap(struct time_range a, struct time_range b)
 {
     return (struct time_range){MAX(a.start, b.start), MIN(a.end, b.end)};
+}
+
+static inline int64_t time_range_length(struct time_range range)
+{
+    return saturating_add(range.end, -range.start);
+}
+
+static inline bool time_ranges_equal(struct time_range a, struct time_range b)
+{
+    return a.start == b.start && a.end == b.end;
+}
+
+/* The latest multiple of `step` that is not after `time`. */
+static inline int64_t time_round_down(int64_t time, int64_t step)
+{
+    const int64_t excess = time % step;
+    return saturating_add(time, excess < 0 ? -(excess + step) : -excess);
 }
 
 struct sample {

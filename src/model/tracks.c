@@ -68,7 +68,8 @@ int64_t activity_within(const struct activity *activity, struct time_range range
     return covered_until(activity, range.end) - covered_until(activity, range.start);
 }
 
-int64_t counter_at(const struct counter *counter, int64_t time)
+/* How many points are at or before `time`. */
+static size_t points_until(const struct counter *counter, int64_t time)
 {
     size_t low = 0;
     size_t high = counter->points.count;
@@ -79,7 +80,39 @@ int64_t counter_at(const struct counter *counter, int64_t time)
         else
             high = middle;
     }
-    return low ? counter->points.at[low - 1].value : 0;
+    return low;
+}
+
+int64_t counter_at(const struct counter *counter, int64_t time)
+{
+    const size_t count = points_until(counter, time);
+    return count ? counter->points.at[count - 1].value : 0;
+}
+
+int64_t counter_largest_within(const struct counter *counter, struct time_range range)
+{
+    const struct counter_point *points = counter->points.at;
+    int64_t largest = counter_at(counter, range.start);
+    for (size_t i = points_until(counter, range.start);
+         i < counter->points.count && points[i].time < range.end; i++)
+        largest = MAX(largest, points[i].value);
+    return largest;
+}
+
+double counter_between_points(const struct counter *counter, int64_t time)
+{
+    if (counter->points.count == 0)
+        return 0;
+
+    const size_t count = points_until(counter, time);
+    const struct counter_point from = counter->points.at[count ? count - 1 : 0];
+    if (count == 0 || count == counter->points.count)
+        return (double)from.value;
+
+    const struct counter_point to = counter->points.at[count];
+    const double along = ratio_of(time_range_length((struct time_range){from.time, time}),
+                                  time_range_length((struct time_range){from.time, to.time}));
+    return (double)from.value + along * ((double)to.value - (double)from.value);
 }
 
 static int compare_numbers(int64_t a, int64_t b)

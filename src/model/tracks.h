@@ -72,6 +72,9 @@ const struct counter *tracks_find_counter(const struct tracks *tracks, const cha
 
 /* The value of the last point at or before `time`; 0 before the first. */
 int64_t counter_at(const struct counter *counter, int64_t time);
+int64_t counter_largest_within(const struct counter *counter, struct time_range range);
+/* On the line from one point to the next; beyond the first and the last it is level. */
+double counter_between_points(const struct counter *counter, int64_t time);
 
 /* Sorts the spans and the counters' points. Loading does this after every reader. */
 void tracks_finish(struct tracks *tracks);

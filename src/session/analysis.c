@@ -6,6 +6,7 @@
 #include "query/filter/pattern.h"
 #include "query/filter/selector.h"
 #include "query/rows/rows.h"
+#include "session/census_choice.h"
 #include "session/selection_stages.h"
 
 size_t recipe_selection_count(const struct recipe *recipe)
@@ -51,27 +52,24 @@ struct recipe recipe_copy(const struct recipe *recipe)
     return copy;
 }
 
-size_t recipe_census(const struct recipe *recipe, const struct heap *heap)
-{
-    if (recipe->census < heap->censuses.count)
-        return recipe->census;
-    return heap_detailed_census(heap, heap->peak, -1);
-}
-
 struct table_request analysis_table_request(const struct analysis *analysis,
                                             struct session *session, metric_id metric,
                                             double cutoff)
 {
     const struct document *document = &session->document;
+    const struct document *baseline = analysis_baseline(analysis, session);
     return (struct table_request){.document = document,
                                   .functions = &session->functions,
-                                  .census = recipe_census(&analysis->recipe, &document->heap),
-                                  .base_census = analysis->recipe.base_census,
+                                  .census = analysis->censuses.census,
+                                  .base_census = analysis->censuses.base_census,
                                   .cutoff = cutoff,
                                   .shown = analysis->shown,
                                   .whole = analysis->whole,
                                   .metric = metric,
-                                  .selection = &analysis->selection};
+                                  .selection = &analysis->selection,
+                                  .compares_runs = analysis->recipe.compare,
+                                  .base_document = baseline ? baseline : document,
+                                  .base_selection = &analysis->base_selection};
 }
 
 struct metrics document_metrics(const struct document *document)
@@ -108,19 +106,18 @@ static void let_go(struct stage *stage)
 }
 
 static struct profile *baseline_of(struct session *session, const struct recipe *recipe,
-                                   struct error *error)
+                                   struct census_choice censuses, struct error *error)
 {
     const struct document *baseline = &session->baseline;
-    if (recipe->shows_census && recipe->base_census != NO_CENSUS)
-        return heap_profile(&session->document.heap, recipe->base_census, &session->functions,
+    if (recipe->shows_census && censuses.base_census != NO_CENSUS)
+        return heap_profile(&session->document.heap, censuses.base_census, &session->functions,
                             error);
     if (!recipe->compare)
         return NULL;
     if (!baseline->format)
         return retain(session->document.baseline);
     if (recipe->shows_census && baseline->heap.breakdown)
-        return heap_profile(&baseline->heap, recipe_census(recipe, &baseline->heap),
-                            &session->functions, error);
+        return heap_profile(&baseline->heap, censuses.in_baseline, &session->functions, error);
     if (recipe->shows_census || !baseline->profile)
         fail(error, "the baseline has no %s to compare with",
              recipe->shows_census ? "heap profile" : "such costs");
@@ -139,7 +136,7 @@ static bool needs_functions(const struct recipe *recipe)
 
 static bool baseline_lacks_census(const struct session *session, const struct recipe *recipe)
 {
-    return recipe->shows_census && recipe->base_census == NO_CENSUS &&
+    return recipe->shows_census && recipe->compare && recipe->base_census == NO_CENSUS &&
            recipe->census != NO_CENSUS && recipe->census >= session->baseline.heap.censuses.count;
 }
 
@@ -152,27 +149,27 @@ static bool check_detail(const struct heap *heap, size_t census, struct error *e
                 census + 1, nearest + 1);
 }
 
-static bool check_compared_censuses(const struct session *session, const struct recipe *recipe,
+static bool check_compared_censuses(const struct session *session, struct census_choice censuses,
                                     struct error *error)
 {
     const struct heap *heap = &session->document.heap, *base = &session->baseline.heap;
-    if (!check_detail(heap, recipe_census(recipe, heap), error))
+    if (!check_detail(heap, censuses.census, error))
         return false;
-    if (recipe->base_census != NO_CENSUS)
-        return check_detail(heap, recipe->base_census, error);
-    return check_detail(base, recipe_census(recipe, base), error);
+    if (censuses.base_census != NO_CENSUS)
+        return check_detail(heap, censuses.base_census, error);
+    return check_detail(base, censuses.in_baseline, error);
 }
 
 static struct stage first_stage(struct session *session, const struct recipe *recipe,
-                                struct error *error)
+                                struct census_choice censuses, struct error *error)
 {
     const struct heap *heap = &session->document.heap;
     struct stage stage = {.matched = true};
-    stage.profile = recipe->shows_census ? heap_profile(heap, recipe_census(recipe, heap),
-                                                        &session->functions, error)
-                                         : retain(session->document.profile);
+    stage.profile = recipe->shows_census
+                        ? heap_profile(heap, censuses.census, &session->functions, error)
+                        : retain(session->document.profile);
     if (stage.profile)
-        stage.baseline = baseline_of(session, recipe, error);
+        stage.baseline = baseline_of(session, recipe, censuses, error);
     else if (recipe->compare || needs_functions(recipe))
         fail(error, "this file has no costs by function to filter or compare");
 
@@ -183,7 +180,7 @@ static struct stage first_stage(struct session *session, const struct recipe *re
     }
 
     if (stage.baseline && recipe->shows_census)
-        check_compared_censuses(session, recipe, error);
+        check_compared_censuses(session, censuses, error);
     if (stage.baseline && baseline_lacks_census(session, recipe))
         stage.note = "the baseline has fewer censuses, so its peak is used";
     return stage;
@@ -264,14 +261,19 @@ static struct stage next_stage(const struct analysis *analysis, const struct fil
     return next;
 }
 
-/* How many of the earlier stages can stand; the last of them still has its profiles. */
-static size_t stages_in_common(const struct analysis *earlier, const struct recipe *recipe)
+static bool censuses_agree(struct census_choice a, struct census_choice b)
 {
+    return a.census == b.census && a.base_census == b.base_census && a.in_baseline == b.in_baseline;
+}
+
+/* How many of the earlier stages can stand; the last of them still has its profiles. */
+static size_t stages_in_common(const struct analysis *earlier, const struct analysis *analysis)
+{
+    const struct recipe *recipe = &analysis->recipe;
     const struct recipe *old = earlier ? &earlier->recipe : NULL;
     if (!old || !earlier->shown || old->shows_census != recipe->shows_census ||
         old->compare != recipe->compare ||
-        (old->shows_census &&
-         (old->census != recipe->census || old->base_census != recipe->base_census)))
+        (old->shows_census && !censuses_agree(earlier->censuses, analysis->censuses)))
         return 0;
     size_t same = 0;
     while (same < MIN(old->filters.count, recipe->filters.count) &&
@@ -344,11 +346,12 @@ bool analysis_run(struct analysis *analysis, struct session *session, const stru
                   const struct analysis *earlier, struct error *error)
 {
     analysis->recipe = recipe_copy(recipe);
-    const size_t common = stages_in_common(earlier, recipe);
+    analysis->censuses = censuses_choose(session, recipe);
+    const size_t common = stages_in_common(earlier, analysis);
     for (size_t i = 0; i < common; i++)
         vec_push(&analysis->stages, hold(&earlier->stages.at[i]));
     if (common == 0)
-        vec_push(&analysis->stages, first_stage(session, recipe, error));
+        vec_push(&analysis->stages, first_stage(session, recipe, analysis->censuses, error));
 
     if (earlier && common > 1) {
         analysis->period = hold(&earlier->period);

@@ -50,10 +50,18 @@ static inline const char *stage_note_one_side(bool matched, bool matched_in_base
     return matched ? "nothing matches in the baseline" : "only the baseline has a match";
 }
 
+/* The censuses that a recipe comes to; see census_choice.h. */
+struct census_choice {
+    size_t census;
+    size_t base_census; /* of the same heap, or NO_CENSUS */
+    size_t in_baseline; /* of the file that is compared with */
+};
+
 /* A zeroed analysis is empty. */
 struct analysis {
     struct recipe recipe;
     VEC(struct stage) stages; /* one more than the filters; those in the middle may be let go */
+    struct census_choice censuses;
     struct selection selection, base_selection;
     struct stage period;   /* all the samples of the chosen time, under whichever label */
     struct profile *shown; /* NULL if the document has no costs by function */
@@ -78,9 +86,6 @@ struct table_request analysis_table_request(const struct analysis *analysis,
 /* Appends the functions on show that a selector selects. In a comparison a generated name stands
  * for its origin. */
 void analysis_select(const struct analysis *analysis, const char *selector, id_vec *out);
-
-/* The index of the census that a recipe shows. */
-size_t recipe_census(const struct recipe *recipe, const struct heap *heap);
 
 /* The document's metrics, and then `live` if it has a heap profile. */
 struct metrics document_metrics(const struct document *document);

@@ -140,7 +140,7 @@ static const char *split_key(const struct recipe *recipe)
 static struct profile *select_side(const struct recipe *recipe, const struct side *side,
                                    struct error *error)
 {
-    /* A census is one moment, so no choice of time changes what it holds. */
+    /* The time has already chosen which census this is. */
     if (recipe->shows_census)
         return profile_retain(side->loaded);
 
@@ -149,7 +149,7 @@ static struct profile *select_side(const struct recipe *recipe, const struct sid
 
     const char *key = split_key(recipe);
     if (key)
-        return samples_split(side->loaded, side->selection, text_of(key), error);
+        return samples_split(side->loaded, side->selection, text_of(key), recipe->compare, error);
     return samples_select(side->loaded, side->selection, error);
 }
 

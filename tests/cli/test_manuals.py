@@ -19,7 +19,7 @@ def options_in(text):
 
 def program_options():
     """Each with the name of its argument, as in "--limit N"."""
-    return re.findall(r"(?m)^  (--[a-z-]+(?: [A-Z]+)?)", run("--help").stdout.decode())
+    return re.findall(r"(?m)^  (--[a-z-]+(?: [A-Z.=]+)?)", run("--help").stdout.decode())
 
 
 def program_option_names():

@@ -138,7 +138,7 @@ class SamplesAndLines(RunsTest):
         self.assert_refused("--during 'load', in file 1: ", "--during", "load", *self.files())
 
     def test_a_split_applies_to_each_run(self):
-        row = report("tree", "--split", "thread", *self.files()).row("app 1")
+        row = report("tree", "--split", "thread", "--thread", "app 1", *self.files()).row("app")
         self.assertEqual((row["base_total"], row["total"], row["noise"]), (2333.333, 500, True))
 
 

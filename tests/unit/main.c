@@ -6,6 +6,6 @@ int main(int count, char **arguments)
         return binary_probe(count - 1, arguments + 1);
 
     return base_suite() + input_suite() + model_suite() + outline_suite() + pack_suite() +
-               symbols_suite() + statistics_suite() + table_suite() !=
+               symbols_suite() + statistics_suite() + table_suite() + time_suite() !=
            0;
 }

@@ -17,6 +17,7 @@ int symbols_suite(void);
 int statistics_suite(void);
 int pack_suite(void);
 int table_suite(void);
+int time_suite(void);
 
 /* What the program does when it is given arguments; see binary_probe.c. */
 int binary_probe(int count, char **arguments);

@@ -26,6 +26,9 @@ command zoom_in, filter_selected, toggle_fold_recursion, cycle_grouping, undo, r
  * False if nothing is selected. */
 bool filter_for_selection(struct browser *browser, struct filter *filter);
 
+/* time_commands.c */
+command ask_for_time, choose_next_span, explain_magnifying, mark_baseline;
+
 /* search_commands.c */
 enum { FOR_SEARCH, FOR_KEEP };
 command start_search, explain_no_match;

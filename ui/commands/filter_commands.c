@@ -52,7 +52,9 @@ bool filter_for_selection(struct browser *browser, struct filter *filter)
 /* Shows the new root opened, with the cursor on it. */
 static void show_new_root(struct ui_state *ui)
 {
-    if (ui->tab->number != TAB_FLAME)
+    if (ui->tab->number == TAB_FLAME)
+        ui->flame_is_inverted = false;
+    else
         state_show_tab(ui, TAB_TREE);
 
     struct outline *tree = state_current_outline(ui);
@@ -104,7 +106,9 @@ void filter_selected(struct browser *browser, int kind)
         return;
 
     /* A profile's own table is not filtered, so the result is in the tree. */
-    if (kind == FILTER_FOCUS && ui->tab->number != TAB_INVERTED && ui->tab->number != TAB_FLAT)
+    const struct outline *outline = state_current_outline(ui);
+    const bool shows_no_root = outline && outline->rows->view != VIEW_TREE;
+    if (kind == FILTER_FOCUS && !shows_no_root && ui->tab->number != TAB_TIMELINE)
         show_new_root(ui);
     else if (ui->tab->ignores_filters)
         state_show_tab(ui, TAB_TREE);

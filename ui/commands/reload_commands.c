@@ -1,4 +1,5 @@
 /* Showing a file as it is now, and comparing with the last load. */
+#include "session/carried_selection.h"
 #include "ui/commands/commands.h"
 #include "ui/tabs/tabs.h"
 #include "ui/terminal/busy.h"
@@ -65,11 +66,13 @@ bool browser_show_growth(struct browser *browser, struct document *spare, struct
     return true;
 }
 
-static bool analyse_new_document(struct browser *browser, struct error *error)
+static bool analyse_new_document(struct browser *browser, struct buffer *dropped,
+                                 struct error *error)
 {
     struct ui_state *ui = &browser->ui;
     const struct recipe old_recipe = recipe_for_reload(ui);
     struct recipe recipe = recipe_copy(&old_recipe);
+    selection_carry_over(ui->session, &recipe, dropped);
     struct successors successors = successors_find(&ui->analysis, ui->session, &recipe);
     successors_follow(&successors, state_functions(ui), &recipe.filters);
 
@@ -98,7 +101,9 @@ bool browser_show_reload(struct browser *browser, struct document *spare, uint64
     if (keeps_previous)
         swap_documents(&session->baseline, spare);
 
-    if (!analyse_new_document(browser, error)) {
+    struct buffer dropped = {0};
+    if (!analyse_new_document(browser, &dropped, error)) {
+        vec_free(&dropped);
         if (keeps_previous)
             swap_documents(&session->baseline, spare);
         swap_documents(&session->document, spare);
@@ -106,12 +111,15 @@ bool browser_show_reload(struct browser *browser, struct document *spare, uint64
     }
 
     session->fingerprint = fingerprint;
-    if (is_unchanged)
+    if (dropped.count)
+        state_say(ui, "Reloaded, without what this run lacks: %s", buffer_string(&dropped));
+    else if (is_unchanged)
         state_say(ui, "Reloaded; the file has not changed");
     else if (keeps_previous && !ui->analysis.recipe.compare)
         state_say(ui, "Reloaded; D compares with the previous load");
     else
         state_say(ui, "Reloaded");
+    vec_free(&dropped);
     return true;
 }
 
@@ -145,16 +153,20 @@ void toggle_comparison(struct browser *browser, int unused)
 {
     (void)unused;
     struct ui_state *ui = &browser->ui;
-    struct recipe recipe = ui->analysis.recipe;
     if (!ui->session->baseline.format && !ui->session->document.baseline) {
         state_say(ui, "There is nothing to compare with: run the program again and press R first");
         return;
     }
 
+    struct recipe recipe = recipe_copy(&ui->analysis.recipe);
     recipe.compare = !recipe.compare;
     recipe.base_census = NO_CENSUS;
+    if (recipe.compare)
+        selection_forget_ids(state_functions(ui), &recipe.filters);
+
     if (state_change(ui, &recipe) && recipe.compare && ui->tab->ignores_filters)
         state_show_tab(ui, TAB_FLAT);
+    vec_free(&recipe.filters);
 }
 
 void toggle_scale(struct browser *browser, int unused)

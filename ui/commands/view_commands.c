@@ -215,7 +215,7 @@ void mark_census(struct browser *browser, int unused)
         return;
 
     struct recipe recipe = ui->analysis.recipe;
-    const size_t census = recipe_census(&recipe, heap);
+    const size_t census = ui->analysis.censuses.census;
     recipe.base_census = recipe.base_census == census ? NO_CENSUS : census;
     recipe.shows_census = true;
     if (state_change(ui, &recipe) && recipe.base_census != NO_CENSUS)

@@ -28,6 +28,15 @@ static const struct {
     {"[] cutoff", "[ ]", "lower and raise the cutoff"},
     {"hl skip", "h l", "back and on by several censuses"},
     {"b baseline", "b", "compare with this census, to see what grows"},
+    {"Space mark", "Space", "start a range at the cursor, and move to its end; again, clear it"},
+    {"[] span", "[ ]", "mark the previous and the next span"},
+    {"+- zoom", "+ -", "zoom in and out; z fits the marked range"},
+    {"Enter show", "Enter", "show only the marked time, in every view"},
+    {"@ range", "@", "type a range, such as 2s..2.4s"},
+    {"b compare", "b", "make the marked time the baseline; S scales it"},
+    {"6 chart", "6", "the flame chart of the chosen strip"},
+    {"s strips", "s", "a strip for each thread, process or other label"},
+    {"I invert", "I", "invert the graph, with callers below"},
     {"q quit", "q", "close a pane, or else quit"},
 };
 
@@ -55,6 +64,8 @@ static const char *use_of_arrows(const struct ui_state *ui)
 {
     if (ui->tab->number == TAB_TREE || ui->tab->number == TAB_INVERTED)
         return "move, and open and close rows; so do h j k l";
+    if (ui->tab->number == TAB_TIMELINE)
+        return "move; so do h j k l, and J K move further in time";
     return "move; so do h j k l";
 }
 

@@ -78,6 +78,15 @@ static bool analyse_with(struct ui_state *ui, const filter_vec *filters, struct 
 {
     struct recipe recipe = ui->analysis.recipe;
     recipe.filters = *filters;
+
+    /* Another time has its own censuses. */
+    filter_vec old_times = filters_by_time(&ui->analysis.recipe.filters, true);
+    filter_vec new_times = filters_by_time(filters, true);
+    if (!filters_equal(&old_times, &new_times))
+        recipe.census = recipe.base_census = NO_CENSUS;
+    vec_free(&old_times);
+    vec_free(&new_times);
+
     return state_analyse(ui, &recipe, analysis);
 }
 
@@ -90,7 +99,10 @@ bool history_change_filters(struct ui_state *ui, const filter_vec *filters, size
     if (newest < filters->count) {
         const struct stage *stage = &analysis.stages.at[newest + 1];
         if (!stage->matched) {
-            state_say(ui, "Nothing matches %s", filters->at[newest].argument);
+            struct buffer argument = {0};
+            filter_add_readable(&argument, &filters->at[newest]);
+            state_say(ui, "Nothing matches %s", buffer_string(&argument));
+            vec_free(&argument);
             analysis_free(&analysis);
             return false;
         }

@@ -72,8 +72,9 @@ struct outline *state_current_outline(struct ui_state *ui)
 {
     switch (ui->tab->number) {
     case TAB_TREE:
-    case TAB_FLAME:
         return tree_outline(ui);
+    case TAB_FLAME:
+        return ui->flame_is_inverted ? state_outline(ui, VIEW_INVERTED) : tree_outline(ui);
     case TAB_INVERTED:
         return state_outline(ui, VIEW_INVERTED);
     case TAB_FLAT:
@@ -232,7 +233,7 @@ void state_step_census(struct ui_state *ui, int distance)
         return;
 
     struct recipe recipe = ui->analysis.recipe;
-    const int64_t wanted = (int64_t)recipe_census(&recipe, heap) + distance;
+    const int64_t wanted = (int64_t)ui->analysis.censuses.census + distance;
     const size_t in_range = MIN((size_t)MAX(wanted, 0), heap->censuses.count - 1);
     recipe.census = heap_detailed_census(heap, in_range, distance < 0 ? -1 : 1);
     recipe.shows_census = true;

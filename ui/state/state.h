@@ -33,6 +33,7 @@ struct ui_state {
     uint32_t generation; /* changes with the analysis or the metric, so that widgets can cache */
     uint32_t document_version; /* changes, with `generation`, when the session's document does */
     struct history *history;
+    struct time_state *time; /* see time_state.h */
     struct following following;
 
     enum share_mode share;
@@ -45,6 +46,8 @@ struct ui_state {
     struct outline *outlines[OUTLINE_COUNT]; /* made on demand, from the bookmarks */
     struct bookmark bookmarks[OUTLINE_COUNT];
     struct order orders[OUTLINE_COUNT];
+    enum view last_view; /* that of the latest outline on show */
+    bool flame_is_inverted;
 
     VEC(struct tab) tabs;  /* in order of their numbers */
     const struct tab *tab; /* the one on show */
@@ -73,7 +76,7 @@ static inline struct name_style state_names(const struct ui_state *ui)
                                .origins = ui->origins};
 }
 
-/* The tabs and the history are their owners' to free. */
+/* The tabs, the history and the time are their owners' to free. */
 void state_free(struct ui_state *ui);
 
 /* A message stays until the next key. */

@@ -76,7 +76,7 @@ bool has_censuses(const struct ui_state *ui)
 
 bool has_steps(const struct ui_state *ui)
 {
-    return has_censuses(ui) || ui->session->document.records;
+    return has_censuses(ui) || has_spans(ui) || ui->session->document.records;
 }
 
 bool has_own_view(const struct ui_state *ui)
@@ -86,12 +86,32 @@ bool has_own_view(const struct ui_state *ui)
 
 bool has_further_views(const struct ui_state *ui)
 {
-    return vec_last(&ui->tabs)->number > DOCUMENT_TAB;
+    return vec_last(&ui->tabs)->number > TAB_TIMELINE;
 }
 
 bool has_samples(const struct ui_state *ui)
 {
     return has_costs(ui) && ui->analysis.stages.at[0].profile->recorded;
+}
+
+bool has_times(const struct ui_state *ui)
+{
+    return !time_range_is_empty(document_extent(&ui->session->document));
+}
+
+bool has_spans(const struct ui_state *ui)
+{
+    return ui->session->document.tracks.spans.count > 0;
+}
+
+bool has_parts_to_compare(const struct ui_state *ui)
+{
+    return has_times(ui) || has_censuses(ui);
+}
+
+bool has_timeline(const struct ui_state *ui)
+{
+    return document_has_timeline(&ui->session->document);
 }
 
 bool has_cost_centres(const struct ui_state *ui)

@@ -35,15 +35,15 @@ struct widget {
 
     /* For a pane. One that returns false does not open, and has said why. */
     bool (*open)(struct ui_state *ui, void *state);
-    int least_width;      /* it stands beside the tab only if it can be this wide there */
-    bool outlives_reload; /* it stays open, and drops what it knew when `generation` changes */
-    bool covers_all;      /* it takes the whole screen */
-    bool takes_focus;     /* it gets the keys when it opens */
-    bool closes_on_enter; /* after it has acted on it */
+    int least_width;       /* it stands beside the tab only if it can be this wide there */
+    bool outlives_reload;  /* it stays open, and drops what it knew when `generation` changes */
+    bool covers_all;       /* it takes the whole screen */
+    bool takes_focus;      /* it gets the keys when it opens */
+    bool closes_on_choice; /* after it has acted on Enter, or on the key that sorts */
 };
 
 /* A tab's number is its key. */
-enum { TAB_TREE = 1, TAB_INVERTED, TAB_FLAT, TAB_FLAME, LAST_TAB = 9 };
+enum { TAB_TREE = 1, TAB_INVERTED, TAB_FLAT, TAB_FLAME, TAB_TIMELINE = 6, LAST_TAB = 9 };
 
 struct tab {
     const struct widget *widget;

@@ -1,10 +1,11 @@
-/* The flame graph, hanging from its root. It shares the tree's outline, and so its cursor. */
+/* The flame graph, hanging from its root. It shares the outline, and so the cursor, of the tree or
+ * of the inverted view. */
 #include "base/arithmetic.h"
 #include "query/compare/noise.h"
+#include "ui/tabs/flame_frames.h"
 #include "ui/tabs/outline_common.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/list.h"
-#include "ui/widgets/short_name.h"
 
 /* When the cursor's frame would be narrower than this, an ancestor is magnified to fill the width.
  */
@@ -42,42 +43,19 @@ static double size_of(const struct flame *flame, row_id row)
     return size;
 }
 
-static enum style shade_of(const struct flame *flame, row_id row, char *mark)
+static struct frame_look look_of(const struct flame *flame, row_id row)
 {
     struct rows *rows = flame->outline->rows;
-    const struct function *function =
-        function_at(rows->profile->functions, rows_function(rows, row));
-    if (search_has(&flame->ui->search, rows_function(rows, row))) {
-        *mark = '*';
-        return STYLE_FRAME_MATCH;
-    }
-    if (rows->profile->compared) {
-        const struct change change = noise_test_row(rows, row, flame->ui->metric, FIELD_TOTAL);
-        if (change.after == change.before || change_is_noise(change))
-            return STYLE_FRAME_NEUTRAL;
-        *mark = change.after > change.before ? '+' : '-';
-        return change.after > change.before ? STYLE_FRAME_WORSE : STYLE_FRAME_BETTER;
-    }
-    /* A function keeps its shade wherever it occurs. */
-    const struct text key = function->symbol;
-    unsigned sum = 0;
-    for (size_t i = 0; i < MIN(key.length, 64); i++)
-        sum += (unsigned char)key.at[i];
-    return function->flags & FUNCTION_BUILTIN ? STYLE_FRAME_NEUTRAL
-                                              : STYLE_FRAME + sum % FLAME_SHADES;
-}
+    const function_id function = rows_function(rows, row);
+    if (!rows->profile->compared || search_has(&flame->ui->search, function))
+        return flame_frame_look(flame->ui, function);
 
-static void draw_frame_name(const struct flame *flame, row_id row, enum style style,
-                            struct pen *pen)
-{
-    const function_id function = rows_function(flame->outline->rows, row);
-    struct text name = row_name(state_names(flame->ui), function);
-
-    struct buffer shortened = {0};
-    if (!flame->ui->full_names)
-        name = short_name(&shortened, name, pen_room(pen));
-    pen_text(pen, style, name);
-    vec_free(&shortened);
+    const struct change change = noise_test_row(rows, row, flame->ui->metric, FIELD_TOTAL);
+    if (change.after == change.before || change_is_noise(change))
+        return (struct frame_look){STYLE_FRAME_NEUTRAL, ""};
+    if (change.after > change.before)
+        return (struct frame_look){STYLE_FRAME_WORSE, "+"};
+    return (struct frame_look){STYLE_FRAME_BETTER, "-"};
 }
 
 static void draw_frame(const struct flame *flame, const struct flame_frame *frame)
@@ -88,22 +66,9 @@ static void draw_frame(const struct flame *flame, const struct flame_frame *fram
     pen_take(&line, left);
     struct pen pen =
         pen_take(&line, MAX((int)(frame->left + frame->width + 0.5) - left, is_cursor));
-    if (pen_room(&pen) == 0)
-        return;
-
-    char mark[2] = "";
-    const enum style style = shade_of(flame, frame->row, mark);
-    if (is_cursor) {
-        pen.over = STYLE_CURSOR;
-        pen_string(&pen, style, ">");
-    } else if (!*mark || pen_room(&pen) > 1) {
-        pen_string(&pen, style, glyphs()->frame_edge);
-    }
-    pen_string(&pen, style, mark);
-
-    if (pen_room(&pen) > 1)
-        draw_frame_name(flame, frame->row, style, &pen);
-    pen_repeat(&pen, style, styles_have_colour() || is_cursor ? " " : "_", pen_room(&pen));
+    if (pen_room(&pen) > 0)
+        flame_frame_draw(flame->ui, rows_function(flame->outline->rows, frame->row),
+                         look_of(flame, frame->row), is_cursor, pen);
 }
 
 static bool is_on_path(const struct flame *flame, const struct flame_frame *frame)
@@ -174,6 +139,8 @@ static void draw_heading(const struct flame *flame, size_t levels, struct pen pe
                state_metric(flame->ui)->name);
     if (rows->profile->compared)
         pen_string(&pen, STYLE_HEADING, " before and after; + grew, - shrank");
+    if (rows->view == VIEW_INVERTED)
+        pen_string(&pen, STYLE_HEADING, "; inverted, with callers below");
     if (flame->first_depth)
         pen_printf(&pen, STYLE_HEADING, "; from depth %zu", flame->first_depth);
     if (levels) {
@@ -197,20 +164,6 @@ static void leave_rest_row(struct outline *outline)
     outline_go_to(outline, row);
 }
 
-/* No further than it takes to show the cursor's level with a margin. */
-static void scroll_to(struct flame_tab *tab, size_t depth)
-{
-    const size_t height = (size_t)tab->height;
-    const size_t margin = MIN(3, (height - 1) / 2);
-    const size_t first_needed = depth - MIN(depth, margin);
-    const size_t end_needed = depth + margin + 1;
-
-    if (tab->first_depth > first_needed)
-        tab->first_depth = first_needed;
-    if (tab->first_depth + height < end_needed)
-        tab->first_depth = end_needed - height;
-}
-
 static void draw(struct ui_state *ui, void *state, struct area area, bool focused)
 {
     (void)focused;
@@ -223,7 +176,7 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
     leave_rest_row(outline);
     const size_t depth = outline->cursor.count - 1;
     tab->height = area.height;
-    scroll_to(tab, depth);
+    tab->first_depth = flame_scroll(tab->first_depth, depth, area.height);
 
     struct flame flame = {ui, outline, area, tab->first_depth, {0}};
     const size_t levels = magnified_levels(&flame, depth);
@@ -240,6 +193,13 @@ static void move_levels(struct ui_state *ui, struct outline *outline, int levels
     outline->line = LINE_UNPLACED;
 }
 
+static void invert(struct ui_state *ui)
+{
+    const function_id function = state_selection(ui);
+    ui->flame_is_inverted = !ui->flame_is_inverted;
+    state_select(ui, function);
+}
+
 /* The keys keep their directions on the screen. Where a frame has no neighbour, left and right
  * go to its parent and its child, as they do in the tree. */
 static bool act(struct ui_state *ui, void *state, enum action action)
@@ -254,6 +214,8 @@ static bool act(struct ui_state *ui, void *state, enum action action)
         const int direction = action == ACTION_RIGHT ? 1 : -1;
         if (!outline_move_along_level(outline, direction))
             move_levels(ui, outline, direction);
+    } else if (action == ACTION_REVERSE) {
+        invert(ui);
     } else if (distance != 0) {
         move_levels(ui, outline, distance);
     } else {
@@ -265,7 +227,7 @@ static bool act(struct ui_state *ui, void *state, enum action action)
 const struct widget flame_tab = {
     .name = "Flame",
     .outlives_growth = true,
-    .hints = "? help,arrows move,/ search,Enter zoom,u undo,c callers,x export,q quit",
+    .hints = "? help,arrows move,/ search,Enter zoom,u undo,c callers,x export,q quit,I invert",
     .state_size = sizeof(struct flame_tab),
     .draw = draw,
     .act = act,

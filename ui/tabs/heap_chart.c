@@ -2,7 +2,9 @@
 
 #include "base/arithmetic.h"
 #include "base/sort.h"
+#include "document/runtime/runtime.h"
 #include "ui/widgets/short_name.h"
+#include "ui/widgets/strips.h"
 #include "units/amount.h"
 
 enum { AXIS_CELLS = 9 };
@@ -12,7 +14,7 @@ enum { AXIS_CELLS = 9 };
 
 /* The bands with the largest sizes get a series each. */
 void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
-                      const struct counter *heap_size)
+                      const struct tracks *tracks)
 {
     struct keyed *ranked = memory_alloc(heap->bands.count, sizeof *ranked);
     size_t count = 0;
@@ -22,7 +24,8 @@ void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
     sort_keyed(ranked, count);
 
     chart->heap = heap;
-    chart->heap_size = heap_size;
+    chart->heap_size = tracks_find_counter(tracks, COUNTER_HEAP_SIZE);
+    chart->spans = span_levels_make(tracks);
     chart->series_of = memset(memory_alloc(heap->bands.count, 1), OTHER_SERIES, heap->bands.count);
     for (size_t series = 0; series < OTHER_SERIES; series++) {
         chart->band_of[series] = series < count ? ranked[series].id : NO_ID;
@@ -35,6 +38,7 @@ void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
 void heap_chart_free(struct heap_chart *chart)
 {
     free(chart->series_of);
+    span_levels_free(&chart->spans);
     vec_free(&chart->columns);
 }
 
@@ -245,6 +249,22 @@ static void draw_legend(const struct heap_chart *chart, struct area area)
     }
 }
 
+/* The first and the last census are in the middles of the first and the last column. */
+static void draw_spans(const struct heap_chart *chart, struct area *area, int width)
+{
+    enum { LEAST_PLOT_LINES = 4 };
+    const struct time_range censused = {chart->heap->censuses.at[0].nanoseconds,
+                                        vec_last(&chart->heap->censuses)->nanoseconds};
+    const int64_t step = time_range_length(censused) / (width - 1);
+    if (chart->spans.count == 0 || step <= 0 || area->height <= LEAST_PLOT_LINES)
+        return;
+
+    struct pen pen = pen_on(area_take_top(area, 1), 0);
+    pen_take(&pen, AXIS_CELLS);
+    strip_draw_spans(pen, (struct slices){censused.start - step / 2, step, width}, &chart->spans,
+                     span_levels_main(&chart->spans), NULL);
+}
+
 void heap_chart_draw(struct heap_chart *chart, struct area area, size_t census, size_t base_census)
 {
     struct area legend = area;
@@ -259,6 +279,7 @@ void heap_chart_draw(struct heap_chart *chart, struct area area, size_t census, 
         fill_heap_sizes(chart);
     }
     draw_time_axis(chart->heap, area_take_bottom(&area, 2), width, census, base_census);
+    draw_spans(chart, &area, width);
     draw_plot(chart, area);
     draw_legend(chart, legend);
 }

@@ -3,7 +3,7 @@
 #define UI_TABS_HEAP_CHART_H
 
 #include "document/heap.h"
-#include "model/tracks.h"
+#include "query/samples/span_levels.h"
 #include "ui/terminal/pen.h"
 
 /* The last series is everything that the others leave. */
@@ -17,16 +17,17 @@ struct chart_column {
 /* A zeroed chart has not been set up. */
 struct heap_chart {
     const struct heap *heap;
-    const struct counter *heap_size;  /* or NULL */
+    const struct counter *heap_size; /* or NULL */
+    struct span_levels spans;
     int64_t top;                      /* of the scale */
     band_id band_of[OTHER_SERIES];    /* NO_ID where there are too few bands */
     uint8_t *series_of;               /* by band */
     VEC(struct chart_column) columns; /* for the last width */
 };
 
-/* `heap_size` is the memory that the runtime held, for a line above the bands; it may be NULL. */
+/* The tracks give the spans, and the memory that the runtime held, for a line above the bands. */
 void heap_chart_start(struct heap_chart *chart, const struct heap *heap,
-                      const struct counter *heap_size);
+                      const struct tracks *tracks);
 void heap_chart_free(struct heap_chart *chart);
 
 /* `base_census` may be out of range, for none. */

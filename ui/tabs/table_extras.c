@@ -12,8 +12,7 @@ static struct heap_chart *chart_of(const struct table_view *view)
     const struct document *document = view->request->document;
     struct heap_chart *chart = view->state;
     if (!chart->heap)
-        heap_chart_start(chart, &document->heap,
-                         tracks_find_counter(&document->tracks, COUNTER_HEAP_SIZE));
+        heap_chart_start(chart, &document->heap, &document->tracks);
     return chart;
 }
 
@@ -77,7 +76,7 @@ static bool act_on_heap(struct ui_state *ui, const struct table_view *view, enum
 
 const struct table_extras heap_extras = {
     .kind = &heap_table,
-    .hints = "? help,[] census,hl skip,b baseline,Enter its stack,/ search,q quit,s sort",
+    .hints = "? help,[] census,hl skip,b baseline,Enter its stack,/ search,q quit,s sort,@ range",
     .state_size = sizeof(struct heap_chart),
     .close = close_chart,
     .draw_above = draw_chart,

@@ -1,7 +1,9 @@
 #include "ui/tabs/tabs.h"
 
+#include "query/samples/choose.h"
 #include "ui/tabs/outline_common.h"
 #include "ui/tabs/table_tab.h"
+#include "ui/tabs/time_common.h"
 
 #include <assert.h>
 
@@ -17,6 +19,8 @@ static const struct view_tab {
     {TAB_INVERTED, &inverted_tab, NULL, "costs by function"},
     {TAB_FLAT, &flat_tab, NULL, "costs by function"},
     {TAB_FLAME, &flame_tab, NULL, "costs by function"},
+    {TAB_TIMELINE, &timeline_tab, document_has_timeline, NULL},
+    {TAB_TIMELINE, &flame_chart_tab, document_has_timed_samples, NULL},
 };
 
 static bool can_fill(const struct ui_state *ui, const struct view_tab *view)
@@ -69,7 +73,7 @@ static unsigned most_useful_tab(const struct ui_state *ui)
         return ui->tabs.at[0].number;
 
     /* The heap's own tab would not show a filter or a second file. */
-    if (recipe->shows_census && !recipe->compare && !recipe->filters.count)
+    if (recipe->shows_census && !recipe->compare && filters_choose_only_time(&recipe->filters))
         return DOCUMENT_TAB;
 
     /* The tree of a call graph is an estimate, and that of LLVM's records is only of inlining. */
@@ -139,6 +143,8 @@ void tabs_explain_absence(struct ui_state *ui, unsigned number)
 {
     if (number == DOCUMENT_TAB)
         state_say(ui, "Only heap, LLVM and lifetime profiles have a view of their own");
+    else if (number == TAB_TIMELINE)
+        state_say(ui, "There is no timeline: %s", why_no_times(&ui->session->document));
     else if (need_of(number))
         state_say(ui, "This file has no %s", need_of(number));
     else

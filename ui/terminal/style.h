@@ -37,7 +37,7 @@ enum style {
 /* Each is one cell wide. */
 struct glyphs {
     const char *open, *closed, *ellipsis, *descending, *ascending, *shallower, *deeper;
-    const char *rule, *border, *corner, *tick, *frame_edge, *point;
+    const char *rule, *border, *corner, *tick, *time_tick, *frame_edge, *point;
     const char *eighths[9]; /* of a bar's cell */
     const char *series[SERIES_COUNT];
 };

@@ -38,6 +38,12 @@ enum action {
     ACTION_REVERSE,
     ACTION_EARLIER,
     ACTION_LATER,
+    ACTION_EARLIER_SPAN,
+    ACTION_LATER_SPAN,
+    ACTION_MAGNIFY,
+    ACTION_SHRINK,
+    ACTION_BASELINE,
+    ACTION_BACK,
     ACTION_NEXT_MATCH,
     ACTION_PREVIOUS_MATCH,
     ACTION_BEST_MATCH /* has no key: a search asks for it as the user types */

@@ -184,3 +184,13 @@ void pen_full_name(struct pen *pen, struct name_style names, function_id id)
     pen_last_parts(pen, location, parts);
     vec_free(&brief);
 }
+
+void pen_brief_function(struct pen *pen, enum style style, struct name_style names, function_id id)
+{
+    struct text name = row_name(names, id);
+    struct buffer shortened = {0};
+    if (!names.in_full)
+        name = short_name(&shortened, name, pen_room(pen));
+    pen_text(pen, style, name);
+    vec_free(&shortened);
+}

@@ -26,6 +26,9 @@ struct text row_name(struct name_style names, function_id id);
 /* A function's name, and where there is room its module at the end of the line. */
 void pen_function(struct pen *pen, struct name_style names, function_id id);
 
+/* Only the name, in one style, for a small space. */
+void pen_brief_function(struct pen *pen, enum style style, struct name_style names, function_id id);
+
 struct run_names {
     function_id first, last;
     uint32_t between; /* how many frames */

@@ -2,6 +2,7 @@
 
 #include "model/lineage.h"
 #include "query/filter/groups.h"
+#include "query/filter/name_list.h"
 #include "query/filter/pattern.h"
 #include "query/filter/selector.h"
 #include "query/filter/tree_filters.h"
@@ -10,6 +11,23 @@
 #include "query/samples/time_text.h"
 
 #include <assert.h>
+
+bool filters_equal(const filter_vec *a, const filter_vec *b)
+{
+    bool are_equal = a->count == b->count;
+    for (size_t i = 0; are_equal && i < a->count; i++)
+        are_equal = filter_equal(&a->at[i], &b->at[i]);
+    return are_equal;
+}
+
+filter_vec filters_by_time(const filter_vec *filters, bool wanted)
+{
+    filter_vec chosen = {0};
+    for (size_t i = 0; i < filters->count; i++)
+        if (filter_chooses_time(filters->at[i].kind) == wanted)
+            vec_push(&chosen, filters->at[i]);
+    return chosen;
+}
 
 bool filters_choose_only_time(const filter_vec *filters)
 {
@@ -93,6 +111,23 @@ const char *filter_name(enum filter_kind kind)
 const char *filter_label(enum filter_kind kind)
 {
     return words[kind].label;
+}
+
+void filter_add_readable(struct buffer *out, const struct filter *filter)
+{
+    struct text argument = text_of(filter->argument);
+    if (filter->kind == FILTER_TIME || filter->kind == FILTER_BASE_TIME) {
+        time_range_add_readable(out, argument);
+        return;
+    }
+
+    const char *equals = filter->kind == FILTER_LABEL ? text_find(argument, "=") : NULL;
+    if (equals) {
+        buffer_add(out, text_between(argument.at, equals + 1));
+        argument = text_of(equals + 1);
+    }
+    if (!filter_chooses_samples(filter->kind) || !name_list_describe(out, argument))
+        buffer_add(out, argument);
 }
 
 static bool takes_pattern(const struct filter *filter)

@@ -58,12 +58,20 @@ bool filters_have(const filter_vec *filters, enum filter_kind kind);
 
 bool filter_takes_argument(enum filter_kind kind);
 bool filter_equal(const struct filter *a, const struct filter *b);
+bool filters_equal(const filter_vec *a, const filter_vec *b);
+
+/* Those that choose a time, or with `wanted` false the others. To be freed. */
+filter_vec filters_by_time(const filter_vec *filters, bool wanted);
 
 /* The name of its option, without the dashes. */
 const char *filter_name(enum filter_kind kind);
 
 /* What stands before its argument on the screen. */
 const char *filter_label(enum filter_kind kind);
+
+/* Its argument for the screen: a list of names as names, and a time with no more digits than it
+ * takes. */
+void filter_add_readable(struct buffer *out, const struct filter *filter);
 
 /* Finds what is wrong with the argument, whatever the profile. */
 bool filter_check(const struct filter *filter, struct error *error);

@@ -21,17 +21,6 @@ struct pattern {
     char *module; /* of a caller filter; NULL for any */
 };
 
-void pattern_add_exact(struct buffer *out, struct text name)
-{
-    struct buffer literal = {0};
-    regex_add_literal(&literal, name);
-
-    if (!regex_has_capital(buffer_text(&literal)))
-        buffer_add_string(out, "(?-i)");
-    buffer_printf(out, "^%s$", buffer_string(&literal));
-    vec_free(&literal);
-}
-
 static bool compile_regex(struct pattern *pattern, const char *typed, struct error *error,
                           size_t *error_at)
 {

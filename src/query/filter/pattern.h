@@ -29,7 +29,4 @@ bool pattern_select(struct pattern *pattern, struct functions *functions, bool *
 int pattern_find(struct pattern *pattern, struct text subject, struct text *found,
                  struct error *error);
 
-/* Writes a regex that matches `name` and nothing else. */
-void pattern_add_exact(struct buffer *out, struct text name);
-
 #endif

@@ -39,8 +39,7 @@ static bool find_range(const struct document *document, const char *argument,
     return false;
 }
 
-/* Ranges come in order of their starts. */
-static void add_merged(time_range_vec *ranges, struct time_range range)
+void ranges_add_merged(time_range_vec *ranges, struct time_range range)
 {
     if (ranges->count && range.start <= vec_last(ranges)->end)
         vec_last(ranges)->end = MAX(vec_last(ranges)->end, range.end);
@@ -53,8 +52,7 @@ static bool find_spans(const struct tracks *tracks, const char *argument, time_r
 {
     const struct interner *names = &tracks->span_names;
     if (tracks->spans.count == 0)
-        return fail(error, "this profile has no spans, so use --time; a GHC program marks them "
-                           "with traceMarkerIO, or with traceEventIO \"START x\" and \"STOP x\"");
+        return fail(error, "this profile has no spans, so use --time; " HOW_TO_MARK_SPANS);
 
     struct pattern *pattern = pattern_compile(argument, error, NULL);
     bool *matches = memory_zeroed(names->texts.count, sizeof *matches);
@@ -66,14 +64,14 @@ static bool find_spans(const struct tracks *tracks, const char *argument, time_r
 
     for (size_t i = 0; i < tracks->spans.count; i++)
         if (matches[tracks->spans.at[i].name])
-            add_merged(ranges, tracks->spans.at[i].range);
+            ranges_add_merged(ranges, tracks->spans.at[i].range);
 
     free(matches);
     pattern_free(pattern);
     return !error->message;
 }
 
-static time_range_vec common_ranges(const time_range_vec *left, const time_range_vec *right)
+time_range_vec ranges_in_common(const time_range_vec *left, const time_range_vec *right)
 {
     time_range_vec common = {0};
     size_t l = 0;
@@ -91,17 +89,24 @@ static time_range_vec common_ranges(const time_range_vec *left, const time_range
     return common;
 }
 
-static bool check_times(const struct document *document, struct error *error)
+const char *why_no_times(const struct document *document)
 {
-    if (!time_range_is_empty(document_extent(document)))
-        return true;
-    return fail(error, NO_TIMES_MESSAGE);
+    if (document->runs)
+        return "a sum of several runs has no one clock; open one of the files";
+    return NO_TIMES_MESSAGE;
+}
+
+bool document_check_times(const struct document *document, struct error *error)
+{
+    if (time_range_is_empty(document_extent(document)))
+        return fail(error, "%s", why_no_times(document));
+    return true;
 }
 
 bool selection_narrow_time(struct selection *selection, const struct document *document,
                            const struct filter *filter, struct error *error)
 {
-    if (!check_times(document, error))
+    if (!document_check_times(document, error))
         return false;
 
     time_range_vec ranges = {0};
@@ -110,7 +115,7 @@ bool selection_narrow_time(struct selection *selection, const struct document *d
                                    : find_range(document, filter->argument, &ranges, error);
 
     if (selection->by_time) {
-        const time_range_vec common = common_ranges(&selection->ranges, &ranges);
+        const time_range_vec common = ranges_in_common(&selection->ranges, &ranges);
         vec_free(&selection->ranges);
         vec_free(&ranges);
         ranges = common;
@@ -120,7 +125,7 @@ bool selection_narrow_time(struct selection *selection, const struct document *d
     return found;
 }
 
-static struct interner keys_of(const struct profile *loaded)
+struct interner labels_list_keys(const struct profile *loaded)
 {
     struct interner keys = {0};
     if (!loaded->recorded)
@@ -135,7 +140,7 @@ static struct interner keys_of(const struct profile *loaded)
 
 bool labels_check_key(const struct profile *loaded, struct text key, struct error *error)
 {
-    struct interner keys = keys_of(loaded);
+    struct interner keys = labels_list_keys(loaded);
     if (keys.texts.count == 0)
         fail(error, NO_LABELS_MESSAGE);
     else if (interner_find(&keys, key) == NO_ID)
@@ -147,10 +152,11 @@ bool labels_check_key(const struct profile *loaded, struct text key, struct erro
 
 static bool check_threads(const struct profile *loaded, struct error *error)
 {
-    struct interner keys = keys_of(loaded);
+    struct interner keys = labels_list_keys(loaded);
     if (interner_find(&keys, LABEL_THREAD) == NO_ID &&
         interner_find(&keys, LABEL_CAPABILITY) == NO_ID)
-        fail(error, "this profile does not record threads");
+        fail(error,
+             "this profile does not record threads; an eventlog (+RTS -p -l) and perf record do");
 
     interner_free(&keys);
     return !error->message;

@@ -13,7 +13,16 @@ static bool start(struct sample_cursor *cursor, const struct time_range *window)
     cursor->recorded = recorded;
     cursor->is_by_time = is_by_time;
     cursor->window = window ? *window : ALL_TIME;
-    if (is_by_time)
+
+    /* To look at every sample once is quicker than to sort them for the sake of one range. */
+    const time_range_vec *ranges = &cursor->lineage.selection.ranges;
+    cursor->is_unsorted = !window && ranges->count == 1 && recorded->samples.out_of_order;
+    if (cursor->is_unsorted) {
+        cursor->range = ranges->at[0];
+        cursor->next_range = 1;
+    }
+
+    if (is_by_time && !cursor->is_unsorted)
         samples_sort(&recorded->samples);
     else
         cursor->limit = recorded->samples.count;
@@ -64,25 +73,26 @@ bool cursor_next_range(struct sample_cursor *cursor)
     return false;
 }
 
-/* How much of a value that accrues evenly through `whole` has accrued by `time`. Neighbouring
- * ranges round their common end alike, so their parts add up to the value. */
-static int64_t accrued_by(int64_t time, int64_t value, struct time_range whole)
+/* Neighbouring ranges round their common end alike, so their parts add up to the value. */
+int64_t sample_accrued_by(const struct samples *samples, size_t sample, metric_id metric,
+                          int64_t time)
 {
-    const double elapsed = (double)time - (double)whole.start;
-    return share_of(value, elapsed / ((double)whole.end - (double)whole.start));
+    const int64_t start = column_at(&samples->time, sample);
+    if (time <= start)
+        return 0;
+
+    /* Whatever is not the duration, such as a count of calls, belongs to the start. */
+    const int64_t value = column_at(&samples->value[metric], sample);
+    const int64_t end = samples_end(samples, sample);
+    if (metric != samples->duration_metric || time >= end)
+        return value;
+
+    return share_of(value, ((double)time - (double)start) / ((double)end - (double)start));
 }
 
 int64_t cursor_clipped_value(const struct sample_cursor *cursor, metric_id loaded_metric)
 {
     const struct samples *samples = &cursor->recorded->samples;
-    const int64_t value = column_at(&samples->value[loaded_metric], cursor->index);
-    const struct time_range whole = {column_at(&samples->time, cursor->index),
-                                     samples_end(samples, cursor->index)};
-
-    /* Whatever is not the duration, such as a count of calls, belongs to the start. */
-    if (loaded_metric != samples->duration_metric || time_range_is_empty(whole))
-        return whole.start >= cursor->range.start ? value : 0;
-
-    const struct time_range part = time_range_overlap(whole, cursor->range);
-    return accrued_by(part.end, value, whole) - accrued_by(part.start, value, whole);
+    return sample_accrued_by(samples, cursor->index, loaded_metric, cursor->range.end) -
+           sample_accrued_by(samples, cursor->index, loaded_metric, cursor->range.start);
 }

@@ -28,6 +28,7 @@ struct sample_cursor {
     struct time_range window;
     struct time_range range; /* the part of the window whose samples are being walked */
     bool is_by_time;
+    bool is_unsorted; /* so every sample is tested against the range */
     size_t next_range;
     size_t next, limit;
 };
@@ -41,6 +42,10 @@ bool cursor_start(struct sample_cursor *cursor, const struct profile *profile, m
 /* The same for a selection from a profile as it was loaded. The selection is borrowed. */
 bool cursor_start_selected(struct sample_cursor *cursor, const struct profile *loaded,
                            const struct selection *selection);
+
+/* The part of a sample's value that lies before `time`. A duration accrues evenly. */
+int64_t sample_accrued_by(const struct samples *samples, size_t sample, metric_id metric,
+                          int64_t time);
 
 bool cursor_next_range(struct sample_cursor *cursor);
 int64_t cursor_clipped_value(const struct sample_cursor *cursor, metric_id loaded_metric);
@@ -58,12 +63,16 @@ static inline struct time_range cursor_time(const struct sample_cursor *cursor)
 }
 
 /* Samples that last are looked at from well before the range, in case they reach into it. */
-static inline bool cursor_is_before_range(const struct sample_cursor *cursor)
+static inline bool cursor_is_outside_range(const struct sample_cursor *cursor)
 {
     const struct samples *samples = &cursor->recorded->samples;
-    return samples->have_durations && cursor->is_by_time &&
-           column_at(&samples->time, cursor->index) < cursor->range.start &&
-           samples_end(samples, cursor->index) <= cursor->range.start;
+    if (!cursor->is_by_time || !(samples->have_durations || cursor->is_unsorted))
+        return false;
+
+    const int64_t start = column_at(&samples->time, cursor->index);
+    if (start >= cursor->range.start)
+        return start >= cursor->range.end;
+    return !samples->have_durations || samples_end(samples, cursor->index) <= cursor->range.start;
 }
 
 static inline bool cursor_next(struct sample_cursor *cursor)
@@ -73,7 +82,7 @@ static inline bool cursor_next(struct sample_cursor *cursor)
         const struct samples *samples = &cursor->recorded->samples;
         cursor->index = cursor->next++;
         cursor->labels = samples_labels(samples, cursor->index);
-        if ((chosen && !chosen[cursor->labels]) || cursor_is_before_range(cursor))
+        if ((chosen && !chosen[cursor->labels]) || cursor_is_outside_range(cursor))
             continue;
 
         cursor->stack = samples->stack[cursor->index];
@@ -84,6 +93,12 @@ static inline bool cursor_next(struct sample_cursor *cursor)
             return true;
     }
     return false;
+}
+
+/* Passes over so many samples, whether or not they count. */
+static inline void cursor_skip(struct sample_cursor *cursor, size_t count)
+{
+    cursor->next = MIN(cursor->next + count, cursor->limit);
 }
 
 /* As cursor_value(), but with no regard to means or scaling. A sum of these that goes through

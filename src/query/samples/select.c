@@ -3,6 +3,7 @@
 #include "base/progress.h"
 #include "query/samples/copier.h"
 #include "query/samples/cursor.h"
+#include "query/samples/label_rows.h"
 
 #include <assert.h>
 
@@ -83,6 +84,7 @@ struct profile *samples_select(struct profile *loaded, const struct selection *s
 struct splitting {
     const struct profile *loaded;
     struct text key; /* its bytes are NULL for a copy, which has no new top rows */
+    bool compares_runs;
     struct builder builder;
     struct sample_copier copier;
     function_id *top_of; /* by label set; NO_ID until it is needed */
@@ -98,11 +100,17 @@ static function_id top_function(struct splitting *splitting, label_set set)
 
     const struct text key = splitting->key;
     const struct label *label = label_set_find(&splitting->loaded->recorded->labels, set, key);
-    char *lacking = string_printf("(no %.*s)", TEXT_ARG(key));
-    const struct function top = {.symbol = label ? label->value : text_of(lacking), .module = key};
+    struct buffer name = {0};
+    if (!label)
+        buffer_printf(&name, "(no %.*s)", TEXT_ARG(key));
+    else if (splitting->compares_runs)
+        label_add_lasting_value(&name, *label);
+    else
+        buffer_add(&name, label->value);
 
+    const struct function top = {.symbol = buffer_text(&name), .module = key};
     splitting->top_of[set] = functions_add(splitting->loaded->functions, &top);
-    free(lacking);
+    vec_free(&name);
     return splitting->top_of[set];
 }
 
@@ -151,10 +159,10 @@ static void split_samples(struct splitting *splitting, const struct selection *s
 }
 
 struct profile *samples_split(const struct profile *loaded, const struct selection *selection,
-                              struct text key, struct error *error)
+                              struct text key, bool compares_runs, struct error *error)
 {
     assert(loaded->recorded);
-    struct splitting splitting = {.loaded = loaded, .key = key};
+    struct splitting splitting = {.loaded = loaded, .key = key, .compares_runs = compares_runs};
     splitting.top_of = ids_unset(labels_set_count(&loaded->recorded->labels));
     builder_start(&splitting.builder, loaded->functions, &loaded->metrics);
     copier_start(&splitting.copier, loaded->recorded, &splitting.builder);
@@ -175,5 +183,5 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
 struct profile *samples_copy(const struct profile *loaded, const struct selection *selection,
                              struct error *error)
 {
-    return samples_split(loaded, selection, (struct text){0}, error);
+    return samples_split(loaded, selection, (struct text){0}, false, error);
 }

@@ -9,9 +9,10 @@
 struct profile *samples_select(struct profile *loaded, const struct selection *selection,
                                struct error *error);
 
-/* The same under one top row for each value of a label. It has its own copy of the samples. */
+/* The same under one top row for each value of a label. It has its own copy of the samples. For
+ * a comparison of two runs, threads go by name. */
 struct profile *samples_split(const struct profile *loaded, const struct selection *selection,
-                              struct text key, struct error *error);
+                              struct text key, bool compares_runs, struct error *error);
 
 /* The chosen samples as if they were all that had been loaded, so that they can join a sum. */
 struct profile *samples_copy(const struct profile *loaded, const struct selection *selection,

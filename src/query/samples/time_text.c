@@ -23,7 +23,7 @@ static bool parse_time(struct text text, struct time_range extent, int64_t *time
 {
     double number = 0;
     if (parse_number(text, "%", &number)) {
-        const int64_t length = saturating_add(extent.end, -extent.start);
+        const int64_t length = time_range_length(extent);
         *time = extent.start + share_of(length, number / 100);
         return number >= 0 && number <= 100;
     }
@@ -58,13 +58,18 @@ bool time_range_parse(struct text text, struct time_range extent, struct time_ra
            parse_end(text_between(dots + 2, text.at + text.length), extent, &range->end, error);
 }
 
-void time_add_exact(struct buffer *out, int64_t nanoseconds)
+static const struct time_unit *unit_for(uint64_t size)
 {
-    const uint64_t size = magnitude_of(nanoseconds);
     const struct time_unit *unit = &units[LENGTH(units) - 1];
     while (size && size < power_of_ten(unit->exponent))
         unit--;
+    return unit;
+}
 
+void time_add_exact(struct buffer *out, int64_t nanoseconds)
+{
+    const uint64_t size = magnitude_of(nanoseconds);
+    const struct time_unit *unit = unit_for(size);
     const uint64_t one = power_of_ten(unit->exponent);
     buffer_printf(out, "%s%" PRIu64, nanoseconds < 0 ? "-" : "", size / one);
     if (size % one) {
@@ -80,4 +85,42 @@ void time_range_add_exact(struct buffer *out, struct time_range range)
     time_add_exact(out, range.start);
     buffer_add_string(out, "..");
     time_add_exact(out, range.end);
+}
+
+void time_add_rounded(struct buffer *out, int64_t nanoseconds, int64_t grain)
+{
+    const uint64_t size = magnitude_of(nanoseconds);
+    const struct time_unit *unit = unit_for(size);
+    unsigned dropped = size ? 0 : unit->exponent;
+    while (dropped < unit->exponent && power_of_ten(dropped + 1) <= magnitude_of(grain))
+        dropped++;
+
+    const unsigned decimals = unit->exponent - dropped;
+    const uint64_t digits = (size + power_of_ten(dropped) / 2) / power_of_ten(dropped);
+    buffer_printf(out, "%s%" PRIu64, nanoseconds < 0 ? "-" : "", digits / power_of_ten(decimals));
+    if (decimals)
+        buffer_printf(out, ".%0*" PRIu64, (int)decimals, digits % power_of_ten(decimals));
+    buffer_printf(out, " %s", unit->name);
+}
+
+void time_range_add_rounded(struct buffer *out, struct time_range range)
+{
+    /* As any other amount, a time has at least three digits. */
+    const int64_t grain = MIN(time_range_length(range) / 10, range.end / 100);
+    time_add_rounded(out, range.start, grain);
+    buffer_add_string(out, "..");
+    time_add_rounded(out, range.end, grain);
+}
+
+void time_range_add_readable(struct buffer *out, struct text written)
+{
+    const bool depends_on_run = text_find(written, "%") || text_starts(text_trim(written), "..") ||
+                                text_ends(text_trim(written), "..");
+    struct time_range range;
+    struct error error = {0};
+    if (!depends_on_run && time_range_parse(written, (struct time_range){0}, &range, &error))
+        time_range_add_rounded(out, range);
+    else
+        buffer_add(out, written);
+    error_clear(&error);
 }

@@ -205,6 +205,7 @@ const struct table_kind heap_table = {
     .title = "Heap",
     .tab = DOCUMENT_TAB,
     .needs = "heap profile; heaptrack, massif and GHC's +RTS -hc make one",
+    .follows_time = true,
     .shows_census = true,
     .is_in = is_in,
     .fill = fill};

@@ -3,8 +3,8 @@
 #include <assert.h>
 
 const struct table_kind *const table_kinds[] = {
-    &hot_table,     &heap_table,      &runtime_table, &pauses_table,
-    &threads_table, &lifetimes_table, &lines_table,   NULL,
+    &hot_table,   &heap_table,  &runtime_table, &pauses_table,   &threads_table, &lifetimes_table,
+    &lines_table, &spans_table, &labels_table,  &timeline_table, NULL,
 };
 
 const struct table_kind *table_kind_in(const struct document *document)

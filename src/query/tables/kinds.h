@@ -18,6 +18,11 @@ struct table_request {
     const struct profile *whole; /* before any filter */
     metric_id metric;
     const struct selection *selection; /* its ranges are the time that is chosen, if any is */
+
+    /* Where `shown` is a comparison. Its baseline may be a part of the same document. */
+    bool compares_runs;
+    const struct document *base_document;
+    const struct selection *base_selection;
 };
 
 /* The number of the tab of a file's own table, such as its heap. */
@@ -46,6 +51,7 @@ extern const struct table_kind *const table_kinds[];
 
 extern const struct table_kind hot_table, heap_table, lifetimes_table, lines_table;
 extern const struct table_kind runtime_table, pauses_table, threads_table;
+extern const struct table_kind spans_table, labels_table, timeline_table;
 
 /* The first kind that the document has, or NULL. */
 const struct table_kind *table_kind_in(const struct document *document);

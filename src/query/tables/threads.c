@@ -2,17 +2,15 @@
 #include "base/arithmetic.h"
 #include "query/runtime/advice.h"
 #include "query/runtime/thread_times.h"
-#include "query/samples/label_totals.h"
+#include "query/samples/label_rows.h"
+#include "query/tables/cost_columns.h"
 #include "units/amount.h"
 
 enum {
     NAME,
-    BEFORE,
-    TOTAL,
-    SHARE,
-    CHANGE,
-    BASE_TOTAL,
-    FIRST_STATE, /* one column for each of thread_change's states */
+    COSTS,
+    TOTAL = COSTS + COST_TOTAL,
+    FIRST_STATE = COSTS + COST_COLUMN_COUNT, /* one column for each of thread_change's states */
     WAITS = FIRST_STATE + THREAD_STATE_COUNT,
     MEMBERS,
     COLUMN_COUNT
@@ -53,8 +51,7 @@ static bool has_thread_labels(const struct profile *loaded)
 /* A heap census has no threads. */
 static bool has_costs(const struct table_request *request)
 {
-    return request->shown && profile_has_lineage(request->shown) &&
-           has_thread_labels(request->document->profile);
+    return request_has_samples(request) && has_thread_labels(request->document->profile);
 }
 
 /* The scheduler's events follow a choice of time, but no choice of labels and no comparison. */
@@ -71,30 +68,20 @@ static bool has_times(const struct table_request *request)
 static void set_columns(struct table *table, const struct table_request *request)
 {
     const bool is_compared = has_costs(request) && request->shown->compared;
-    const unsigned unless_costs = has_costs(request) ? 0 : EVERYWHERE;
     const unsigned unless_times = has_times(request) ? 0 : EVERYWHERE;
-    const unsigned unless_compared = is_compared ? 0 : EVERYWHERE;
-    const struct metric *metric = &plain_nanoseconds;
-    int64_t whole = 0;
-    if (has_costs(request)) {
-        metric = &request->shown->metrics.at[request->metric];
-        whole = profile_magnitude(request->whole, request->metric);
-    }
-
     struct table_column columns[COLUMN_COUNT] = {
         [NAME] = {"name", "Thread", .type = COLUMN_NAME},
-        [BEFORE] = {NULL, "Before", .metric = metric, .hidden = unless_compared},
-        [TOTAL] = {"total", "Total", .metric = metric, .whole = whole, .hidden = unless_costs},
-        [SHARE] = {NULL, "%", .type = COLUMN_SHARE, .whole = whole,
-                   .hidden = is_compared || has_times(request) ? EVERYWHERE : unless_costs},
-        [CHANGE] = {"change", "Change", .type = COLUMN_CHANGE, .metric = metric, .base = BEFORE,
-                    .hidden = unless_compared},
-        [BASE_TOTAL] = {"base_total", .metric = metric, .hidden = unless_compared},
         [WAITS] = {"waits", "Waits", .metric = &plain_count, .hidden = unless_times,
                    .spare = SPARE_WAITS},
         [MEMBERS] = {"threads", "Threads", .metric = &plain_count, .hidden = unless_times,
                      .spare = SPARE_MEMBERS},
     };
+    cost_columns_describe(columns, COSTS, request);
+    if (!has_costs(request))
+        columns[TOTAL].hidden = EVERYWHERE;
+    if (!has_costs(request) || has_times(request))
+        columns[COSTS + COST_SHARE].hidden = EVERYWHERE;
+
     for (size_t state = 0; state < THREAD_STATE_COUNT; state++) {
         struct table_column *column = &columns[FIRST_STATE + state];
         *column = state_columns[state];
@@ -104,7 +91,7 @@ static void set_columns(struct table *table, const struct table_request *request
     table_set_columns(table, columns, COLUMN_COUNT);
 
     table->sum_column = has_times(request) ? FIRST_STATE + THREAD_RUNNING : TOTAL;
-    table->sorted_by = is_compared ? CHANGE : table->sum_column;
+    table->sorted_by = is_compared ? COSTS + COST_CHANGE : table->sum_column;
     table->min_column = table->sum_column;
     table->row_noun = "thread";
 }
@@ -121,38 +108,17 @@ static int64_t *cells_of(struct listing *listing, struct text name)
     return cells;
 }
 
-static void add_side(struct listing *listing, const struct profile *shown, metric_id column)
-{
-    const bool is_baseline = column >= profile_metric_count(shown);
-    label_total_vec totals = label_totals(shown, column);
-    for (size_t i = 0; i < totals.count; i++) {
-        if (!text_equal(totals.at[i].label.key, LABEL_THREAD))
-            continue;
-
-        int64_t *cells = cells_of(listing, totals.at[i].label.value);
-        if (is_baseline)
-            cells[BEFORE] = cells[BASE_TOTAL] = totals.at[i].total;
-        else
-            cells[TOTAL] = cells[SHARE] = cells[CHANGE] = totals.at[i].total;
-    }
-    vec_free(&totals);
-}
-
 static void add_costs(struct listing *listing, const struct table_request *request)
 {
-    struct table *table = listing->table;
-    const struct profile *shown = request->shown;
-    table->metric = &shown->metrics.at[request->metric];
-    table->total = profile_total(shown, request->metric);
-    table->is_estimate = table->metric->accuracy == ACCURACY_ESTIMATED;
-    buffer_printf(&table->caption, "%s by thread", table->metric->name);
-
-    add_side(listing, shown, request->metric);
-    if (shown->compared) {
-        const metric_id baseline = profile_baseline(shown, request->metric);
-        add_side(listing, shown, baseline);
-        table_state_amount(table, "base_total", table->metric, profile_total(shown, baseline));
+    cost_table_describe(listing->table, request, "thread");
+    struct label_rows rows =
+        label_rows_make(request->shown, request->metric, request->compares_runs);
+    for (size_t i = 0; i < rows.all.count; i++) {
+        const struct label_row *row = &rows.all.at[i];
+        if (text_equal(row->label.key, LABEL_THREAD))
+            cost_cells_set(cells_of(listing, row->label.value) + COSTS, row->before, row->after);
     }
+    label_rows_free(&rows);
 }
 
 /* People are spared the states that no thread was in. */
