@@ -7,6 +7,11 @@ class Runtime(ScreenTest):
         self.start(self.copy("other/pipeline.eventlog.gz"))
         self.assert_screen("runtime")
 
+    def test_enter_shows_a_pause_in_the_timeline(self):
+        self.start(self.copy("other/pipeline.eventlog.gz"))
+        self.press("Enter")
+        self.wait_for(r"\[6 Timeline(.|\n)*\(179 ms\)")
+
     def test_a_lock_is_one_key_away(self):
         self.start(self.copy("other/pipeline.eventlog.gz"))
         self.press("8")

@@ -1,5 +1,6 @@
 /* What the tabs of a file's own tables have beyond their rows. */
 #include "ui/state/state.h"
+#include "ui/state/time_moves.h"
 #include "ui/tabs/heap_chart.h"
 #include "ui/tabs/table_tab.h"
 
@@ -132,9 +133,23 @@ const struct table_extras hot_extras = {
 
 /* GHC's runtime: the figures of the run, above its pauses. */
 
-const struct table_extras pauses_extras = {.kind = &pauses_table,
-                                           .hints = "? help,s sort,I reverse,i details,q quit",
-                                           .upper_kind = &runtime_table};
+static bool show_pause(struct ui_state *ui, const struct table_view *view, enum action action)
+{
+    if (action != ACTION_ENTER || view->row == NO_ID)
+        return false;
+
+    const struct table *table = view->table;
+    const int64_t start =
+        table_cell(table, view->row, table_find_column(table, "start_nanoseconds"));
+    const int64_t length = table_cell(table, view->row, table_find_column(table, "nanoseconds"));
+    return time_show_range(ui, (struct time_range){start, start + MAX(length, 1)});
+}
+
+const struct table_extras pauses_extras = {
+    .kind = &pauses_table,
+    .hints = "? help,Enter in the timeline,s sort,I reverse,i details,q quit",
+    .upper_kind = &runtime_table,
+    .act = show_pause};
 
 /* Lifetimes have no names to search, and only one order. */
 
