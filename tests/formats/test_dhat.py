@@ -20,7 +20,8 @@ def totals(*args, stdin=b""):
 class Dhat(TestCase):
     def test_real_profile(self):
         """The totals are those that Valgrind printed."""
-        self.assertEqual(totals(SAMPLE), {"alloc": 3200, "blocks": 6, "peak": 2000, "leaked": 1000, "read": 0, "written": 1200})
+        self.assertEqual(totals(SAMPLE),
+                         {"alloc": 3200, "blocks": 6, "peak": 2000, "leaked": 1000, "read": 0, "written": 1200})
         self.assertEqual(report("tree", SAMPLE).costs(),
                          {"main": (0, 3200), "main > keep": (0, 2000), "main > keep > malloc": (2000, 2000),
                           "main > scratch": (0, 1200), "main > scratch > malloc": (1200, 1200)})
@@ -28,11 +29,15 @@ class Dhat(TestCase):
         self.assertEqual((leaked["main leak.c:9"], leaked.get("main leak.c:10")), ((0, 1000), None))
 
     def test_frames(self):
-        frames = ["0x1: ???", "0x2: ??? (in /lib/a (1).so)", "0x3: start@@GLIBC_2.34 (start.c:5)", "0x4: f(int (*)(char))",
-                  "0x5: g(int) const (b.cpp:7)", "0x6: <T as Into<U>>::into (src/convert/mod.rs:12:9)", "0x7: h (???:0:0)"]
-        self.assertEqual([(row["name"], row["module"], row.get("location", "")) for row in report("tree", stdin=encode(frames))["rows"]],
-                         [("0x1", "", ""), ("0x2", "a (1).so", ""), ("start", "", "start.c"), ("f(int (*)(char))", "", ""),
-                          ("g(int) const", "", "b.cpp"), ("<T as Into<U>>::into", "", "src/convert/mod.rs"), ("h", "", "")])
+        frames = {"0x1: ???": ("0x1", "", ""),
+                  "0x2: ??? (in /lib/a (1).so)": ("0x2", "a (1).so", ""),
+                  "0x3: start@@GLIBC_2.34 (start.c:5)": ("start", "", "start.c"),
+                  "0x4: f(int (*)(char))": ("f(int (*)(char))", "", ""),
+                  "0x5: g(int) const (b.cpp:7)": ("g(int) const", "", "b.cpp"),
+                  "0x6: <T as Into<U>>::into (src/mod.rs:12:9)": ("<T as Into<U>>::into", "", "src/mod.rs"),
+                  "0x7: h (???:0:0)": ("h", "", "")}
+        rows = report("tree", stdin=encode(frames))["rows"]
+        self.assertEqual([(row["name"], row["module"], row.get("location", "")) for row in rows], [*frames.values()])
 
     def test_modes_that_have_no_heap(self):
         self.assertEqual(totals(stdin=encode(["f"], "copy")), {"copied": 8, "copies": 1})

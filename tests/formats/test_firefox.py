@@ -7,7 +7,8 @@ import unittest
 from formats.test_recorded import lines, own_costs
 from support import DATA, HAS_LIBELF, TestCase, report
 
-PROGRAM = {"name": "calls", "path": str(DATA / "programs" / "calls"), "codeId": "2d724b78bb9f70f6daed3b56a568b1c627c2c26b"}
+PROGRAM = {"name": "calls", "path": str(DATA / "programs" / "calls"),
+           "codeId": "2d724b78bb9f70f6daed3b56a568b1c627c2c26b"}
 META = {"interval": 0.5, "stackwalk": 1, "startTime": 1e12}
 
 
@@ -32,7 +33,8 @@ class Tables:
     def processed(self, version):
         stacks = {"frame": [frame for _, frame in self.stacks], "prefix": [prefix for prefix, _ in self.stacks]}
         if version >= 66:
-            stacks["prefixOffset"] = [0 if prefix is None else i - prefix for i, prefix in enumerate(stacks.pop("prefix"))]
+            stacks["prefixOffset"] = [0 if prefix is None else i - prefix
+                                      for i, prefix in enumerate(stacks.pop("prefix"))]
         numbers = list(range(len(self.strings)))
         return {"stackTable": stacks, "frameTable": {"func": numbers}, "funcTable": {"name": numbers}}
 
@@ -44,7 +46,8 @@ def raw_thread(name, samples, markers=()):
     frames = [[index] for index in range(len(tables.strings))]
     marker_rows = [[index_of(tables.strings, marker[0]), *marker[1:]] for marker in markers]
     return {"name": name, "tid": 7, "pid": 7, "samples": {"schema": {"stack": 0, "time": 1}, "data": rows},
-            "markers": {"schema": {"name": 0, "startTime": 1, "endTime": 2, "phase": 3, "data": 4}, "data": marker_rows},
+            "markers": {"schema": {"name": 0, "startTime": 1, "endTime": 2, "phase": 3, "data": 4},
+                        "data": marker_rows},
             "stackTable": {"schema": {"prefix": 0, "frame": 1}, "data": tables.stacks},
             "frameTable": {"schema": {"location": 0, "line": 4}, "data": frames}, "stringTable": tables.strings}
 
@@ -62,7 +65,8 @@ def processed(version, threads):
             tables.strings = shared.strings
         times = [time for time, _ in samples]
         columns = {"time": times} if version < 50 else {"timeDeltas": [b - a for a, b in zip([0] + times, times)]}
-        listed.append({"name": name, "tid": "7", "samples": {"stack": [tables.stack(stack) for _, stack in samples], **columns}})
+        listed.append({"name": name, "tid": "7",
+                       "samples": {"stack": [tables.stack(stack) for _, stack in samples], **columns}})
         if version < 60:
             listed[-1].update(tables.processed(version), **({"stringArray": tables.strings} if version < 56 else {}))
     common = {"stringArray": shared.strings, **(shared.processed(version) if version >= 60 else {})}
@@ -127,8 +131,8 @@ class Names(TestCase):
         return [(row["name"], row["module"], row.get("location", "")) for row in rows]
 
     def test_raw_locations(self):
-        stack = ["Label: main", "run(int) (in libxul.so) + 12", "load (file:///app/a.js:3:18)[7]", "https://x.org/b.js:9",
-                 "0x7010", "0x99"]
+        stack = ["Label: main", "run(int) (in libxul.so) + 12", "load (file:///app/a.js:3:18)[7]",
+                 "https://x.org/b.js:9", "0x7010", "0x99"]
         library = {"name": "libc.so.6", "start": 0x7000, "end": 0x8000, "offset": 0}
         self.assertEqual(self.rows(raw(raw_thread("main", [(0, stack)]), libs=[library])),
                          [("Label: main", "", ""), ("run(int)", "libxul.so", ""), ("load", "a.js", "/app/a.js:3:18"),
@@ -142,14 +146,17 @@ class Names(TestCase):
 
     def test_a_real_file_whose_program_is_elsewhere(self):
         flat = report("flat", "--strict", DATA / "firefox" / "samply.json")
-        self.assertEqual((flat["total"], {(row["name"][:2], row["module"]) for row in flat["rows"]}), (87, {("0x", "w")}))
+        self.assertEqual((flat["total"], {(row["name"][:2], row["module"]) for row in flat["rows"]}),
+                         (87, {("0x", "w")}))
 
     @unittest.skipUnless(HAS_LIBELF, "built without libelf")
     def test_addresses_are_named_by_the_very_program_that_ran(self):
         profile = processed(70, {"main": [(0, ["0x1690", "0x1270"])]})
         profile["shared"]["frameTable"].update(address=[0x1690, 0x1270], lib=[0, 0])
-        for build, names in (PROGRAM["codeId"], ["main", "fib"]), ("1" * 40, ["0x1690", "0x1270"]), (None, ["0x1690", "0x1270"]):
-            self.assertEqual([name for name, _, _ in self.rows({**profile, "libs": [{**PROGRAM, "codeId": build}]})], names)
+        bare = ["0x1690", "0x1270"]
+        for build, names in (PROGRAM["codeId"], ["main", "fib"]), ("1" * 40, bare), (None, bare):
+            rows = self.rows({**profile, "libs": [{**PROGRAM, "codeId": build}]})
+            self.assertEqual([name for name, _, _ in rows], names)
 
         # fib ends where is_even begins, so only as a return address is this one in fib.
         thread = raw_thread("main", [(0, ["0x512f0", "0x512f0"])])

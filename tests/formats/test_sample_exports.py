@@ -23,7 +23,8 @@ def export(to, data, *args):
 def perf_text(samples):
     """Each sample is a time in seconds, a thread, a period, and (function, line) for each frame from the root."""
     return "".join(f"app {thread} {time}.000000: {period} cycles:\n" +
-                   "".join(f"\t{line:x} {name} (/app)\n  {name}{line % 2}.c:{line}\n" for name, line in stack[::-1]) + "\n"
+                   "".join(f"\t{line:x} {name} (/app)\n  {name}{line % 2}.c:{line}\n"
+                           for name, line in stack[::-1]) + "\n"
                    for time, thread, period, stack in samples).encode()
 
 
@@ -57,7 +58,8 @@ class Speedscope(TestCase):
             for thread in 1, 2:
                 self.assertEqual(listed(written)[f"app {thread}"],
                                  [([name for name, _ in stack if name != hidden], period)
-                                  for time, each, period, stack in sorted(samples) if each == thread and first <= time < last])
+                                  for time, each, period, stack in sorted(samples)
+                                  if each == thread and first <= time < last])
             self.assertEqual(written["profiles"][written["activeProfileIndex"]]["endValue"],
                              max(profile["endValue"] for profile in written["profiles"]))
 
@@ -92,7 +94,8 @@ class Pprof(TestCase):
                     self.assertEqual(tree(written, *more), tree(data, *args, *more))
                     # A level that folding has made of several frames can keep only one's line.
                     keys = ["self"] if "--fold-recursion" in args else ["self", "total"]
-                    after, before = (lines(*each, *more, stdin=file, keys=keys) for file, each in ((written, []), (data, args)))
+                    after, before = (lines(*each, *more, stdin=file, keys=keys)
+                                     for file, each in ((written, []), (data, args)))
                     self.assertEqual({line: costs for line, costs in after.items() if any(costs) and ".c:" in line},
                                      {line: costs for line, costs in before.items() if any(costs) and ".c:" in line})
 
@@ -108,7 +111,8 @@ class Pprof(TestCase):
         old.labelled([21, 11], 7, tenant="acme")
         written = export("pprof", shop(), "--diff", self.write("old", old.encode()))
         self.assertEqual(lines("--label", "tenant=acme", stdin=written, keys=("base_total", "total")),
-                         {"main m.c:10": (0, 1), "main m.c:11": (7, 300), "work w.c:20": (0, 301), "work w.c:21": (7, 0)})
+                         {"main m.c:10": (0, 1), "main m.c:11": (7, 300),
+                          "work w.c:20": (0, 301), "work w.c:21": (7, 0)})
 
     def test_means_of_several_runs(self):
         runs = [self.write(f"run{number}", shop()) for number in range(3)]
@@ -119,7 +123,8 @@ class Pprof(TestCase):
     @unittest.skipUnless(shutil.which("go"), "needs Go")
     def test_go_sees_labels_lines_and_differences(self):
         def pprof(*args):
-            result = subprocess.run(["go", "tool", "pprof", *args], capture_output=True, text=True, timeout=300, check=False)
+            result = subprocess.run(["go", "tool", "pprof", *args],
+                                    capture_output=True, text=True, timeout=300, check=False)
             if "no such tool" in result.stderr:
                 self.skipTest("this Go has no pprof")
             return result.stdout

@@ -82,7 +82,8 @@ class Nesting(TestCase):
         self.assertIn("shortened", flat.messages)
 
     def test_fractions_that_were_rounded_apart(self):
-        self.assertEqual(own([whole("a", 0, 1.001), whole("b", 0.5, 1.002), whole("c", 1, 2)]).keys(), {"a", "a > b", "c"})
+        self.assertEqual(own([whole("a", 0, 1.001), whole("b", 0.5, 1.002), whole("c", 1, 2)]).keys(),
+                         {"a", "a > b", "c"})
 
     def test_ends_without_beginnings_and_beginnings_without_ends(self):
         events = [event("E", "early", 1), event("B", "a", 2), event("B", "b", 3), event("B", "c", 3),
@@ -91,7 +92,8 @@ class Nesting(TestCase):
         self.assertIn("unfinished_events", json.dumps(read("info", events)))
 
     def test_threads_and_processes_have_their_names(self):
-        events = [whole("a", 0, 1), whole("b", 0, 2, pid=2), whole("c", 0, 4, tid="stream 7"), whole("d", 5, 13, tid="1"),
+        events = [whole("a", 0, 1), whole("b", 0, 2, pid=2), whole("c", 0, 4, tid="stream 7"),
+                  whole("d", 5, 13, tid="1"),
                   event("M", "thread_name", 0, args={"name": "main"}),
                   event("M", "process_name", 0, pid=2, args={"name": "gpu"})]
         self.assertEqual(own(events, "--thread", "^main 1$"), {"a": 1, "d": 8})
@@ -141,7 +143,8 @@ class Samples(TestCase):
 
     def test_stack_frames(self):
         trace = {"traceEvents": [], "stackFrames": {"1": {"name": "f"}, "x": {"name": "g", "parent": 1}},
-                 "samples": [{"ts": str(time), "pid": 1, "tid": "2", "sf": key} for time, key in ((5, 1), (7, "x"), (12, 1))]}
+                 "samples": [{"ts": str(time), "pid": 1, "tid": "2", "sf": key}
+                             for time, key in ((5, 1), (7, "x"), (12, 1))]}
         self.assertEqual(own(trace, "--strict"), {"f": 2, "f > g": 5})
 
 
