@@ -44,9 +44,9 @@ static struct binary *binary_of(struct frame_namer *namer, const struct library 
     buffer_add(&namer->text, library->code_id);
     buffer_add(&namer->text, library->path);
     const uint32_t index = interner_add(&namer->binary_keys, buffer_text(&namer->text));
-    if (index == namer->binaries.count)
-        vec_push(&namer->binaries, binary_open(&request));
-    return namer->binaries.at[index];
+    if (index == namer->opened.count)
+        vec_push(&namer->opened, (struct opened_library){binary_open(&request)});
+    return namer->opened.at[index].binary;
 }
 
 static function_id native_function(struct frame_namer *namer, struct function function,
@@ -309,12 +309,12 @@ void frame_namer_add(struct frame_namer *namer, struct thread_tables tables, uin
 
 void frame_namer_free(struct frame_namer *namer)
 {
-    for (size_t i = 0; i < namer->binaries.count; i++)
-        binary_close(namer->binaries.at[i]);
+    for (size_t i = 0; i < namer->opened.count; i++)
+        binary_close(namer->opened.at[i].binary);
 
     call_frames_free(&namer->scripts);
     interner_free(&namer->binary_keys);
-    vec_free(&namer->binaries);
+    vec_free(&namer->opened);
     interner_free(&namer->unnamed);
     vec_free(&namer->inlined);
     vec_free(&namer->text);

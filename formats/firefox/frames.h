@@ -15,13 +15,17 @@ struct named_level {
 
 typedef VEC(struct named_level) named_level_vec;
 
+struct opened_library {
+    struct binary *binary;
+};
+
 /* Zeroed but for `scripts.functions`, it is ready. */
 struct frame_namer {
     struct call_frames scripts;
     struct interner binary_keys;
-    VEC(struct binary *) binaries; /* by key */
-    struct interner unnamed;       /* the libraries that had no names for their addresses */
-    bool incomplete;               /* something that a frame refers to is not in the file */
+    VEC(struct opened_library) opened; /* by key */
+    struct interner unnamed;           /* the libraries that had no names for their addresses */
+    bool incomplete;                   /* something that a frame refers to is not in the file */
     source_frames inlined;
     struct buffer text;
 };

@@ -304,10 +304,9 @@ static struct sums sum_samples(const struct samples *samples, metric_id metric_c
         const struct sample sample = {NO_TIME, samples->stack[i], samples_labels(samples, i)};
         const size_t sum = map_intern(&sum_of, map_pair(sample.stack, sample.labels),
                                       (uint32_t)sums.samples.count);
-        if (sum == sums.samples.count) {
+        if (sum == sums.samples.count)
             vec_push(&sums.samples, sample);
-            vec_extend(&sums.values, (sum + 1) * metric_count);
-        }
+        vec_extend(&sums.values, (sum + 1) * metric_count);
 
         int64_t *values = &sums.values.at[sum * metric_count];
         for (metric_id metric = 0; metric < metric_count; metric++)

@@ -91,7 +91,7 @@ static void assign_roles(struct metric_plan *plan, const struct contents *conten
     for (size_t i = 0; i < contents->profiles.count; i++) {
         const struct listed_profile *profile = &contents->profiles.at[i];
         const uint32_t unit = interner_add(&units, buffer_text(&profile->unit));
-        if (unit == unit_is_split.count)
+        if (unit >= unit_is_split.count)
             vec_push(&unit_is_split, measures_differ(contents, buffer_text(&profile->unit)));
 
         struct profile_name name = {.measure = TEXT(""), .thread = buffer_text(&profile->name)};

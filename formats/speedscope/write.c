@@ -104,11 +104,14 @@ static void sort_threads(struct writer *writer)
     free(unsorted);
 }
 
-/* There is always at least one. */
+/* The first is for the samples that have no thread, and may stay empty. */
 static void find_threads(struct writer *writer)
 {
     const struct recorded *recorded = writer->export->samples;
     uint32_t *by_set = ids_unset(labels_set_count(&recorded->labels));
+    vec_extend(&writer->threads, 1);
+    by_set[NO_LABELS] = interner_add(&writer->names, TEXT(""));
+    writer->threads.at[0].name = TEXT("");
 
     for (uint32_t sample = 0; sample < recorded->samples.count; sample++) {
         const label_set set = samples_labels(&recorded->samples, sample);
@@ -116,8 +119,6 @@ static void find_threads(struct writer *writer)
             by_set[set] = thread_of(writer, set);
         vec_push(&writer->threads.at[by_set[set]].samples, sample);
     }
-    if (writer->threads.count == 0)
-        thread_of(writer, NO_LABELS);
 
     free(by_set);
     sort_threads(writer);

@@ -23,7 +23,7 @@ static void add_node(const struct v8_recording *recording, const struct keyed *g
     for (size_t i = 0; i < count; i++)
         ticks_left += recording->line_ticks.at[group[i].id].count;
 
-    int64_t cost_left[MOST_METRICS];
+    int64_t cost_left[MOST_METRICS] = {0};
     for (metric_id metric = 0; metric < lines->metric_count; metric++)
         cost_left[metric] = builder_self(builder, node, metric);
 
