@@ -2,16 +2,24 @@
 import gzip
 import os
 import random
+import shutil
+import subprocess
 import unittest
 from collections import Counter
 
-from support import HAS_ZSTD, TestCase, report, run
+from support import HAS_LIBELF, HAS_ZSTD, TestCase, report, run
 
 from . import perf_recordings as perf
 from .perf_recordings import Recording
 
 MAIN, PARSE, LEX = 0x1010, 0x1110, 0x1210
 SHOP_COSTS = {"main": (1, 7), "main > parse": (2, 6), "main > parse > lex": (4, 4)}
+ARM_PROGRAM = """
+.globl main; .type main, %function; .type parse, %function; .type lex, %function
+main:  .cfi_startproc; bl parse; ret; .cfi_endproc
+parse: .cfi_startproc; stp x29, x30, [sp, -16]!; .cfi_def_cfa_offset 16; .cfi_offset 30, -8; bl lex; ret; .cfi_endproc
+lex:   .cfi_startproc; ret; .cfi_endproc
+"""
 
 
 def started(*events, **options):
@@ -131,6 +139,21 @@ class Stacks(ByHand):
             for killed in (False, True):
                 with self.subTest(architecture=architecture, killed=killed):
                     self.assertEqual(self.open(recording.file(killed)).costs()["main > parse > lex"], (1, 1))
+
+    @unittest.skipUnless(HAS_LIBELF, "built without libelf")
+    @unittest.skipUnless(shutil.which("clang") and shutil.which("ld.lld"), "needs clang and lld")
+    def test_the_caller_of_an_aarch64_leaf_is_in_the_link_register(self):
+        source = self.write("arm.s", ARM_PROGRAM)
+        subprocess.run(["clang", "--target=aarch64-linux-gnu", "-nostdlib", "-static", "-fuse-ld=lld", source,
+                        "-Wl,-Ttext=0x10000,-z,max-page-size=4096,-e,main", "-o", self.folder / "arm"], check=True)
+        recording = Recording(fields=perf.USUAL | perf.REGS_USER, registers=1 << 30, architecture="aarch64")
+        recording.map(1, 7, 0x10000, 0x1000, "/arm", offset=0x1000)
+
+        # Once parse has saved the register, what is left in it is a return into parse itself.
+        recording.sample(10, 7, [0x10014, 0x10004], 1, rest=recording.words(2, 0x10010))
+        recording.sample(11, 7, [0x10010, 0x10004], 2, rest=recording.words(2, 0x10010))
+        self.assertEqual(self.open(recording).costs(),
+                         {"main": (0, 3), "main > parse": (2, 3), "main > parse > lex": (1, 1)})
 
     def test_time_off_the_cpu(self):
         recording = started("offcpu-time", fields=perf.USUAL | perf.RAW)
