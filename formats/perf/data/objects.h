@@ -54,7 +54,7 @@ uint32_t objects_add_kernel_function(struct objects *objects, struct text name);
 void objects_note_build_id(struct objects *objects, struct text path, struct build_id build_id);
 
 /* Opens it when it is first asked for. NULL for the kinds that have none. */
-struct binary *objects_binary(struct objects *objects, uint32_t object);
+struct binary *objects_binary(struct objects *objects, uint32_t id);
 
 void objects_free(struct objects *objects);
 

@@ -39,7 +39,7 @@ static uint64_t hex_number(struct text digits)
 }
 
 /* The same for eight digits at once, each in its own byte of a word. */
-static uint64_t hex_word(const char *digits)
+static inline uint64_t hex_word(const char *digits)
 {
     struct bytes bytes = bytes_of((struct text){digits, sizeof(uint64_t)});
     uint64_t word = __builtin_bswap64(bytes_little_endian(&bytes, sizeof word));
@@ -323,7 +323,7 @@ static inline bool take_offset(struct text *text, uint64_t *offset)
         return false;
 
     *offset = value;
-    *text = before;
+    text->length = before.length;
     return true;
 }
 
@@ -373,9 +373,10 @@ bool perf_parse_frame(struct text line, struct text likely_library, struct perf_
         }
     }
 
-    line = text_trim(line);
-    frame->has_offset = take_offset(&line, &frame->offset);
-    frame->symbol = line;
+    struct text symbol = text_trim(line);
+    frame->has_offset = take_offset(&symbol, &frame->offset);
+    frame->symbol.at = symbol.at;
+    frame->symbol.length = symbol.length;
     return true;
 }
 

@@ -17,15 +17,28 @@ static void enter_library(struct perf_stack *stack, struct text library)
         (text_starts(name, "perf-") && text_ends(name, ".map")) || text_starts(name, "jitted-");
 }
 
+static struct recent_function *recent_at(struct perf_stack *stack, uint64_t start)
+{
+    enum { SLOTS = 1 << 15, BYTES = SLOTS * sizeof *stack->recent };
+    if (!stack->recent)
+        stack->recent =
+            memset(memory_checked(aligned_alloc(sizeof *stack->recent, BYTES)), 0, BYTES);
+    return &stack->recent[map_hash(start) % SLOTS];
+}
+
 void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
 {
     const struct text name = frame->symbol.length ? frame->symbol : TEXT(PERF_UNKNOWN);
+    if (stack->frames.count == 0)
+        stack->names.count = 0;
 
     /* Field by field and in place: to copy a struct that was just written stalls the processor,
      * which cost 8% of the load of 457 MB of text. */
     vec_reserve(&stack->frames, stack->frames.count + 1);
     struct printed_frame *printed = &stack->frames.at[stack->frames.count++];
-    printed->symbol = sightings_symbol(&stack->sightings, name);
+    printed->name_at = stack->names.count;
+    printed->name_length = name.length;
+    buffer_add(&stack->names, name);
     printed->module = NO_ID;
     printed->address = frame->address;
     printed->start = (struct start){0};
@@ -40,6 +53,7 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
     const bool is_jit = printed->module != NO_ID && stack->module_is_jit;
     if (frame->has_offset && frame->offset < frame->address && !is_jit)
         printed->start = start_at(frame->address - frame->offset, frame->is_absolute);
+    __builtin_prefetch(recent_at(stack, printed->start.address));
 }
 
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source)
@@ -77,6 +91,37 @@ static frame_id frame_of(struct perf_stack *stack, uint32_t sighting, uint32_t p
     return stack->unplaced.at[sighting] - 1;
 }
 
+static frame_id find_frame(struct perf_stack *stack, const struct printed_frame *printed,
+                           struct text name)
+{
+    const struct start start = printed->is_inlined ? (struct start){0} : printed->start;
+    const uint32_t symbol = sightings_symbol(&stack->sightings, name);
+    const uint32_t id = sightings_add(&stack->sightings, symbol, printed->module, start);
+    if (printed->module == NO_ID)
+        stack->sightings.all.at[id].host = printed->start.address;
+    return frame_of(stack, id, printed->place);
+}
+
+static frame_id identify(struct perf_stack *stack, const struct printed_frame *printed)
+{
+    const struct text name = {stack->names.at + printed->name_at, printed->name_length};
+    struct recent_function *recent = recent_at(stack, printed->start.address);
+    const bool is_plain = !printed->is_inlined && !printed->place && printed->module != NO_ID &&
+                          printed->start.kind == START_IN_FILE;
+    if (!is_plain || name.length > sizeof recent->name)
+        return find_frame(stack, printed, name);
+
+    if (recent->start != printed->start.address || recent->module != printed->module ||
+        !text_equal(name, (struct text){recent->name, recent->name_length})) {
+        recent->start = printed->start.address;
+        recent->module = printed->module;
+        recent->frame = find_frame(stack, printed, name);
+        recent->name_length = (uint8_t)name.length;
+        memcpy(recent->name, name.at, name.length);
+    }
+    return recent->frame;
+}
+
 void perf_stack_identify(struct perf_stack *stack)
 {
     const size_t depth = stack->frames.count;
@@ -91,11 +136,7 @@ void perf_stack_identify(struct perf_stack *stack)
         if (frame->is_inlined)
             frame->module = outer->module;
 
-        const struct start start = frame->is_inlined ? (struct start){0} : frame->start;
-        const uint32_t id = sightings_add(&stack->sightings, frame->symbol, frame->module, start);
-        if (frame->module == NO_ID)
-            stack->sightings.all.at[id].host = frame->start.address;
-        stack->identified.at[stack->identified.count++] = frame_of(stack, id, frame->place);
+        stack->identified.at[stack->identified.count++] = identify(stack, frame);
     }
 }
 
@@ -108,4 +149,6 @@ void perf_stack_free(struct perf_stack *stack)
     map_free(&stack->placed);
     sightings_free(&stack->sightings);
     vec_free(&stack->library);
+    vec_free(&stack->names);
+    free(stack->recent);
 }

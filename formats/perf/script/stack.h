@@ -8,12 +8,23 @@
 
 /* One frame as perf printed it. An inlined one has the address and start of the frame after it. */
 struct printed_frame {
-    uint32_t symbol;
-    uint32_t module; /* NO_ID if none was printed */
+    size_t name_at, name_length; /* in the stack's `names` */
+    uint32_t module;             /* NO_ID if none was printed */
     uint64_t address;
     struct start start;
     uint32_t place; /* its file and line in the stack's `places`; 0 if none was printed */
     bool is_inlined;
+};
+
+/* A function that a recent sample had. It fills one cache line, which is fetched while the rest of
+ * the sample is read; the tables that it stands in for take five, one after another. That
+ * saves a tenth of the load of 119 MB of text. */
+struct recent_function {
+    uint64_t start; /* 0 in a free slot */
+    uint32_t module;
+    frame_id frame;
+    uint8_t name_length;
+    char name[47];
 };
 
 /* It starts zeroed, apart from what it borrows. */
@@ -28,6 +39,8 @@ struct perf_stack {
     struct buffer library; /* that of the latest frame that had one */
     uint32_t module;       /* its file name */
     bool module_is_jit;
+    struct buffer names;            /* of `frames` */
+    struct recent_function *recent; /* by a hash of the start */
 };
 
 /* Adds the caller of the frames so far. */
