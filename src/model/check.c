@@ -47,16 +47,16 @@ static const char *check_stacks(const struct tree *tree, const struct stacks *st
     if (stacks->node.count == 0)
         return NULL;
 
-    /* By the node plus one. */
-    uint32_t *depth = memory_zeroed((size_t)tree->limit + 1, sizeof *depth);
+    /* By the node plus one. The lowest byte shows a fault, and adds less to the peak of memory. */
+    uint8_t *depth = memory_zeroed((size_t)tree->limit + 1, sizeof *depth);
     for (node_id node = 0; node < tree->limit; node++)
-        depth[node + 1] = depth[(node_id)(tree->parent[node] + 1)] + 1;
+        depth[node + 1] = (uint8_t)(depth[(node_id)(tree->parent[node] + 1)] + 1);
 
     bool is_valid = true;
     for (uint32_t i = 0; is_valid && i < stacks->node.count; i++) {
         const node_id node = stacks->node.at[i];
         is_valid = is_node_or_root(tree, node) &&
-                   depth[(node_id)(node + 1)] == stack_depth(stacks, i | STACK_HAS_FRAMES);
+                   depth[(node_id)(node + 1)] == (uint8_t)stack_depth(stacks, i | STACK_HAS_FRAMES);
     }
     free(depth);
     return is_valid ? NULL : "a stack does not have one line for each of its frames";
