@@ -6,7 +6,7 @@ import shutil
 from screens.pty_test import PtyTest
 from support import DATA
 
-KEYS = [*"jjjkklllhhJKgG*CH12345678tae=sI%LT[]bnNfdmMrpwuuUcvi\t\r\r\x12RD?Wy \x04\x02",
+KEYS = [*"jjjkklllhhJKgG*CH12345678tae=sI%LT[]bnNfdmMrpwuuUcvVi\t\r\r\x12RD?Wy \x04\x02",
         *"66+-{}S", "@..50%\r",
         "/a\r", "/e", "\\i\r", "\x1b\x1b[B", "x\r", "x\t\t\ry",
         *"zzZOB", "|\t\r", ":\t\t\t\r", ":min 3\r", ":sort \t\r", ":group \t\t\r", ":function main\r", ":census 2\r", "?/e\r"]
