@@ -79,7 +79,7 @@ static void check_range(const struct run *run, const struct lanes *lanes, struct
         assert_int_equal(series_cost_within(lanes_find(lanes, text_of(names[thread])), range),
                          plain_cost(run, range, thread, ANY));
 
-    struct range_costs costs = range_costs_tally(lanes, range);
+    struct range_costs costs = range_costs_tally(lanes, range, NULL);
     assert_int_equal(costs.total, plain_cost(run, range, ANY, ANY));
     for (uint32_t function = 0; function < KINDS; function++) {
         int64_t self = 0;

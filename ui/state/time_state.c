@@ -191,7 +191,7 @@ const struct lanes *time_lanes(struct ui_state *ui)
     return &run->lanes;
 }
 
-int64_t time_self_cost(struct ui_state *ui, function_id function)
+const int64_t *time_self_costs(struct ui_state *ui)
 {
     struct whole_run *run = &time_state_of(ui)->run;
     if (!run->self) {
@@ -200,7 +200,7 @@ int64_t time_self_cost(struct ui_state *ui, function_id function)
         for (node_id node = tree->first; node < tree->limit; node++)
             run->self[tree->function[node]] += tree_self(tree, run->metric, node);
     }
-    return run->self[function];
+    return run->self;
 }
 
 struct time_subject time_subject_of(struct ui_state *ui, function_id function)

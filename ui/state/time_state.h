@@ -45,7 +45,7 @@ struct whole_run {
     struct lanes lanes;  /* see time_lanes() */
     struct lanes picked; /* see time_picked() */
     struct time_subject picked_subject;
-    int64_t *self; /* see time_self_cost() */
+    int64_t *self; /* see time_self_costs() */
 };
 
 struct time_state {
@@ -71,8 +71,8 @@ bool time_next_lane_key(struct ui_state *ui);
 
 const struct lanes *time_lanes(struct ui_state *ui);
 
-/* The self cost of a function in the whole run. */
-int64_t time_self_cost(struct ui_state *ui, function_id function);
+/* The self cost of each function in the whole run. There must be samples. */
+const int64_t *time_self_costs(struct ui_state *ui);
 
 /* The search if there is one. Otherwise the row of the latest outline if that is of `function`,
  * and failing that every call of the function, which may be NO_ID. To be freed. */

@@ -127,8 +127,9 @@ static void draw_list_heading(const struct range_costs *costs, struct time_range
 {
     pen_repeat(&pen, STYLE_HEADING, " ", 1);
     pen_heading(&pen, costs->is_estimate ? "~Self" : "Self", AMOUNT_CELLS, 0);
-    pen_heading(&pen, "%", SHARE_CELLS, 0);
-    pen_string(&pen, STYLE_HEADING, "  % of its run  What ran in ");
+    pen_heading(&pen, costs->is_estimate ? "~%" : "%", SHARE_CELLS, 0);
+    pen_string(&pen, STYLE_HEADING, costs->is_estimate ? " ~" : "  ");
+    pen_string(&pen, STYLE_HEADING, "% of its run  What ran in ");
 
     struct buffer times = {0};
     time_range_add_rounded(&times, range);
@@ -137,23 +138,24 @@ static void draw_list_heading(const struct range_costs *costs, struct time_range
     vec_free(&times);
 }
 
-/* A function that has all its cost in the range ran nowhere else. */
 static void draw_list(struct ui_state *ui, const struct strip_frame *frame, struct area area)
 {
     const int own_share_cells = (int)strlen("  % of its run");
-    struct range_costs costs = range_costs_tally(frame->lanes, frame->focus);
+    const int64_t *whole_run = time_self_costs(ui);
+    struct range_costs costs = range_costs_tally(frame->lanes, frame->focus, whole_run);
     draw_list_heading(&costs, frame->focus, take_line(&area));
 
     for (size_t i = 0; i < costs.rows.count && area.height > 0; i++) {
         const struct range_cost *row = &costs.rows.at[i];
-        const int64_t in_whole_run = time_self_cost(ui, row->function);
-        const int64_t self = costs.is_estimate ? MIN(row->self, in_whole_run) : row->self;
+        const int64_t self = row->self;
+        const int64_t in_whole_run = whole_run[row->function];
+        const bool ran_only_here = !costs.is_estimate && self == in_whole_run;
 
         struct pen pen = take_line(&area);
         pen_take(&pen, 1);
         pen_amount(&pen, STYLE_PLAIN, frame->metric, self, AMOUNT_CELLS);
         pen_share(&pen, STYLE_PLAIN, self, costs.total, SHARE_CELLS);
-        pen_share(&pen, self == in_whole_run ? STYLE_STRONG : STYLE_PLAIN, self, in_whole_run,
+        pen_share(&pen, ran_only_here ? STYLE_STRONG : STYLE_PLAIN, self, in_whole_run,
                   own_share_cells);
         pen_take(&pen, 2);
         pen_function(&pen, state_names(ui), row->function);

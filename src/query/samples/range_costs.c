@@ -65,7 +65,8 @@ static void sort_rows(struct range_costs *costs)
     free(order);
 }
 
-struct range_costs range_costs_tally(const struct lanes *lanes, struct time_range range)
+struct range_costs range_costs_tally(const struct lanes *lanes, struct time_range range,
+                                     const int64_t *most)
 {
     struct tally tally = {.lanes = lanes, .range = range};
     if (time_range_is_empty(range))
@@ -76,9 +77,12 @@ struct range_costs range_costs_tally(const struct lanes *lanes, struct time_rang
 
     struct range_costs costs = tally.costs;
     costs.total = series_cost_within(&lanes->all, range);
-    for (size_t row = 0; costs.is_estimate && row < costs.rows.count; row++)
-        costs.rows.at[row].self =
-            share_of(costs.total, ratio_of(costs.rows.at[row].self, tally.seen));
+    for (size_t i = 0; costs.is_estimate && i < costs.rows.count; i++) {
+        struct range_cost *row = &costs.rows.at[i];
+        row->self = share_of(costs.total, ratio_of(row->self, tally.seen));
+        if (most)
+            row->self = MIN(row->self, most[row->function]);
+    }
 
     sort_rows(&costs);
     return costs;

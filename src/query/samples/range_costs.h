@@ -15,7 +15,9 @@ struct range_costs {
     bool is_estimate;            /* the range has too many samples to look at them all */
 };
 
-/* The rows are to be freed. */
-struct range_costs range_costs_tally(const struct lanes *lanes, struct time_range range);
+/* `most` is optional: each function's self cost in the whole run, which no estimate then exceeds.
+ * The rows are to be freed. */
+struct range_costs range_costs_tally(const struct lanes *lanes, struct time_range range,
+                                     const int64_t *most);
 
 #endif
