@@ -240,6 +240,8 @@ static void pass_profile(struct packing *packing, struct profile *profile)
     profile->owner = profile;
 
     pass_kept(packing, &profile->metrics.estimate);
+    pass_kept(packing, &profile->metrics.period.type);
+    pass_kept(packing, &profile->metrics.period.unit);
     for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
         pass_kept(packing, &profile->metrics.at[metric].name);
         pass_kept(packing, &profile->metrics.at[metric].unit);
@@ -300,8 +302,19 @@ static void pass_tracks(struct packing *packing, struct tracks *tracks)
     }
 }
 
+static void pass_heap_stacks(struct packing *packing, struct heap_stacks *stacks)
+{
+    PASS_VEC(packing, &stacks->all);
+    PASS_VEC(packing, &stacks->changes);
+
+    PASS_VEC(packing, &stacks->calls);
+    for (size_t i = 0; i < stacks->calls.count; i++)
+        pass_kept(packing, &stacks->calls.at[i].file);
+}
+
 static void pass_heap(struct packing *packing, struct heap *heap)
 {
+    pass_heap_stacks(packing, &heap->stacks);
     START_AFRESH(packing, &heap->names);
     pass_kept(packing, &heap->breakdown);
     pass_kept(packing, &heap->estimate);
