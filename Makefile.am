@@ -280,7 +280,7 @@ libproftui_a_SOURCES = \
 	src/query/rows/order.c src/query/rows/order.h \
 	src/query/rows/row_path.c src/query/rows/row_path.h \
 	src/query/rows/rows.c src/query/rows/rows.h \
-	src/query/rows/runs.c src/query/rows/runs.h \
+	src/query/rows/chains.c src/query/rows/chains.h \
 	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
 	src/query/rows/walk.c src/query/rows/walk.h \
 	src/query/runtime/advice.c src/query/runtime/advice.h \

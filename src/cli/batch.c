@@ -42,7 +42,7 @@ static enum exit_status write_view(const struct settings *settings, const struct
 
     if (settings->min < 0 && report_is_for_people(report) && view <= VIEW_INVERTED)
         report->min = TEXT_OUTLINE_MIN;
-    report->folds_runs = report->min > 0 && !settings->all_frames;
+    report->folds_chains = report->min > 0 && !settings->all_frames;
     struct order order = order_default(rows, plan->metric);
     if (plan_order(settings, shown, &order, error))
         report_rows(report, rows, plan->metric, &order);

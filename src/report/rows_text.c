@@ -17,7 +17,7 @@ struct page {
     enum field fields[2];
     size_t field_count;
     bool is_markdown, has_spread;
-    bool saw_noise, saw_run;
+    bool saw_noise, saw_chain;
     VEC(struct text) names; /* by function, escaped once */
     struct arena arena;
 };
@@ -149,7 +149,7 @@ static void write_change(struct page *page)
     struct rows *rows = page->walk->rows;
     const struct metric *metric = &rows->profile->metrics.at[page->metric];
     const struct change change =
-        run_tested_change(rows, page->walk->run, page->metric, page->fields[0]);
+        chain_tested_change(rows, page->walk->chain, page->metric, page->fields[0]);
     const bool estimated = field_is_estimated(page->fields[0], page->accuracy);
     write_amount(page, page->metric, change.before, estimated);
     write_amount(page, page->metric, change.after, estimated);
@@ -175,7 +175,7 @@ static void write_costs(const struct page *page)
 {
     struct rows *rows = page->walk->rows;
     for (size_t i = 0; i < page->field_count; i++) {
-        const int64_t cost = run_change(rows, page->walk->run, page->metric, page->fields[i]).after;
+        const int64_t cost = chain_change(rows, page->walk->chain, page->metric, page->fields[i]).after;
         text_share(page->out, cost, page->whole);
         text_end_cell(page->report);
         write_amount(page, page->metric, cost, field_is_estimated(page->fields[i], page->accuracy));
@@ -217,14 +217,14 @@ static void write_name(struct page *page, function_id id)
     page->names.at[id] = arena_keep(&page->arena, text_after(buffer_text(page->out), start));
 }
 
-/* The name that follows is that of the run's last frame, and so is the place after it. */
-static void write_run_start(struct page *page, struct run run)
+/* The name that follows is that of the chain's last frame, and so is the place after it. */
+static void write_chain_start(struct page *page, struct chain chain)
 {
     const struct rows *rows = page->walk->rows;
     text_cell_escaper(page->report)(
-        page->out, function_name(rows->profile->functions, rows_function(rows, run.first)));
-    buffer_printf(page->out, " > %u more > ", run.length - 2);
-    page->saw_run = true;
+        page->out, function_name(rows->profile->functions, rows_function(rows, chain.first)));
+    buffer_printf(page->out, " > %u more > ", chain.length - 2);
+    page->saw_chain = true;
 }
 
 static void write_row(struct page *page)
@@ -243,9 +243,9 @@ static void write_row(struct page *page)
         buffer_add_string(page->out, "&emsp;");
     if (depth > DEEPEST_INDENT)
         buffer_printf(page->out, "[%zu] ", depth);
-    if (page->walk->run.length > 1)
-        write_run_start(page, page->walk->run);
-    write_name(page, rows_function(page->walk->rows, page->walk->run.last));
+    if (page->walk->chain.length > 1)
+        write_chain_start(page, page->walk->chain);
+    write_name(page, rows_function(page->walk->rows, page->walk->chain.last));
 }
 
 static void write_noise_note(const struct page *page)
@@ -274,7 +274,7 @@ static void write_notes(const struct page *page)
     if (page->walk->cut && page->report->min > 0)
         buffer_printf(page->out, "\nRows under %g%% are left out; --min 0 shows them.\n",
                       page->report->min);
-    if (page->saw_run)
+    if (page->saw_chain)
         buffer_add_string(
             page->out,
             "\n\"a > 2 more > d\" is a run of frames that pass their cost on, with a's total\n"
@@ -308,7 +308,7 @@ void rows_write_text(const struct report *report, struct walk *walk, metric_id m
         .fields = {self_first ? FIELD_SELF : FIELD_TOTAL, self_first ? FIELD_TOTAL : FIELD_SELF},
         .field_count = !is_count && (rows->view == VIEW_TREE || rows->view == VIEW_FLAT) ? 2 : 1};
     vec_extend(&page.names, functions_count(profile->functions));
-    walk->folds_runs = report->folds_runs;
+    walk->folds_chains = report->folds_chains;
     write_heading(&page);
     write_titles(&page);
     for (size_t written = 0; report_has_room(report, written) && walk_next(walk); written++)

@@ -194,39 +194,39 @@ static void fold_at_random(struct outline *outline, uint64_t *seed)
         outline_open(outline);
 }
 
-/* Returns how many runs are on show. */
-static size_t expect_sound_runs(struct outline *outline)
+/* Returns how many chains are on show. */
+static size_t expect_sound_chains(struct outline *outline)
 {
     struct rows *rows = outline->rows;
     const row_id cursor = outline_row(outline);
     id_vec visible = {0}, lasts = {0};
-    size_t runs = 0;
+    size_t chains = 0;
     bool shows_cursor = false;
 
     vec_push(&lasts, ROW_ROOT);
     for (bool more = outline_move_to_end(outline, -1); more; more = outline_move(outline, 1)) {
-        const struct run run = outline_run(outline, vec_last(&outline->cursor));
+        const struct chain chain = outline_chain(outline, vec_last(&outline->cursor));
         lasts.count = outline->cursor.count;
-        assert_int_equal(rows_parent(rows, run.first), *vec_last(&lasts));
-        assert_true(rows_weight(rows, run.last, 0) * 10 >= rows_weight(rows, run.first, 0) * 9);
+        assert_int_equal(rows_parent(rows, chain.first), *vec_last(&lasts));
+        assert_true(rows_weight(rows, chain.last, 0) * 10 >= rows_weight(rows, chain.first, 0) * 9);
 
-        vec_push(&lasts, run.last);
-        vec_push(&visible, run.first);
-        runs += run.length > 1;
-        shows_cursor |= run.first == cursor;
+        vec_push(&lasts, chain.last);
+        vec_push(&visible, chain.first);
+        chains += chain.length > 1;
+        shows_cursor |= chain.first == cursor;
     }
     assert_true(shows_cursor);
     expect_rows(outline, &visible, -1);
 
     vec_free(&visible);
     vec_free(&lasts);
-    return runs;
+    return chains;
 }
 
-static void any_row_of_a_run_can_be_reached(void **state)
+static void any_row_of_a_chain_can_be_reached(void **state)
 {
     (void)state;
-    size_t runs = 0;
+    size_t chains = 0;
     for (uint64_t round = 0, seed = 3; round < SEEDS; round++) {
         struct functions functions = {0};
         struct profile *profile = random_chains(&functions, &seed);
@@ -234,7 +234,7 @@ static void any_row_of_a_run_can_be_reached(void **state)
         outline_set_summary(outline, true);
         for (int step = 0; step < 20; step++) {
             fold_at_random(outline, &seed);
-            runs += expect_sound_runs(outline);
+            chains += expect_sound_chains(outline);
         }
         outline_free(outline);
 
@@ -244,13 +244,13 @@ static void any_row_of_a_run_can_be_reached(void **state)
         profile_release(profile);
         functions_free(&functions);
     }
-    assert_true(runs > SEEDS);
+    assert_true(chains > SEEDS);
 }
 
 int outline_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_cursor_visits_what_is_open),
-                                       cmocka_unit_test(any_row_of_a_run_can_be_reached),
+                                       cmocka_unit_test(any_row_of_a_chain_can_be_reached),
                                        cmocka_unit_test(a_search_reaches_every_match_once)};
     return cmocka_run_group_tests_name("outline", tests, NULL, NULL);
 }

@@ -6,15 +6,15 @@
 /* "Open all" can leave millions of rows open; the cursor's own path is kept in any case. */
 enum { MOST_ROWS_NOTED = 2000 };
 
-/* The frames of a run are found from the last one up, and noted from the first one down. */
-static void note_run(struct bookmark *bookmark, const struct outline *outline, struct run run,
+/* The frames of a chain are found from the last one up, and noted from the first one down. */
+static void note_chain(struct bookmark *bookmark, const struct outline *outline, struct chain chain,
                      uint32_t depth)
 {
     const size_t start = bookmark->open.count;
-    vec_extend(&bookmark->open, start + run.length);
+    vec_extend(&bookmark->open, start + chain.length);
 
-    row_id row = run.last;
-    for (uint32_t i = run.length; i-- > 0; row = rows_parent(outline->rows, row))
+    row_id row = chain.last;
+    for (uint32_t i = chain.length; i-- > 0; row = rows_parent(outline->rows, row))
         bookmark->open.at[start + i] =
             (struct open_row){rows_function(outline->rows, row), depth + i,
                               outline_cut(outline, row), outline_has_break(outline, row)};
@@ -28,14 +28,14 @@ static void note_open_rows(struct bookmark *bookmark, struct outline *outline)
 
     bool more = position_descend(outline, &at, 1);
     for (uint32_t seen = 0; more && seen < MOST_ROWS_NOTED;) {
-        const struct run run = outline_run(outline, vec_last(&at));
+        const struct chain chain = outline_chain(outline, vec_last(&at));
         const uint32_t depth = depths.at[at.count - 1];
         if (outline_is_open(outline, vec_last(&at)))
-            note_run(bookmark, outline, run, depth);
+            note_chain(bookmark, outline, chain, depth);
 
         depths.count = at.count;
-        vec_push(&depths, depth + run.length);
-        seen += run.length;
+        vec_push(&depths, depth + chain.length);
+        seen += chain.length;
         more = position_step(outline, &at, 1);
     }
     vec_free(&depths);

@@ -79,7 +79,7 @@ static void open_main_parts(const struct layout *layout)
     struct outline *outline = layout->outline;
     for (row_id part; fits(layout) && (part = next_closed_part(outline)) != ROW_ROOT;) {
         const size_t before = outline->journal.count;
-        const row_id last = outline_open_run(outline, part);
+        const row_id last = outline_open_chain(outline, part);
         outline_set_cut(outline, last, layout->cut);
         if (!fits(layout)) {
             outline_set_cut(outline, last, 0);
@@ -89,7 +89,7 @@ static void open_main_parts(const struct layout *layout)
     }
 }
 
-/* Runs are folded to make room, so where all of them fit in full none is. */
+/* Chains are folded to make room, so where all of them fit in full none is. */
 static void unfold_if_room(const struct layout *layout)
 {
     struct outline *outline = layout->outline;
@@ -97,7 +97,7 @@ static void unfold_if_room(const struct layout *layout)
 
     position at = {0};
     for (int line = 0; line <= layout->height && next_row(outline, &at); line++)
-        outline_break_up(outline, outline_run(outline, vec_last(&at)));
+        outline_break_up(outline, outline_chain(outline, vec_last(&at)));
     vec_free(&at);
 
     if (!fits(layout))
@@ -114,7 +114,7 @@ void outline_open_first_screen(struct outline *outline, int height)
         return;
     }
 
-    const row_id last_opened = outline_open_run(outline, hot_spot);
+    const row_id last_opened = outline_open_chain(outline, hot_spot);
     outline_go_to(outline, hot_spot);
 
     /* In a comparison it is the change that matters, and a small row may hold it. */

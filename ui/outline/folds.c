@@ -1,8 +1,8 @@
-/* Which runs of frames an outline shows as one row. That follows from what is open: the frames of a
- * folded run have all been opened one by one, and no break stands before any but the first. */
+/* Which chains of frames an outline shows as one row. That follows from what is open: the frames of a
+ * folded chain have all been opened one by one, and no break stands before any but the first. */
 #include "ui/outline/steps.h"
 
-/* On the way down a run. */
+/* On the way down a chain. */
 struct joining {
     struct outline *outline;
     open_stamp inherited;
@@ -45,7 +45,7 @@ static bool joins_fold(void *context, row_id row)
 
 struct fold outline_fold(struct outline *outline, const struct step *step)
 {
-    const struct fold none = {run_of_one(step->row), step->inherited};
+    const struct fold none = {chain_of_one(step->row), step->inherited};
     if (!outline->is_summary || step->row == ROW_REST ||
         !is_opened_itself(outline, step->row, step->inherited))
         return none;
@@ -53,16 +53,16 @@ struct fold outline_fold(struct outline *outline, const struct step *step)
     const uint32_t index = map_intern(&outline->fold_of, step->row, (uint32_t)outline->folds.count);
     if (index == outline->folds.count) {
         struct joining joining = {outline, step->inherited};
-        const struct run run =
-            run_from(outline->rows, step->row, outline->threshold.metric, joins_fold, &joining);
-        vec_push(&outline->folds, run.length > 1 ? (struct fold){run, joining.inherited} : none);
+        const struct chain chain =
+            chain_from(outline->rows, step->row, outline->threshold.metric, joins_fold, &joining);
+        vec_push(&outline->folds, chain.length > 1 ? (struct fold){chain, joining.inherited} : none);
     }
     return outline->folds.at[index];
 }
 
-struct run outline_run(struct outline *outline, const struct step *step)
+struct chain outline_chain(struct outline *outline, const struct step *step)
 {
-    return outline_fold(outline, step).run;
+    return outline_fold(outline, step).chain;
 }
 
 static bool has_no_break(void *outline, row_id row)
@@ -70,53 +70,53 @@ static bool has_no_break(void *outline, row_id row)
     return !outline_has_break(outline, row);
 }
 
-row_id outline_open_run(struct outline *outline, row_id first)
+row_id outline_open_chain(struct outline *outline, row_id first)
 {
-    struct run run = run_of_one(first);
+    struct chain chain = chain_of_one(first);
     if (outline->is_summary)
-        run = run_from(outline->rows, first, outline->threshold.metric, has_no_break, outline);
+        chain = chain_from(outline->rows, first, outline->threshold.metric, has_no_break, outline);
 
-    for (row_id row = run.last; row != first; row = rows_parent(outline->rows, row))
+    for (row_id row = chain.last; row != first; row = rows_parent(outline->rows, row))
         outline_set_open(outline, row, true);
     outline_set_open(outline, first, true);
-    return run.last;
+    return chain.last;
 }
 
 void outline_open(struct outline *outline)
 {
     const row_id row = outline_row(outline);
-    outline_open_run(outline, row);
-    /* The row may now continue a run above it, which must not swallow the cursor. */
+    outline_open_chain(outline, row);
+    /* The row may now continue a chain above it, which must not swallow the cursor. */
     if (outline->is_summary)
         outline_go_to(outline, row);
 }
 
-void outline_break_up(struct outline *outline, struct run run)
+void outline_break_up(struct outline *outline, struct chain chain)
 {
-    for (row_id row = run.last; row != run.first; row = rows_parent(outline->rows, row))
+    for (row_id row = chain.last; row != chain.first; row = rows_parent(outline->rows, row))
         outline_set_break(outline, row, true);
 }
 
 bool outline_unfold(struct outline *outline)
 {
-    const struct run run = outline_run(outline, vec_last(&outline->cursor));
-    outline_break_up(outline, run);
-    return run.length > 1;
+    const struct chain chain = outline_chain(outline, vec_last(&outline->cursor));
+    outline_break_up(outline, chain);
+    return chain.length > 1;
 }
 
-/* The top of the chain of frames that pass their cost on to `row`. */
-static row_id top_of_chain(struct rows *rows, row_id row, metric_id metric)
+/* The topmost of the frames that pass their cost on to `row`. */
+static row_id top_frame_above(struct rows *rows, row_id row, metric_id metric)
 {
     for (row_id parent; (parent = rows_parent(rows, row)) != ROW_ROOT; row = parent)
-        if (run_successor(rows, parent, metric) != row)
+        if (chain_successor(rows, parent, metric) != row)
             break;
     return row;
 }
 
-static bool run_holds(const struct rows *rows, struct run run, row_id wanted)
+static bool chain_holds(const struct rows *rows, struct chain chain, row_id wanted)
 {
-    row_id row = run.last;
-    while (row != wanted && row != run.first)
+    row_id row = chain.last;
+    while (row != wanted && row != chain.first)
         row = rows_parent(rows, row);
     return row == wanted;
 }
@@ -129,15 +129,15 @@ bool outline_refold(struct outline *outline)
     if (!outline->is_summary)
         return false;
 
-    /* A long chain is several runs, which are measured from its top. */
-    struct run run = run_from(rows, top_of_chain(rows, wanted, metric), metric, NULL, NULL);
-    while (!run_holds(rows, run, wanted))
-        run = run_from(rows, run_successor(rows, run.last, metric), metric, NULL, NULL);
-    if (run.length == 1)
+    /* Many such frames make several chains, which are measured from its top. */
+    struct chain chain = chain_from(rows, top_frame_above(rows, wanted, metric), metric, NULL, NULL);
+    while (!chain_holds(rows, chain, wanted))
+        chain = chain_from(rows, chain_successor(rows, chain.last, metric), metric, NULL, NULL);
+    if (chain.length == 1)
         return false;
 
-    outline_jump_to(outline, run.first);
-    for (row_id row = run.last; row != run.first; row = rows_parent(rows, row))
+    outline_jump_to(outline, chain.first);
+    for (row_id row = chain.last; row != chain.first; row = rows_parent(rows, row))
         outline_set_break(outline, row, false);
     outline_open(outline);
     return true;

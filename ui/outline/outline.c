@@ -195,7 +195,7 @@ bool position_descend_shown(struct outline *outline, position *at, int direction
         return position_descend(outline, at, direction);
 
     const struct fold fold = outline_fold(outline, vec_last(at));
-    return descend_from(outline, at, fold.run.last, fold.inherited, direction);
+    return descend_from(outline, at, fold.chain.last, fold.inherited, direction);
 }
 
 struct outline *outline_create(struct rows *rows, const struct order *order,
@@ -296,12 +296,12 @@ static void open_ancestors(struct outline *outline, const id_vec *path)
     }
 }
 
-/* `way` leads from the first frame of a run to a row below it. If the run hides that row, it is
+/* `way` leads from the first frame of a chain to a row below it. If the chain hides that row, it is
  * broken: before the row if it is one of its frames, and otherwise where the way turns off. */
-static void break_run_for(struct outline *outline, struct run run, const row_id *way, size_t length)
+static void break_chain_for(struct outline *outline, struct chain chain, const row_id *way, size_t length)
 {
-    row_id frame = run.last, below = ROW_ROOT;
-    size_t depth = run.length - 1;
+    row_id frame = chain.last, below = ROW_ROOT;
+    size_t depth = chain.length - 1;
     for (; depth >= length || way[depth] != frame; depth--) {
         below = frame;
         frame = rows_parent(outline->rows, frame);
@@ -328,8 +328,8 @@ void outline_go_to(struct outline *outline, row_id row)
             break;
 
         const struct step *step = vec_last(cursor);
-        break_run_for(outline, outline_run(outline, step), path.at + depth, path.count - depth);
-        depth += outline_run(outline, step).length;
+        break_chain_for(outline, outline_chain(outline, step), path.at + depth, path.count - depth);
+        depth += outline_chain(outline, step).length;
         position_descend_shown(outline, cursor, 1);
     }
     vec_free(&path);

@@ -12,14 +12,14 @@
  * Opening or closing leaves a time stamp on one row, or on a whole subtree. A row is open if the
  * latest stamp that covers it says so.
  *
- * A summary leaves out two things more. An open run of frames (query/rows/runs.h) is one step, on
+ * A summary leaves out two things more. An open chain of frames (query/rows/chains.h) is one step, on
  * its first frame, and the next step is in the branch of its last. And a branch may have a cut,
  * which is a higher threshold of its own. Going to a row brings it into view in spite of both. */
 #ifndef UI_OUTLINE_OUTLINE_H
 #define UI_OUTLINE_OUTLINE_H
 
 #include "query/rows/order.h"
-#include "query/rows/runs.h"
+#include "query/rows/chains.h"
 
 /* The made-up row that sums the children under the threshold. */
 #define ROW_REST (NO_ID - 1)
@@ -49,7 +49,7 @@ struct step {
 typedef VEC(struct step) position;
 
 struct fold {
-    struct run run;
+    struct chain chain;
     open_stamp inherited; /* by its last frame */
 };
 
@@ -75,7 +75,7 @@ struct outline {
     row_id opened_on; /* where the first screen put the cursor, or ROW_ROOT */
     bool is_summary;
     struct map cuts;        /* by parent, in percent */
-    struct map breaks;      /* 1 for a row that no run above it may take in */
+    struct map breaks;      /* 1 for a row that no chain above it may take in */
     VEC(struct fold) folds; /* those worked out since a stamp or a break last changed */
     struct map fold_of;     /* by first frame */
 };
@@ -96,8 +96,8 @@ void outline_set_cut(struct outline *outline, row_id parent, unsigned percent);
 unsigned outline_cut(const struct outline *outline, row_id parent);
 
 /* The frames that a step stands for. */
-struct run outline_run(struct outline *outline, const struct step *step);
-/* Gives each frame of the cursor's run a row. False if it is on no run. */
+struct chain outline_chain(struct outline *outline, const struct step *step);
+/* Gives each frame of the cursor's chain a row. False if it is on no chain. */
 bool outline_unfold(struct outline *outline);
 /* The reverse, from any of those rows. */
 bool outline_refold(struct outline *outline);
@@ -114,7 +114,7 @@ struct cost outline_rest_cost(struct outline *outline, const struct step *step, 
 bool outline_is_open(struct outline *outline, const struct step *step);
 /* Unless it closes the cursor's row, the cursor must then be put somewhere with outline_go_to(). */
 void outline_set_open(struct outline *outline, row_id row, bool open);
-/* Opens the cursor's row, and with it the run that it starts. */
+/* Opens the cursor's row, and with it the chain that it starts. */
 void outline_open(struct outline *outline);
 /* For the cursor's row and everything below it. */
 void outline_open_all(struct outline *outline);

@@ -24,9 +24,9 @@ struct fold outline_fold(struct outline *outline, const struct step *step);
 void outline_forget_folds(struct outline *outline);
 bool outline_has_break(const struct outline *outline, row_id row);
 void outline_set_break(struct outline *outline, row_id row, bool breaks);
-void outline_break_up(struct outline *outline, struct run run);
-/* Opens every frame of the run that a row starts, and returns the last. */
-row_id outline_open_run(struct outline *outline, row_id first);
+void outline_break_up(struct outline *outline, struct chain chain);
+/* Opens every frame of the chain that a row starts, and returns the last. */
+row_id outline_open_chain(struct outline *outline, row_id first);
 
 /* ROW_ROOT for an empty position. */
 row_id position_row(const position *at);
@@ -34,7 +34,7 @@ row_id position_row(const position *at);
 void position_aim(const struct outline *outline, position *at, uint32_t index);
 /* To the first child, or against the direction of reading to the last. False if there is none. */
 bool position_descend(struct outline *outline, position *at, int direction);
-/* The same, but from the last frame of a folded run. */
+/* The same, but from the last frame of a folded chain. */
 bool position_descend_shown(struct outline *outline, position *at, int direction);
 /* Sets `at` to the cursor's place, with a step for each frame whether it is folded or not. */
 void position_of_cursor_frames(struct outline *outline, position *at);

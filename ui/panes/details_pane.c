@@ -81,19 +81,19 @@ static void write_cycle(struct writer *writer, function_id function)
 }
 
 /* The costs above it are those of the first frame alone. */
-static void write_run(struct writer *writer, struct outline *outline)
+static void write_chain(struct writer *writer, struct outline *outline)
 {
     const struct ui_state *ui = writer->ui;
-    const struct run run = outline_run(outline, vec_last(&outline->cursor));
-    if (run.length == 1)
+    const struct chain chain = outline_chain(outline, vec_last(&outline->cursor));
+    if (chain.length == 1)
         return;
 
     const struct text last =
-        function_name(state_functions(ui), rows_function(outline->rows, run.last));
-    buffer_printf(&writer->line, "%u frames, down to %.*s; their self cost is ", run.length,
+        function_name(state_functions(ui), rows_function(outline->rows, chain.last));
+    buffer_printf(&writer->line, "%u frames, down to %.*s; their self cost is ", chain.length,
                   TEXT_ARG(last));
     add_exact(&writer->line, state_metric(ui),
-              run_change(outline->rows, run, ui->metric, FIELD_SELF).after,
+              chain_change(outline->rows, chain, ui->metric, FIELD_SELF).after,
               profile_magnitude(ui->analysis.whole, ui->metric));
     page_take(writer->page, "starts a run", &writer->line);
 }
@@ -119,7 +119,7 @@ static void write_function(struct writer *writer, function_id id)
     if (outline)
         write_costs(writer, outline->rows, outline_row(outline));
     if (outline)
-        write_run(writer, outline);
+        write_chain(writer, outline);
     write_cycle(writer, id);
     if (outline && rows_estimate_reason(outline->rows))
         page_add(writer->page, "why ~", text_of(rows_estimate_reason(outline->rows)));

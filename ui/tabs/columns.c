@@ -329,7 +329,7 @@ struct change step_change(struct outline *outline, const struct step *step, metr
 {
     const struct profile *profile = outline->rows->profile;
     if (step->row != ROW_REST)
-        return run_change(outline->rows, outline_run(outline, step), metric, field);
+        return chain_change(outline->rows, outline_chain(outline, step), metric, field);
     const struct cost after = outline_rest_cost(outline, step, metric);
     const struct cost before =
         profile->compared ? outline_rest_cost(outline, step, profile_baseline(profile, metric))
@@ -341,7 +341,7 @@ struct change step_tested_change(struct outline *outline, const struct step *ste
                                  enum field field)
 {
     if (step->row != ROW_REST)
-        return run_tested_change(outline->rows, outline_run(outline, step), metric, field);
+        return chain_tested_change(outline->rows, outline_chain(outline, step), metric, field);
 
     const struct branch *branch = &outline->branches.at[step->branch];
     struct change change = step_change(outline, step, metric, field);

@@ -37,7 +37,7 @@ void outline_tab_descend(struct ui_state *ui, int levels)
     struct outline *outline = state_current_outline(ui);
     row_id row = outline_real_row(outline);
     if (row == outline_row(outline) && row != ROW_ROOT && levels > 0)
-        row = outline_run(outline, vec_last(&outline->cursor)).last;
+        row = outline_chain(outline, vec_last(&outline->cursor)).last;
     for (; levels > 0 && row != ROW_ROOT && rows_has_children(outline->rows, row); levels--) {
         /* The runtime's own rows are passed over while the program has any. */
         const row_id child = locate_heaviest_child(outline->rows, row, ui->metric);
@@ -89,7 +89,7 @@ static void add_figures(struct buffer *out, struct ui_state *ui, struct outline 
         buffer_add_string(out, ", self ");
         amount_add(out, metric, self);
     }
-    if (outline_run(outline, step).length > 1)
+    if (outline_chain(outline, step).length > 1)
         buffer_add_string(out, "; z unfolds");
     buffer_add_byte(out, ' ');
 }

@@ -115,29 +115,29 @@ static const char *fold_mark(struct outline *outline, const struct step *step)
     return outline_is_open(outline, step) ? glyphs()->open : glyphs()->closed;
 }
 
-static bool hides_match(const struct ui_state *ui, const struct rows *rows, struct run run)
+static bool hides_match(const struct ui_state *ui, const struct rows *rows, struct chain chain)
 {
-    row_id row = rows_parent(rows, run.last);
-    for (; ui->search.matches && row != run.first; row = rows_parent(rows, row))
+    row_id row = rows_parent(rows, chain.last);
+    for (; ui->search.matches && row != chain.first; row = rows_parent(rows, row))
         if (search_has(&ui->search, rows_function(rows, row)))
             return true;
     return false;
 }
 
-static void draw_run(struct ui_state *ui, const struct window *window, const struct rows *rows,
-                     struct run run, struct pen *pen)
+static void draw_chain(struct ui_state *ui, const struct window *window, const struct rows *rows,
+                     struct chain chain, struct pen *pen)
 {
     struct name_style style = state_names(ui);
     style.lookalikes = &window->lookalikes;
-    const function_id first = rows_function(rows, run.first);
-    if (run.length == 1) {
+    const function_id first = rows_function(rows, chain.first);
+    if (chain.length == 1) {
         pen_function(pen, style, first);
         return;
     }
 
-    const struct run_names names = {first, rows_function(rows, run.last), run.length - 2,
-                                    hides_match(ui, rows, run)};
-    pen_run(pen, style, &names);
+    const struct chain_names names = {first, rows_function(rows, chain.last), chain.length - 2,
+                                    hides_match(ui, rows, chain)};
+    pen_chain(pen, style, &names);
 }
 
 static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct outline *outline,
@@ -155,7 +155,7 @@ static void draw_name(struct ui_state *ui, const struct outline_tab *tab, struct
     pen_string(pen, style, " ");
 
     if (step->row != ROW_REST) {
-        draw_run(ui, window, outline->rows, outline_run(outline, step), pen);
+        draw_chain(ui, window, outline->rows, outline_chain(outline, step), pen);
         return;
     }
     const struct branch *branch = &outline->branches.at[step->branch];

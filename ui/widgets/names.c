@@ -78,22 +78,22 @@ static void pen_row_name(struct pen *pen, struct name_style names, function_id i
     pen->x = field.x;
 }
 
-void pen_run(struct pen *pen, struct name_style names, const struct run_names *run)
+void pen_chain(struct pen *pen, struct name_style names, const struct chain_names *chain)
 {
     enum { COUNT_CELLS = 12, FEWEST_CELLS = 6 };
     const char *arrow = glyphs()->deeper;
-    const enum style style = run->hides_match ? STYLE_MATCH : STYLE_QUIET;
+    const enum style style = chain->hides_match ? STYLE_MATCH : STYLE_QUIET;
 
     /* The row stands for its first frame, so that name has the first claim to the room. */
-    pen_row_name(pen, names, run->first, NULL, COUNT_CELLS);
+    pen_row_name(pen, names, chain->first, NULL, COUNT_CELLS);
 
-    const int for_last = MIN(text_width(row_name(names, run->last), FEWEST_CELLS), FEWEST_CELLS);
+    const int for_last = MIN(text_width(row_name(names, chain->last), FEWEST_CELLS), FEWEST_CELLS);
     if (pen_room(pen) < COUNT_CELLS + 1 + for_last) {
-        pen_printf(pen, style, " %s %u more", arrow, run->between + 1);
+        pen_printf(pen, style, " %s %u more", arrow, chain->between + 1);
         return;
     }
-    pen_printf(pen, style, " %s %u more %s ", arrow, run->between, arrow);
-    pen_row_name(pen, names, run->last, NULL, 0);
+    pen_printf(pen, style, " %s %u more %s ", arrow, chain->between, arrow);
+    pen_row_name(pen, names, chain->last, NULL, 0);
 }
 
 /* What follows the last of the separators. */

@@ -29,14 +29,14 @@ void pen_function(struct pen *pen, struct name_style names, function_id id);
 /* Only the name, in one style, for a small space. */
 void pen_brief_function(struct pen *pen, enum style style, struct name_style names, function_id id);
 
-struct run_names {
+struct chain_names {
     function_id first, last;
     uint32_t between; /* how many frames */
     bool hides_match;
 };
 
-/* The two ends of a run of frames, and the count between them. */
-void pen_run(struct pen *pen, struct name_style names, const struct run_names *run);
+/* The two ends of a chain of frames, and the count between them. */
+void pen_chain(struct pen *pen, struct name_style names, const struct chain_names *chain);
 
 /* The full name with the location after it, for a status line. */
 void pen_full_name(struct pen *pen, struct name_style names, function_id id);

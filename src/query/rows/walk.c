@@ -7,14 +7,14 @@ void walk_start(struct walk *walk, struct rows *rows, const struct order *order,
                           .order = *order,
                           .threshold = *threshold,
                           .row = ROW_ROOT,
-                          .run = run_of_one(ROW_ROOT)};
+                          .chain = chain_of_one(ROW_ROOT)};
 }
 
 static void descend(struct walk *walk)
 {
     const size_t first = walk->listed.count;
     const size_t count =
-        rows_list(walk->rows, walk->run.last, &walk->order, &walk->threshold, &walk->listed);
+        rows_list(walk->rows, walk->chain.last, &walk->order, &walk->threshold, &walk->listed);
 
     walk->cut += walk->listed.count - first - count;
     walk->listed.count = first + count;
@@ -35,9 +35,9 @@ bool walk_next(struct walk *walk)
     }
 
     walk->row = walk->listed.at[vec_last(&walk->levels)->next++];
-    walk->run = run_of_one(walk->row);
-    if (walk->folds_runs)
-        walk->run = run_from(walk->rows, walk->row, walk->threshold.metric, NULL, NULL);
+    walk->chain = chain_of_one(walk->row);
+    if (walk->folds_chains)
+        walk->chain = chain_from(walk->rows, walk->row, walk->threshold.metric, NULL, NULL);
     walk->depth = walk->levels.count - 1;
     return true;
 }

@@ -3,7 +3,7 @@
 #define QUERY_ROWS_WALK_H
 
 #include "query/rows/order.h"
-#include "query/rows/runs.h"
+#include "query/rows/chains.h"
 
 struct walk_level {
     row_id parent;
@@ -14,9 +14,9 @@ struct walk {
     struct rows *rows;
     struct order order;
     struct threshold threshold;
-    bool folds_runs; /* may be set before the first step */
+    bool folds_chains; /* may be set before the first step */
     row_id row;      /* the current one */
-    struct run run;  /* the frames that it stands for */
+    struct chain chain;  /* the frames that it stands for */
     size_t depth;    /* 0 for a top row */
     size_t cut; /* how many rows the threshold has left out so far, not counting those below them */
     id_vec listed;

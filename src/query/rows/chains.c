@@ -1,15 +1,15 @@
-#include "query/rows/runs.h"
+#include "query/rows/chains.h"
 
 #include "base/arithmetic.h"
 #include "query/compare/noise.h"
 
 enum {
-    SHORTEST_RUN = 4,  /* a shorter one saves too little to be worth a hidden frame */
-    LONGEST_RUN = 1000 /* bounds the work of drawing one row */
+    SHORTEST_CHAIN = 4,  /* a shorter one saves too little to be worth a hidden frame */
+    LONGEST_CHAIN = 1000 /* bounds the work of drawing one row */
 };
 
 #define FRAME_KEEPS 0.03
-#define RUN_KEEPS 0.1
+#define CHAIN_KEEPS 0.1
 
 static bool is_small_part(int64_t part, int64_t whole, double share)
 {
@@ -45,7 +45,7 @@ static bool gets_nearly_all(struct change below, struct change above, double sha
     return is_negligible(without(above, below), above, share);
 }
 
-/* Whether a row could be a frame of a run. A count belongs to its frame alone, and is never passed
+/* Whether a row could be a frame of a chain. A count belongs to its frame alone, and is never passed
  * on. */
 static bool spends_little(struct rows *rows, row_id row, metric_id metric, struct change weights)
 {
@@ -83,7 +83,7 @@ static struct weighed_row successor_of(struct rows *rows, struct weighed_row fra
     return (struct weighed_row){.row = ROW_ROOT};
 }
 
-row_id run_successor(struct rows *rows, row_id row, metric_id metric)
+row_id chain_successor(struct rows *rows, row_id row, metric_id metric)
 {
     const struct weighed_row frame = {row, weights_of(rows, row, metric)};
     if (!spends_little(rows, row, metric, frame.weights))
@@ -95,43 +95,43 @@ row_id run_successor(struct rows *rows, row_id row, metric_id metric)
     return successor;
 }
 
-struct run run_from(struct rows *rows, row_id first, metric_id metric,
+struct chain chain_from(struct rows *rows, row_id first, metric_id metric,
                     bool (*may_join)(void *context, row_id row), void *context)
 {
     const struct weighed_row top = {first, weights_of(rows, first, metric)};
-    struct run run = run_of_one(first);
+    struct chain chain = chain_of_one(first);
     if (!spends_little(rows, first, metric, top.weights))
-        return run;
+        return chain;
 
     id_vec children = {0};
-    for (struct weighed_row frame = top; run.length < LONGEST_RUN; run.length++) {
+    for (struct weighed_row frame = top; chain.length < LONGEST_CHAIN; chain.length++) {
         frame = successor_of(rows, frame, metric, &children);
         if (frame.row == ROW_ROOT || !spends_little(rows, frame.row, metric, frame.weights) ||
-            !gets_nearly_all(frame.weights, top.weights, RUN_KEEPS))
+            !gets_nearly_all(frame.weights, top.weights, CHAIN_KEEPS))
             break;
         if (may_join && !may_join(context, frame.row))
             break;
-        run.last = frame.row;
+        chain.last = frame.row;
     }
     vec_free(&children);
-    return run.length >= SHORTEST_RUN ? run : run_of_one(first);
+    return chain.length >= SHORTEST_CHAIN ? chain : chain_of_one(first);
 }
 
-static bool adds_frames_up(const struct rows *rows, struct run run, metric_id metric,
+static bool adds_frames_up(const struct rows *rows, struct chain chain, metric_id metric,
                            enum field field)
 {
-    return run.length > 1 && field == FIELD_SELF &&
+    return chain.length > 1 && field == FIELD_SELF &&
            rows->profile->metrics.at[metric].kind != METRIC_COUNT;
 }
 
-struct change run_change(struct rows *rows, struct run run, metric_id metric, enum field field)
+struct change chain_change(struct rows *rows, struct chain chain, metric_id metric, enum field field)
 {
-    const struct change first = rows_change(rows, run.first, metric, field);
-    if (!adds_frames_up(rows, run, metric, field))
+    const struct change first = rows_change(rows, chain.first, metric, field);
+    if (!adds_frames_up(rows, chain, metric, field))
         return first;
 
     int64_t before = first.before, after = first.after;
-    for (row_id row = run.last; row != run.first; row = rows_parent(rows, row)) {
+    for (row_id row = chain.last; row != chain.first; row = rows_parent(rows, row)) {
         const struct change self = rows_change(rows, row, metric, FIELD_SELF);
         before = saturating_add(before, self.before);
         after = saturating_add(after, self.after);
@@ -139,17 +139,17 @@ struct change run_change(struct rows *rows, struct run run, metric_id metric, en
     return change_of(before, after);
 }
 
-struct change run_tested_change(struct rows *rows, struct run run, metric_id metric,
+struct change chain_tested_change(struct rows *rows, struct chain chain, metric_id metric,
                                 enum field field)
 {
-    if (!adds_frames_up(rows, run, metric, field))
-        return noise_test_row(rows, run.first, metric, field);
+    if (!adds_frames_up(rows, chain, metric, field))
+        return noise_test_row(rows, chain.first, metric, field);
 
     id_vec frames = {0};
-    for (row_id row = run.last; frames.count < run.length; row = rows_parent(rows, row))
+    for (row_id row = chain.last; frames.count < chain.length; row = rows_parent(rows, row))
         vec_push(&frames, row);
 
-    struct change change = run_change(rows, run, metric, field);
+    struct change change = chain_change(rows, chain, metric, field);
     change.margin = noise_margin_of_rows(rows, frames.at, frames.count, metric, field, change);
     vec_free(&frames);
     return change;
