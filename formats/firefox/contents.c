@@ -420,30 +420,30 @@ static void read_processes(struct reader *reader)
     vec_free(&open);
 }
 
-struct text_source {
-    struct source source;
+struct text_feed {
+    struct feed feed;
     struct text unread;
 };
 
-static size_t read_from_text(struct source *source, char *to, size_t room)
+static size_t read_from_text(struct feed *feed, char *to, size_t room)
 {
-    struct text *unread = &((struct text_source *)source)->unread;
+    struct text *unread = &((struct text_feed *)feed)->unread;
     const size_t count = MIN(room, unread->length);
     memcpy(to, unread->at, count);
     *unread = text_after(*unread, count);
     return count;
 }
 
-static void close_text(struct source *source)
+static void close_text(struct feed *feed)
 {
-    (void)source;
+    (void)feed;
 }
 
 static void read_quoted_process(struct reader *reader, struct text quoted, struct load *load)
 {
     struct input_status status = {0};
-    struct text_source source = {{read_from_text, close_text}, quoted};
-    struct input *input = input_from(&source.source, &status);
+    struct text_feed feed = {{read_from_text, close_text}, quoted};
+    struct input *input = input_from(&feed.feed, &status);
 
     json_start(&reader->json, input);
     read_processes(reader);

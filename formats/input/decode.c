@@ -13,7 +13,7 @@
 enum { MOST_LAYERS = 4 };
 
 struct decoder {
-    struct source source;
+    struct feed feed;
     struct input *raw;
     const struct coding *coding;
     bool at_boundary; /* the raw input may end here */
@@ -182,9 +182,9 @@ static bool find_next_member(struct decoder *decoder)
     return false;
 }
 
-static size_t read_decoded(struct source *source, char *to, size_t room)
+static size_t read_decoded(struct feed *feed, char *to, size_t room)
 {
-    struct decoder *decoder = (struct decoder *)source;
+    struct decoder *decoder = (struct decoder *)feed;
     const struct coding *coding = decoder->coding;
     struct input_status *status = decoder->raw->status;
     if (!progress_poll(status->read, status->size))
@@ -207,9 +207,9 @@ static size_t read_decoded(struct source *source, char *to, size_t room)
     return 0;
 }
 
-static void close_decoder(struct source *source)
+static void close_decoder(struct feed *feed)
 {
-    struct decoder *decoder = (struct decoder *)source;
+    struct decoder *decoder = (struct decoder *)feed;
     decoder->coding->stop(decoder);
     input_close(decoder->raw);
     free(decoder);
@@ -233,9 +233,9 @@ static struct input *add_layer(struct input *raw, const struct coding *coding)
 {
     struct decoder *decoder = memory_alloc(1, sizeof *decoder);
     *decoder =
-        (struct decoder){.source = {read_decoded, close_decoder}, .raw = raw, .coding = coding};
+        (struct decoder){.feed = {read_decoded, close_decoder}, .raw = raw, .coding = coding};
     if (coding->start && coding->start(decoder))
-        return input_from(&decoder->source, raw->status);
+        return input_from(&decoder->feed, raw->status);
 
     fail(&raw->status->failure, "this build cannot decode %s; convert the file first",
          coding->name);

@@ -12,14 +12,14 @@
 /* The window is small enough to stay in the processor's cache. */
 enum { WINDOW_BYTES = 256 << 10, WAIT_MILLISECONDS = 50 };
 
-struct file_source {
-    struct source source;
+struct file_feed {
+    struct feed feed;
     struct input_status *status;
     int descriptor;
 };
 
 /* A pipe can be silent for long, and a cancel must still get through. */
-static bool wait_for_bytes(const struct file_source *file)
+static bool wait_for_bytes(const struct file_feed *file)
 {
     struct pollfd watched = {.fd = file->descriptor, .events = POLLIN};
     do {
@@ -29,9 +29,9 @@ static bool wait_for_bytes(const struct file_source *file)
     return true;
 }
 
-static size_t read_file(struct source *source, char *to, size_t room)
+static size_t read_file(struct feed *feed, char *to, size_t room)
 {
-    const struct file_source *file = (struct file_source *)source;
+    const struct file_feed *file = (struct file_feed *)feed;
     while (wait_for_bytes(file)) {
         const ssize_t count = read(file->descriptor, to, room);
         if (count >= 0) {
@@ -44,9 +44,9 @@ static size_t read_file(struct source *source, char *to, size_t room)
     return 0;
 }
 
-static void close_file(struct source *source)
+static void close_file(struct feed *feed)
 {
-    free(source);
+    free(feed);
 }
 
 /* The buffer now holds `length` bytes, none of them taken. */
@@ -63,10 +63,10 @@ static void set_capacity(struct input *input, size_t capacity)
     input->buffer = memory_resize(input->buffer, capacity + INPUT_PADDING, 1);
 }
 
-struct input *input_from(struct source *source, struct input_status *status)
+struct input *input_from(struct feed *feed, struct input_status *status)
 {
     struct input *input = memory_zeroed(1, sizeof *input);
-    input->source = source;
+    input->feed = feed;
     input->status = status;
     set_capacity(input, WINDOW_BYTES);
     set_unread(input, 0);
@@ -75,7 +75,7 @@ struct input *input_from(struct source *source, struct input_status *status)
 
 static struct input *open_directly(int descriptor, struct input_status *status)
 {
-    const struct file_source file = {{read_file, close_file}, status, descriptor};
+    const struct file_feed file = {{read_file, close_file}, status, descriptor};
     return decode_input(input_from(memory_copy(&file, 1, sizeof file), status));
 }
 
@@ -101,7 +101,7 @@ struct input *input_open(int descriptor, struct input_status *status)
 
 void input_close(struct input *input)
 {
-    input->source->close(input->source);
+    input->feed->close(input->feed);
     free(input->buffer);
     free(input);
 }
@@ -121,7 +121,7 @@ static bool read_more(struct input *input)
     const size_t room = MIN(input->capacity - kept, WINDOW_BYTES);
     size_t added = 0;
     if (!input->status->failure.message)
-        added = input->source->read(input->source, input->buffer + kept, room);
+        added = input->feed->read(input->feed, input->buffer + kept, room);
 
     set_unread(input, kept + added);
     input->ended = added == 0;

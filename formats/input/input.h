@@ -22,9 +22,9 @@ struct input_status {
 };
 
 /* Where a layer's bytes come from. read() gives 0 at the end and after a failure. */
-struct source {
-    size_t (*read)(struct source *source, char *to, size_t room);
-    void (*close)(struct source *source);
+struct feed {
+    size_t (*read)(struct feed *feed, char *to, size_t room);
+    void (*close)(struct feed *feed);
 };
 
 /*  the file   ...............xxxxxxxxxxxxxxxxxxxxxxxx..........
@@ -36,7 +36,7 @@ struct input {
     bool line_unfinished; /* that line was the last, and had no line break */
     bool ended;           /* nothing follows `end` */
     struct input_status *status;
-    struct source *source;
+    struct feed *feed;
     char *buffer;
     size_t capacity;
     uint64_t dropped; /* the bytes that came before the buffer */
@@ -44,8 +44,8 @@ struct input {
 
 /* The descriptor stays the caller's to close. `status` must be zeroed and outlive the input. */
 struct input *input_open(int descriptor, struct input_status *status);
-/* One layer with no decoding. It owns the source. */
-struct input *input_from(struct source *source, struct input_status *status);
+/* One layer with no decoding. It owns the feed. */
+struct input *input_from(struct feed *feed, struct input_status *status);
 void input_close(struct input *input);
 
 static inline struct text input_unread(const struct input *input)

@@ -17,7 +17,7 @@ struct chunk {
  *     [ free | being read | full | full | being filled | free ]
  *              ^ taken                    ^ filled */
 struct read_ahead {
-    struct source source;
+    struct feed feed;
     struct input_status *status, inner;
     input_opener *open;
     int descriptor;
@@ -48,7 +48,7 @@ static struct chunk *wait_for_room(struct read_ahead *ahead)
     return chunk;
 }
 
-/* Once the input's own window is empty, its source decodes straight into the chunk. */
+/* Once the input's own window is empty, its feed decodes straight into the chunk. */
 static size_t take_bytes(struct input *input, char *to, size_t room)
 {
     const size_t count = MIN(input_unread(input).length, room);
@@ -60,7 +60,7 @@ static size_t take_bytes(struct input *input, char *to, size_t room)
 
     if (input->ended || input->status->failure.message)
         return 0;
-    return input->source->read(input->source, to, room);
+    return input->feed->read(input->feed, to, room);
 }
 
 static void *work(void *context)
@@ -99,9 +99,9 @@ static void pass_on_ending(const struct read_ahead *ahead)
         fail(&ahead->status->failure, "%s", ahead->inner.failure.message);
 }
 
-static size_t read_chunk(struct source *source, char *to, size_t room)
+static size_t read_chunk(struct feed *feed, char *to, size_t room)
 {
-    struct read_ahead *ahead = (struct read_ahead *)source;
+    struct read_ahead *ahead = (struct read_ahead *)feed;
     struct input_status *status = ahead->status;
     if (!progress_poll(status->read, status->size))
         return fail(&status->failure, "cancelled");
@@ -131,9 +131,9 @@ static void release(struct read_ahead *ahead)
     free(ahead);
 }
 
-static void stop(struct source *source)
+static void stop(struct feed *feed)
 {
-    struct read_ahead *ahead = (struct read_ahead *)source;
+    struct read_ahead *ahead = (struct read_ahead *)feed;
     pthread_mutex_lock(&ahead->lock);
     ahead->stopping = true;
     pthread_cond_signal(&ahead->moved);
@@ -146,7 +146,7 @@ static void stop(struct source *source)
 struct input *read_ahead_open(input_opener *open, int descriptor, struct input_status *status)
 {
     struct read_ahead *ahead = memory_zeroed(1, sizeof *ahead);
-    ahead->source = (struct source){read_chunk, stop};
+    ahead->feed = (struct feed){read_chunk, stop};
     ahead->status = status;
     ahead->inner.size = status->size;
     ahead->open = open;
@@ -155,7 +155,7 @@ struct input *read_ahead_open(input_opener *open, int descriptor, struct input_s
     pthread_cond_init(&ahead->moved, NULL);
 
     if (thread_start(&ahead->worker, work, ahead))
-        return input_from(&ahead->source, status);
+        return input_from(&ahead->feed, status);
     release(ahead);
     return NULL;
 }

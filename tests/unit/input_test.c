@@ -4,23 +4,23 @@
 #include "tests/unit/suites.h"
 
 struct trickle {
-    struct source source;
+    struct feed feed;
     struct text rest;
     size_t step;
 };
 
-static size_t read_trickle(struct source *source, char *to, size_t room)
+static size_t read_trickle(struct feed *feed, char *to, size_t room)
 {
-    struct trickle *trickle = (struct trickle *)source;
+    struct trickle *trickle = (struct trickle *)feed;
     const size_t count = MIN(MIN(trickle->step, room), trickle->rest.length);
     memcpy(to, trickle->rest.at, count);
     trickle->rest = text_after(trickle->rest, count);
     return count;
 }
 
-static void close_trickle(struct source *source)
+static void close_trickle(struct feed *feed)
 {
-    free(source);
+    free(feed);
 }
 
 static struct input *open_trickle(struct text bytes, size_t step, struct input_status *status)

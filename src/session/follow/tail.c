@@ -165,9 +165,9 @@ static size_t read_file(struct tail *tail, char *to, size_t room)
     return 0;
 }
 
-static size_t read_tail(struct source *source, char *to, size_t room)
+static size_t read_tail(struct feed *feed, char *to, size_t room)
 {
-    struct tail *tail = (struct tail *)source;
+    struct tail *tail = (struct tail *)feed;
     while (!tail->has_ended && !tail->is_snapshot) {
         fork_if_due(tail);
         if (tail->is_snapshot)
@@ -182,22 +182,22 @@ static size_t read_tail(struct source *source, char *to, size_t room)
     return 0;
 }
 
-static void close_tail(struct source *source)
+static void close_tail(struct feed *feed)
 {
-    (void)source;
+    (void)feed;
 }
 
 struct input *tail_open(struct tail *tail, const char *path, int descriptor, int browser)
 {
     *tail = (struct tail){
-        .source = {read_tail, close_tail}, .descriptor = descriptor, .browser = browser};
+        .feed = {read_tail, close_tail}, .descriptor = descriptor, .browser = browser};
     fstat(descriptor, &tail->seen);
     if (path && S_ISREG(tail->seen.st_mode))
         tail->path = path;
 
     /* A file that is empty is news too. */
     tail->has_news = tail->path != NULL;
-    return decode_input(input_from(&tail->source, &tail->status));
+    return decode_input(input_from(&tail->feed, &tail->status));
 }
 
 void tail_await_change(const struct tail *tail)

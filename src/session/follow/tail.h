@@ -1,4 +1,4 @@
-/* The bytes of a file or pipe that is still being written. Where a plain source would end, this one
+/* The bytes of a file or pipe that is still being written. Where a plain feed would end, this one
  * waits for more, and about once a second it forks:
  *
  *     the follower    read ... wait ... read ... wait ...        its reader never sees an end
@@ -16,7 +16,7 @@
 enum { TAIL_REMEMBERED_BYTES = 256 };
 
 struct tail {
-    struct source source;
+    struct feed feed;
     struct input_status status;
     const char *path; /* NULL for a pipe */
     int descriptor;
