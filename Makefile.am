@@ -271,6 +271,7 @@ libproftui_a_SOURCES = \
 	src/query/lines/graph_parts.c \
 	src/query/lines/lines.c src/query/lines/lines.h \
 	src/query/lines/tree_parts.c \
+	src/query/rows/chains.c src/query/rows/chains.h \
 	src/query/rows/companions.c src/query/rows/companions.h \
 	src/query/rows/coverage.c src/query/rows/coverage.h \
 	src/query/rows/flat_rows.c src/query/rows/flat_rows.h \
@@ -280,7 +281,6 @@ libproftui_a_SOURCES = \
 	src/query/rows/order.c src/query/rows/order.h \
 	src/query/rows/row_path.c src/query/rows/row_path.h \
 	src/query/rows/rows.c src/query/rows/rows.h \
-	src/query/rows/chains.c src/query/rows/chains.h \
 	src/query/rows/tree_rows.c src/query/rows/tree_rows.h \
 	src/query/rows/walk.c src/query/rows/walk.h \
 	src/query/runtime/advice.c src/query/runtime/advice.h \

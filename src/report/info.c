@@ -166,12 +166,12 @@ static void write_tsv(struct sheet *sheet, const struct report *report, const st
 static void write_line(const struct report *report, struct buffer *label, struct buffer *value)
 {
     struct buffer *out = &report->output->buffer;
-    text_start_row(report);
-    text_cell_escaper(report)(out, buffer_text(label));
-    text_end_cell(report);
+    report_start_row(report);
+    report_cell_escaper(report)(out, buffer_text(label));
+    report_end_cell(report);
     buffer_repeat(out, ' ', LABEL_WIDTH - MIN(label->count, LABEL_WIDTH - 1));
-    text_cell_escaper(report)(out, buffer_text(value));
-    text_end_cell(report);
+    report_cell_escaper(report)(out, buffer_text(value));
+    report_end_cell(report);
     buffer_add_byte(out, '\n');
     label->count = value->count = 0;
 }
@@ -201,11 +201,11 @@ static void write_facts(const struct report *report, const struct document *docu
 static void write_text(const struct report *report, const struct totals *totals,
                        const char *estimate)
 {
-    text_title(report);
+    report_title(report);
     buffer_add_string(&report->output->buffer, "\n\n");
     if (report->format == REPORT_MARKDOWN)
         buffer_add_string(&report->output->buffer, "| Fact | Value |\n");
-    text_rule(report, "ll");
+    report_rule(report, "ll");
 
     write_facts(report, report->document, "");
     if (report->baseline)

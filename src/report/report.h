@@ -21,7 +21,7 @@ struct report {
     escaper *escape;                 /* for names in text */
     size_t limit;                    /* the most rows; 0 for all */
     double min;                      /* the least share of a row, in percent */
-    bool folds_chains;                 /* in the text of a tree; see query/rows/chains.h */
+    bool folds_chains;               /* in the text of a tree; see query/rows/chains.h */
     bool only_growth;                /* of a comparison's rows */
     const struct verdict *verdict;   /* NULL unless there is a gate */
 };

@@ -53,7 +53,7 @@ static void write_total_change(const struct page *page)
 static void write_heading(const struct page *page)
 {
     const struct profile *profile = page->walk->rows->profile;
-    text_title(page->report);
+    report_title(page->report);
     buffer_add_string(page->out, "   ");
     page->report->escape(page->out, text_of(profile->metrics.at[page->metric].name));
     buffer_add_string(page->out, ": ");
@@ -80,8 +80,8 @@ static void write_heading(const struct page *page)
 static void write_title(const struct page *page, const char *title, size_t width,
                         struct buffer *alignments)
 {
-    text_heading(page->out, title, width);
-    text_end_cell(page->report);
+    figures_add_heading(page->out, title, width);
+    report_end_cell(page->report);
     buffer_add_byte(alignments, 'r');
 }
 
@@ -119,7 +119,7 @@ static void write_cost_titles(const struct page *page, struct buffer *alignments
 static void write_titles(const struct page *page)
 {
     struct buffer alignments = {0};
-    text_start_row(page->report);
+    report_start_row(page->report);
     if (page->walk->rows->profile->compared)
         write_change_titles(page, &alignments);
     else
@@ -127,21 +127,21 @@ static void write_titles(const struct page *page)
     buffer_add_string(page->out, page->is_markdown ? " | Place |\n" : "\n");
 
     buffer_add_string(&alignments, "ll");
-    text_rule(page->report, buffer_string(&alignments));
+    report_rule(page->report, buffer_string(&alignments));
     vec_free(&alignments);
 }
 
 static void write_amount(const struct page *page, metric_id metric, int64_t value, bool estimated)
 {
-    text_amount(page->out, &page->walk->rows->profile->metrics.at[metric], value, estimated);
-    text_end_cell(page->report);
+    figures_add_amount(page->out, &page->walk->rows->profile->metrics.at[metric], value, estimated);
+    report_end_cell(page->report);
 }
 
 /* Makes a cell of what has been written since `start`. */
 static void end_figure(const struct page *page, size_t start, size_t width)
 {
     buffer_align_right(page->out, start, width);
-    text_end_cell(page->report);
+    report_end_cell(page->report);
 }
 
 static void write_change(struct page *page)
@@ -175,9 +175,10 @@ static void write_costs(const struct page *page)
 {
     struct rows *rows = page->walk->rows;
     for (size_t i = 0; i < page->field_count; i++) {
-        const int64_t cost = chain_change(rows, page->walk->chain, page->metric, page->fields[i]).after;
-        text_share(page->out, cost, page->whole);
-        text_end_cell(page->report);
+        const int64_t cost =
+            chain_change(rows, page->walk->chain, page->metric, page->fields[i]).after;
+        figures_add_share(page->out, cost, page->whole);
+        report_end_cell(page->report);
         write_amount(page, page->metric, cost, field_is_estimated(page->fields[i], page->accuracy));
     }
 
@@ -197,7 +198,7 @@ static void write_name(struct page *page, function_id id)
     const struct text name = function_name(profile->functions, id);
     const struct text place = function->location.length ? function->location : function->module;
     const size_t start = page->out->count;
-    text_cell_escaper(page->report)(page->out, name);
+    report_cell_escaper(page->report)(page->out, name);
 
     const char *opening = page->is_markdown ? "&lt;" : "<";
     if (profile_cycle_of(profile, id))
@@ -206,13 +207,13 @@ static void write_name(struct page *page, function_id id)
         buffer_add_string(page->out, " (inlined)");
     if (function->shared_by)
         buffer_printf(page->out, " %s%u functions>", opening, (unsigned)function->shared_by);
-    text_end_cell(page->report);
+    report_end_cell(page->report);
 
     if (place.length && !text_equal(place, name)) {
         buffer_add_string(page->out, "  ");
-        text_cell_escaper(page->report)(page->out, place);
+        report_cell_escaper(page->report)(page->out, place);
     }
-    text_end_cell(page->report);
+    report_end_cell(page->report);
     buffer_add_byte(page->out, '\n');
     page->names.at[id] = arena_keep(&page->arena, text_after(buffer_text(page->out), start));
 }
@@ -221,7 +222,7 @@ static void write_name(struct page *page, function_id id)
 static void write_chain_start(struct page *page, struct chain chain)
 {
     const struct rows *rows = page->walk->rows;
-    text_cell_escaper(page->report)(
+    report_cell_escaper(page->report)(
         page->out, function_name(rows->profile->functions, rows_function(rows, chain.first)));
     buffer_printf(page->out, " > %u more > ", chain.length - 2);
     page->saw_chain = true;
@@ -230,7 +231,7 @@ static void write_chain_start(struct page *page, struct chain chain)
 static void write_row(struct page *page)
 {
     const size_t depth = page->walk->depth;
-    text_start_row(page->report);
+    report_start_row(page->report);
     if (page->walk->rows->profile->compared)
         write_change(page);
     else

@@ -38,7 +38,8 @@ static void add_cell(struct table_writer *writer, uint32_t row, size_t index)
 
     switch (column->type) {
     case COLUMN_AMOUNT:
-        text_amount(out, column->metric, cell, column->metric->accuracy == ACCURACY_ESTIMATED);
+        figures_add_amount(out, column->metric, cell,
+                           column->metric->accuracy == ACCURACY_ESTIMATED);
         break;
     case COLUMN_SECONDS:
         buffer_add_byte(out, ' ');
@@ -49,7 +50,7 @@ static void add_cell(struct table_writer *writer, uint32_t row, size_t index)
         buffer_add_unsigned(out, (uint64_t)cell);
         break;
     case COLUMN_SHARE:
-        text_share(out, cell, column->whole);
+        figures_add_share(out, cell, column->whole);
         break;
     case COLUMN_PERCENT:
         percent_add(out, (uint64_t)cell, (uint64_t)column->whole);
@@ -61,7 +62,7 @@ static void add_cell(struct table_writer *writer, uint32_t row, size_t index)
         change_add_ratio(out, change);
         break;
     default:
-        text_cell_escaper(writer->report)(out, table_text(table, row, index, &writer->name));
+        report_cell_escaper(writer->report)(out, table_text(table, row, index, &writer->name));
     }
 }
 
@@ -111,7 +112,7 @@ static void add_title(const struct table_writer *writer, const struct table_colu
 static void write_text_row(struct table_writer *writer, uint32_t row)
 {
     struct buffer *out = writer->out;
-    text_start_row(writer->report);
+    report_start_row(writer->report);
     for (size_t i = 0; i < writer->layout.count; i++) {
         const size_t index = writer->layout.at[i];
         const struct table_column *column = &writer->table->columns[index];
@@ -130,7 +131,7 @@ static void write_text_row(struct table_writer *writer, uint32_t row)
             const size_t used = utf8_length(text_after(buffer_text(out), start));
             buffer_repeat(out, ' ', width - MIN(used, width));
         }
-        text_end_cell(writer->report);
+        report_end_cell(writer->report);
     }
     if (row != NO_ID && table_remark(writer->table, row).length) {
         buffer_repeat(out, ' ', TEXT_GAP);
@@ -167,7 +168,7 @@ static void begin_text(struct table_writer *writer)
 {
     const struct table *table = writer->table;
     struct buffer *out = writer->out;
-    text_title(writer->report);
+    report_title(writer->report);
     if (table->caption.count) {
         buffer_add_string(out, "   ");
         writer->report->escape(out, buffer_text(&table->caption));
@@ -186,7 +187,7 @@ static void begin_text(struct table_writer *writer)
     char alignments[TABLE_COLUMN_LIMIT + 1] = "";
     for (size_t i = 0; i < writer->layout.count; i++)
         alignments[i] = column_holds_text(&table->columns[writer->layout.at[i]]) ? 'l' : 'r';
-    text_rule(writer->report, alignments);
+    report_rule(writer->report, alignments);
 }
 
 /* TSV and JSON */

@@ -25,7 +25,7 @@ static void write_runs(const struct report *report)
         buffer_add_string(out, "   baseline scaled");
 }
 
-void text_title(const struct report *report)
+void report_title(const struct report *report)
 {
     if (report->verdict)
         write_verdict(report);
@@ -38,19 +38,19 @@ void text_title(const struct report *report)
         write_runs(report);
 }
 
-void text_start_row(const struct report *report)
+void report_start_row(const struct report *report)
 {
     if (report->format == REPORT_MARKDOWN)
         buffer_add_byte(&report->output->buffer, '|');
 }
 
-void text_end_cell(const struct report *report)
+void report_end_cell(const struct report *report)
 {
     if (report->format == REPORT_MARKDOWN)
         buffer_add_string(&report->output->buffer, " |");
 }
 
-void text_rule(const struct report *report, const char *alignments)
+void report_rule(const struct report *report, const char *alignments)
 {
     if (report->format != REPORT_MARKDOWN)
         return;
@@ -62,17 +62,18 @@ void text_rule(const struct report *report, const char *alignments)
     buffer_add_byte(out, '\n');
 }
 
-escaper *text_cell_escaper(const struct report *report)
+escaper *report_cell_escaper(const struct report *report)
 {
     return report->format == REPORT_MARKDOWN ? escape_markdown_cell : report->escape;
 }
 
-void text_heading(struct buffer *out, const char *heading, size_t width)
+void figures_add_heading(struct buffer *out, const char *heading, size_t width)
 {
     buffer_printf(out, "%*s", (int)width, heading);
 }
 
-void text_amount(struct buffer *out, const struct metric *metric, int64_t value, bool estimated)
+void figures_add_amount(struct buffer *out, const struct metric *metric, int64_t value,
+                        bool estimated)
 {
     const size_t start = out->count;
     buffer_add_string(out, estimated ? " ~" : " ");
@@ -85,7 +86,7 @@ void text_amount(struct buffer *out, const struct metric *metric, int64_t value,
     buffer_align_right(out, start, AMOUNT_WIDTH);
 }
 
-void text_share(struct buffer *out, int64_t part, int64_t whole)
+void figures_add_share(struct buffer *out, int64_t part, int64_t whole)
 {
     const size_t start = out->count;
     amount_add_share(out, part, whole);

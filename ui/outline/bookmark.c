@@ -8,7 +8,7 @@ enum { MOST_ROWS_NOTED = 2000 };
 
 /* The frames of a chain are found from the last one up, and noted from the first one down. */
 static void note_chain(struct bookmark *bookmark, const struct outline *outline, struct chain chain,
-                     uint32_t depth)
+                       uint32_t depth)
 {
     const size_t start = bookmark->open.count;
     vec_extend(&bookmark->open, start + chain.length);

@@ -1,5 +1,5 @@
-/* Which chains of frames an outline shows as one row. That follows from what is open: the frames of a
- * folded chain have all been opened one by one, and no break stands before any but the first. */
+/* Which chains of frames an outline shows as one row. That follows from what is open: the frames of
+ * a folded chain have all been opened one by one, and no break stands before any but the first. */
 #include "ui/outline/steps.h"
 
 /* On the way down a chain. */
@@ -55,7 +55,8 @@ struct fold outline_fold(struct outline *outline, const struct step *step)
         struct joining joining = {outline, step->inherited};
         const struct chain chain =
             chain_from(outline->rows, step->row, outline->threshold.metric, joins_fold, &joining);
-        vec_push(&outline->folds, chain.length > 1 ? (struct fold){chain, joining.inherited} : none);
+        vec_push(&outline->folds,
+                 chain.length > 1 ? (struct fold){chain, joining.inherited} : none);
     }
     return outline->folds.at[index];
 }
@@ -130,7 +131,8 @@ bool outline_refold(struct outline *outline)
         return false;
 
     /* Many such frames make several chains, which are measured from its top. */
-    struct chain chain = chain_from(rows, top_frame_above(rows, wanted, metric), metric, NULL, NULL);
+    struct chain chain =
+        chain_from(rows, top_frame_above(rows, wanted, metric), metric, NULL, NULL);
     while (!chain_holds(rows, chain, wanted))
         chain = chain_from(rows, chain_successor(rows, chain.last, metric), metric, NULL, NULL);
     if (chain.length == 1)

@@ -298,7 +298,8 @@ static void open_ancestors(struct outline *outline, const id_vec *path)
 
 /* `way` leads from the first frame of a chain to a row below it. If the chain hides that row, it is
  * broken: before the row if it is one of its frames, and otherwise where the way turns off. */
-static void break_chain_for(struct outline *outline, struct chain chain, const row_id *way, size_t length)
+static void break_chain_for(struct outline *outline, struct chain chain, const row_id *way,
+                            size_t length)
 {
     row_id frame = chain.last, below = ROW_ROOT;
     size_t depth = chain.length - 1;

@@ -12,14 +12,14 @@
  * Opening or closing leaves a time stamp on one row, or on a whole subtree. A row is open if the
  * latest stamp that covers it says so.
  *
- * A summary leaves out two things more. An open chain of frames (query/rows/chains.h) is one step, on
- * its first frame, and the next step is in the branch of its last. And a branch may have a cut,
+ * A summary leaves out two things more. An open chain of frames (query/rows/chains.h) is one step,
+ * on its first frame, and the next step is in the branch of its last. And a branch may have a cut,
  * which is a higher threshold of its own. Going to a row brings it into view in spite of both. */
 #ifndef UI_OUTLINE_OUTLINE_H
 #define UI_OUTLINE_OUTLINE_H
 
-#include "query/rows/order.h"
 #include "query/rows/chains.h"
+#include "query/rows/order.h"
 
 /* The made-up row that sums the children under the threshold. */
 #define ROW_REST (NO_ID - 1)

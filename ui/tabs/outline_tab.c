@@ -125,7 +125,7 @@ static bool hides_match(const struct ui_state *ui, const struct rows *rows, stru
 }
 
 static void draw_chain(struct ui_state *ui, const struct window *window, const struct rows *rows,
-                     struct chain chain, struct pen *pen)
+                       struct chain chain, struct pen *pen)
 {
     struct name_style style = state_names(ui);
     style.lookalikes = &window->lookalikes;
@@ -136,7 +136,7 @@ static void draw_chain(struct ui_state *ui, const struct window *window, const s
     }
 
     const struct chain_names names = {first, rows_function(rows, chain.last), chain.length - 2,
-                                    hides_match(ui, rows, chain)};
+                                      hides_match(ui, rows, chain)};
     pen_chain(pen, style, &names);
 }
 

@@ -45,8 +45,8 @@ static bool gets_nearly_all(struct change below, struct change above, double sha
     return is_negligible(without(above, below), above, share);
 }
 
-/* Whether a row could be a frame of a chain. A count belongs to its frame alone, and is never passed
- * on. */
+/* Whether a row could be a frame of a chain. A count belongs to its frame alone, and is never
+ * passed on. */
 static bool spends_little(struct rows *rows, row_id row, metric_id metric, struct change weights)
 {
     if (rows->view != VIEW_TREE || metric_is_count(&rows->profile->metrics.at[metric]))
@@ -96,7 +96,7 @@ row_id chain_successor(struct rows *rows, row_id row, metric_id metric)
 }
 
 struct chain chain_from(struct rows *rows, row_id first, metric_id metric,
-                    bool (*may_join)(void *context, row_id row), void *context)
+                        bool (*may_join)(void *context, row_id row), void *context)
 {
     const struct weighed_row top = {first, weights_of(rows, first, metric)};
     struct chain chain = chain_of_one(first);
@@ -124,7 +124,8 @@ static bool adds_frames_up(const struct rows *rows, struct chain chain, metric_i
            rows->profile->metrics.at[metric].kind != METRIC_COUNT;
 }
 
-struct change chain_change(struct rows *rows, struct chain chain, metric_id metric, enum field field)
+struct change chain_change(struct rows *rows, struct chain chain, metric_id metric,
+                           enum field field)
 {
     const struct change first = rows_change(rows, chain.first, metric, field);
     if (!adds_frames_up(rows, chain, metric, field))
@@ -140,7 +141,7 @@ struct change chain_change(struct rows *rows, struct chain chain, metric_id metr
 }
 
 struct change chain_tested_change(struct rows *rows, struct chain chain, metric_id metric,
-                                enum field field)
+                                  enum field field)
 {
     if (!adds_frames_up(rows, chain, metric, field))
         return noise_test_row(rows, chain.first, metric, field);

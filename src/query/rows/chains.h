@@ -31,13 +31,14 @@ row_id chain_successor(struct rows *rows, row_id row, metric_id metric);
 
 /* The chain that starts at a row. It ends before any frame that `may_join`, if given, refuses. */
 struct chain chain_from(struct rows *rows, row_id first, metric_id metric,
-                    bool (*may_join)(void *context, row_id row), void *context);
+                        bool (*may_join)(void *context, row_id row), void *context);
 
 /* A self cost is that of all the frames together. Totals and counts are the first frame's. */
-struct change chain_change(struct rows *rows, struct chain chain, metric_id metric, enum field field);
+struct change chain_change(struct rows *rows, struct chain chain, metric_id metric,
+                           enum field field);
 
 /* The same with its margin. */
 struct change chain_tested_change(struct rows *rows, struct chain chain, metric_id metric,
-                                enum field field);
+                                  enum field field);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef QUERY_ROWS_WALK_H
 #define QUERY_ROWS_WALK_H
 
-#include "query/rows/order.h"
 #include "query/rows/chains.h"
+#include "query/rows/order.h"
 
 struct walk_level {
     row_id parent;
@@ -14,10 +14,10 @@ struct walk {
     struct rows *rows;
     struct order order;
     struct threshold threshold;
-    bool folds_chains; /* may be set before the first step */
-    row_id row;      /* the current one */
-    struct chain chain;  /* the frames that it stands for */
-    size_t depth;    /* 0 for a top row */
+    bool folds_chains;  /* may be set before the first step */
+    row_id row;         /* the current one */
+    struct chain chain; /* the frames that it stands for */
+    size_t depth;       /* 0 for a top row */
     size_t cut; /* how many rows the threshold has left out so far, not counting those below them */
     id_vec listed;
     VEC(struct walk_level) levels;
