@@ -1,7 +1,6 @@
 /* Finds the nodes of many stacks at once. In a large tree nearly every step of a search waits for
  * memory; searches that go side by side wait together. The tree comes out just as it would from
- * builder_stack(). That saves 11% of the load of 31 MB of shuffled folded stacks, and 7% for 119 MB
- * of perf script text. */
+ * builder_stack(). That saves 11% of the load of 31 MB of shuffled folded stacks. */
 #ifndef MODEL_STACK_BATCH_H
 #define MODEL_STACK_BATCH_H
 

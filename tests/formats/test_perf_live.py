@@ -93,6 +93,13 @@ RECORD = "perf record -q --no-buildid-cache --no-bpf-event -o perf.data"
 CLOCK = "-e cpu-clock:u -c 200000"
 
 
+def comparable(name):
+    """Code with no symbol counts as one function. So do a library's stubs, which perf 6.1 names wrongly."""
+    if re.match(r"(0x)?[0-9a-f]{16}$|\[unknown]", name):
+        return "[unknown]"
+    return re.sub(r".*@plt$", "@plt", name)
+
+
 @unittest.skipUnless(shutil.which("perf") and shutil.which("cc"), "needs perf and a compiler")
 @unittest.skipUnless(HAS_LIBELF, "built without libelf")
 class Live(TestCase):
@@ -138,18 +145,17 @@ class Live(TestCase):
         return {event: rows for event, rows in tables.items() if rows}
 
     def assert_agrees(self, *events, stdin=None):
-        """Each function's self cost is the same to the last unit. Code with no symbol counts as one."""
+        """Each function's self cost is the same to the last unit."""
         tables = self.theirs("--no-children --no-group -F period,dso,sym")
         self.assertCountEqual(tables, events)
         for event, rows in tables.items():
             expected, found = Counter(), Counter()
             for period, library, symbol in rows:
-                name = re.sub(r"^(0x)?[0-9a-f]{16}$", "[unknown]", symbol[4:])
-                expected[name, library if symbol[1] == "." else "kernel"] += int(period)
+                expected[comparable(symbol[4:]), library if symbol[1] == "." else "kernel"] += int(period)
             for row in self.ours("--metric", event, "--fold-inlined", stdin=stdin)["rows"]:
                 module = "kernel" if re.search(r"kernel|\.ko", row["module"]) else row["module"]
-                found[row["name"].split(" in ")[0], module] += row["self"]
-            self.assertEqual(+found, expected)
+                found[comparable(row["name"]), module] += row["self"]
+            self.assertEqual(dict(+found), dict(expected))
 
     def assert_totals_agree(self, *names):
         """perf report gives these only as percentages, with two decimals."""
@@ -206,7 +212,7 @@ class Live(TestCase):
     def test_the_text_of_a_recording_gives_the_same_stacks_and_threads(self):
         self.record(f"{CLOCK} -g ./spin family")
         text = self.call("perf script -i perf.data --no-inline --ns -F +pid").stdout
-        for options in ((), ("--thread", "^worker"), ("--label", "process=^other"), ("--time", "5ms..15ms")):
+        for options in ((), ("--thread", "^worker"), ("--label", "process=^other"), ("--time", "10%..90%")):
             with self.subTest(options):
                 ours, printed = (self.ours("--fold-inlined", "--focus", "^(main|work)$", *options, view="tree",
                                            stdin=source) for source in (None, text))

@@ -66,7 +66,7 @@ void tasks_replay(struct tasks *tasks, bool by_time);
 task_id tasks_find(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t moment);
 
 /* Its `thread` and `process`. */
-label_set tasks_labels(struct tasks *tasks, task_id task, struct labels *labels);
+label_set tasks_labels(struct tasks *tasks, task_id id, struct labels *labels);
 
 /* Stands for a process. */
 #define THE_KERNEL NO_ID

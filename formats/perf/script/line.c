@@ -259,7 +259,8 @@ bool perf_parse_header(struct text line, enum perf_form least, struct perf_heade
     /* An address that is the first field has no indent, unlike a frame of a call chain. */
     struct text after_address = line;
     text_take_word(&after_address);
-    const bool is_indented = *line.at == '\t' || line.length - after_address.length > ADDRESS_WIDTH;
+    const bool is_indented =
+        text_starts(line, "\t") || line.length - after_address.length > ADDRESS_WIDTH;
     if (address == line.at && is_indented)
         return false;
 
