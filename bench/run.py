@@ -46,6 +46,8 @@ GOALS = [
     Goal("big.allocs.pb.gz", 30, 230, "go tool pprof -top {file}"),
     Goal("big.callgrind.out", 70, 48, "callgrind_annotate --auto=no {file}"),
     Goal("big.cpuprofile", 11, 60),
+    Goal("big.heaptrack.zst", 15, 240, "heaptrack_print {file}"),
+    Goal("big.jfr", 15, 90, "jfr print {file}"),
     Goal("big.trace.json", 12, 160),
 ]
 

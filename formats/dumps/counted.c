@@ -115,9 +115,9 @@ static bool detect_bcc(struct text head)
 /* "  1  70211   :tick-10s", which says what probe printed the stacks below. */
 static bool names_probe(struct text line)
 {
-    int64_t number;
-    return text_to_integer(text_take_word(&line), &number) &&
-           text_to_integer(text_take_word(&line), &number) && text_find(line, ":");
+    int64_t processor, probe;
+    return text_to_integer(text_take_word(&line), &processor) &&
+           text_to_integer(text_take_word(&line), &probe) && text_find(line, ":");
 }
 
 static bool is_dtrace_frame(struct text line)

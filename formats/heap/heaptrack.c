@@ -7,6 +7,7 @@
  *     + KIND   - KIND   c MILLISECONDS   R PAGES  the events */
 #include "formats/heap/replay.h"
 #include "formats/perf/names.h"
+#include "formats/scan/bytes.h"
 #include "formats/scan/scan.h"
 
 #include <inttypes.h>
@@ -35,7 +36,7 @@ struct heaptrack {
     bool is_complete;
 };
 
-static bool take_number(struct text *line, uint64_t *number)
+static inline bool take_number(struct text *line, uint64_t *number)
 {
     return text_take(line, " ") && take_hexadecimal(line, number);
 }
@@ -143,10 +144,10 @@ static bool take_event(struct heaptrack *reader, char letter, struct text line)
     if (!take_number(&line, &number) || line.length)
         return false;
 
-    if (letter == '+')
-        return replay_allocate(&reader->replay, number);
-    if (letter == '-')
-        return replay_release(&reader->replay, number);
+    if (letter == '+' || letter == '-') {
+        const struct heap_event event = {(uint32_t)MIN(number, UINT32_MAX), letter == '+'};
+        return replay_events(&reader->replay, &event, 1) == 1;
+    }
 
     if (letter == 'R')
         reader->most_pages = MAX(reader->most_pages, number);
@@ -188,31 +189,70 @@ static bool take_line(struct heaptrack *reader, struct text line)
     }
 }
 
-/* Nearly every line is an allocation or a free. This takes them straight from the window, up to the
- * first line that is anything else. The NUL after the window ends the scan. */
-static void take_usual_lines(struct replay *replay, struct input *input)
+/* Reads one to eight digits at once, with no branch on how many there are. Eight bytes must be
+ * readable. */
+static inline bool parse_short_number(const char *digits, size_t count, uint32_t *number)
 {
-    enum { MOST_DIGITS = 8 };
+    const uint64_t ones = 0x0101010101010101U;
+    const unsigned unused_bits = (unsigned)(8 - count) * 8;
+    struct bytes bytes = bytes_of((struct text){digits, 8});
+    const uint64_t text = bytes_little_endian(&bytes, 8) << unused_bits;
+
+    /* Spelling the values out again shows whether each byte was a digit. */
+    uint64_t values = ((text & 0x0f * ones) + 9 * (text >> 6 & ones)) & 0x0f * ones;
+    const uint64_t are_letters = (values + 6 * ones) >> 4 & ones;
+    const uint64_t spelt = values + ('0' * ones << unused_bits) + ('a' - '0' - 10) * are_letters;
+
+    values = (values << 4 | values >> 8) & 0x00ff00ff00ff00ffU;
+    values = (values << 8 | values >> 16) & 0x0000ffff0000ffffU;
+    *number = (uint32_t)(values << 16 | values >> 32);
+    return spelt == text;
+}
+
+enum { BATCH_EVENTS = 512 };
+
+/* The events at the start of the window, up to any other line. `ends` gets where each ends. */
+static size_t parse_usual_lines(const struct input *input, struct heap_event *events,
+                                const char **ends)
+{
     const char *line = input->at;
-    uint64_t count = 0;
+    size_t count = 0;
+    for (const char *stride = line; stride < input->end && count + STRIDE_BYTES <= BATCH_EVENTS;
+         stride += STRIDE_BYTES) {
+        for (uint64_t breaks = find_in_stride(stride, '\n'); breaks; breaks &= breaks - 1) {
+            const char *end = stride + __builtin_ctzll(breaks);
+            const size_t digit_count = (size_t)(end - line) - 2;
+            const bool has_sign = ((line[0] - '+') & ~('-' - '+')) == 0;
+            if (!has_sign || line[1] != ' ' || digit_count - 1 >= 8 ||
+                !parse_short_number(line + 2, digit_count, &events[count].kind))
+                return count;
 
-    while ((line[0] == '+' || line[0] == '-') && line[1] == ' ') {
-        const char *const digits = line + 2;
-        const char *at = digits;
-        uint64_t kind = 0;
-        for (int digit; (digit = hex_value(*at)) >= 0; at++)
-            kind = kind << 4 | (uint64_t)digit;
-
-        if (*at != '\n' || at == digits || at - digits > MOST_DIGITS)
-            break;
-        if (!(line[0] == '+' ? replay_allocate(replay, kind) : replay_release(replay, kind)))
-            break;
-        line = at + 1;
-        count++;
+            events[count].is_allocation = line[0] == '+';
+            ends[count++] = line = end + 1;
+        }
     }
+    return count;
+}
 
-    input->at = line;
-    input->line += count;
+/* Nearly every line is an allocation or a free, so those are taken straight from the window, many
+ * at a time. False if there was none. */
+static bool take_usual_lines(struct replay *replay, struct input *input)
+{
+    if (*input->at != '+' && *input->at != '-')
+        return false;
+
+    struct heap_event events[BATCH_EVENTS];
+    const char *ends[BATCH_EVENTS];
+    const size_t count = parse_usual_lines(input, events, ends);
+    if (count == 0)
+        return false;
+
+    const size_t taken = replay_events(replay, events, count);
+    assert(taken <= count);
+    if (taken > 0)
+        input->at = ends[taken - 1];
+    input->line += taken;
+    return taken > 0;
 }
 
 /* Records are numbered by their order, so nothing after a damaged line can be trusted. */
@@ -231,7 +271,8 @@ static bool read_lines(struct heaptrack *reader)
                             "was live here");
             return true;
         }
-        take_usual_lines(&reader->replay, load->input);
+        while (take_usual_lines(&reader->replay, load->input))
+            continue;
     }
 
     if (!reader->is_complete)

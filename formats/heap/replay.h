@@ -29,8 +29,8 @@ struct mark {
 struct replay {
     VEC(struct kind) kinds;
     int64_t bytes, peak_bytes;
-    uint64_t high;         /* how many times the heap has been larger than ever */
-    size_t just_allocated; /* one more than the kind of the last event, if it was no free */
+    uint64_t high;           /* how many times the heap has been larger than ever */
+    uint64_t just_allocated; /* one more than the kind of the last event, or 0 after a free */
     bool overflowed;
 
     int64_t time;
@@ -43,54 +43,13 @@ struct replay {
     size_t marks_before_peak;
 };
 
-static inline struct kind *replay_touch(struct replay *replay, size_t id)
-{
-    struct kind *kind = &replay->kinds.at[id];
-    kind->live_at_peak = kind->high == replay->high ? kind->live_at_peak : kind->live;
-    kind->high = replay->high;
+struct heap_event {
+    uint32_t kind;
+    bool is_allocation;
+};
 
-    if (!kind->has_changed) {
-        kind->has_changed = true;
-        vec_push(&replay->changed, (uint32_t)id);
-    }
-    return kind;
-}
-
-/* Both are false for an event that cannot be. */
-static inline bool replay_allocate(struct replay *replay, uint64_t id)
-{
-    if (id >= replay->kinds.count)
-        return false;
-    if (replay->kinds.at[id].size > INT64_MAX - replay->bytes) {
-        replay->overflowed = true;
-        return false;
-    }
-
-    struct kind *kind = replay_touch(replay, (size_t)id);
-    kind->live++;
-    kind->allocations++;
-    replay->just_allocated = (size_t)id + 1;
-
-    replay->bytes += kind->size;
-    if (replay->bytes > replay->peak_bytes) {
-        replay->peak_bytes = replay->bytes;
-        replay->high++;
-    }
-    return true;
-}
-
-static inline bool replay_release(struct replay *replay, uint64_t id)
-{
-    if (id >= replay->kinds.count || replay->kinds.at[id].live == 0)
-        return false;
-
-    struct kind *kind = replay_touch(replay, (size_t)id);
-    kind->live--;
-    kind->temporary += replay->just_allocated == id + 1;
-    replay->just_allocated = 0;
-    replay->bytes -= kind->size;
-    return true;
-}
+/* Returns how many it took, which is fewer if it meets an event that cannot be. */
+size_t replay_events(struct replay *replay, const struct heap_event *events, size_t count);
 
 /* Moves the clock on, to a time in nanoseconds. */
 void replay_tick(struct replay *replay, int64_t time);

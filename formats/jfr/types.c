@@ -30,7 +30,7 @@ static void take_strings(struct jfr_types *types, struct bytes *record, text_vec
 static struct text take_listed_string(struct bytes *record, const text_vec *strings)
 {
     const uint64_t index = jfr_varint(record);
-    if (index < strings->count)
+    if (strings->at && index < strings->count)
         return strings->at[index];
 
     bytes_fail(record);

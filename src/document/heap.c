@@ -169,6 +169,10 @@ void heap_band_stack(const struct heap *heap, band_id band, size_t census, size_
     }
 
     heap_stacks_functions(&heap->stacks, best, functions);
+    const struct band *owner = &heap->bands.at[band];
+    while (functions->count && *vec_last(functions) != heap->frames.at[owner->first_frame])
+        functions->count--;
+
     free(before);
     free(after);
 }
@@ -206,7 +210,7 @@ struct profile *heap_profile(const struct heap *heap, size_t census, struct func
 
     int64_t *sizes = heap->is_native ? stack_sizes(heap, census) : heap_sizes(heap, census);
     if (heap->is_native)
-        heap_stacks_add_samples(&heap->stacks, sizes, &builder);
+        heap_stacks_add_samples(&heap->stacks, sizes, NULL, &builder);
     else
         add_bands(heap, sizes, &builder, live);
     free(sizes);

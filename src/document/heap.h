@@ -69,7 +69,8 @@ void heap_free(struct heap *heap);
 size_t heap_detailed_census(const struct heap *heap, size_t census, int direction);
 
 /* A band's functions, outermost first. In a native heap they are those of its stack that holds most
- * at a census, or that has changed most since `base_census` if that is in range. */
+ * at a census, or that has changed most since `base_census` if that is in range, as far as
+ * the band's own function. */
 void heap_band_stack(const struct heap *heap, band_id band, size_t census, size_t base_census,
                      id_vec *functions);
 

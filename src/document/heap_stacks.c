@@ -29,6 +29,12 @@ void heap_stacks_functions(const struct heap_stacks *stacks, uint32_t stack, id_
     }
 }
 
+static const int64_t *row_at(const int64_t *values, const uint32_t *row_of, size_t stack,
+                             metric_id metric_count)
+{
+    return values + (row_of ? row_of[stack] : stack) * metric_count;
+}
+
 static bool has_value(const int64_t *row, metric_id metric_count)
 {
     for (metric_id metric = 0; metric < metric_count; metric++)
@@ -39,12 +45,12 @@ static bool has_value(const int64_t *row, metric_id metric_count)
 
 /* A flag for each stack that has a value, or leads to one that has. To be freed. */
 static bool *find_needed(const struct heap_stacks *stacks, const int64_t *values,
-                         metric_id metric_count)
+                         const uint32_t *row_of, metric_id metric_count)
 {
     bool *is_needed = memory_zeroed(stacks->all.count, sizeof *is_needed);
     for (size_t stack = stacks->all.count; stack-- > 0;) {
         const uint32_t caller = stacks->all.at[stack].caller;
-        is_needed[stack] |= has_value(values + stack * metric_count, metric_count);
+        is_needed[stack] |= has_value(row_at(values, row_of, stack, metric_count), metric_count);
         if (is_needed[stack] && caller != NO_ID)
             is_needed[caller] = true;
     }
@@ -97,11 +103,11 @@ static stack_id with_lines(struct lines *lines, const struct heap_stacks *stacks
 }
 
 void heap_stacks_add_samples(const struct heap_stacks *stacks, const int64_t *values,
-                             struct builder *builder)
+                             const uint32_t *row_of, struct builder *builder)
 {
     const metric_id metric_count = builder_metrics(builder)->count;
     const size_t count = stacks->all.count;
-    bool *is_needed = find_needed(stacks, values, metric_count);
+    bool *is_needed = find_needed(stacks, values, row_of, metric_count);
     struct placed *placed = memory_alloc(count, sizeof *placed);
     struct lines lines = {.of_call = ids_unset(stacks->calls.count)};
 
@@ -119,7 +125,7 @@ void heap_stacks_add_samples(const struct heap_stacks *stacks, const int64_t *va
         }
         placed[id] = here;
 
-        const int64_t *row = values + (size_t)id * metric_count;
+        const int64_t *row = row_at(values, row_of, id, metric_count);
         if (has_value(row, metric_count)) {
             const struct sample sample = {NO_TIME, with_lines(&lines, stacks, id, here, builder),
                                           NO_LABELS};
@@ -130,6 +136,14 @@ void heap_stacks_add_samples(const struct heap_stacks *stacks, const int64_t *va
     free(lines.of_call);
     free(placed);
     free(is_needed);
+}
+
+bool heap_stacks_have_lines(const struct heap_stacks *stacks)
+{
+    for (size_t call = 0; call < stacks->calls.count; call++)
+        if (stacks->calls.at[call].line)
+            return true;
+    return false;
 }
 
 void heap_stacks_free(struct heap_stacks *stacks)

@@ -47,11 +47,12 @@ int64_t *heap_stacks_sizes(const struct heap_stacks *stacks, size_t change_count
 /* The functions of a stack, outermost first. */
 void heap_stacks_functions(const struct heap_stacks *stacks, uint32_t stack, id_vec *functions);
 
-/* Adds a sample for each stack that has a value. `values` holds a row for each stack, with a number
- * for each of the builder's metrics. */
+/* Adds a sample for each stack that has a value. A row of `values` has a number for each of the
+ * builder's metrics. `row_of` gives each stack's row; if it is NULL, each has its own, in order. */
 void heap_stacks_add_samples(const struct heap_stacks *stacks, const int64_t *values,
-                             struct builder *builder);
+                             const uint32_t *row_of, struct builder *builder);
 
+bool heap_stacks_have_lines(const struct heap_stacks *stacks);
 void heap_stacks_free(struct heap_stacks *stacks);
 
 #endif

@@ -120,6 +120,8 @@ static void fill(struct table *table, const struct table_request *request)
 
 static bool is_in(const struct document *document)
 {
+    if (heap_stacks_have_lines(&document->heap.stacks))
+        return true;
     return document->profile && profile_has_lines(document->profile, 0);
 }
 
