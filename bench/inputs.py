@@ -15,6 +15,7 @@ def make_large(folder: Path, times: int, seed: int) -> None:
             ("runtime.eventlog", "make-runtime", 100 * times, []),
             ("big.folded", "make-others", 100 * times, ["perf pprof callgrind"]),
             ("big.jfr", "make-memory", 100 * times, []),
+            ("big.dwarf.data", "make-dwarf", 100 * times, []),
             ("big.trace.json", "make-trace", 100 * times, []),
             # Node cannot write a profile of more than 512 MB.
             ("big.cpuprofile", "make-others", 100 * min(times, 5), ["node"])]

@@ -33,6 +33,7 @@ class Goal(NamedTuple):
 
 
 HOT_LIST = "llvm-profdata-19 show --sample --hot-func-list --function=none {file}"
+PERF_REPORT = "perf report -f --stdio --children -g none -i {folder}/big.perf.data"
 GOALS = [
     Goal("big-P.prof", 7, 80),
     Goal("big-pj.prof", 14, 80),
@@ -41,7 +42,9 @@ GOALS = [
     Goal("gmon.out", 25, 31, "gprof -b -p {folder}/big {file}"),
     Goal("big.proftext", 8, 212, HOT_LIST),
     Goal("big.extbinary.prof", 8, 193, HOT_LIST),
-    Goal("big.perf.txt", 5, 240, "perf report -f --stdio --children -g none -i {folder}/big.perf.data"),
+    Goal("big.perf.data", 15, 160, PERF_REPORT),
+    Goal("big.perf.txt", 12, 160, PERF_REPORT),
+    Goal("big.dwarf.data", 5, 100, "samply import --save-only -o {folder}/samply.json.gz {file}"),
     Goal("big.folded", 21, 240),
     Goal("big.allocs.pb.gz", 30, 230, "go tool pprof -top {file}"),
     Goal("big.callgrind.out", 70, 48, "callgrind_annotate --auto=no {file}"),

@@ -4,6 +4,8 @@
 #include "formats/scan/bytes.h"
 #include "formats/scan/scan.h"
 
+#include <assert.h>
+
 /* Where a number could be either of two fields, the width that perf pads it to tells which. Each
  * width includes the blank before the field. */
 enum { PERIOD_WIDTH = 11, ADDRESS_WIDTH = 17 };
@@ -243,6 +245,7 @@ static const char *find_address_field(struct text text, bool wants_last)
 
 bool perf_parse_header(struct text line, enum perf_form least, struct perf_header *header)
 {
+    assert(line.at);
     if (parse_timed(line, header))
         return true;
     if (least == PERF_WITH_TIME)
