@@ -24,11 +24,12 @@ static void grow(struct samples *samples)
         resize_column(&samples->value[metric], capacity);
 }
 
-static void give_array(const struct samples *samples, struct sample_column *column)
+static int64_t *spelled_out(const struct samples *samples, int64_t uniform)
 {
-    column->at = memory_alloc(samples->capacity, sizeof *column->at);
+    int64_t *numbers = memory_alloc(samples->capacity, sizeof *numbers);
     for (size_t sample = 0; sample < samples->count; sample++)
-        column->at[sample] = column->uniform;
+        numbers[sample] = uniform;
+    return numbers;
 }
 
 static inline void append(const struct samples *samples, struct sample_column *column,
@@ -39,7 +40,7 @@ static inline void append(const struct samples *samples, struct sample_column *c
             column->uniform = number;
         if (number == column->uniform)
             return;
-        give_array(samples, column);
+        column->at = spelled_out(samples, column->uniform);
     }
     column->at[samples->count] = number;
 }

@@ -44,8 +44,9 @@ static const char *pattern_for_key(const struct filter *filter, struct text key)
 
 static struct profile *profile_of_chosen_time(struct ui_state *ui)
 {
+    filter_vec times = filters_by_time(&ui->analysis.recipe.filters, true);
     struct recipe recipe = ui->analysis.recipe;
-    recipe.filters = filters_by_time(&ui->analysis.recipe.filters, true);
+    recipe.filters = times;
 
     struct profile *profile = NULL;
     struct analysis analysis;
@@ -55,7 +56,7 @@ static struct profile *profile_of_chosen_time(struct ui_state *ui)
         profile = profile_retain(analysis.shown);
         analysis_free(&analysis);
     }
-    vec_free(&recipe.filters);
+    vec_free(&times);
     return profile;
 }
 

@@ -4,6 +4,8 @@
 #include "query/samples/choose.h"
 #include "query/samples/row_nodes.h"
 
+#include <assert.h>
+
 static void forget_lanes(struct whole_run *run)
 {
     lanes_free(&run->lanes);
@@ -194,6 +196,7 @@ const struct lanes *time_lanes(struct ui_state *ui)
 const int64_t *time_self_costs(struct ui_state *ui)
 {
     struct whole_run *run = &time_state_of(ui)->run;
+    assert(run->profile);
     if (!run->self) {
         const struct tree *tree = &run->profile->tree;
         run->self = memory_zeroed(functions_count(state_functions(ui)), sizeof *run->self);

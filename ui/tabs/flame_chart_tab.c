@@ -173,7 +173,9 @@ static void draw(struct ui_state *ui, void *state, struct area area, bool focuse
 
 static function_id function_at_spot(const struct lane_view *view, struct spot spot)
 {
-    return spot.node == TREE_ROOT ? NO_ID : view->chart.lanes->profile->tree.function[spot.node];
+    if (!view->chart.lanes || spot.node == TREE_ROOT)
+        return NO_ID;
+    return view->chart.lanes->profile->tree.function[spot.node];
 }
 
 static function_id selected(struct ui_state *ui, void *state)
