@@ -81,6 +81,10 @@ static void take_bcc_line(struct dump *dump, struct text line)
     if (text_starts(line, "WARNING: ") && text_find(line, "could not be displayed"))
         load_warn(dump->load, "bcc lost some stacks; --stack-storage-size makes room for more");
 
+    /* What stands above the banner is no stack, however it is indented. */
+    if (text_ends(line, "Hit Ctrl-C to end.") || text_starts(line, "Sampling at "))
+        dump_clear_stack(dump);
+
     /* No stack of bcc's has a blank line in it. */
     if (line.length == 0 && dump->functions.count)
         dump_drop_stack(dump);
@@ -156,8 +160,17 @@ static void take_dtrace_line(struct dump *dump, struct text line)
         dump_drop_stack(dump);
         state->is_in_histogram = true;
     }
-    if (text_starts(line, "dtrace: ") && text_find(line, " drop"))
-        load_warn(dump->load, "DTrace dropped some data; -x aggsize=64m makes room for more");
+    if (text_starts(text_trim_left(line), "dtrace: ")) {
+        if (text_find(line, " drop"))
+            load_warn(dump->load, "DTrace dropped some data; -x aggsize=64m makes room for more");
+        return;
+    }
+
+    /* What stands above the header is no stack, however it is indented. */
+    if (text_ends(line, " FUNCTION:NAME")) {
+        dump_clear_stack(dump);
+        return;
+    }
 
     state->is_in_histogram &= line.length > 0;
     if (line.length == 0 && dump->functions.count == 0)

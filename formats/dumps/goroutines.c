@@ -206,6 +206,8 @@ static void take_line(struct dump *dump, struct text line)
     } else if (parse_goroutine(line, &details)) {
         open_stack(dump, false, 1);
         add_details(dump, details);
+    } else if (dump->load->input->line_unfinished && text_starts(line, "goroutine")) {
+        open_stack(dump, false, 1);
     } else if (state->place == IN_GOROUTINE) {
         take_goroutine_line(dump, line);
     } else if (parse_group(line, &count, state->outermost)) {

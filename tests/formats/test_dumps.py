@@ -20,6 +20,10 @@ class Tracers(TestCase):
                            ("dtrace", "main > label_jar > pagefault > bzero")):
             self.assertEqual(stacks(sample(name), "--strict"), {"main > weigh": 16, path: 5})
 
+    def test_indented_text_above_the_header_is_no_frame(self):
+        for name in ("bcc", "dtrace"):
+            self.assertEqual(stacks("    starting\n" + sample(name).read_text(), "--strict"), stacks(sample(name)))
+
     def test_the_command_is_the_thread(self):
         for name in ("bpftrace", "bcc", "macos-sample"):
             self.assertEqual(stacks(sample(name), "--thread", "cook 1"), {"main > weigh": 14})
@@ -110,7 +114,7 @@ class Go(TestCase):
         self.assertEqual(stacks(text, "--strict", "--label", "state=^select$"), {"main.main > main.f[...]": 1})
 
     def test_cut_off(self):
-        for path, end, total in ((self.EACH, "main.(*Door)", 4), (self.GROUPED, "1 @", 3)):
+        for path, end, total in ((self.EACH, "main.(*Door)", 4), (self.EACH, "cquire]", 4), (self.GROUPED, "1 @", 3)):
             text = path.read_text()
             found = report("flat", stdin=text[:text.index(end)].encode())
             self.assertEqual((found["total"], found["exact"]), (total, False))
