@@ -112,7 +112,7 @@ static void forget_first_run(struct document *documents, size_t count)
     for (size_t i = 0; i < count; i++)
         has_heap |= documents[i].heap.breakdown != NULL;
     if (has_heap)
-        warnings_add(&sum->warnings, "heap censuses cannot be added up, so only the time is shown");
+        warnings_add(&sum->warnings, "heap censuses cannot be added up, so they are left out");
 
     heap_free(&sum->heap);
     sum->heap.breakdown = NULL;
