@@ -156,7 +156,7 @@ int64_t thread_times_waits(const struct thread_times *times)
 {
     int64_t waits = 0;
     for (size_t state = 0; state < THREAD_STATE_COUNT; state++)
-        if (is_blocked(state))
+        if (is_blocked((enum thread_change)state))
             waits += times->stops[state];
     return waits;
 }

@@ -20,13 +20,13 @@ enum {
 enum { SPARE_WAITS = 1, SPARE_FOREIGN, SPARE_READY, SPARE_MEMBERS, SPARE_SLIGHT };
 
 static const struct table_column state_columns[THREAD_STATE_COUNT] = {
-    [THREAD_RUNNING] = {"running_nanoseconds", "Running"},
-    [THREAD_ON_MVAR] = {"mvar_nanoseconds", "MVar"},
-    [THREAD_ON_STM] = {"stm_nanoseconds", "STM"},
-    [THREAD_ON_BLACK_HOLE] = {"black_hole_nanoseconds", "Black hole"},
-    [THREAD_ON_IO] = {"io_nanoseconds", "I/O"},
-    [THREAD_IN_DELAY] = {"delay_nanoseconds", "Delay"},
-    [THREAD_ON_OTHER] = {"other_nanoseconds", "Other"},
+    [THREAD_RUNNING] = {.key = "running_nanoseconds", .title = "Running"},
+    [THREAD_ON_MVAR] = {.key = "mvar_nanoseconds", .title = "MVar"},
+    [THREAD_ON_STM] = {.key = "stm_nanoseconds", .title = "STM"},
+    [THREAD_ON_BLACK_HOLE] = {.key = "black_hole_nanoseconds", .title = "Black hole"},
+    [THREAD_ON_IO] = {.key = "io_nanoseconds", .title = "I/O"},
+    [THREAD_IN_DELAY] = {.key = "delay_nanoseconds", .title = "Delay"},
+    [THREAD_ON_OTHER] = {.key = "other_nanoseconds", .title = "Other"},
     [THREAD_IN_FOREIGN_CALL] = {"foreign_nanoseconds", "Foreign", .spare = SPARE_FOREIGN},
     [THREAD_READY] = {"ready_nanoseconds", "Ready", .spare = SPARE_READY},
 };
