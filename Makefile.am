@@ -483,6 +483,8 @@ unit_tests_SOURCES = \
 	tests/unit/symbols_test.c \
 	tests/unit/table_test.c \
 	tests/unit/time_test.c \
+	ui/outline/first_screen.c \
+	ui/outline/folds.c \
 	ui/outline/moves.c \
 	ui/outline/outline.c
 
