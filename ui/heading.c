@@ -264,6 +264,10 @@ static void draw_filter_note(const struct ui_state *ui, struct pen *pen)
 {
     if (ui->tab->follows_time && filters_choose_only_time(&ui->analysis.recipe.filters))
         return;
+    if (ui->tab->follows_time && ui->analysis.selection.by_time) {
+        pen_string(pen, STYLE_QUIET, " (here only the time)");
+        return;
+    }
     if (ui->tab->ignores_filters) {
         pen_string(pen, STYLE_QUIET, " (in views 1 to 4)");
         return;

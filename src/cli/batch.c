@@ -1,5 +1,6 @@
 #include "cli/batch.h"
 
+#include "query/samples/choose.h"
 #include "session/export.h"
 #include "session/function_choice.h"
 
@@ -84,6 +85,10 @@ static enum exit_status write_table(const struct settings *settings, const struc
         fail(error,
              "this report shows the file's own table; for filters and --diff use --report flat");
         return EXIT_USAGE;
+    }
+    if (kind->needs_clock && report->document->runs) {
+        fail(error, "--report %s: %s", kind->name, why_no_times(report->document));
+        return EXIT_FAILED;
     }
     if (!kind->is_in(report->document)) {
         fail(error, "%s holds no %s", report->title, kind->needs);

@@ -6,7 +6,8 @@
 
 struct selection selection_copy(const struct selection *selection)
 {
-    struct selection copy = {.by_time = selection->by_time};
+    struct selection copy = {.by_time = selection->by_time,
+                             .divides_threads = selection->divides_threads};
     for (size_t i = 0; i < selection->ranges.count; i++)
         vec_push(&copy.ranges, selection->ranges.at[i]);
     for (size_t i = 0; i < selection->label_sets.count; i++)
@@ -18,7 +19,7 @@ void selection_free(struct selection *selection)
 {
     vec_free(&selection->ranges);
     vec_free(&selection->label_sets);
-    selection->by_time = false;
+    selection->by_time = selection->divides_threads = false;
 }
 
 struct time_range selection_bounds(const struct selection *selection)
@@ -29,18 +30,50 @@ struct time_range selection_bounds(const struct selection *selection)
     return (struct time_range){ranges->at[0].start, vec_last(ranges)->end};
 }
 
-bool selection_meets(const struct selection *selection, struct time_range range)
+static size_t first_ending_after(const struct time_range *ranges, size_t count, int64_t time)
 {
     size_t low = 0;
-    size_t high = selection->ranges.count;
+    size_t high = count;
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        if (selection->ranges.at[middle].end <= range.start)
+        if (ranges[middle].end <= time)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < selection->ranges.count && selection->ranges.at[low].start < range.end;
+    return low;
+}
+
+bool ranges_contain(const struct time_range *ranges, size_t count, int64_t time)
+{
+    const size_t index = first_ending_after(ranges, count, time);
+    return index < count && ranges[index].start <= time;
+}
+
+int64_t ranges_overlap(const struct time_range *ranges, size_t count, struct time_range range)
+{
+    int64_t sum = 0;
+    for (size_t i = first_ending_after(ranges, count, range.start); i < count; i++) {
+        const struct time_range common = time_range_overlap(ranges[i], range);
+        if (time_range_is_empty(common))
+            break;
+        sum += common.end - common.start;
+    }
+    return sum;
+}
+
+bool selection_meets(const struct selection *selection, struct time_range range)
+{
+    const time_range_vec *ranges = &selection->ranges;
+    const size_t index = first_ending_after(ranges->at, ranges->count, range.start);
+    return index < ranges->count && ranges->at[index].start < range.end;
+}
+
+int64_t selection_overlap(const struct selection *selection, struct time_range range)
+{
+    if (!selection->by_time)
+        return time_range_length(range);
+    return ranges_overlap(selection->ranges.at, selection->ranges.count, range);
 }
 
 static struct lineage own_lineage(const struct profile *profile)

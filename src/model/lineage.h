@@ -17,11 +17,16 @@
 
 typedef VEC(struct time_range) time_range_vec;
 
+/* The ranges are in order, and apart. The second says how much of `range` lies in them. */
+bool ranges_contain(const struct time_range *ranges, size_t count, int64_t time);
+int64_t ranges_overlap(const struct time_range *ranges, size_t count, struct time_range range);
+
 /* Which samples count. Zeroed, all do. */
 struct selection {
     bool by_time;
     time_range_vec ranges; /* in order, and apart */
     VEC(bool) label_sets;  /* a flag for each set; empty if any will do */
+    bool divides_threads;  /* a label other than the thread has had a say in those flags */
 };
 
 struct selection selection_copy(const struct selection *selection);
@@ -32,6 +37,8 @@ struct time_range selection_bounds(const struct selection *selection);
 
 /* Whether one of its ranges, if it has any, overlaps this one. */
 bool selection_meets(const struct selection *selection, struct time_range range);
+/* How much of a range is in the chosen time: all of it, if no time is chosen. */
+int64_t selection_overlap(const struct selection *selection, struct time_range range);
 
 /* A node plus one, and the two flags. */
 typedef uint32_t node_fate;

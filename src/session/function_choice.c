@@ -1,6 +1,7 @@
 #include "session/function_choice.h"
 
 #include "names/arguments.h"
+#include "query/filter/renaming.h"
 
 enum { MOST_SUGGESTIONS = 5 };
 
@@ -54,6 +55,20 @@ static struct interner candidates(const struct profile *shown, const char *name,
     return names;
 }
 
+/* The same for those that a compiler made of `name`, which the screen calls by it. */
+static struct interner candidates_by_origin(const struct profile *shown, const char *name)
+{
+    struct interner names = {0};
+    struct renaming origins = renaming_to_origins(shown);
+    for (function_id id = 0; id < origins.count; id++) {
+        const function_id origin = origins.to[id];
+        if (origin != NO_ID && is_short_for(name, function_name(shown->functions, origin)))
+            interner_add(&names, function_name(shown->functions, id));
+    }
+    renaming_free(&origins);
+    return names;
+}
+
 static char *list_of(const struct interner *names)
 {
     struct buffer list = {0};
@@ -84,6 +99,11 @@ bool function_choose(const struct analysis *analysis, const char *name, id_vec *
         return true;
 
     struct interner meant = candidates(analysis->shown, name, is_short_for);
+    if (meant.texts.count == 0) {
+        interner_free(&meant);
+        meant = candidates_by_origin(analysis->shown, name);
+    }
+
     if (meant.texts.count == 1) {
         analysis_select(analysis, meant.texts.at[0].at, out);
     } else if (meant.texts.count > 1) {

@@ -160,7 +160,8 @@ static struct profile *select_period(const struct side *side, struct profile *se
     if (side->selection->label_sets.count == 0)
         return profile_retain(selected);
 
-    const struct selection time_alone = {side->selection->by_time, side->selection->ranges, {0}};
+    const struct selection time_alone = {.by_time = side->selection->by_time,
+                                         .ranges = side->selection->ranges};
     return samples_select(side->loaded, &time_alone, error);
 }
 

@@ -1,7 +1,7 @@
 """Short names for --function, --no-runtime, --group package, and a URL in place of a file."""
 import json
 
-from support import DATA, TestCase, report, run
+from support import DATA, ROOT, TestCase, report, run
 
 NAMES = (b"main;Report.summary;a 1\nmain;Report.summary5;b 2\nmain;int shop::Table<int>::parse(char const*) const;c 3\n"
          b"main;net/http.(*conn).serve;d 4\nmain;Left.go 5\nmain;Right.go 6\n")
@@ -17,6 +17,11 @@ class ShortNames(TestCase):
     def test_a_full_name_goes_first(self):
         callees = report("callees", "--function", "summary", stdin=NAMES + b"summary;z 1\n")
         self.assertEqual(list(callees.costs()), ["z"])
+
+    def test_the_name_that_the_programmer_wrote_will_do(self):
+        path = ROOT / "examples" / "pipeline.eventlog.gz"
+        self.assertEqual(list(report("callers", "--function", "rescore", path).costs()), ["Main.$wworker"])
+        self.assert_refused(r"'go' could be any of .*\$sgo8", "--report", "callers", "--function", "go", path, status=2)
 
     def test_a_name_in_doubt_is_refused(self):
         self.assert_refused("'go' could be any of 'Left.go', 'Right.go'",

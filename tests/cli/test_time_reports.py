@@ -69,6 +69,17 @@ class Spans(TestCase):
                          [("load", 1), ("parallel", 1), ("locked", 1), ("flush", 1)])
         self.assertNotIn("total", result["rows"][0])
 
+    def test_the_longest_is_within_the_chosen_time(self):
+        path = self.write("run", marked_run([(5, 1)], [("load", 0, 40), ("load", 50, 70)]))
+        self.assertEqual(column(report("spans", path), "longest_nanoseconds"), {"load": 40 * MS})
+        part = report("spans", "--time", "30ms..65ms", path)
+        self.assertEqual(column(part, "longest_nanoseconds"), {"load": 15 * MS})
+
+    def test_a_sum_is_not_said_to_lack_what_its_files_have(self):
+        path = self.write("run", marked_run([(5, 1)], [("load", 0, 10)]))
+        for name in ("spans", "timeline", "runtime", "pauses"):
+            self.assert_refused("no one clock; open one of the files", "--report", name, path, path)
+
     def test_a_file_without_them_names_the_way_to_record_them(self):
         folded = self.write("folded", "a;b 1\na;c 2\n")
         self.assert_refused("no spans.*traceMarkerIO", "--report", "spans", folded)
@@ -175,6 +186,15 @@ class HeapInTime(TestCase):
     def test_a_span_of_an_eventlog(self):
         result = report("heap", "--during", "serve", DATA / "other" / "leak-hi.eventlog.gz")
         self.assertRegex(result["rows"][0]["name"], r"^Main\.record")
+
+    def test_its_growth_is_no_baseline_for_the_other_tables(self):
+        path = DATA / "other" / "leak-hi.eventlog.gz"
+        running = report("runtime", "--during", "serve", path)["running_nanoseconds"]
+        for name in ("threads", "timeline"):
+            result = report(name, "--during", "serve", "--min", 0, path)
+            self.assertEqual(sum(row["running_nanoseconds"] for row in result["rows"]), running, name)
+            self.assertNotIn("baseline", result.get("findings", ""))
+        self.assertIn("not compared", report("threads", path, "--vs", path)["findings"])
 
     def test_a_range_outside_the_run_is_refused(self):
         self.assert_refused("the run is 0s..5", "--report", "heap", "--time", "9s..", self.path)

@@ -103,7 +103,7 @@ class Figures(TestCase):
         self.assert_refused("takes --time and --during", "--report", "runtime", "--hide", "main", path, status=2)
         self.assert_refused("takes --time and --during", "--report", "pauses", "--diff", path, path, status=2)
         path = DATA / "ghc-eventlog" / "threads-N2-pj.eventlog"
-        self.assert_refused("holds no events of GHC's runtime", "--report", "runtime", path, path)
+        self.assert_refused("no one clock", "--report", "runtime", path, path)
 
 
 class Spans(TestCase):
@@ -157,6 +157,10 @@ class Threads(TestCase):
 
         chosen = report("threads", "--thread", "capability 1", stdin=program.log())["rows"]
         self.assertEqual(chosen, [{"name": "thread 8", "total": 2}])
+
+        chosen = report("threads", "--thread", "worker", stdin=program.log())["rows"]
+        self.assertEqual([(row["name"], row["total"], row["running_nanoseconds"]) for row in chosen],
+                         [("worker", 1, 10)])
 
     def test_threads_of_another_format(self):
         path = DATA / "perf-script" / "shop.txt"

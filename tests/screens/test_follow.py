@@ -5,7 +5,7 @@ import re
 import time
 from pathlib import Path
 
-from formats.test_ghc_eventlog import CENTRES, log, sample
+from formats.test_ghc_eventlog import BEGIN, CENTRES, END, band, log, sample
 from property.test_samples import Sample, perf_text
 from screens.tmux import ScreenTest
 
@@ -62,6 +62,15 @@ class Following(ScreenTest):
 
         self.append(whole[-7:])
         self.assertNotIn("flush", self.wait_for_title(" 3 "))
+
+    def test_an_eventlog_that_is_cut_inside_a_census(self):
+        whole = log(BEGIN, band("a", 500), END, BEGIN, band("a", 700), band("b", 200), END)
+        self.write("p", whole[:-25])
+        self.start("--follow", "p")
+        self.wait_for_title("500 B")
+
+        self.append(whole[-25:])
+        self.wait_for_title("900 B")
 
     def test_a_heap_table_keeps_its_row(self):
         self.write("p", HEAP_HEADER + census(1, THUNK=300, ARR=200, PAP=100) + "BEGIN_SAMPLE 2\nPAP\t900\n")

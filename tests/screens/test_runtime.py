@@ -1,5 +1,8 @@
 """The views of GHC's runtime."""
 from screens.tmux import ScreenTest
+from support import ROOT
+
+PROFILED = ROOT / "examples" / "pipeline.eventlog.gz"
 
 
 class Runtime(ScreenTest):
@@ -24,7 +27,26 @@ class Runtime(ScreenTest):
         self.press("8")
         self.wait_for(r"vRunning +MVar +STM +Waits +Thread")
         self.press("s")
-        self.wait_for(r"Running +vReady +MVar +STM +Thread")
+        self.wait_for(r"Running +vReady +MVar +Thread")
+        self.resize(40, 12)
+        self.wait_for(r"vReady +Thread\n> .* main$")
+
+    def test_a_plain_log_is_not_said_to_lack_threads(self):
+        self.start(self.copy("other/pipeline.eventlog.gz"))
+        self.press("w")
+        self.wait_for("8 lists its threads")
+
+    def test_it_says_which_of_the_filters_apply(self):
+        self.start("--during", "locked", "--no-runtime", PROFILED)
+        self.press("7")
+        self.wait_for(r"during: locked.*\(here only the time\)(.|\n)*Elapsed +0.147 s")
+
+    def test_spans_and_label_keys_complete(self):
+        self.start(PROFILED)
+        self.type(":during par\t\r")
+        self.wait_for("during: parallel")
+        self.type(":label cap\t1\r")
+        self.wait_for("capability=1")
 
     def test_the_heap_chart_has_the_size_of_the_heap(self):
         self.start(self.copy("other/leak-hi.eventlog.gz"))

@@ -4,6 +4,7 @@
 #include "ui/commands/live_options.h"
 
 #include "cli/plan.h"
+#include "query/samples/choose.h"
 #include "ui/commands/commands.h"
 #include "ui/tabs/columns.h"
 
@@ -189,6 +190,27 @@ static void offer_paths(struct completions *completions, enum value_kind kind)
     free(pattern);
 }
 
+static void offer_texts(struct completions *completions, const struct interner *texts,
+                        const char *ending)
+{
+    for (size_t i = 0; i < texts->texts.count; i++) {
+        char *word = string_printf("%.*s%s", TEXT_ARG(texts->texts.at[i]), ending);
+        completions_offer(completions, word, NULL);
+        free(word);
+    }
+}
+
+static void offer_label_keys(struct browser *browser, const char *ending)
+{
+    const struct document *document = &browser->ui.session->document;
+    if (!labels_table.is_in(document))
+        return;
+
+    struct interner keys = labels_list_keys(document->profile);
+    offer_texts(&browser->prompt.completions, &keys, ending);
+    interner_free(&keys);
+}
+
 static void complete_columns(struct browser *browser, struct text line, size_t from)
 {
     struct completions *completions = &browser->prompt.completions;
@@ -209,6 +231,10 @@ void option_complete(struct browser *browser, const struct option_row *option, s
         complete_columns(browser, line, from);
     else if (option->field == MEMBER(metric))
         offer_metrics(browser);
+    else if (option->filter == FILTER_DURING || option->filter == FILTER_BASE_DURING)
+        offer_texts(completions, &browser->ui.session->document.tracks.span_names, "");
+    else if (option->filter == FILTER_SPLIT || option->filter == FILTER_LABEL)
+        offer_label_keys(browser, option->filter == FILTER_LABEL ? "=" : "");
     else if (option->choices || option->suggestions)
         offer_choices(completions, option->choices ? option->choices : option->suggestions);
     else if (option->value_kind != VALUE_WORD)

@@ -36,6 +36,10 @@ static const struct {
     {"b compare", "b", "make the marked time the baseline; S scales it"},
     {"6 chart", "6", "the flame chart of the chosen strip"},
     {"s strips", "s", "a strip for each thread, process or other label"},
+    {"z fit frame", "z", "with nothing marked, fit the frame at the cursor to the screen"},
+    {"s next thread", "s", "the stacks of the next thread or capability"},
+    {"6 timeline", "6", "back to the timeline"},
+    {"Enter in the timeline", "Enter", "show this pause in the timeline"},
     {"I invert", "I", "invert the graph, with callers below"},
     {"q quit", "q", "close a pane, or else quit"},
 };

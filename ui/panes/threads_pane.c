@@ -117,7 +117,10 @@ static bool open_pane(struct ui_state *ui, void *state)
     struct threads_pane *pane = state;
     const struct document *document = &ui->session->document;
     if (!labels_table.is_in(document)) {
-        state_say(ui, "There is nothing to choose from: %s", NO_LABELS_MESSAGE);
+        if (threads_table.is_in(document))
+            state_say(ui, "This log has no samples to choose from; 8 lists its threads");
+        else
+            state_say(ui, "There is nothing to choose from: %s", NO_LABELS_MESSAGE);
         return false;
     }
 

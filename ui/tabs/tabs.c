@@ -145,6 +145,8 @@ void tabs_explain_absence(struct ui_state *ui, unsigned number)
         state_say(ui, "Only heap, LLVM and lifetime profiles have a view of their own");
     else if (number == TAB_TIMELINE)
         state_say(ui, "There is no timeline: %s", why_no_times(&ui->session->document));
+    else if (number == RUNTIME_TAB && ui->session->document.runs)
+        state_say(ui, "There is no Runtime view: %s", why_no_times(&ui->session->document));
     else if (need_of(number))
         state_say(ui, "This file has no %s", need_of(number));
     else

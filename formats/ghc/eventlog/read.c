@@ -74,6 +74,10 @@ static void read_gap(struct reader *reader, struct event *event)
     reader->has_gap = true;
     scheduler_break_off(&reader->scheduler, event->capability);
     collector_break_off(&reader->collector, event->capability);
+
+    /* A census that is still being written is no damage. */
+    if (reader->load->input->status->is_growing)
+        censuses_drop(&reader->heap.censuses);
     logged_heap_read(&reader->heap, event);
 }
 

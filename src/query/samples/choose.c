@@ -167,6 +167,7 @@ struct label_test {
     bool takes_capabilities; /* as threads that are named "capability 0" and so on */
     struct pattern *pattern;
     struct buffer subject;
+    bool has_passed_other_key; /* than the thread's */
 };
 
 static bool label_passes(struct label_test *test, const struct label *label, struct error *error)
@@ -179,7 +180,9 @@ static bool label_passes(struct label_test *test, const struct label *label, str
 
     buffer_add(&test->subject, label->value);
     struct text found;
-    return pattern_find(test->pattern, buffer_text(&test->subject), &found, error) > 0;
+    const bool passes = pattern_find(test->pattern, buffer_text(&test->subject), &found, error) > 0;
+    test->has_passed_other_key |= passes && !text_equal(label->key, LABEL_THREAD);
+    return passes;
 }
 
 static bool set_passes(struct label_test *test, const struct labels *labels, label_set set,
@@ -238,6 +241,7 @@ bool selection_narrow_labels(struct selection *selection, const struct profile *
         selection->label_sets.at[set] &= passes;
         *matched |= passes;
     }
+    selection->divides_threads |= test.has_passed_other_key;
 
     pattern_free(test.pattern);
     vec_free(&test.subject);

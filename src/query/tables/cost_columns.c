@@ -9,6 +9,13 @@ bool request_has_samples(const struct table_request *request)
     return request->shown && cursor_start(&cursor, request->shown, request->metric, NULL);
 }
 
+bool request_has_two_sides(const struct table_request *request)
+{
+    if (!request->shown || !request->shown->compared)
+        return false;
+    return request->compares_runs || request_has_samples(request);
+}
+
 void cost_columns_describe(struct table_column *columns, size_t first,
                            const struct table_request *request)
 {
@@ -61,7 +68,7 @@ void cost_table_describe(struct table *table, const struct table_request *reques
 bool cost_table_divides_baseline(struct table *table, size_t first,
                                  const struct table_request *request)
 {
-    if (!request->shown || !request->shown->compared)
+    if (!request_has_two_sides(request))
         return false;
     if (document_has_timed_samples(request->base_document))
         return true;

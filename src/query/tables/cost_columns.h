@@ -10,6 +10,10 @@ enum { COST_BEFORE, COST_TOTAL, COST_SHARE, COST_CHANGE, COST_BASE_TOTAL, COST_C
 /* Whether samples lie behind what is on show, which those of a heap census do not. */
 bool request_has_samples(const struct table_request *request);
 
+/* Whether two runs, or the samples of two times, are compared. A heap's growth over the chosen time
+ * is shown as a comparison too, but is none for these tables. */
+bool request_has_two_sides(const struct table_request *request);
+
 /* Describes the columns from `first` on. Without samples they are hidden. */
 void cost_columns_describe(struct table_column *columns, size_t first,
                            const struct table_request *request);

@@ -39,6 +39,7 @@ struct table_kind {
     bool
         follows_analysis; /* filters and comparisons reach it; without this a report refuses them */
     bool follows_time;    /* --time and --during reach it, though no other filter does */
+    bool needs_clock;     /* it is about one run's time, which a sum of runs does not have */
     bool shows_census;    /* with it on show, the profile is the heap's */
 
     bool (*is_in)(const struct document *document);

@@ -118,5 +118,6 @@ const struct table_kind pauses_table = {.name = "pauses",
                                         .tab = RUNTIME_TAB,
                                         .needs = NEEDS_RUNTIME,
                                         .follows_time = true,
+                                        .needs_clock = true,
                                         .is_in = is_in,
                                         .fill = fill};

@@ -77,5 +77,6 @@ const struct table_kind runtime_table = {
     .title = "Runtime",
     .needs = NEEDS_RUNTIME,
     .follows_time = true,
+    .needs_clock = true,
     .is_in = is_in,
     .fill = fill};

@@ -45,7 +45,7 @@ static struct group make_group(const struct side *side, const struct keyed *memb
             continue;
 
         group.count++;
-        group.longest = MAX(group.longest, time_range_length(range));
+        group.longest = MAX(group.longest, selection_overlap(side->selection, range));
         ranges_add_merged(&group.ranges, range);
     }
 
@@ -177,5 +177,6 @@ const struct table_kind spans_table = {.name = "spans",
                                        .title = "Spans",
                                        .needs = "spans; " HOW_TO_MARK_SPANS,
                                        .follows_analysis = true,
+                                       .needs_clock = true,
                                        .is_in = is_in,
                                        .fill = fill};

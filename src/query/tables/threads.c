@@ -17,16 +17,18 @@ enum {
 };
 
 /* In the order in which a narrow screen gives columns up, from the last. */
-enum { SPARE_WAITS = 1, SPARE_FOREIGN, SPARE_READY, SPARE_MEMBERS, SPARE_SLIGHT };
+enum { SPARE_REASON = 1, SPARE_WAITS, SPARE_FOREIGN, SPARE_READY, SPARE_MEMBERS, SPARE_SLIGHT };
 
 static const struct table_column state_columns[THREAD_STATE_COUNT] = {
     [THREAD_RUNNING] = {.key = "running_nanoseconds", .title = "Running"},
-    [THREAD_ON_MVAR] = {.key = "mvar_nanoseconds", .title = "MVar"},
-    [THREAD_ON_STM] = {.key = "stm_nanoseconds", .title = "STM"},
-    [THREAD_ON_BLACK_HOLE] = {.key = "black_hole_nanoseconds", .title = "Black hole"},
-    [THREAD_ON_IO] = {.key = "io_nanoseconds", .title = "I/O"},
-    [THREAD_IN_DELAY] = {.key = "delay_nanoseconds", .title = "Delay"},
-    [THREAD_ON_OTHER] = {.key = "other_nanoseconds", .title = "Other"},
+    [THREAD_ON_MVAR] = {.key = "mvar_nanoseconds", .title = "MVar", .spare = SPARE_REASON},
+    [THREAD_ON_STM] = {.key = "stm_nanoseconds", .title = "STM", .spare = SPARE_REASON},
+    [THREAD_ON_BLACK_HOLE] = {.key = "black_hole_nanoseconds",
+                              .title = "Black hole",
+                              .spare = SPARE_REASON},
+    [THREAD_ON_IO] = {.key = "io_nanoseconds", .title = "I/O", .spare = SPARE_REASON},
+    [THREAD_IN_DELAY] = {.key = "delay_nanoseconds", .title = "Delay", .spare = SPARE_REASON},
+    [THREAD_ON_OTHER] = {.key = "other_nanoseconds", .title = "Other", .spare = SPARE_REASON},
     [THREAD_IN_FOREIGN_CALL] = {"foreign_nanoseconds", "Foreign", .spare = SPARE_FOREIGN},
     [THREAD_READY] = {"ready_nanoseconds", "Ready", .spare = SPARE_READY},
 };
@@ -54,15 +56,15 @@ static bool has_costs(const struct table_request *request)
     return request_has_samples(request) && has_thread_labels(request->document->profile);
 }
 
-/* The scheduler's events follow a choice of time, but no choice of labels and no comparison. */
+/* The scheduler's events follow a choice of time or of whole threads, but no comparison. */
 static bool has_times(const struct table_request *request)
 {
     const struct runtime *runtime = request->document->runtime;
     if (!runtime || !runtime->has_scheduler)
         return false;
-    if (request->shown && request->shown->compared)
+    if (has_costs(request) && request->shown->compared)
         return false;
-    return request->selection->label_sets.count == 0;
+    return !request->selection->divides_threads;
 }
 
 static void set_columns(struct table *table, const struct table_request *request)
@@ -164,11 +166,26 @@ static void add_thread(struct listing *listing, struct text name, const struct t
     cells[MEMBERS]++;
 }
 
+/* The names of the threads that a choice of labels has kept. To be freed. */
+static struct interner list_chosen_threads(const struct table_request *request)
+{
+    struct interner names = {0};
+    for (label_set set = 0; set < request->selection->label_sets.count; set++) {
+        const struct labels *labels = &request->document->profile->recorded->labels;
+        const struct label *thread = label_set_find(labels, set, LABEL_THREAD);
+        if (thread && request->selection->label_sets.at[set])
+            interner_add(&names, thread->value);
+    }
+    return names;
+}
+
 static void add_times(struct listing *listing, const struct table_request *request)
 {
     const struct run_part part = run_part_of(request);
     const struct runtime *runtime = part.runtime;
     struct thread_times *times = thread_times_measure(&part);
+    const bool is_narrowed = request->selection->label_sets.count > 0;
+    struct interner chosen = list_chosen_threads(request);
     struct buffer name = {0};
     size_t listed = 0;
     size_t labelled = 0;
@@ -179,6 +196,11 @@ static void add_times(struct listing *listing, const struct table_request *reque
 
         name.count = 0;
         runtime_add_thread_name(&name, runtime, thread);
+        if (is_narrowed && interner_find(&chosen, buffer_text(&name)) == NO_ID) {
+            times[thread] = (struct thread_times){0}; /* nor is it part of a finding */
+            continue;
+        }
+
         add_thread(listing, buffer_text(&name), &times[thread]);
         listed++;
         labelled += runtime->threads.at[thread].label != NO_ID;
@@ -191,6 +213,7 @@ static void add_times(struct listing *listing, const struct table_request *reque
         listing->table->status_note = "GHC.Conc.labelThread gives them names";
 
     vec_free(&name);
+    interner_free(&chosen);
     free(times);
 }
 
@@ -205,6 +228,9 @@ static void fill(struct table *table, const struct table_request *request)
 
     if (table->rows.count == 0)
         table->why_empty = "No thread has a cost in this metric and time.";
+    if (!has_costs(request) && request_has_two_sides(request))
+        buffer_add_string(&table->findings,
+                          "These times are not compared, so only the new run is listed.\n");
     interner_free(&listing.names);
 }
 

@@ -50,7 +50,7 @@ static bool is_of_capability(const struct activity *activity, enum activity_stat
 static unsigned unless_logged(const struct table_request *request, enum activity_state state)
 {
     const struct tracks *tracks = &request->document->tracks;
-    if (request->selection->label_sets.count || (request->shown && request->shown->compared))
+    if (request->selection->label_sets.count || request_has_two_sides(request))
         return EVERYWHERE;
 
     for (size_t i = 0; i < tracks->activities.count; i++)
@@ -150,5 +150,6 @@ const struct table_kind timeline_table = {
     .title = "Slices",
     .needs = "times; an eventlog (+RTS -p -l), perf record and node --cpu-prof have them",
     .follows_analysis = true,
+    .needs_clock = true,
     .is_in = document_has_timeline,
     .fill = fill};
