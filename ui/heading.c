@@ -260,9 +260,21 @@ static int filters_width(const filter_vec *filters, int longest)
     return width;
 }
 
+/* For a tab that follows only the time. The heap's follows that of a baseline too. */
+static bool follows_every_filter(const struct tab *tab, const filter_vec *filters)
+{
+    if (!tab->shows_census)
+        return filters_choose_only_time(filters);
+
+    for (size_t i = 0; i < filters->count; i++)
+        if (!filter_chooses_time(filters->at[i].kind))
+            return false;
+    return true;
+}
+
 static void draw_filter_note(const struct ui_state *ui, struct pen *pen)
 {
-    if (ui->tab->follows_time && filters_choose_only_time(&ui->analysis.recipe.filters))
+    if (ui->tab->follows_time && follows_every_filter(ui->tab, &ui->analysis.recipe.filters))
         return;
     if (ui->tab->follows_time && ui->analysis.selection.by_time) {
         pen_string(pen, STYLE_QUIET, " (here only the time)");

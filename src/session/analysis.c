@@ -171,7 +171,8 @@ static struct stage first_stage(struct session *session, const struct recipe *re
     if (stage.profile)
         stage.baseline = baseline_of(session, recipe, censuses, error);
     else if (recipe->compare || needs_functions(recipe))
-        fail(error, "this file has no costs by function to filter or compare");
+        fail(error, "this file has no costs by function to filter or compare%s",
+             session->document.runtime ? "; a profiling build logs them with +RTS -p -l" : "");
 
     if (stage.baseline && !recipe->shows_census) {
         const struct document *document = &session->document, *baseline = &session->baseline;

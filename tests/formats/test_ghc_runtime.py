@@ -104,6 +104,7 @@ class Figures(TestCase):
         self.assert_refused("takes --time and --during", "--report", "pauses", "--diff", path, path, status=2)
         path = DATA / "ghc-eventlog" / "threads-N2-pj.eventlog"
         self.assert_refused("no one clock", "--report", "runtime", path, path)
+        self.assert_refused(r"no costs by function.*\+RTS -p -l", "--report", "threads", "--thread", "main", PIPELINE)
 
 
 class Spans(TestCase):

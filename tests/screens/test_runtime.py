@@ -41,6 +41,11 @@ class Runtime(ScreenTest):
         self.press("7")
         self.wait_for(r"during: locked.*\(here only the time\)(.|\n)*Elapsed +0.147 s")
 
+    def test_the_heap_follows_both_times_of_a_comparison(self):
+        self.start("--base-during", "warm", "--during", "serve", self.copy("other/leak-hi.eventlog.gz"))
+        self.press("5")
+        self.wait_for(r"\[5 Heap\].*\n against: warm \| during: serve\n")
+
     def test_spans_and_label_keys_complete(self):
         self.start(PROFILED)
         self.type(":during par\t\r")
