@@ -144,6 +144,10 @@ static enum exit_status write_report(const struct settings *settings, struct ses
                             .limit = settings->limit,
                             .min = MAX(settings->min, 0),
                             .verdict = verdict};
+
+    /* Whoever leaves the runtime out asks for shares of the rest, and the screen gives those. */
+    if (filters_have(&plan->analysis.recipe.filters, FILTER_NO_RUNTIME))
+        report.whole = plan->analysis.shown;
     if (settings->format == REPORT_MARKDOWN)
         report.escape = escape_markdown;
     if (verdict && settings->report == KIND_NONE) {

@@ -39,6 +39,10 @@ class WithoutTheRuntime(TestCase):
         self.assertLess(left["total"], whole["total"] / 5)
         self.assertEqual({row["name"]: row["self"] for row in left["rows"] if row["self"]}, own)
 
+    def test_shares_in_text_are_of_the_rest_as_on_the_screen(self):
+        text = run("--report", "tree", "--no-runtime", DATA / "other" / "sleep-pj.prof").stdout.decode()
+        self.assertRegex(text, r"(?m)^ +100\.0% .* MAIN")
+
     def test_v8(self):
         names = ["(root)", "(idle)", "(program)", "(garbage collector)", "work"]
         nodes = [{"id": number, "callFrame": {"functionName": name, "url": "", "lineNumber": -1, "columnNumber": -1},
