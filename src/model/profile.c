@@ -41,16 +41,28 @@ static void free_arrays(struct profile *profile)
     free(profile->recorded);
 }
 
-void profile_release(struct profile *profile)
+static void release_owner(struct profile *owner)
 {
-    if (!profile || --profile->references)
+    if (--owner->references)
         return;
 
-    if (profile->owner == profile)
-        free_arrays(profile);
-    else
-        profile_release(profile->owner);
-    free(profile);
+    free_arrays(owner);
+    free(owner);
+}
+
+void profile_release(struct profile *profile)
+{
+    if (!profile)
+        return;
+
+    struct profile *owner = profile->owner;
+    if (profile != owner) {
+        /* A zoom holds one reference to its owner, however many it has itself. */
+        if (--profile->references)
+            return;
+        free(profile);
+    }
+    release_owner(owner);
 }
 
 void profile_take_recorded(struct profile *profile, struct recorded *recorded)

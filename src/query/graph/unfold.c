@@ -137,7 +137,7 @@ static void call_roots(struct unfolder *unfolder)
             continue;
 
         const uint32_t component = graph->vertices[vertex].component;
-        double amounts[COLUMN_LIMIT];
+        double amounts[COLUMN_LIMIT] = {0};
         for (metric_id metric = 0; metric < metric_count(unfolder); metric++)
             amounts[metric] = (double)unfolder->flows[metric].from_outside[component];
         add_call(unfolder, TREE_ROOT, vertex, amounts);
@@ -220,7 +220,7 @@ static void unfold_arc(struct unfolder *unfolder, node_id node, arc_id arc,
                        const struct slice *slice)
 {
     const vertex_id callee = unfolder->graph->arcs[arc].callee;
-    double amounts[COLUMN_LIMIT];
+    double amounts[COLUMN_LIMIT] = {0};
     bool has_cost = false;
     for (metric_id metric = 0; metric < metric_count(unfolder); metric++) {
         const int64_t part = part_of(unfolder->flows[metric].through_arc[arc], arc, slice, metric);

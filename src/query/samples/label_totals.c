@@ -28,7 +28,7 @@ label_total_vec label_totals(const struct profile *profile, metric_id column)
         for (size_t i = 0; sets[set].has_samples && i < label_set_size(labels, set); i++) {
             const struct label *label = label_set_member(labels, set, i);
             const label_id id = labels_add(&distinct, label->key, label->value);
-            if (id == totals.count)
+            if (id >= totals.count)
                 vec_push(&totals, (struct label_total){.label = *label});
             totals.at[id].total = saturating_add(totals.at[id].total, sets[set].total);
         }

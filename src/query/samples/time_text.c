@@ -116,7 +116,7 @@ void time_range_add_readable(struct buffer *out, struct text written)
 {
     const bool depends_on_run = text_find(written, "%") || text_starts(text_trim(written), "..") ||
                                 text_ends(text_trim(written), "..");
-    struct time_range range;
+    struct time_range range = {0};
     struct error error = {0};
     if (!depends_on_run && time_range_parse(written, (struct time_range){0}, &range, &error))
         time_range_add_rounded(out, range);
