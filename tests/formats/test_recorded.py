@@ -87,6 +87,46 @@ class V8(TestCase):
                          {"f /app/a.js:1": (20000, 20000), "f /app/a.js:3": (60000, 60000)})
 
 
+class V8Lines(TestCase):
+    """f runs from 0 to 40 us under main and from 40 to 60 us under g, and then g runs until 100 us."""
+
+    def setUp(self):
+        super().setUp()
+        main, f, g = (frame(name, "file:///a.js", line, 0) for name, line in (("main", 0), ("f", 9), ("g", 19)))
+
+        def ticks(*pairs):
+            return [{"line": line, "ticks": count} for line, count in pairs]
+
+        nodes = [{"id": 1, "callFrame": frame("(root)"), "children": [2]},
+                 {"id": 2, "callFrame": main, "children": [3, 4]},
+                 {"id": 3, "callFrame": f, "positionTicks": ticks((11, 3), (12, 1))},
+                 {"id": 4, "callFrame": g, "children": [5], "positionTicks": ticks((21, 1))},
+                 {"id": 5, "callFrame": f, "positionTicks": ticks((12, 1))}]
+        self.file = self.write("p", json.dumps({"nodes": nodes, "startTime": 0, "endTime": 100,
+                                                "samples": [3, 3, 5, 4], "timeDeltas": [0, 20, 20, 20]}))
+
+    def own(self, *args):
+        """{line: self cost in microseconds}, and whether those are exact."""
+        found = report("lines", *EVERYTHING, *args)
+        return {int(row["location"].split(":")[1]): row["self"] / 1000 for row in found["rows"]}, found["exact"]
+
+    def test_filters_that_keep_whole_nodes_are_exact(self):
+        for args, costs in (((), {11: 30, 12: 30, 21: 40}),
+                            (("--focus", "^g$"), {12: 20, 21: 40}),
+                            (("--drop", "^g$"), {11: 30, 12: 10}),
+                            (("--time", "40us.."), {12: 20, 21: 40}),
+                            ((self.file,), {11: 60, 12: 60, 21: 80})):
+            with self.subTest(args):
+                self.assertEqual(self.own(*args, self.file), (costs, True))
+
+    def test_a_range_that_cuts_a_node_keeps_a_share_of_its_lines(self):
+        self.assertEqual(self.own("--time", "20us..60us", self.file), ({11: 15, 12: 25}, False))
+
+    def test_a_range_of_a_sum_keeps_its_lines(self):
+        self.assertEqual(self.own("--time", "40us..", self.file, self.file), ({12: 40, 21: 80}, True))
+        self.assertEqual(self.own("--time", "20us..60us", self.file, self.file), ({11: 30, 12: 50}, False))
+
+
 class Speedscope(TestCase):
     def test_samples_follow_each_other_in_each_thread(self):
         data = encode(sampled([[0], [1]], [2, 3], "nanoseconds"), sampled([[2]], [9], "nanoseconds", "two"))
@@ -111,6 +151,38 @@ class Callgrind(TestCase):
         self.assertEqual(lines("--strict", stdin=text),
                          {"main a.c:5": (321, 321), "main a.c:6": (0, 600), "f a.c:9": (600, 600)})
         self.assertEqual(lines("--metric", "Dr", stdin=text)["main a.c:5"], (70, 70))
+
+
+class CallgrindFilters(TestCase):
+    """Lines 2, 3 and 4 of main call wrap, leaf and other. Line 21 of wrap calls inner."""
+    TEXT = (b"events: Ir\nfl=a.c\nfn=main\n1 1\ncfn=wrap\ncalls=1 20\n2 100\ncfn=leaf\ncalls=1 40\n3 300\n"
+            b"cfn=other\ncalls=1 50\n4 50\nfn=wrap\n20 10\ncfn=inner\ncalls=1 30\n21 90\n"
+            b"fn=inner\n30 90\nfn=leaf\n40 300\nfn=other\n50 50\n")
+
+    def costs(self, *args):
+        return {int(name.split(":")[1]): costs for name, costs in lines(*args, stdin=self.TEXT).items()}
+
+    def test_focus_and_drop(self):
+        self.assertEqual(self.costs("--focus", "wrap"), {20: (10, 10), 21: (0, 90), 30: (90, 90)})
+        self.assertEqual(self.costs("--drop", "inner|leaf"),
+                         {1: (1, 1), 2: (0, 10), 4: (0, 50), 20: (10, 10), 50: (50, 50)})
+
+    def test_each_line_gets_what_its_own_hidden_callee_spent(self):
+        expected = {1: (1, 1), 2: (10, 100), 3: (300, 300), 4: (0, 50), 30: (90, 90), 50: (50, 50)}
+        self.assertEqual(self.costs("--hide", "wrap|leaf"), expected)
+        self.assertEqual(self.costs("--hide", "wrap", "--hide", "leaf"), expected)
+
+    def test_hidden_code_that_calls_more_of_it(self):
+        expected = {1: (1, 1), 2: (100, 100), 3: (300, 300), 4: (0, 50), 50: (50, 50)}
+        self.assertEqual(self.costs("--hide", "wrap|inner|leaf"), expected)
+        self.assertEqual(self.costs("--hide", "wrap", "--hide", "inner|leaf"), expected)
+        self.assertEqual(self.costs("--hide", "inner", "--hide", "wrap|leaf"), expected)
+
+    def test_a_call_into_hidden_code_loses_only_what_is_dropped_below_it(self):
+        self.assertEqual(self.costs("--hide", "wrap", "--drop", "inner"),
+                         {1: (1, 1), 2: (10, 10), 3: (0, 300), 4: (0, 50), 40: (300, 300), 50: (50, 50)})
+        self.assertEqual(self.costs("--hide", "wrap", "--drop", "leaf"),
+                         {1: (1, 1), 2: (10, 100), 4: (0, 50), 30: (90, 90), 50: (50, 50)})
 
 
 class Units(TestCase):
