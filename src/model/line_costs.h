@@ -28,6 +28,7 @@ struct line_costs {
     VEC(struct line_cost) entries; /* what neighbouring costs share: all but line and address */
     struct buffer packed;
     struct line_position last;
+    bool is_estimate; /* they are shares of what a file has added up */
 };
 
 /* The metrics past `value_count` are 0. */

@@ -86,7 +86,7 @@ static void sum_by_function(struct following *following)
 {
     const struct tree *loaded = following->loaded;
 
-    /* By node: the cost of the unbroken run of hidden frames that starts there. */
+    /* By node: the cost of the unbroken line of hidden frames that starts there. */
     int64_t *hidden = memory_zeroed((size_t)loaded->limit, sizeof *hidden);
     for (node_id node = loaded->limit; node-- > 0;) {
         const struct remains own = remains_of_node(following, node);
@@ -151,6 +151,7 @@ struct line_parts line_parts_of_tree(const struct profile *profile, metric_id co
     if (lines->entries.count == 0 || following.metric >= lines->metric_count)
         return parts;
 
+    parts.is_estimate = lines->is_estimate;
     sum_kept_costs(&following, profile, column);
     struct line_cursor cursor = {.costs = lines, .merges_addresses = !is_by_address(grain)};
     while (line_cursor_next(&cursor)) {

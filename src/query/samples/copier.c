@@ -75,9 +75,34 @@ void copier_add_samples(struct sample_copier *copier, const node_id *moved_to,
     free(located);
 }
 
+void copier_add_line_shares(struct sample_copier *copier, const struct tree *old,
+                            const node_id *moved_to)
+{
+    const struct line_costs *from = &copier->from->lines;
+    struct line_costs *to = builder_lines(copier->builder);
+    to->metric_count = from->metric_count;
+    to->is_estimate = from->is_estimate;
+
+    for (struct line_cursor cursor = {.costs = from}; line_cursor_next(&cursor);) {
+        const node_id old_node = cursor.cost.node;
+        if (old_node == NO_ID || moved_to[old_node] == NO_ID)
+            continue;
+
+        cursor.cost.node = moved_to[old_node];
+        for (metric_id metric = 0; metric < from->metric_count; metric++) {
+            const int64_t whole = tree_self(old, metric, old_node);
+            const int64_t kept = builder_self(copier->builder, cursor.cost.node, metric);
+            cursor.values[metric] = share_of(cursor.values[metric], ratio_of(kept, whole));
+            to->is_estimate |= kept != whole;
+        }
+        line_costs_add(to, &cursor.cost, cursor.values, from->metric_count);
+    }
+}
+
 void line_costs_append(struct line_costs *to, const struct line_costs *from,
                        const node_id *moved_to, const struct metric_conversion *conversion)
 {
+    to->is_estimate |= from->is_estimate;
     for (struct line_cursor cursor = {.costs = from}; line_cursor_next(&cursor);) {
         if (moved_to)
             cursor.cost.node = moved(moved_to, cursor.cost.node);

@@ -27,6 +27,11 @@ stack_id copier_stack(struct sample_copier *copier, stack_id stack, node_id node
 void copier_add_samples(struct sample_copier *copier, const node_id *moved_to,
                         const struct metric_conversion *conversion, metric_id old_metric_count);
 
+/* Once the builder has a choice of the samples: each added-up line keeps the share of its cost that
+ * its node has kept. `moved_to` is NO_ID for a node that is gone. */
+void copier_add_line_shares(struct sample_copier *copier, const struct tree *old,
+                            const node_id *moved_to);
+
 /* For a sum too. `to->metric_count` must be set. `moved_to` is NULL for a graph. */
 void line_costs_append(struct line_costs *to, const struct line_costs *from,
                        const node_id *moved_to, const struct metric_conversion *conversion);

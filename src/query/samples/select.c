@@ -89,6 +89,7 @@ struct splitting {
     struct sample_copier copier;
     function_id *top_of; /* by label set; NO_ID until it is needed */
     struct map stacks;   /* a top row's function and a loaded stack, to the new stack */
+    node_id *moved_to;   /* by loaded node, for a copy; NO_ID until a sample ends there */
     id_vec functions;
 };
 
@@ -136,6 +137,8 @@ static stack_id split_stack(struct splitting *splitting, const struct sample_cur
         const node_id node = node_under(splitting, top, cursor->loaded_node);
         stack = copier_stack(&splitting->copier, cursor->stack, node, top != NO_ID);
         map_set(&splitting->stacks, key, stack);
+        if (cursor->loaded_node != TREE_ROOT)
+            splitting->moved_to[cursor->loaded_node] = node;
     }
     return stack;
 }
@@ -164,10 +167,16 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
     assert(loaded->recorded);
     struct splitting splitting = {.loaded = loaded, .key = key, .compares_runs = compares_runs};
     splitting.top_of = ids_unset(labels_set_count(&loaded->recorded->labels));
+    splitting.moved_to = ids_unset(loaded->tree.limit);
     builder_start(&splitting.builder, loaded->functions, &loaded->metrics);
     copier_start(&splitting.copier, loaded->recorded, &splitting.builder);
 
     split_samples(&splitting, selection);
+
+    /* No format has both labels to split by and lines that are added up. */
+    if (!key.at)
+        copier_add_line_shares(&splitting.copier, &loaded->tree, splitting.moved_to);
+
     const struct samples *samples = &loaded->recorded->samples;
     if (samples->have_durations)
         samples_set_durations(builder_samples(&splitting.builder), samples->duration_metric,
@@ -175,6 +184,7 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
 
     copier_free(&splitting.copier);
     free(splitting.top_of);
+    free(splitting.moved_to);
     map_free(&splitting.stacks);
     vec_free(&splitting.functions);
     return builder_finish(&splitting.builder, error);
