@@ -3,6 +3,7 @@
 #ifdef HAVE_CAPSTONE
 
 #include "base/progress.h"
+#include "formats/scan/scan.h"
 #include "names/demangle.h"
 #include "names/haskell.h"
 
@@ -101,8 +102,11 @@ static const struct symbol *branch_target(const struct decoder *decoder)
     struct text operands = text_of(decoded->op_str);
     struct text last = text_take_last_word(&operands);
     text_take(&last, "#");
-    return text_starts(last, "0x") ? binary_symbol_at(decoder->binary, strtoull(last.at, NULL, 16))
-                                   : NULL;
+
+    uint64_t address = 0;
+    if (!text_take(&last, "0x") || !take_hexadecimal(&last, &address))
+        return NULL;
+    return binary_symbol_at(decoder->binary, address);
 }
 
 static void add_name(struct buffer *out, struct text symbol)

@@ -1,5 +1,6 @@
 #include "symbols/listed_symbols.h"
 
+#include "formats/scan/scan.h"
 #include "symbols/search.h"
 
 #include <fcntl.h>
@@ -28,16 +29,13 @@ static bool read_whole(struct buffer *contents, const char *path)
     return got == 0;
 }
 
-/* The line must be part of a string, as read_whole() leaves it. */
+/* Some JITs write "0x" before the digits. */
 static bool take_hex_word(struct text *line, uint64_t *value)
 {
-    const struct text word = text_take_word(line);
-    if (!word.length || !is_letter_or_digit(*word.at))
-        return false;
-
-    char *end;
-    *value = strtoull(word.at, &end, 16);
-    return end == text_end(word);
+    struct text word = text_take_word(line);
+    if (!text_take(&word, "0x"))
+        text_take(&word, "0X");
+    return take_hexadecimal(&word, value) && word.length == 0;
 }
 
 /* "ffffffff81000000 T _stext", with a tab and "[module]" after it for code that was loaded later.

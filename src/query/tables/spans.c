@@ -80,14 +80,10 @@ static int64_t cost_inside(const struct table_request *request, const struct sid
 
 static int64_t *cells_of(struct listing *listing, struct text name, int64_t start)
 {
-    struct table *table = listing->table;
-    const uint32_t row = interner_add(&listing->names, name);
-    if (row < table->rows.count)
-        return &table->cells.at[(size_t)row * table->column_count];
-
-    int64_t *cells = table_add_row(table, row, NO_ID);
-    cells[NAME] = table_text_cell(table, name);
-    cells[START] = start;
+    const size_t known = listing->table->rows.count;
+    int64_t *cells = table_named_row(listing->table, &listing->names, name);
+    if (listing->table->rows.count > known)
+        cells[START] = start;
     return cells;
 }
 

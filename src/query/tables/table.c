@@ -75,6 +75,17 @@ int64_t *table_add_row(struct table *table, uint32_t id, function_id function)
     return table->cells.at + first_cell;
 }
 
+int64_t *table_named_row(struct table *table, struct interner *names, struct text name)
+{
+    const uint32_t row = interner_add(names, name);
+    if (row < table->rows.count)
+        return &table->cells.at[(size_t)row * table->column_count];
+
+    int64_t *cells = table_add_row(table, row, NO_ID);
+    cells[0] = table_text_cell(table, name);
+    return cells;
+}
+
 int64_t table_text_cell(struct table *table, struct text text)
 {
     vec_push(&table->texts, arena_keep(&table->arena, text));

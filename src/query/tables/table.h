@@ -16,6 +16,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/interner.h"
 #include "model/functions.h"
 #include "model/metric.h"
 
@@ -122,6 +123,8 @@ void table_free(struct table *table);
 void table_set_columns(struct table *table, const struct table_column *columns, size_t count);
 /* Returns the new row's cells, which are zero, and valid until the next row is added. */
 int64_t *table_add_row(struct table *table, uint32_t id, function_id function);
+/* Finds or adds the row with this name in column 0. `names` holds those of all the rows so far. */
+int64_t *table_named_row(struct table *table, struct interner *names, struct text name);
 /* Copies `text`, and returns the cell that stands for it. */
 int64_t table_text_cell(struct table *table, struct text text);
 

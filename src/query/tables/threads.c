@@ -100,14 +100,7 @@ static void set_columns(struct table *table, const struct table_request *request
 
 static int64_t *cells_of(struct listing *listing, struct text name)
 {
-    struct table *table = listing->table;
-    const uint32_t row = interner_add(&listing->names, name);
-    if (row < table->rows.count)
-        return &table->cells.at[(size_t)row * table->column_count];
-
-    int64_t *cells = table_add_row(table, row, NO_ID);
-    cells[NAME] = table_text_cell(table, name);
-    return cells;
+    return table_named_row(listing->table, &listing->names, name);
 }
 
 static void add_costs(struct listing *listing, const struct table_request *request)
