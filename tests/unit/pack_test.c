@@ -69,6 +69,18 @@ static struct buffer all_reports(struct session *session)
     return written;
 }
 
+/* No report shows the period, but an export to pprof writes it. */
+static void expect_own_period(struct session *session)
+{
+    const struct profile *profile = session->document.profile;
+    if (!profile || !profile->metrics.period.type)
+        return;
+
+    const struct sampling_period *period = &profile->metrics.period;
+    assert_ptr_equal(period->type, functions_keep(&session->functions, text_of(period->type)));
+    assert_ptr_equal(period->unit, functions_keep(&session->functions, text_of(period->unit)));
+}
+
 /* False for a file that is there to be refused. */
 static bool check_sample(const char *path, const struct load_options *options)
 {
@@ -88,6 +100,7 @@ static bool check_sample(const char *path, const struct load_options *options)
     struct session unpacked = {0};
     document_receive(buffer_text(&packed), &unpacked.document, &unpacked.functions);
     vec_free(&packed);
+    expect_own_period(&unpacked);
 
     struct buffer found = all_reports(&unpacked);
     if (!text_equal(buffer_text(&found), buffer_text(&expected)))
