@@ -4,12 +4,14 @@ import json
 from property.test_namesakes import MAIN, Function, speedscope
 from support import DATA, TestCase, report, run
 
-SHOP = ("--metric", "alloc", "--diff", DATA / "other" / "shop-fixed-pj.prof.gz", DATA / "other" / "shop-edit-pj.prof.gz")
+SHOP = ("--metric", "alloc", "--diff", DATA / "other" / "shop-fixed-pj.prof.gz",
+        DATA / "other" / "shop-edit-pj.prof.gz")
 
 
 def callgrind(*functions):
     """Each function is (object, file, name, self cost)."""
-    return "events: Ir\n" + "".join(f"ob={module}\nfl={file}\nfn={name}\n1 {cost}\n" for module, file, name, cost in functions)
+    return "events: Ir\n" + "".join(f"ob={module}\nfl={file}\nfn={name}\n1 {cost}\n"
+                                    for module, file, name, cost in functions)
 
 
 def ghc_json(*centres):
@@ -29,16 +31,21 @@ class Origins(TestCase):
             "App$$Lambda$57/0x0000000800c0f8.call": "App$$Lambda.call", "App$$Lambda.0x00007f.call": "App$$Lambda.call",
             "App$$Lambda$3/1831932724.run": "App$$Lambda.run", "load (app.py:12)": "load (app.py)",
             "app::run::h0123456789abcdef": "app::run", "Main_zdwgo2_info": "Main.go",
-            "Main_sha256_info": "Main.sha256", "sha256": "sha256", "work.part": "work.part", "app.Weather.cold": "app.Weather.cold",
+            "Main_sha256_info": "Main.sha256", "sha256": "sha256", "work.part": "work.part",
+            "app.Weather.cold": "app.Weather.cold",
         }.items():
-            self.assertEqual(report("flat", "--group", "origin", stdin=f"top;{name} 1\n".encode())["rows"][0]["name"], origin)
+            self.assertEqual(report("flat", "--group", "origin", stdin=f"top;{name} 1\n".encode())["rows"][0]["name"],
+                             origin)
 
     def test_cost_centres(self):
-        made_up = ["$wgo2", "$sgo8", "$w$sgo", "main3", "CAF:ds_r1PT", "CAF:lvl2_rub", "$wsha256", "sha2561", "render_step1"]
+        made_up = ["$wgo2", "$sgo8", "$w$sgo", "main3", "CAF:ds_r1PT", "CAF:lvl2_rub", "$wsha256", "sha2561",
+                   "render_step1"]
         profile = ghc_json(("main", "M.hs:2:1"), ("sha256", "M.hs:3:1"), ("phase2", "M.hs:4:1"),
                            *((label, "<no location info>") for label in made_up))
-        self.assertEqual({row["name"]: row["self"] for row in report("flat", "--group", "origin", stdin=profile)["rows"]},
-                         {"M.top": 1, "M.go": 3, "M.main": 2, "M.CAF:ds": 1, "M.CAF:lvl": 1, "M.sha256": 3, "M.phase2": 1,
+        self.assertEqual({row["name"]: row["self"]
+                          for row in report("flat", "--group", "origin", stdin=profile)["rows"]},
+                         {"M.top": 1, "M.go": 3, "M.main": 2, "M.CAF:ds": 1, "M.CAF:lvl": 1, "M.sha256": 3,
+                          "M.phase2": 1,
                           "M.render_step": 1})
 
     def test_a_jit_is_one_module(self):
@@ -52,7 +59,8 @@ class Origins(TestCase):
             self.assertEqual(changed, ["PROFILING.OVERHEAD_of"])
 
     def test_a_generated_name_filters_both_sides(self):
-        for arguments in (("--focus", "main5"), ("--focus", "fn:Main.main4"), ("--subtree", "MAIN.MAIN > Main.main > Main.main5")):
+        for arguments in (("--focus", "main5"), ("--focus", "fn:Main.main4"),
+                          ("--subtree", "MAIN.MAIN > Main.main > Main.main5")):
             result = report("flat", "--strict", *arguments, *SHOP)
             self.assertEqual((result["base_total"], result["total"]), (1010639856, 1010639856), arguments)
 
@@ -70,24 +78,28 @@ class Pairing(TestCase):
 
     def test_another_folder_and_binary(self):
         def build(folder, binary, factor):
-            return callgrind((binary, f"{folder}/a/util.c", "helper", factor), (binary, f"{folder}/b/util.c", "helper", 2 * factor))
+            return callgrind((binary, f"{folder}/a/util.c", "helper", factor),
+                             (binary, f"{folder}/b/util.c", "helper", 2 * factor))
         self.assertEqual(self.pairs(build("/one", "slow", 10), build("/two/src", "fast", 1)),
                          [("helper", 10, 1, 1), ("helper", 20, 2, 1)])
 
     def test_a_renamed_file(self):
-        old, new = (callgrind(("app", file, "main", 1), ("app", file, "work", cost)) for file, cost in (("slow.c", 9), ("fast.c", 2)))
+        old, new = (callgrind(("app", file, "main", 1), ("app", file, "work", cost))
+                    for file, cost in (("slow.c", 9), ("fast.c", 2)))
         self.assertEqual(self.pairs(old, new), [("main", 1, 1, 1), ("work", 9, 2, 1)])
 
     def test_a_renumbered_closure(self):
         old = callgrind(("app", "", "f()::{lambda()#1}::run", 1), ("app", "", "f()::{lambda()#2}::run", 5))
         new = callgrind(("app", "", "f()::{lambda()#1}::run", 2), ("app", "", "f()::{lambda()#3}::run", 7))
-        self.assertEqual(self.pairs(old, new), [("f()::{lambda()#1}::run", 1, 2, 1), ("f()::{lambda()#3}::run", 5, 7, 1)])
+        self.assertEqual(self.pairs(old, new),
+                         [("f()::{lambda()#1}::run", 1, 2, 1), ("f()::{lambda()#3}::run", 5, 7, 1)])
 
     def test_namesakes_elsewhere_are_other_functions(self):
         old = callgrind(("app", "m.c", "main", 1), ("app", "a.c", "helper", 5), ("liba.so", "", "init", 3))
         new = callgrind(("app", "m.c", "main", 1), ("app", "b.c", "helper", 7), ("libb.so", "", "init", 4))
         self.assertEqual(self.pairs(old, new),
-                         [("helper", 0, 7, 1), ("helper", 5, 0, 1), ("init", 0, 4, 1), ("init", 3, 0, 1), ("main", 1, 1, 1)])
+                         [("helper", 0, 7, 1), ("helper", 5, 0, 1), ("init", 0, 4, 1), ("init", 3, 0, 1),
+                          ("main", 1, 1, 1)])
 
     def test_a_side_without_locations(self):
         old = speedscope({(MAIN._replace(file="", line=0), Function("helper", "", 0)): 9})
@@ -115,7 +127,8 @@ class Patterns(TestCase):
         return report("flat", "--keep", pattern, stdin=stacks)["total"]
 
     def test_plain_text(self):
-        for pattern, total in {"$wgo": 1, "<+>": 2, "f(i": 4, "**": 32, "$WGO": 0, "wgo$|int": 5, r"caf\u00e9": 16}.items():
+        for pattern, total in {"$wgo": 1, "<+>": 2, "f(i": 4, "**": 32, "$WGO": 0, "wgo$|int": 5,
+                               r"caf\u00e9": 16}.items():
             self.assertEqual(self.kept(pattern), total, pattern)
 
     def test_a_name_that_is_not_utf8(self):

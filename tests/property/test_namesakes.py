@@ -16,7 +16,8 @@ def speedscope(stacks):
     return json.dumps({
         "$schema": "https://www.speedscope.app/file-format-schema.json",
         "shared": {"frames": [function._asdict() for function in functions]},
-        "profiles": [{"type": "sampled", "name": "p", "unit": "nanoseconds", "startValue": 0, "endValue": sum(stacks.values()),
+        "profiles": [{"type": "sampled", "name": "p", "unit": "nanoseconds", "startValue": 0,
+                      "endValue": sum(stacks.values()),
                       "samples": [[functions.index(function) for function in stack] for stack in stacks],
                       "weights": list(stacks.values())}]})
 
@@ -60,9 +61,11 @@ class Namesakes(TestCase):
         old, before = run_of(rng, lay_out(rng, old_owners, "/old"), caller_of)
         new, after = run_of(rng, lay_out(rng, new_owners, rng.choice(["/old", "/new"])), caller_of)
         result = report("flat", "--diff", self.write("old", write(old)), self.write("new", write(new)))
-        self.assertEqual((result["base_total"], result["total"], result["exact"]), (sum(old.values()), sum(new.values()), True))
+        self.assertEqual((result["base_total"], result["total"], result["exact"]),
+                         (sum(old.values()), sum(new.values()), True))
         rows = [row for row in result["rows"] if row["name"] == "__init__"]
-        self.assertEqual([(row["base_total"], row["total"]) for row in rows], [(row["base_self"], row["self"]) for row in rows])
+        self.assertEqual([(row["base_total"], row["total"]) for row in rows],
+                         [(row["base_self"], row["self"]) for row in rows])
         return sorted((row["base_self"], row["self"], row["functions"]) for row in rows), before, after
 
     def test_callers_tell_them_apart_in_any_order(self):
@@ -77,10 +80,13 @@ class Namesakes(TestCase):
             owners = list(range(rng.randint(2, 6)))
             more = list(owners)
             more.insert(rng.randint(0, len(owners)), 9)
-            rows, before, after = self.compare(rng, write, owners, more, lambda owner: "other" if owner == 9 else "make")
+            rows, before, after = self.compare(rng, write, owners, more,
+                                               lambda owner: "other" if owner == 9 else "make")
             self.assertEqual(rows, sorted((before.get(owner, 0), after[owner], 1) for owner in more))
 
     def test_one_more_under_one_caller_shares_a_row(self):
         for rng, write in self.cases():
-            rows, before, after = self.compare(rng, write, [0, 1, 9], [9, 0, 1, 2], lambda owner: "other" if owner == 9 else "make")
-            self.assertEqual(rows, sorted([(before.pop(9), after.pop(9), 1), (sum(before.values()), sum(after.values()), 3)]))
+            rows, before, after = self.compare(rng, write, [0, 1, 9], [9, 0, 1, 2],
+                                               lambda owner: "other" if owner == 9 else "make")
+            self.assertEqual(rows,
+                             sorted([(before.pop(9), after.pop(9), 1), (sum(before.values()), sum(after.values()), 3)]))

@@ -39,7 +39,8 @@ class Identity(ScreenTest):
         self.assert_screen("edit")
 
     def test_a_zoom_outlasts_renumbering(self):
-        self.start("--metric", "alloc", "--subtree", "MAIN.MAIN > Main.main > Main.main3 > Main.main1 > Shop.Parse.parseOrders",
+        self.start("--metric", "alloc", "--subtree",
+                   "MAIN.MAIN > Main.main > Main.main3 > Main.main1 > Shop.Parse.parseOrders",
                    self.copy("other/shop-fixed-pj.prof.gz", "shop.prof"), size=(110, 60))
         self.copy("other/shop-edit-pj.prof.gz", "shop.prof")
         self.press("R")
