@@ -28,9 +28,9 @@ static void identify_processor(struct chain_maker *maker, uint64_t register_mask
     maker->processor = is_aarch64 ? PROCESSOR_AARCH64 : PROCESSOR_X86_64;
 }
 
-bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct paths *paths)
+bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct chain_faults *faults)
 {
-    *maker = (struct chain_maker){.survey = survey, .paths = paths};
+    *maker = (struct chain_maker){.survey = survey, .faults = faults};
     identify_processor(maker, 0);
 
     for (size_t i = 0; i < survey->attributes.all.count; i++) {
@@ -69,8 +69,10 @@ static inline struct place_in_object place_of(struct chain_maker *maker, enum cp
 
     const struct mapping *mapping =
         mapping_at(maker, mode == MODE_USER ? maker->process : THE_KERNEL, address);
-    if (mapping)
+    if (mapping) {
+        objects_expect(&maker->survey->objects, mapping->object);
         return (struct place_in_object){offset_in(mapping, address), mapping->object};
+    }
 
     /* perf lists no mapping for the kernel where its addresses are hidden. */
     if (mode == MODE_KERNEL)
@@ -82,7 +84,6 @@ static inline __attribute__((always_inline)) void push(struct chain_maker *maker
                                                        enum cpu_mode mode, uint64_t address)
 {
     const struct place_in_object place = place_of(maker, mode, address);
-    map_prefetch(&maker->survey->objects.all.at[place.object].sites, place.offset);
     vec_push(&maker->places, place);
     maker->has_user_frames |= mode == MODE_USER;
 }
@@ -238,7 +239,7 @@ static void push_copied_stack(struct chain_maker *maker, const struct perf_sampl
 {
     /* A kernel thread has no user registers. */
     if (sample->register_abi != REGS_ABI_64) {
-        maker->paths->faults.is_32_bit += sample->register_abi == REGS_ABI_32;
+        maker->faults->is_32_bit += sample->register_abi == REGS_ABI_32;
         return;
     }
 
@@ -252,9 +253,9 @@ static void push_copied_stack(struct chain_maker *maker, const struct perf_sampl
     if (end == UNWIND_COMPLETE || sample->stack.length == 0)
         return;
     if (end == UNWIND_STACK_RAN_OUT)
-        maker->paths->faults.stack_ran_out++;
+        maker->faults->stack_ran_out++;
     else
-        maker->paths->faults.no_unwinding_rule++;
+        maker->faults->no_unwinding_rule++;
 }
 
 /* The whole stack. */
@@ -266,16 +267,19 @@ static bool add_sampled_address(struct chain_maker *maker, const struct perf_sam
     if (!(sample->event->sample_type & SAMPLE_IP) || sample->mode == MODE_UNKNOWN)
         return false;
 
-    const site_id site =
-        sites_find(&maker->paths->sites, place_of(maker, sample->mode, sample->address));
-    if (maker->sites.count > 0 && *vec_last(&maker->sites) == site)
+    const struct place_in_object place = place_of(maker, sample->mode, sample->address);
+    object_places *places = &maker->places;
+    if (places->count > 0 && places->at[0].object == place.object &&
+        places->at[0].offset == place.offset)
         return false;
 
-    vec_push(&maker->sites, site);
+    vec_push(places, place);
+    memmove(places->at + 1, places->at, (places->count - 1) * sizeof *places->at);
+    places->at[0] = place;
     return true;
 }
 
-stack_id chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
+unsigned chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
                     uint64_t moment)
 {
     maker->process = process;
@@ -290,23 +294,16 @@ stack_id chain_make(struct chain_maker *maker, const struct perf_sample *sample,
     else if (bytes_left(&sample->calls))
         push_branches(maker, sample->calls);
     else if (is_at_the_limit(maker, sample->event))
-        maker->paths->faults.too_deep++;
+        maker->faults->too_deep++;
     else if (maker->has_user_frames)
         traits |= PATH_BY_FRAME_POINTERS;
 
-    id_vec *sites = &maker->sites;
-    vec_reserve(sites, maker->places.count);
-    sites->count = 0;
-    for (size_t i = maker->places.count; i-- > 0;)
-        sites->at[sites->count++] = sites_find(&maker->paths->sites, maker->places.at[i]);
-
     if (add_sampled_address(maker, sample))
         traits |= PATH_HAS_ADDED_LEAF;
-    return paths_add(maker->paths, sites, traits);
+    return traits;
 }
 
 void chain_maker_free(struct chain_maker *maker)
 {
     vec_free(&maker->places);
-    vec_free(&maker->sites);
 }

@@ -10,22 +10,22 @@
 
 struct chain_maker {
     struct survey *survey;
-    struct paths *paths;
+    struct chain_faults *faults;
     enum processor processor;
     bool knows_processor;
 
     /* The sample in hand. */
     task_id process;
     uint64_t moment;
-    VEC(struct place_in_object) places; /* leaf first */
+    object_places places; /* leaf first */
     bool has_user_frames;
-    id_vec sites; /* outermost first */
 };
 
 /* Fails the load if the recording's stacks cannot be unwound. It must be freed even so. */
-bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct paths *paths);
+bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct chain_faults *faults);
 
-stack_id chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
+/* Leaves the sample's places in the maker, and returns the traits of its path. */
+unsigned chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
                     uint64_t moment);
 
 void chain_maker_free(struct chain_maker *maker);

@@ -2,6 +2,8 @@
 
 #include "base/progress.h"
 
+#include <assert.h>
+
 /* The path in hand. */
 struct path {
     uint32_t index;
@@ -106,10 +108,12 @@ bool paths_make_stacks(struct paths *paths)
 
     const uint32_t count = stacks_count(&paths->all);
     struct samples *samples = builder_samples(&paths->sites.recorder->builder);
+    assert(paths->of_sample.count == samples->count);
+    const stack_id *of_sample = paths->of_sample.at;
     uint64_t *uses = memory_zeroed(count, sizeof *uses);
     for (size_t sample = 0; sample < samples->count; sample++)
-        if (samples->stack[sample] & STACK_HAS_FRAMES)
-            uses[samples->stack[sample] & ~STACK_HAS_FRAMES]++;
+        if (of_sample[sample] & STACK_HAS_FRAMES)
+            uses[of_sample[sample] & ~STACK_HAS_FRAMES]++;
 
     stack_id *stacks = memory_zeroed(count, sizeof *stacks);
     struct path path = {0};
@@ -119,8 +123,8 @@ bool paths_make_stacks(struct paths *paths)
     }
 
     for (size_t sample = 0; sample < samples->count; sample++)
-        if (samples->stack[sample] & STACK_HAS_FRAMES)
-            samples->stack[sample] = stacks[samples->stack[sample] & ~STACK_HAS_FRAMES];
+        if (of_sample[sample] & STACK_HAS_FRAMES)
+            samples->stack[sample] = stacks[of_sample[sample] & ~STACK_HAS_FRAMES];
 
     free(uses);
     free(stacks);
@@ -133,4 +137,5 @@ void paths_free(struct paths *paths)
 {
     sites_free(&paths->sites);
     stacks_free(&paths->all);
+    vec_free(&paths->of_sample);
 }

@@ -22,13 +22,15 @@ struct chain_faults {
 struct paths {
     struct sites sites;
     struct stacks all; /* with sites for frames, and traits for a node */
+    id_vec of_sample;
     struct chain_faults faults;
 };
 
-/* Finds or makes one, outermost site first. A sample has it for a stack until the next step. */
-static inline stack_id paths_add(struct paths *paths, const id_vec *sites, unsigned traits)
+/* Finds or makes the next sample's, outermost site first. */
+static inline void paths_add(struct paths *paths, const site_id *sites, size_t depth, unsigned traits)
 {
-    return stacks_add(&paths->all, sites->count ? traits : TREE_ROOT, sites->at, sites->count);
+    const stack_id path = stacks_add(&paths->all, depth ? traits : TREE_ROOT, sites, depth);
+    vec_push(&paths->of_sample, path);
 }
 
 /* Gives the recorder's samples their stacks, and counts what those lack. False after a cancel. */

@@ -1,7 +1,8 @@
-/* perf.data, in three steps. survey.h gathers what was mapped where and when. chain.h then finds
- * each sample's path of sites, and paths.h turns those into stacks of functions and lines. */
+/* perf.data, in three steps. survey.h gathers what was mapped where and when. chain.h and
+ * path_finder.h then find each sample's path of sites, and paths.h turns those into stacks of functions and lines. */
 #include "base/progress.h"
 #include "formats/perf/data/chain.h"
+#include "formats/perf/data/path_finder.h"
 #include "formats/perf/data/warnings.h"
 #include "formats/perf/namesakes.h"
 #include "formats/scan/tally.h"
@@ -11,6 +12,7 @@ struct reader {
     struct perf_file file;
     struct survey survey;
     struct chain_maker chains;
+    struct path_finder finder;
     struct paths paths;
     struct perf_recorder recorder;
     id_vec metrics;           /* by event: its metric plus one, or 0 before its first sample */
@@ -90,8 +92,9 @@ static void read_sample(struct reader *reader, const struct perf_record *record)
     const label_set labels =
         tasks_labels(&survey->tasks, task, builder_labels(&reader->recorder.builder));
 
-    const stack_id path = chain_make(&reader->chains, &sample, process, moment);
-    perf_recorder_add(&reader->recorder, sample.time, labels, path);
+    const unsigned traits = chain_make(&reader->chains, &sample, process, moment);
+    path_finder_add(&reader->finder, &reader->chains.places, traits);
+    perf_recorder_add(&reader->recorder, sample.time, labels, stack_of_node(TREE_ROOT));
 }
 
 static void warn_of_damage(struct reader *reader, const struct perf_records *records)
@@ -128,12 +131,14 @@ static bool read_samples(struct reader *reader)
 {
     vec_extend(&reader->metrics, reader->survey.attributes.all.count);
 
+    path_finder_start(&reader->finder, &reader->paths);
     struct perf_records records;
     perf_records_start(&records, &reader->file, false);
     for (struct perf_record record; perf_records_next(&records, &record);)
         if (record.type == RECORD_SAMPLE)
             read_sample(reader, &record);
     perf_records_free(&records);
+    path_finder_end(&reader->finder);
 
     const uint64_t samples = builder_samples(&reader->recorder.builder)->count;
     if (progress_cancelled() || !paths_make_stacks(&reader->paths))
@@ -156,7 +161,7 @@ static bool read_recording(struct load *load)
 
     const bool has_samples =
         perf_file_open(&reader.file, load) && survey_take(&reader.survey, &reader.file, load) &&
-        chain_maker_start(&reader.chains, &reader.survey, &reader.paths) && read_samples(&reader);
+        chain_maker_start(&reader.chains, &reader.survey, &reader.paths.faults) && read_samples(&reader);
 
     /* The symbols go first, to make room for the tree. */
     chain_maker_free(&reader.chains);

@@ -20,6 +20,8 @@ struct place_in_object {
     uint32_t object;
 };
 
+typedef VEC(struct place_in_object) object_places;
+
 struct site {
     frame_id first_frame; /* the real function's */
     uint32_t object;
@@ -33,9 +35,14 @@ struct site {
 struct sites {
     struct objects *objects;        /* borrowed */
     struct perf_recorder *recorder; /* borrowed */
-    VEC(struct place_in_object) places;
+    object_places places;
     struct site *all; /* once they are looked up */
 };
+
+static inline void sites_prefetch(const struct sites *sites, struct place_in_object place)
+{
+    map_prefetch(&sites->objects->all.at[place.object].sites, place.offset);
+}
 
 /* Finds or makes one. */
 static inline site_id sites_find(struct sites *sites, struct place_in_object place)
