@@ -115,6 +115,7 @@ libproftui_a_SOURCES = \
 	formats/perf/data/file.c formats/perf/data/file.h \
 	formats/perf/data/mappings.c formats/perf/data/mappings.h \
 	formats/perf/data/objects.c formats/perf/data/objects.h \
+	formats/perf/data/path_finder.c formats/perf/data/path_finder.h \
 	formats/perf/data/paths.c formats/perf/data/paths.h \
 	formats/perf/data/read.c \
 	formats/perf/data/records.c formats/perf/data/records.h \
@@ -189,6 +190,7 @@ libproftui_a_SOURCES = \
 	src/base/output.c src/base/output.h \
 	src/base/process.c src/base/process.h \
 	src/base/progress.c src/base/progress.h \
+	src/base/relay.c src/base/relay.h \
 	src/base/safe_file.c src/base/safe_file.h \
 	src/base/sort.c src/base/sort.h \
 	src/base/statistics.c src/base/statistics.h \

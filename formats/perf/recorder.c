@@ -16,6 +16,19 @@ frame_id perf_recorder_frame(struct perf_recorder *recorder, function_id functio
     return stacks_append_frame(builder_stacks(&recorder->builder), frame);
 }
 
+void perf_recorder_reserve_frames(struct perf_recorder *recorder, size_t count)
+{
+    vec_extend(&recorder->function_of_frame, count);
+    vec_extend(&builder_stacks(&recorder->builder)->frames, count);
+}
+
+void perf_recorder_set_frame(struct perf_recorder *recorder, frame_id id, function_id function,
+                             const struct frame *frame)
+{
+    recorder->function_of_frame.at[id] = function;
+    builder_stacks(&recorder->builder)->frames.at[id] = *frame;
+}
+
 void perf_recorder_charge(struct perf_recorder *recorder, metric_id metric, int64_t period)
 {
     int64_t *values = recorder->values;

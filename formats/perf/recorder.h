@@ -24,6 +24,11 @@ void perf_recorder_start(struct perf_recorder *recorder, struct load *load);
 frame_id perf_recorder_frame(struct perf_recorder *recorder, function_id function,
                              const struct frame *frame);
 
+/* Makes the first `count` frames, which may then be set in any order. */
+void perf_recorder_reserve_frames(struct perf_recorder *recorder, size_t count);
+void perf_recorder_set_frame(struct perf_recorder *recorder, frame_id id, function_id function,
+                             const struct frame *frame);
+
 /* Gives the next sample a cost. A sample of a group has one for each of its events. */
 void perf_recorder_charge(struct perf_recorder *recorder, metric_id metric, int64_t period);
 void perf_recorder_add(struct perf_recorder *recorder, uint64_t time, label_set labels,

@@ -1,6 +1,17 @@
 #include "model/stack_tree.h"
 
 #include "base/progress.h"
+#include "base/relay.h"
+
+/* The stacks are sorted by their functions. Each then needs new nodes only for what it does not
+ * share with the one before, and a second thread appends those while the sorting goes on.
+ *
+ *     stack               shared   new nodes
+ *     main parse          0        main parse
+ *     main parse lex      2        lex
+ *     main draw fill      1        draw fill */
+
+enum { LOOK_AHEAD = 16, STACKS_IN_A_JOB = 4096 };
 
 /* A stack on its way down the tree. */
 struct descent {
@@ -9,53 +20,105 @@ struct descent {
     uint32_t stack;
 };
 
-/* The descents [first, end) all go on to one child of `parent`. */
+/* The descents [first, end) have the same first `depth` functions. */
 struct branch {
     uint32_t first, end;
-    node_id parent;
-    function_id function;
+    uint32_t depth;
 };
 
-struct sorter {
+/* What both threads see. The sorter leaves a descent alone once it is in its place. */
+struct ordering {
     struct builder *builder;
     struct stacks *stacks;
     const function_id *function_of_frame;
-    struct descent *descents, *spare;
+    uint32_t count;
+    struct descent *descents;
+    uint32_t *shared; /* beside `descents` */
+    id_vec path;      /* the nodes of the stack that was appended last */
+};
+
+struct sorter {
+    struct ordering *ordering;
+    struct descent *spare;
     function_id *next_function; /* beside `spare` */
     uint32_t *tally;            /* by function; all 0 between steps */
-    id_vec children;            /* of the node in hand, in order of first appearance */
+    id_vec children;            /* of the branch in hand, in order of first appearance */
     VEC(struct branch) pending; /* the last is the next in preorder */
 };
 
-static inline function_id take_function(const struct sorter *sorter, struct descent *descent)
+static inline function_id function_at_place(const struct ordering *ordering, size_t place)
 {
-    descent->frames_left--;
-    return sorter->function_of_frame[stacks_frame_at(sorter->stacks, descent->at++)];
+    return ordering->function_of_frame[stacks_frame_at(ordering->stacks, place)];
 }
 
-static void append_rest(struct sorter *sorter, node_id node, struct descent descent)
+/* Appending. */
+
+static void append_stack(const struct ordering *ordering, id_vec *path, uint32_t position)
 {
-    while (descent.frames_left > 0)
-        node = builder_append(sorter->builder, node, take_function(sorter, &descent));
-    sorter->stacks->node.at[descent.stack] = node;
+    const uint32_t stack = ordering->descents[position].stack;
+    const size_t *end = ordering->stacks->end.at;
+    const size_t first = stack ? end[stack - 1] : 0;
+    const size_t shared = ordering->shared[position];
+    const size_t depth = end[stack] - first;
+
+    /* The functions come first, in a loop of their own, so that their cache misses overlap. */
+    vec_reserve(path, depth);
+    uint32_t *levels = path->at;
+    for (size_t level = shared; level < depth; level++)
+        levels[level] = function_at_place(ordering, first + level);
+
+    node_id node = shared ? levels[shared - 1] : TREE_ROOT;
+    for (size_t level = shared; level < depth; level++)
+        node = levels[level] = builder_append(ordering->builder, node, levels[level]);
+    ordering->stacks->node.at[stack] = node;
 }
 
-/* Moves the descents that go on below a node to `spare`, and returns their number. */
-static uint32_t list_children(struct sorter *sorter, node_id node, uint32_t first, uint32_t end)
+/* gcc drops a call that only prefetches, unless it is inlined early. */
+static inline __attribute__((always_inline)) void prefetch_stack(const struct stacks *stacks,
+                                                                 struct descent descent)
 {
-    enum { LOOK_AHEAD = 16 };
+    __builtin_prefetch(&stacks->end.at[descent.stack]);
+    __builtin_prefetch(&stacks->node.at[descent.stack], 1);
+    stacks_prefetch(stacks, descent.at);
+    stacks_prefetch(stacks, descent.at + descent.frames_left);
+}
+
+static void append_stacks(void *context, size_t job)
+{
+    struct ordering *ordering = context;
+    const uint32_t first = (uint32_t)job * STACKS_IN_A_JOB;
+    const uint32_t end = MIN(first + STACKS_IN_A_JOB, ordering->count);
+
+    id_vec path = ordering->path;
+    for (uint32_t i = first; i < end; i++) {
+        prefetch_stack(ordering->stacks, ordering->descents[MIN(i + LOOK_AHEAD, end - 1)]);
+        append_stack(ordering, &path, i);
+    }
+    ordering->path = path;
+}
+
+/* Sorting. */
+
+/* The stacks that end at a branch come first in it. Moves the others to `spare`, and returns their
+ * number. */
+static uint32_t list_children(struct sorter *sorter, struct branch branch)
+{
+    const struct ordering *ordering = sorter->ordering;
+    struct descent *descents = ordering->descents;
     uint32_t count = 0;
     sorter->children.count = 0;
 
-    for (uint32_t i = first; i < end; i++) {
-        stacks_prefetch(sorter->stacks, sorter->descents[MIN(i + LOOK_AHEAD, end - 1)].at);
-        struct descent descent = sorter->descents[i];
+    for (uint32_t i = branch.first; i < branch.end; i++) {
+        stacks_prefetch(ordering->stacks, descents[MIN(i + LOOK_AHEAD, branch.end - 1)].at);
+        struct descent descent = descents[i];
         if (descent.frames_left == 0) {
-            sorter->stacks->node.at[descent.stack] = node;
+            descents[i - count] = descent;
+            ordering->shared[i - count] = branch.depth;
             continue;
         }
 
-        const function_id function = take_function(sorter, &descent);
+        descent.frames_left--;
+        const function_id function = function_at_place(ordering, descent.at++);
         if (sorter->tally[function]++ == 0)
             vec_push(&sorter->children, function);
         sorter->next_function[count] = function;
@@ -64,36 +127,65 @@ static uint32_t list_children(struct sorter *sorter, node_id node, uint32_t firs
     return count;
 }
 
-/* A counting sort of a node's descents by their next function. */
-static void divide(struct sorter *sorter, node_id node, uint32_t first, uint32_t end)
+/* A counting sort of a branch's descents by their next function. */
+static void divide(struct sorter *sorter, struct branch branch)
 {
-    const uint32_t count = list_children(sorter, node, first, end);
+    struct descent *descents = sorter->ordering->descents;
+    uint32_t *shared = sorter->ordering->shared;
+    const uint32_t shared_by_branch = shared[branch.first];
+    const uint32_t count = list_children(sorter, branch);
 
-    uint32_t limit = first + count;
+    uint32_t limit = branch.end;
     for (size_t child = sorter->children.count; child-- > 0;) {
         const function_id function = sorter->children.at[child];
         const uint32_t start = limit - sorter->tally[function];
-        vec_push(&sorter->pending, (struct branch){start, limit, node, function});
+        if (limit - start > 1)
+            vec_push(&sorter->pending, (struct branch){start, limit, branch.depth + 1});
+        shared[start] = branch.depth;
         sorter->tally[function] = limit = start;
     }
+    shared[branch.first] = shared_by_branch;
 
     for (uint32_t i = 0; i < count; i++)
-        sorter->descents[sorter->tally[sorter->next_function[i]]++] = sorter->spare[i];
+        descents[sorter->tally[sorter->next_function[i]]++] = sorter->spare[i];
     for (size_t child = 0; child < sorter->children.count; child++)
         sorter->tally[sorter->children.at[child]] = 0;
 }
 
-static void append_nodes(struct sorter *sorter, uint32_t count)
+/* Until the descents before `end` are in their places. False after a cancel. */
+static bool sort_up_to(struct sorter *sorter, uint32_t end)
 {
-    divide(sorter, TREE_ROOT, 0, count);
-    for (uint64_t steps = 0; sorter->pending.count > 0 && progress_step(steps, 0); steps++) {
-        const struct branch branch = sorter->pending.at[--sorter->pending.count];
-        const node_id node = builder_append(sorter->builder, branch.parent, branch.function);
-        if (branch.end - branch.first == 1)
-            append_rest(sorter, node, sorter->descents[branch.first]);
-        else
-            divide(sorter, node, branch.first, branch.end);
+    for (uint64_t steps = 0; sorter->pending.count > 0 && vec_last(&sorter->pending)->first < end;
+         steps++) {
+        if (!progress_step(steps, 0))
+            return false;
+        divide(sorter, sorter->pending.at[--sorter->pending.count]);
     }
+    return progress_poll(end, 0);
+}
+
+static void sort_and_append(struct ordering *ordering)
+{
+    const uint32_t count = ordering->count;
+    struct sorter sorter = {
+        .ordering = ordering,
+        .spare = memory_alloc(count, sizeof(struct descent)),
+        .next_function = memory_alloc(count, sizeof(function_id)),
+        .tally = memory_zeroed(functions_count(ordering->builder->functions), sizeof(uint32_t))};
+    vec_push(&sorter.pending, (struct branch){0, count, 0});
+
+    struct relay appender;
+    relay_start(&appender, append_stacks, ordering);
+    for (uint32_t done = 0; done < count && sort_up_to(&sorter, done + STACKS_IN_A_JOB);
+         done += STACKS_IN_A_JOB)
+        relay_hand_over(&appender);
+
+    free(sorter.spare);
+    free(sorter.next_function);
+    free(sorter.tally);
+    vec_free(&sorter.children);
+    vec_free(&sorter.pending);
+    relay_end(&appender);
 }
 
 static bool has_places(const struct stacks *stacks)
@@ -117,29 +209,24 @@ void stack_tree_build(struct builder *builder, const function_id *function_of_fr
     const uint32_t count = stacks_count(stacks);
     stacks_free_indexes(stacks);
 
-    struct sorter sorter = {
-        .builder = builder,
-        .stacks = stacks,
-        .function_of_frame = function_of_frame,
-        .descents = memory_alloc(count, sizeof(struct descent)),
-        .spare = memory_alloc(count, sizeof(struct descent)),
-        .next_function = memory_alloc(count, sizeof(function_id)),
-        .tally = memory_zeroed(functions_count(builder->functions), sizeof(uint32_t))};
+    struct ordering ordering = {.builder = builder,
+                                .stacks = stacks,
+                                .function_of_frame = function_of_frame,
+                                .count = count,
+                                .descents = memory_alloc(count, sizeof(struct descent)),
+                                .shared = memory_zeroed(count, sizeof(uint32_t))};
 
     size_t at = 0;
     for (uint32_t stack = 0; stack < count; stack++) {
-        sorter.descents[stack] =
+        ordering.descents[stack] =
             (struct descent){at, (uint32_t)(stacks->end.at[stack] - at), stack};
         at = stacks->end.at[stack];
     }
-    append_nodes(&sorter, count);
+    sort_and_append(&ordering);
 
-    free(sorter.descents);
-    free(sorter.spare);
-    free(sorter.next_function);
-    free(sorter.tally);
-    vec_free(&sorter.children);
-    vec_free(&sorter.pending);
+    free(ordering.descents);
+    free(ordering.shared);
+    vec_free(&ordering.path);
 
     if (!has_places(stacks))
         keep_only_nodes(builder_samples(builder), stacks);

@@ -28,9 +28,10 @@ static void identify_processor(struct chain_maker *maker, uint64_t register_mask
     maker->processor = is_aarch64 ? PROCESSOR_AARCH64 : PROCESSOR_X86_64;
 }
 
-bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct chain_faults *faults)
+bool chain_maker_start(struct chain_maker *maker, struct survey *survey,
+                       struct chain_faults *faults)
 {
-    *maker = (struct chain_maker){.survey = survey, .faults = faults};
+    *maker = (struct chain_maker){.survey = survey, .faults = faults, .object = UNMAPPED_OBJECT};
     identify_processor(maker, 0);
 
     for (size_t i = 0; i < survey->attributes.all.count; i++) {
@@ -59,6 +60,17 @@ static inline uint64_t offset_in(const struct mapping *mapping, uint64_t address
     return address - mapping->start + mapping->offset;
 }
 
+/* Opening a binary at its first frame lets its DWARF be inflated during the walk over the samples,
+ * and not after it: 50 ms for the C library's. */
+static inline void enter_object(struct chain_maker *maker, uint32_t object)
+{
+    if (object == maker->object)
+        return;
+
+    maker->object = object;
+    maker->binary = objects_binary(&maker->survey->objects, object);
+}
+
 static inline struct place_in_object place_of(struct chain_maker *maker, enum cpu_mode mode,
                                               uint64_t address)
 {
@@ -70,7 +82,7 @@ static inline struct place_in_object place_of(struct chain_maker *maker, enum cp
     const struct mapping *mapping =
         mapping_at(maker, mode == MODE_USER ? maker->process : THE_KERNEL, address);
     if (mapping) {
-        objects_expect(&maker->survey->objects, mapping->object);
+        enter_object(maker, mapping->object);
         return (struct place_in_object){offset_in(mapping, address), mapping->object};
     }
 
@@ -88,19 +100,16 @@ static inline __attribute__((always_inline)) void push(struct chain_maker *maker
     maker->has_user_frames |= mode == MODE_USER;
 }
 
-static bool locate(struct chain_maker *maker, uint64_t address, struct code_place *place)
+static void locate(struct chain_maker *maker, const struct mapping *mapping, uint64_t address,
+                   struct code_place *place)
 {
-    const struct mapping *mapping = mapping_at(maker, maker->process, address);
-    if (!mapping)
-        return false;
+    const struct object *object = &maker->survey->objects.all.at[mapping->object];
+    enter_object(maker, mapping->object);
+    if (object->kind != OBJECT_FILE)
+        return;
 
-    struct objects *objects = &maker->survey->objects;
-    struct binary *binary = objects_binary(objects, mapping->object);
-    const struct object *object = &objects->all.at[mapping->object];
-    sites_address_of(object, binary, offset_in(mapping, address), &place->address);
-    if (object->kind == OBJECT_FILE)
-        place->binary = binary;
-    return true;
+    place->binary = maker->binary;
+    sites_address_of(object, maker->binary, offset_in(mapping, address), &place->address);
 }
 
 /* Call chains. */
@@ -136,7 +145,12 @@ struct leaf_search {
 static bool count_frame(void *context, uint64_t address, struct code_place *place)
 {
     struct leaf_search *search = context;
-    return ++search->frames == 1 && locate(search->maker, address, place);
+    const struct mapping *mapping = mapping_at(search->maker, search->maker->process, address);
+    if (++search->frames > 1 || !mapping)
+        return false;
+
+    locate(search->maker, mapping, address, place);
+    return true;
 }
 
 /* On AArch64 a function that calls none keeps its return address in a register, where the frame
@@ -228,10 +242,14 @@ static bool is_at_the_limit(const struct chain_maker *maker, const struct attrib
 static bool push_unwound(void *context, uint64_t address, struct code_place *place)
 {
     struct chain_maker *maker = context;
-    if (!locate(maker, address, place))
+    const struct mapping *mapping = mapping_at(maker, maker->process, address);
+    if (!mapping)
         return false;
 
-    push(maker, MODE_USER, address);
+    locate(maker, mapping, address, place);
+    vec_push(&maker->places,
+             (struct place_in_object){offset_in(mapping, address), mapping->object});
+    maker->has_user_frames = true;
     return true;
 }
 

@@ -13,6 +13,8 @@ struct chain_maker {
     struct chain_faults *faults;
     enum processor processor;
     bool knows_processor;
+    uint32_t object;       /* of the latest frame */
+    struct binary *binary; /* of that */
 
     /* The sample in hand. */
     task_id process;
@@ -22,7 +24,8 @@ struct chain_maker {
 };
 
 /* Fails the load if the recording's stacks cannot be unwound. It must be freed even so. */
-bool chain_maker_start(struct chain_maker *maker, struct survey *survey, struct chain_faults *faults);
+bool chain_maker_start(struct chain_maker *maker, struct survey *survey,
+                       struct chain_faults *faults);
 
 /* Leaves the sample's places in the maker, and returns the traits of its path. */
 unsigned chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,

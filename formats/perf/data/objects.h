@@ -19,7 +19,6 @@ struct object {
     uint32_t pid;     /* of a JIT */
     struct build_id build_id;
     struct binary *binary; /* see objects_binary() */
-    bool is_expected;
 
     struct map sites; /* by offset; see sites.h */
     bool has_names;   /* one of those has a symbol */
@@ -56,17 +55,6 @@ void objects_note_build_id(struct objects *objects, struct text path, struct bui
 
 /* Opens it when it is first asked for. NULL for the kinds that have none. */
 struct binary *objects_binary(struct objects *objects, uint32_t id);
-
-/* Says that a sample has a frame in it. Opening it at once lets its DWARF be inflated during the
- * walk over the samples, and not after it: 50 ms for the C library's. */
-static inline void objects_expect(struct objects *objects, uint32_t id)
-{
-    if (objects->all.at[id].is_expected)
-        return;
-
-    objects->all.at[id].is_expected = true;
-    objects_binary(objects, id);
-}
 
 void objects_free(struct objects *objects);
 

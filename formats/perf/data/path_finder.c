@@ -3,13 +3,16 @@
 /* Enough work that waking the thread costs little, in few enough bytes to stay in the cache. */
 enum { BATCH_ENTRIES = 16384 };
 
-/* Returns them in the opposite order, which puts each sample's outermost first. To be freed. */
-static site_id *find_sites(struct sites *sites, const struct place_in_object *places, size_t count)
+/* Returns them in the opposite order, which puts each sample's outermost first. To be freed.
+ * gcc drops a call that only prefetches, unless it is inlined early. */
+static __attribute__((flatten)) site_id *
+find_sites(struct sites *sites, const struct place_in_object *places, size_t count)
 {
     enum { LOOK_AHEAD = 24 };
     site_id *found = memory_alloc(count, sizeof *found);
     for (size_t i = 0; i < count; i++) {
-        sites_prefetch(sites, places[MIN(i + LOOK_AHEAD, count - 1)]);
+        const struct place_in_object coming = places[MIN(i + LOOK_AHEAD, count - 1)];
+        map_prefetch(&sites->objects->all.at[coming.object].sites, coming.offset);
         found[count - 1 - i] = sites_find(sites, places[i]);
     }
     return found;

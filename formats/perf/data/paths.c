@@ -16,16 +16,11 @@ static const struct site *site_in(const struct paths *paths, const struct path *
     return &paths->sites.all[path->sites.at[level]];
 }
 
-static function_id function_of(const struct paths *paths, const struct site *site)
-{
-    return paths->sites.recorder->function_of_frame.at[site->first_frame];
-}
-
 static void drop_repeated_leaf(const struct paths *paths, struct path *path)
 {
     const size_t leaf = path->sites.count - 1;
-    if (leaf == 0 || function_of(paths, site_in(paths, path, leaf)) !=
-                         function_of(paths, site_in(paths, path, leaf - 1)))
+    const function_id *function_of = paths->sites.recorder->function_of_frame.at;
+    if (leaf == 0 || function_of[path->sites.at[leaf]] != function_of[path->sites.at[leaf - 1]])
         return;
 
     path->sites.at[leaf - 1] = path->sites.at[leaf];
@@ -73,27 +68,34 @@ static void count_unnamed(struct objects *objects, uint32_t id, const struct pat
     object->last_counted = path->index + 1;
 }
 
+static void list_frames(struct paths *paths, struct path *path)
+{
+    path->frames.count = 0;
+    for (size_t level = 0; level < path->sites.count; level++) {
+        vec_push(&path->frames, path->sites.at[level]);
+        if (paths->sites.is_plain[path->sites.at[level]])
+            continue;
+
+        const struct site *site = site_in(paths, path, level);
+        for (uint32_t i = 0; i < site->inlined_count; i++)
+            vec_push(&path->frames, site->first_inlined + i);
+        if (site->is_unnamed)
+            count_unnamed(paths->sites.objects, site->object, path, level + 1 == path->sites.count);
+    }
+}
+
 static stack_id make_stack(struct paths *paths, struct path *path)
 {
     const stack_id id = path->index | STACK_HAS_FRAMES;
     const unsigned traits = stack_node(&paths->all, id);
     stack_list_frames(&paths->all, id, &path->sites);
-    for (size_t level = 0; level < path->sites.count; level++)
-        __builtin_prefetch(site_in(paths, path, level));
 
     if (traits & PATH_HAS_ADDED_LEAF)
         drop_repeated_leaf(paths, path);
     if (traits & PATH_BY_FRAME_POINTERS && lacks_frame_pointers(paths, path))
         paths->faults.no_frame_pointers += path->samples;
 
-    path->frames.count = 0;
-    for (size_t level = 0; level < path->sites.count; level++) {
-        const struct site *site = site_in(paths, path, level);
-        for (uint32_t i = 0; i < site->frame_count; i++)
-            vec_push(&path->frames, site->first_frame + i);
-        if (site->is_unnamed)
-            count_unnamed(paths->sites.objects, site->object, path, level + 1 == path->sites.count);
-    }
+    list_frames(paths, path);
 
     /* Paths differ, so their stacks nearly always do. */
     struct stacks *stacks = builder_stacks(&paths->sites.recorder->builder);

@@ -27,7 +27,8 @@ struct paths {
 };
 
 /* Finds or makes the next sample's, outermost site first. */
-static inline void paths_add(struct paths *paths, const site_id *sites, size_t depth, unsigned traits)
+static inline void paths_add(struct paths *paths, const site_id *sites, size_t depth,
+                             unsigned traits)
 {
     const stack_id path = stacks_add(&paths->all, depth ? traits : TREE_ROOT, sites, depth);
     vec_push(&paths->of_sample, path);

@@ -1,5 +1,6 @@
 /* perf.data, in three steps. survey.h gathers what was mapped where and when. chain.h and
- * path_finder.h then find each sample's path of sites, and paths.h turns those into stacks of functions and lines. */
+ * path_finder.h then find each sample's path of sites, and paths.h turns those into stacks of
+ * functions and lines. */
 #include "base/progress.h"
 #include "formats/perf/data/chain.h"
 #include "formats/perf/data/path_finder.h"
@@ -161,7 +162,8 @@ static bool read_recording(struct load *load)
 
     const bool has_samples =
         perf_file_open(&reader.file, load) && survey_take(&reader.survey, &reader.file, load) &&
-        chain_maker_start(&reader.chains, &reader.survey, &reader.paths.faults) && read_samples(&reader);
+        chain_maker_start(&reader.chains, &reader.survey, &reader.paths.faults) &&
+        read_samples(&reader);
 
     /* The symbols go first, to make room for the tree. */
     chain_maker_free(&reader.chains);

@@ -96,7 +96,7 @@ static function_id inlined_function(struct lookup *lookup, const struct source_f
     return functions_add(lookup->functions, &function);
 }
 
-static void add_frame(struct lookup *lookup, function_id function, struct source_place at)
+static struct frame frame_at(struct lookup *lookup, struct source_place at)
 {
     if (at.file && at.file != lookup->file) {
         lookup->file = at.file;
@@ -112,7 +112,7 @@ static void add_frame(struct lookup *lookup, function_id function, struct source
         frame.binary = lookup->path;
         frame.address = lookup->address;
     }
-    perf_recorder_frame(lookup->recorder, function, &frame);
+    return frame;
 }
 
 static bool is_entry(const struct symbol *symbol)
@@ -132,7 +132,7 @@ static bool is_c_library(struct text module)
 }
 
 /* The recorder gets the frames from the outermost in. */
-static void add_frames(struct lookup *lookup, function_id real_function)
+static void add_frames(struct lookup *lookup, site_id site)
 {
     source_frames *frames = &lookup->frames;
     frames->count = 0;
@@ -141,9 +141,13 @@ static void add_frames(struct lookup *lookup, function_id real_function)
     if (frames->count == 0)
         vec_push(frames, (struct source_frame){0});
 
-    add_frame(lookup, real_function, vec_last(frames)->at);
-    for (size_t i = frames->count - 1; i-- > 0;)
-        add_frame(lookup, inlined_function(lookup, &frames->at[i]), frames->at[i].at);
+    struct frame frame = frame_at(lookup, vec_last(frames)->at);
+    perf_recorder_set_frame(lookup->recorder, site, lookup->function, &frame);
+    for (size_t i = frames->count - 1; i-- > 0;) {
+        const function_id function = inlined_function(lookup, &frames->at[i]);
+        frame = frame_at(lookup, frames->at[i].at);
+        perf_recorder_frame(lookup->recorder, function, &frame);
+    }
 }
 
 static void enter_object(struct lookup *lookup, struct objects *objects, uint32_t object)
@@ -159,7 +163,7 @@ static void enter_object(struct lookup *lookup, struct objects *objects, uint32_
     lookup->path = functions_keep(lookup->functions, found ? text_of(found) : lookup->object->path);
 }
 
-static struct site look_up(struct lookup *lookup, struct place_in_object place)
+static struct site look_up(struct lookup *lookup, site_id site, struct place_in_object place)
 {
     lookup->has_address =
         sites_address_of(lookup->object, lookup->binary, place.offset, &lookup->address);
@@ -173,11 +177,11 @@ static struct site look_up(struct lookup *lookup, struct place_in_object place)
     }
     lookup->object->has_names |= symbol != NULL;
 
-    const frame_id first_frame = (frame_id)lookup->recorder->function_of_frame.count;
-    add_frames(lookup, lookup->function);
-    return (struct site){.first_frame = first_frame,
+    const frame_id first_inlined = (frame_id)lookup->recorder->function_of_frame.count;
+    add_frames(lookup, site);
+    return (struct site){.first_inlined = first_inlined,
                          .object = place.object,
-                         .frame_count = (uint32_t)lookup->frames.count,
+                         .inlined_count = (uint32_t)lookup->frames.count - 1,
                          .is_unnamed = !symbol,
                          .is_entry = lookup->is_entry,
                          .in_c_library = is_c_library(lookup->module)};
@@ -200,7 +204,7 @@ static struct keyed *sort_places(const struct sites *sites)
 
 bool sites_look_up(struct sites *sites)
 {
-    enum { SITES_BETWEEN_POLLS = 64 };
+    enum { SITES_BETWEEN_POLLS = 64, LOOK_AHEAD = 8 };
     const size_t count = sites->places.count;
     for (size_t object = 0; object < sites->objects->all.count; object++)
         map_free(&sites->objects->all.at[object].sites);
@@ -209,12 +213,21 @@ bool sites_look_up(struct sites *sites)
     struct lookup lookup = {.recorder = sites->recorder,
                             .functions = sites->recorder->load->functions};
     sites->all = memory_alloc(count, sizeof *sites->all);
+    sites->is_plain = memory_alloc(count, sizeof *sites->is_plain);
+    perf_recorder_reserve_frames(sites->recorder, count);
 
     for (size_t i = 0; i < count && (i % SITES_BETWEEN_POLLS || progress_poll(i, count)); i++) {
+        const site_id coming = order[MIN(i + LOOK_AHEAD, count - 1)].id;
+        __builtin_prefetch(&sites->places.at[coming]);
+        __builtin_prefetch(&sites->all[coming], 1);
+
         const struct place_in_object place = sites->places.at[order[i].id];
         if (i == 0 || order[i - 1].key != place.object)
             enter_object(&lookup, sites->objects, place.object);
-        sites->all[order[i].id] = look_up(&lookup, place);
+
+        const struct site site = look_up(&lookup, order[i].id, place);
+        sites->all[order[i].id] = site;
+        sites->is_plain[order[i].id] = !site.is_unnamed && site.inlined_count == 0;
     }
 
     free(order);
@@ -229,4 +242,5 @@ void sites_free(struct sites *sites)
 {
     vec_free(&sites->places);
     free(sites->all);
+    free(sites->is_plain);
 }

@@ -1,10 +1,11 @@
 /* What runs at an address. A site is a place in an object, and has one frame for each function that
  * is active there:
  *
- *     app+0x11a8   frame 7   main       main.c:7
- *                  frame 8   parse      parse.h:40       inlined
- *                  frame 9   std::max   algorithm.h:12   inlined
+ *     site 7, app+0x11a8   frame 7    main       main.c:7
+ *                          frame 80   parse      parse.h:40       inlined
+ *                          frame 81   std::max   algorithm.h:12   inlined
  *
+ * The real function's frame has the site's own number.
  * Sites are only numbered while the samples are read, and are all looked up afterwards. */
 #ifndef FORMATS_PERF_DATA_SITES_H
 #define FORMATS_PERF_DATA_SITES_H
@@ -23,9 +24,9 @@ struct place_in_object {
 typedef VEC(struct place_in_object) object_places;
 
 struct site {
-    frame_id first_frame; /* the real function's */
     uint32_t object;
-    uint32_t frame_count;
+    frame_id first_inlined;
+    uint32_t inlined_count;
     bool is_unnamed;   /* there is no symbol */
     bool is_entry;     /* a program or thread begins in this function */
     bool in_c_library; /* which starts threads in functions that it does not export */
@@ -37,12 +38,11 @@ struct sites {
     struct perf_recorder *recorder; /* borrowed */
     object_places places;
     struct site *all; /* once they are looked up */
-};
 
-static inline void sites_prefetch(const struct sites *sites, struct place_in_object place)
-{
-    map_prefetch(&sites->objects->all.at[place.object].sites, place.offset);
-}
+    /* Beside those: it has a name and no inlined frames. This table fits in the cache where `all`
+     * does not. */
+    bool *is_plain;
+};
 
 /* Finds or makes one. */
 static inline site_id sites_find(struct sites *sites, struct place_in_object place)
