@@ -2,6 +2,8 @@
 #include "formats/callgrind/reader.h"
 #include "formats/scan/scan.h"
 
+enum { SAFE_LENGTH = 18 }; /* of a number, which cannot wrap around in either base */
+
 /* These scanners need no end: a line is followed by a line break or by the input's padding. The
  * file is nearly all short numbers, and 24 MB load in 124 ms like this, against 142 ms with `struct
  * text`. */
@@ -58,7 +60,6 @@ static const char *scan_odd_cost(const char *at, const char *end, int64_t *cost)
 
 static inline const char *scan_cost(const char *at, const char *end, int64_t *cost)
 {
-    enum { SAFE_LENGTH = 18 }; /* which cannot wrap around in either base */
     uint64_t number = 0;
     const char *next = scan_number(at, &number);
     *cost = (int64_t)number;
@@ -132,6 +133,16 @@ static uint64_t last_address(const struct callgrind_reader *reader)
     return reader->last_position[reader->header.address_column];
 }
 
+static inline uint32_t known_line(const struct callgrind_reader *reader, uint64_t line)
+{
+    return reader->position.file && line <= UINT32_MAX ? (uint32_t)line : 0;
+}
+
+static inline uint64_t known_address(const struct callgrind_reader *reader, uint64_t address)
+{
+    return reader->position.binary ? address : 0;
+}
+
 static const char *read_positions(struct callgrind_reader *reader, const char *at)
 {
     const struct header *header = &reader->header;
@@ -141,10 +152,8 @@ static const char *read_positions(struct callgrind_reader *reader, const char *a
             return NULL;
     }
 
-    const uint64_t line = reader->last_position[header->line_column];
-    const bool is_known = reader->position.file && line <= UINT32_MAX;
-    reader->position.line = is_known ? (uint32_t)line : 0;
-    reader->position.address = reader->position.binary ? last_address(reader) : 0;
+    reader->position.line = known_line(reader, reader->last_position[header->line_column]);
+    reader->position.address = known_address(reader, last_address(reader));
     return at;
 }
 
@@ -189,6 +198,65 @@ static bool add_call(struct callgrind_reader *reader, int64_t count, const struc
     return true;
 }
 
+/* Short decimal costs, each after one space. Returns what follows the line's break, or NULL. */
+static inline const char *scan_usual_costs(const char *at, metric_id most, struct costs *costs)
+{
+    metric_id count = 0;
+    while (*at == ' ') {
+        const char *const digits = ++at;
+        if (count == most || !is_digit(*at))
+            return NULL;
+
+        uint64_t cost = (uint64_t)(*at++ - '0');
+        for (; is_digit(*at); at++)
+            cost = cost * 10 + (uint64_t)(*at - '0');
+        if (at - digits > SAFE_LENGTH)
+            return NULL;
+        costs->at[count++] = (int64_t)cost;
+    }
+
+    costs->count = count;
+    return *at == '\n' ? at + 1 : NULL;
+}
+
+/* A line's number, perhaps after an address. */
+static bool has_usual_columns(const struct header *header)
+{
+    const bool has_address = header->address_column == 0;
+    return header->line_column == has_address && header->position_count == 1U + has_address &&
+           !header->is_reordered;
+}
+
+/* Most lines are self costs that follow another, so those are taken straight from the window, for
+ * as long as they are written as Valgrind writes them. A 29 MB file loads in 0.7 of the time. */
+static void take_usual_lines(struct callgrind_reader *reader)
+{
+    const struct header *header = &reader->header;
+    struct input *input = reader->load->input;
+    uint64_t *const last_line = &reader->last_position[header->line_column];
+
+    for (const char *at = input->at;; input->at = at, input->line++) {
+        uint64_t address = last_address(reader), line = *last_line;
+        if (header->address_column == 0) {
+            at = scan_position(at, &address);
+            if (!at || *at++ != ' ')
+                return;
+        }
+
+        struct costs costs;
+        at = scan_position(at, &line);
+        if (at)
+            at = scan_usual_costs(at, header->column_count, &costs);
+        if (!at)
+            return;
+
+        reader->last_position[0] = address; /* unless that column is the line's */
+        *last_line = line;
+        sums_add_next_self(&reader->sums, known_line(reader, line), known_address(reader, address),
+                           &costs);
+    }
+}
+
 bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
 {
     const int64_t calls = reader->pending_calls;
@@ -203,10 +271,12 @@ bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line)
     if (calls >= 0)
         return add_call(reader, calls, &costs);
 
-    sums_add_self(&reader->sums, &reader->position, &costs);
+    const bool may_go_on = sums_add_self(&reader->sums, &reader->position, &costs);
     if (callgrind_may_be_from_pprof(&reader->header)) {
         deferred_note_function(&reader->deferred, reader->block, last_address(reader));
         reader->previous_address = address_before;
+    } else if (may_go_on && has_usual_columns(&reader->header)) {
+        take_usual_lines(reader);
     }
     return true;
 }

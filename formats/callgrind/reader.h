@@ -62,7 +62,7 @@ bool callgrind_has_footer(const struct header *header);
 /* Whether the header is as bare as that of pprof -callgrind, which names no creator. */
 bool callgrind_may_be_from_pprof(const struct header *header);
 
-/* False if the line is damaged. */
+/* False if the line is damaged. A cost line may take the ones after it from the input too. */
 bool callgrind_read_cost_line(struct callgrind_reader *reader, struct text line);
 bool callgrind_read_setting(struct callgrind_reader *reader, struct text key, struct text value);
 /* Adds the calls that had to wait for the end of the file. */

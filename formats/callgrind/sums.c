@@ -58,14 +58,6 @@ struct level sums_find_level(struct sums *sums, struct function function)
     return level;
 }
 
-static inline void add_all(struct sums *sums, int64_t *to, const int64_t *values, metric_id count)
-{
-    bool overflowed = false;
-    for (metric_id i = 0; i < count; i++)
-        overflowed |= __builtin_add_overflow(to[i], values[i], &to[i]);
-    sums->overflowed |= overflowed;
-}
-
 static void give_up_tree(struct sums *sums)
 {
     sums->may_be_tree = false;
@@ -81,12 +73,12 @@ void sums_end_block(struct sums *sums)
 
     for (metric_id event = 0; event < sums->events; event++)
         graph_builder_add_self(&sums->builder, block.vertex, event, sums->block_self[event]);
-    add_all(sums, sums->self_total, sums->block_self, sums->events);
+    sums_add_all(sums, sums->self_total, sums->block_self, sums->events);
 
     if (!block.is_deep) {
         int64_t *outermost = &sums->outermost.at[(size_t)block.vertex * sums->events];
-        add_all(sums, outermost, sums->block_self, sums->events);
-        add_all(sums, outermost, sums->block_calls, sums->events);
+        sums_add_all(sums, outermost, sums->block_self, sums->events);
+        sums_add_all(sums, outermost, sums->block_calls, sums->events);
     }
 
     if (sums->may_be_tree && !invocations_add(&sums->invocations, block.function,
@@ -145,15 +137,17 @@ static inline void add_to_line(struct sums *sums, const struct frame *position, 
     const struct line_cost entry = {
         .frame = *position, .function = sums->block.function, .callee = callee, .node = NO_ID};
     if (sums->repeats_lines)
-        add_all(sums, line_sums(sums, &entry), costs->at, costs->count);
+        sums_add_all(sums, line_sums(sums, &entry), costs->at, costs->count);
     else
         line_costs_add(&sums->lines, &entry, costs->at, costs->count);
 }
 
-void sums_add_self(struct sums *sums, const struct frame *position, const struct costs *costs)
+bool sums_add_self(struct sums *sums, const struct frame *position, const struct costs *costs)
 {
-    add_all(sums, sums->block_self, costs->at, costs->count);
+    const size_t packed_before = sums->lines.packed.count;
+    sums_add_all(sums, sums->block_self, costs->at, costs->count);
     add_to_line(sums, position, NO_ID, costs);
+    return sums->lines.packed.count > packed_before;
 }
 
 static void count_calls(struct sums *sums, arc_id arc, struct level callee, int64_t count)
@@ -199,7 +193,7 @@ void sums_add_call(struct sums *sums, const struct frame *position, struct level
         graph_builder_add_to_arc(&sums->builder, arc, event, costs->at[event]);
     if (repeats)
         return;
-    add_all(sums, sums->block_calls, costs->at, costs->count);
+    sums_add_all(sums, sums->block_calls, costs->at, costs->count);
 
     /* A line keeps the calls that leave the recursion, at every level; the others would count the
      * deeper levels' own lines again. */

@@ -10,7 +10,7 @@
 #define FORMATS_CALLGRIND_SUMS_H
 
 #include "formats/callgrind/invocations.h"
-#include "model/line_costs.h"
+#include "model/line_packer.h"
 
 /* A function at one level of recursion. Valgrind names the deeper ones "fib'2". */
 struct level {
@@ -64,9 +64,28 @@ struct level sums_find_level(struct sums *sums, struct function function);
 
 void sums_begin_block(struct sums *sums, struct level level);
 void sums_end_block(struct sums *sums);
-void sums_add_self(struct sums *sums, const struct frame *position, const struct costs *costs);
+/* True if sums_add_next_self() may follow. */
+bool sums_add_self(struct sums *sums, const struct frame *position, const struct costs *costs);
 void sums_add_call(struct sums *sums, const struct frame *position, struct level callee,
                    int64_t count, const struct costs *costs);
+
+static inline void sums_add_all(struct sums *sums, int64_t *to, const int64_t *values, metric_id count)
+{
+    bool overflowed = false;
+    for (metric_id i = 0; i < count; i++)
+        overflowed |= __builtin_add_overflow(to[i], values[i], &to[i]);
+    sums->overflowed |= overflowed;
+}
+
+/* For a self cost that follows another, and differs from it only in its line and address. */
+static inline void sums_add_next_self(struct sums *sums, uint32_t line, uint64_t address,
+                                      const struct costs *costs)
+{
+    const struct line_position next = {sums->lines.last.entry, line, address};
+    sums_add_all(sums, sums->block_self, costs->at, costs->count);
+    if (costs->count && (line || address))
+        line_costs_pack(&sums->lines, next, costs->at, costs->count);
+}
 
 /* How many functions were called at a cost, and have no block of their own. */
 size_t sums_count_missing_callees(const struct sums *sums);

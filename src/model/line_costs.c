@@ -1,23 +1,7 @@
 #include "model/line_costs.h"
 
 #include "base/arithmetic.h"
-
-#include <assert.h>
-
-/* A packed cost is one byte, which holds the number of its values and these flags, and then numbers
- * of seven bits to the byte: its entry and its line where they are new, its address, its values. */
-enum { NEW_ENTRY = 0x40, NEW_LINE = 0x80, LONGEST_NUMBER = 10 };
-_Static_assert((int)METRIC_LIMIT < (int)NEW_ENTRY, "the number of values fits below the flags");
-
-/* The sign goes to the lowest bit, which keeps a small negative number short. */
-static inline char *put_number(char *to, uint64_t number)
-{
-    uint64_t bits = number << 1 ^ (0 - (number >> 63));
-    for (; bits >= 0x80; bits >>= 7)
-        *to++ = (char)(bits | 0x80);
-    *to++ = (char)bits;
-    return to;
-}
+#include "model/line_packer.h"
 
 static inline uint64_t take_number(const unsigned char **from)
 {
@@ -57,32 +41,9 @@ static inline uint32_t find_entry(struct line_costs *costs, const struct line_co
 void line_costs_add(struct line_costs *costs, const struct line_cost *cost, const int64_t *values,
                     metric_id value_count)
 {
-    assert(value_count <= costs->metric_count);
-    while (value_count > 0 && values[value_count - 1] == 0)
-        value_count--;
-
-    const struct line_position last = costs->last;
     const struct line_position next = {find_entry(costs, cost), cost->frame.line,
                                        cost->frame.address};
-    char *const start = buffer_room(&costs->packed, 1 + (3 + value_count) * LONGEST_NUMBER);
-    char *to = start + 1;
-    unsigned first_byte = value_count;
-
-    if (next.entry != last.entry) {
-        first_byte |= NEW_ENTRY;
-        to = put_number(to, (uint64_t)next.entry - last.entry);
-    }
-    if (next.line != last.line) {
-        first_byte |= NEW_LINE;
-        to = put_number(to, (uint64_t)next.line - last.line);
-    }
-    to = put_number(to, next.address - last.address);
-    for (metric_id metric = 0; metric < value_count; metric++)
-        to = put_number(to, (uint64_t)values[metric]);
-
-    *start = (char)first_byte;
-    costs->packed.count += (size_t)(to - start);
-    costs->last = next;
+    line_costs_pack(costs, next, values, value_count);
 }
 
 /* Moves past one packed cost, and adds its values to the cursor's. */

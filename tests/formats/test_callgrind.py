@@ -1,4 +1,6 @@
 """Callgrind's format, as callgrind, cachegrind, Xdebug and converters write it."""
+import random
+
 from support import DATA, TestCase, report
 
 LEVELS = (DATA / "callgrind" / "levels.out").read_text()
@@ -73,6 +75,22 @@ class CallgrindTest(TestCase):
             profile = view(LEVELS.replace(old, new))
             self.assertRegex(profile.messages, message)
             self.assertEqual(profile["total"], total)
+
+    def test_a_run_of_costs_reads_as_its_lines_do_one_by_one(self):
+        rng = random.Random(1)
+        costs = ["", " 7", " 0 0", " 300 5", " 0x10", " . 2", " 1 2 3", " 4x", " " + "0" * 20 + "9"]
+        for positions in ("line", "instr line"):
+            text = f"creator: callgrind-3.19\npositions: {positions}\nevents: Ir Dr\nob=app\nfl=a.c\n"
+            for number in range(400):
+                if number % 40 == 0:
+                    text += f"fn=f{number % 3}\n"
+                place = " ".join(rng.choice(["*", "+2", "-1", "0", "50", "0x30"]) for _ in positions.split())
+                text += place + rng.choice(costs) + "\n"
+
+            for name, metric in (("flat", "Ir"), ("lines", "Ir"), ("lines", "Dr")):
+                run, single = (view(form, "--metric", metric, name=name) for form in (text, text.replace("\n", " \n")))
+                self.assertTrue(run["rows"])
+                self.assertEqual((run["rows"], run.messages), (single["rows"], single.messages))
 
     def test_a_cut_in_the_header_or_before_the_cost_of_a_call(self):
         for text in ("creator: callgrind-3.19\npositions: line\nevents: Ir\n",
