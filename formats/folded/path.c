@@ -1,5 +1,10 @@
 #include "formats/folded/path.h"
 
+#include "formats/scan/bytes.h"
+#include "formats/scan/wide_scan.h"
+
+#include <limits.h>
+
 /* Where the first frame ends, for a stack whose first semicolon is followed by a blank. */
 static const char *find_separator_outside_brackets(struct text stack)
 {
@@ -15,9 +20,9 @@ static const char *find_separator_outside_brackets(struct text stack)
     return NULL;
 }
 
-static inline struct text take_frame(struct text *stack)
+/* `separator` is the stack's first semicolon, or NULL. */
+static inline struct text take_frame(struct text *stack, const char *separator)
 {
-    const char *separator = stack->length ? memchr(stack->at, ';', stack->length) : NULL;
     if (separator && text_starts(text_between(separator, text_end(*stack)), "; "))
         separator = find_separator_outside_brackets(*stack);
 
@@ -28,7 +33,7 @@ static inline struct text take_frame(struct text *stack)
 
 struct text folded_take_frame(struct text *stack)
 {
-    return take_frame(stack);
+    return take_frame(stack, stack->length ? memchr(stack->at, ';', stack->length) : NULL);
 }
 
 struct text folded_last_frame(struct text stack)
@@ -44,13 +49,22 @@ struct text folded_last_frame(struct text stack)
     return text_between(frame.at, text_end(stack));
 }
 
+static inline uint64_t word_at(struct text text, size_t offset)
+{
+    struct bytes bytes = bytes_of((struct text){text.at + offset, sizeof(uint64_t)});
+    return bytes_little_endian(&bytes, sizeof(uint64_t));
+}
+
 static size_t shared_length(struct text a, struct text b)
 {
     const size_t most = MIN(a.length, b.length);
     size_t length = 0;
-    while (length + sizeof(uint64_t) <= most &&
-           memcmp(a.at + length, b.at + length, sizeof(uint64_t)) == 0)
-        length += sizeof(uint64_t);
+    for (; length + sizeof(uint64_t) <= most; length += sizeof(uint64_t)) {
+        const uint64_t difference = word_at(a, length) ^ word_at(b, length);
+        if (difference)
+            return length + (size_t)__builtin_ctzll(difference) / CHAR_BIT;
+    }
+
     while (length < most && a.at[length] == b.at[length])
         length++;
     return length;
@@ -71,9 +85,13 @@ void folded_path_set(struct folded_path *path, struct functions *functions, stru
     buffer_add(&path->text, text_after(stack, shared));
     buffer_add_byte(&path->text, ';');
 
+    /* The copy is split, as it can be padded for find_byte(). */
+    memset(buffer_room(&path->text, STRIDE_BYTES), 0, STRIDE_BYTES);
+    stack.at = path->text.at;
+
     struct text rest = text_after(stack, path->ends.count ? *vec_last(&path->ends) : 0);
     while (rest.length) {
-        const struct text name = take_frame(&rest);
+        const struct text name = take_frame(&rest, find_byte(rest.at, text_end(rest), ';'));
         if (name.length == 0)
             continue;
         vec_push(&path->frames, functions_add_named(functions, name));

@@ -8,6 +8,11 @@ static void add_bytes(struct buffer *key, const void *bytes, size_t count)
     buffer_add(key, (struct text){bytes, count});
 }
 
+static bool can_be_bare_key(struct text symbol)
+{
+    return symbol.length && symbol.at[symbol.length - 1] != '\0';
+}
+
 /* A key is the bare symbol if that is all there is. Otherwise it is
  *
  *     symbol module location [shared_by is_gone is_inlined] lengths NUL
@@ -19,7 +24,7 @@ static struct text key_of(struct functions *functions, const struct function *fu
     const bool is_inlined = function->flags & FUNCTION_INLINED;
     const bool has_numbers = function->shared_by || function->is_gone || is_inlined;
     const bool is_bare = !function->module.length && !function->location.length && !has_numbers;
-    if (is_bare && symbol.length && symbol.at[symbol.length - 1] != '\0')
+    if (is_bare && can_be_bare_key(symbol))
         return symbol;
 
     struct buffer *key = &functions->scratch;
@@ -40,18 +45,21 @@ static struct text key_of(struct functions *functions, const struct function *fu
     return buffer_text(key);
 }
 
-static function_id intern(struct functions *functions, const struct function *function)
+/* Its key, which is the latest, has the only copy of the strings. */
+static void keep_new(struct functions *functions, const struct function *function)
 {
-    const function_id id = interner_add(&functions->keys, key_of(functions, function));
-    if (id < functions->all.count)
-        return id;
-
-    /* The key has the only copy of the strings. */
     struct function kept = *function;
-    kept.symbol.at = functions->keys.texts.at[id].at;
+    kept.symbol.at = vec_last(&functions->keys.texts)->at;
     kept.module.at = text_end(kept.symbol);
     kept.location.at = text_end(kept.module);
     vec_push(&functions->all, kept);
+}
+
+static function_id intern(struct functions *functions, const struct function *function)
+{
+    const function_id id = interner_add(&functions->keys, key_of(functions, function));
+    if (id == functions->all.count)
+        keep_new(functions, function);
     return id;
 }
 
@@ -97,9 +105,16 @@ void functions_set_start(struct functions *functions, function_id id, uint64_t s
     functions->all.at[id].start = start;
 }
 
+/* Most names are their own keys. The general way took 4% of the load of folded stacks. */
 function_id functions_add_named(struct functions *functions, struct text symbol)
 {
-    return functions_add(functions, &(struct function){.symbol = symbol});
+    if (!can_be_bare_key(symbol) || haskell_may_be_symbol(symbol))
+        return functions_add(functions, &(struct function){.symbol = symbol});
+
+    const function_id id = interner_add(&functions->keys, symbol);
+    if (id == functions->all.count)
+        keep_new(functions, &(struct function){.symbol = symbol});
+    return id;
 }
 
 function_id functions_add_cost_centre(struct functions *functions, struct text label,
