@@ -217,6 +217,7 @@ libproftui_a_SOURCES = \
 	src/model/graph_totals.c src/model/graph_totals.h \
 	src/model/labels.c src/model/labels.h \
 	src/model/line_costs.c src/model/line_costs.h \
+	src/model/line_packer.h \
 	src/model/lineage.c src/model/lineage.h \
 	src/model/metric.c src/model/metric.h \
 	src/model/origins.c src/model/origins.h \

@@ -69,7 +69,8 @@ bool sums_add_self(struct sums *sums, const struct frame *position, const struct
 void sums_add_call(struct sums *sums, const struct frame *position, struct level callee,
                    int64_t count, const struct costs *costs);
 
-static inline void sums_add_all(struct sums *sums, int64_t *to, const int64_t *values, metric_id count)
+static inline void sums_add_all(struct sums *sums, int64_t *to, const int64_t *values,
+                                metric_id count)
 {
     bool overflowed = false;
     for (metric_id i = 0; i < count; i++)

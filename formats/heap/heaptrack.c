@@ -134,7 +134,7 @@ static bool define_kind(struct heaptrack *reader, struct text line)
         !take_index(&line, reader->recorder.heap->stacks.all.count, &stack) || line.length)
         return false;
 
-    vec_push(&reader->replay.kinds, (struct kind){.size = (int64_t)size, .stack = (uint32_t)stack});
+    replay_add_kind(&reader->replay, (int64_t)size, (uint32_t)stack);
     return true;
 }
 
@@ -212,8 +212,8 @@ static inline bool parse_short_number(const char *digits, size_t count, uint32_t
 enum { BATCH_EVENTS = 512 };
 
 /* The events at the start of the window, up to any other line. `ends` gets where each ends. */
-static size_t parse_usual_lines(const struct input *input, struct heap_event *events,
-                                const char **ends)
+static size_t parse_usual_lines(const struct replay *replay, const struct input *input,
+                                struct heap_event *events, const char **ends)
 {
     const char *line = input->at;
     size_t count = 0;
@@ -227,6 +227,7 @@ static size_t parse_usual_lines(const struct input *input, struct heap_event *ev
                 !parse_short_number(line + 2, digit_count, &events[count].kind))
                 return count;
 
+            replay_expect(replay, events[count].kind);
             events[count].is_allocation = line[0] == '+';
             ends[count++] = line = end + 1;
         }
@@ -243,7 +244,7 @@ static bool take_usual_lines(struct replay *replay, struct input *input)
 
     struct heap_event events[BATCH_EVENTS];
     const char *ends[BATCH_EVENTS];
-    const size_t count = parse_usual_lines(input, events, ends);
+    const size_t count = parse_usual_lines(replay, input, events, ends);
     if (count == 0)
         return false;
 

@@ -19,23 +19,34 @@ uint32_t heap_recorder_add_call(struct heap_recorder *recorder, function_id func
     return (uint32_t)vec_push(&recorder->heap->stacks.calls, call);
 }
 
-/* A stack's owner is its innermost call that is no allocator, or failing that its innermost. */
 uint32_t heap_recorder_add_stack(struct heap_recorder *recorder, uint32_t caller,
                                  struct call_range calls)
 {
     struct heap_stacks *stacks = &recorder->heap->stacks;
-    uint32_t owner = caller == NO_ID ? NO_ID : recorder->owners.at[caller];
-    for (uint32_t call = calls.first; call < calls.first + calls.count; call++)
-        if (owner == NO_ID || !stacks->calls.at[call].is_allocator ||
-            stacks->calls.at[owner].is_allocator)
-            owner = call;
-
-    vec_push(&recorder->owners, owner);
     return (uint32_t)vec_push(&stacks->all, (struct heap_stack){caller, calls, NO_ID});
+}
+
+/* A stack's owner is its innermost call that is no allocator, or failing that its innermost. */
+static void find_new_owners(struct heap_recorder *recorder)
+{
+    const struct heap_stacks *stacks = &recorder->heap->stacks;
+    while (recorder->owners.count < stacks->all.count) {
+        const uint32_t caller = stacks->all.at[recorder->owners.count].caller;
+        const struct call_range calls = stacks->all.at[recorder->owners.count].calls;
+
+        uint32_t owner = caller == NO_ID ? NO_ID : recorder->owners.at[caller];
+        for (uint32_t call = calls.first; call < calls.first + calls.count; call++)
+            if (!stacks->calls.at[call].is_allocator || owner == NO_ID ||
+                stacks->calls.at[owner].is_allocator)
+                owner = call;
+        vec_push(&recorder->owners, owner);
+    }
 }
 
 static band_id band_of(struct heap_recorder *recorder, uint32_t stack)
 {
+    find_new_owners(recorder);
+
     struct heap *heap = recorder->heap;
     const uint32_t owner = recorder->owners.at[stack];
     const function_id function = owner == NO_ID ? NO_ID : heap->stacks.calls.at[owner].function;

@@ -20,6 +20,12 @@ uint32_t heap_recorder_add_call(struct heap_recorder *recorder, function_id func
 uint32_t heap_recorder_add_stack(struct heap_recorder *recorder, uint32_t caller,
                                  struct call_range calls);
 
+/* Starts to fetch a stack that is soon to change. */
+static inline void heap_recorder_expect(const struct heap_recorder *recorder, uint32_t stack)
+{
+    __builtin_prefetch(&recorder->heap->stacks.all.at[stack]);
+}
+
 /* No stack's size may fall below 0, nor their sum pass 64 bits. */
 void heap_recorder_change(struct heap_recorder *recorder, uint32_t stack, int64_t bytes);
 

@@ -8,7 +8,7 @@
 
 #include "formats/heap/recorder.h"
 
-/* All that an event touches. */
+/* All that an event touches, in one cache line. */
 struct kind {
     int64_t size;
     int64_t live, allocations, temporary; /* in blocks */
@@ -19,6 +19,12 @@ struct kind {
     bool has_changed; /* since the last mark */
 };
 
+/* What a kind did to its stack between two marks. There are millions, so they are kept small. */
+struct marked_change {
+    uint32_t stack;
+    int32_t bytes; /* or LARGE_CHANGE, for the next of the replay's `large_changes` */
+};
+
 /* A moment that may become a census. */
 struct mark {
     int64_t time;
@@ -27,7 +33,10 @@ struct mark {
 
 /* Zeroed, nothing has happened. */
 struct replay {
-    VEC(struct kind) kinds;
+    struct kind *kinds; /* in `kind_memory`, from the start of a cache line */
+    size_t kind_count;
+    struct buffer kind_memory;
+
     int64_t bytes, peak_bytes;
     uint64_t high;           /* how many times the heap has been larger than ever */
     uint64_t just_allocated; /* one more than the kind of the last event, or 0 after a free */
@@ -35,7 +44,8 @@ struct replay {
 
     int64_t time;
     id_vec changed; /* the kinds that have changed since the last mark */
-    VEC(struct heap_change) changes;
+    VEC(struct marked_change) changes;
+    VEC(int64_t) large_changes;
     VEC(struct mark) marks;
 
     uint64_t timed_high; /* the high that these two describe */
@@ -47,6 +57,15 @@ struct heap_event {
     uint32_t kind;
     bool is_allocation;
 };
+
+void replay_add_kind(struct replay *replay, int64_t size, uint32_t stack);
+
+/* Starts to fetch a kind that an event will soon name. It need not exist. */
+static inline void replay_expect(const struct replay *replay, uint32_t kind)
+{
+    if (kind < replay->kind_count)
+        __builtin_prefetch(&replay->kinds[kind], 1);
+}
 
 /* Returns how many it took, which is fewer if it meets an event that cannot be. */
 size_t replay_events(struct replay *replay, const struct heap_event *events, size_t count);

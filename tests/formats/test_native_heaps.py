@@ -97,6 +97,18 @@ def random_recording(rng):
 
 
 class Heaptrack(TestCase):
+    def test_censuses_follow_changes_of_gigabytes(self):
+        sizes = [2**31 - 1, 2**31, 5, 2**40]
+        lines = ["v 10400 3", "X ./app", "s 1 f", "i 1 0 1", "t 1 0"] + [f"a {size:x} 1" for size in sizes]
+        events = [(sign, kind) for sign in "+-" for kind in range(len(sizes))]
+        for time, (sign, kind) in enumerate(events, 1):
+            lines += [f"{sign} {kind}", f"c {time:x}"]
+
+        text = ("\n".join(lines) + TRAILER).encode()
+        found = [live("--census", census, stdin=text)["f"] for census in (2, 3, 4, 7, 8, 9)]
+        self.assertEqual(found, [sum(part) for part in (sizes[:1], sizes[:2], sizes[:3],
+                                                        sizes[1:], sizes[2:], sizes[3:])])
+
     def test_the_five_metrics(self):
         totals = {metric["name"]: metric["total"] for metric in report("info", "--strict", HEAPTRACK)["metrics"]}
         self.assertEqual(totals, {"peak": 132752, "leaked": 20000, "alloc": 143712, "allocations": 43, "temporary": 21,
