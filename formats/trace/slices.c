@@ -78,25 +78,28 @@ static bool are_written_at_end(const struct trace_thread *thread)
     return earlier_starts > earlier_ends;
 }
 
-/* By start, and the outer one first. To be freed. */
-static struct keyed *order_slices(const struct trace_thread *thread)
+/* Those that take time: by start, and the outer one first. To be freed. */
+static struct keyed *order_slices(const struct trace_thread *thread, size_t *order_count)
 {
     const struct slice *slices = thread->slices.at;
-    const size_t count = thread->slices.count;
+    const size_t total = thread->slices.count;
     const bool reverses = are_written_at_end(thread);
 
     /* Most traces count whole microseconds, and shorter keys take fewer passes to sort. */
     bool are_microseconds = true;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < total; i++)
         are_microseconds &= slices[i].range.start % 1000 == 0;
 
-    struct keyed *order = memory_alloc(count, sizeof *order);
-    for (size_t i = 0; i < count; i++) {
-        const size_t slice = reverses ? count - 1 - i : i;
+    struct keyed *order = memory_alloc(total, sizeof *order);
+    size_t count = 0;
+    for (size_t i = 0; i < total; i++) {
+        const size_t slice = reverses ? total - 1 - i : i;
         const int64_t start = slices[slice].range.start;
-        order[i] =
+        order[count] =
             (struct keyed){key_ascending(are_microseconds ? start / 1000 : start), (uint32_t)slice};
+        count += !time_range_is_empty(slices[slice].range);
     }
+    *order_count = count;
     sort_keyed(order, count);
 
     for (size_t first = 0, end = 0; first < count; first = end) {
@@ -195,16 +198,13 @@ static void pop_until(struct nesting *nesting, int64_t time)
 void slices_add_samples(const struct trace_thread *thread, label_set labels,
                         struct builder *builder, struct tally *cut)
 {
-    const size_t count = thread->slices.count;
-    struct keyed *order = order_slices(thread);
+    size_t count;
+    struct keyed *order = order_slices(thread, &count);
     struct nesting nesting = {
         .builder = builder, .labels = labels, .clock = -INT64_MAX, .cut = cut};
 
     for (size_t i = 0; i < count && progress_step(i, count); i++) {
         const struct slice *slice = &thread->slices.at[order[i].id];
-        if (time_range_is_empty(slice->range))
-            continue;
-
         const int64_t rounded_start = saturating_add(slice->range.start, ROUNDING_NANOSECONDS);
         pop_until(&nesting, MIN(rounded_start, slice->range.end - 1));
         advance(&nesting, slice->range.start);

@@ -103,8 +103,10 @@ void samples_set_durations(struct samples *samples, metric_id id, const struct m
         (double)metric->nanoseconds / (double)power_of_ten(metric->decimals);
 
     for (size_t sample = 0; sample < samples->count; sample++) {
-        samples->longest = MAX(samples->longest, duration_of(samples, sample));
-        samples->latest = MAX(samples->latest, samples_end(samples, sample) - 1);
+        const int64_t duration = duration_of(samples, sample);
+        const int64_t end = saturating_add(column_at(&samples->time, sample), duration);
+        samples->longest = MAX(samples->longest, duration);
+        samples->latest = MAX(samples->latest, end - 1);
     }
 }
 
