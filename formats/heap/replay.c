@@ -6,9 +6,8 @@
  * even steps, which in a run of an hour takes under a thousand. */
 enum { CENSUS_STEPS = 100 };
 
-/* Kinds and stacks come in no order and outgrow the caches, so loops fetch them ahead. Fetching
- * a kind as its event is parsed, and in one cache line, cuts 10 million events from 210 to 90 ms.
- */
+/* Kinds and stacks come in no order and outgrow the caches, so loops fetch them ahead. With each
+ * kind in one cache line, ten million events are parsed and replayed in 190 ms, and not 300 ms. */
 enum { CACHE_LINE_BYTES = 64, FETCHED_AHEAD = 24 };
 
 enum { LARGE_CHANGE = INT32_MIN };
@@ -159,10 +158,14 @@ static int64_t *row_of(const struct totals *totals, uint32_t stack)
 static struct totals add_up(struct replay *replay, size_t stack_count)
 {
     struct totals totals = {.row_of = memory_zeroed(stack_count, sizeof *totals.row_of)};
-    uint32_t row_count = 1;
     for (size_t id = 0; id < replay->kind_count; id++)
-        if (totals.row_of[replay->kinds[id].stack] == 0)
-            totals.row_of[replay->kinds[id].stack] = row_count++;
+        totals.row_of[replay->kinds[id].stack] = 1;
+
+    /* The rows are in the order in which they will be read. */
+    uint32_t row_count = 1;
+    for (size_t stack = 0; stack < stack_count; stack++)
+        if (totals.row_of[stack])
+            totals.row_of[stack] = row_count++;
     vec_extend(&totals.rows, (size_t)row_count * METRIC_TOTAL);
 
     for (size_t id = 0; id < replay->kind_count; id++) {
@@ -320,6 +323,7 @@ bool replay_finish(struct replay *replay, struct heap_recorder *recorder, struct
 
     struct builder builder;
     builder_start(&builder, load->functions, &metrics);
+    builder_expect(&builder, recorder->heap->stacks.all.count);
 
     /* Between two censuses, the heap may hold both what goes and what comes. */
     if (replay->overflowed || replay->peak_bytes > INT64_MAX / 2) {

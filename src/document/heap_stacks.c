@@ -1,6 +1,7 @@
 #include "document/heap_stacks.h"
 
 #include "base/progress.h"
+#include "model/stack_batch.h"
 
 /* No profiler records this many. Deeper stacks go without lines, which would take memory in
  * proportion to the square of the depth. */
@@ -106,18 +107,20 @@ enum { FETCHED_STACKS = 32, FETCHED_LEVELS = 8 };
 
 /* A walk up a stack waits for memory at each caller, and walks that go side by side wait together.
  * So the callers of the next few stacks are fetched first. With 750,000 stacks that saves 50 ms. */
-static void fetch_callers(const struct heap_stacks *stacks, uint32_t first,
-                          const struct placed *placed)
+static void fetch_callers(const struct heap_stacks *stacks, uint32_t first, const bool *is_needed,
+                          const struct placed *placed, const struct builder *builder)
 {
     uint32_t callers[FETCHED_STACKS];
+    node_id parents[FETCHED_STACKS] = {0};
     size_t count = 0;
     for (size_t id = first; id < MIN((size_t)first + FETCHED_STACKS, stacks->all.count); id++) {
         const uint32_t caller = stacks->all.at[id].caller;
-        if (caller < first) {
-            __builtin_prefetch(&placed[caller]);
+        if (is_needed[id] && caller < first) {
+            parents[count] = placed[caller].node;
             callers[count++] = caller;
         }
     }
+    stack_batch_fetch_children(builder, parents, count);
 
     for (int level = 0; level < FETCHED_LEVELS; level++) {
         for (size_t i = 0; i < count; i++) {
@@ -138,7 +141,7 @@ void heap_stacks_add_samples(const struct heap_stacks *stacks, const int64_t *va
 
     for (uint32_t id = 0; id < count && progress_step(id, count); id++) {
         if (id % FETCHED_STACKS == 0)
-            fetch_callers(stacks, id, placed);
+            fetch_callers(stacks, id, is_needed, placed, builder);
 
         const struct heap_stack *stack = &stacks->all.at[id];
         if (!is_needed[id])

@@ -167,6 +167,30 @@ size_t stack_batch_build(struct stack_batch *batch, struct builder *builder)
     return count;
 }
 
+void stack_batch_fetch_children(const struct builder *builder, const node_id *parents, size_t count)
+{
+    assert(count <= BATCH_STACKS);
+    if (!builder->siblings)
+        return;
+
+    node_id children[BATCH_STACKS];
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        children[left] = builder_sibling(builder, parents[i])->first_child;
+        left += children[left] < WIDE_PARENT;
+    }
+
+    while (left) {
+        const size_t walks = left;
+        left = 0;
+        for (size_t i = 0; i < walks; i++) {
+            children[left] = builder_sibling(builder, children[i])->next;
+            __builtin_prefetch(builder_sibling(builder, MIN(children[left], builder->count - 1)));
+            left += children[left] != NO_ID;
+        }
+    }
+}
+
 void stack_batch_free(struct stack_batch *batch)
 {
     vec_free(&batch->frames);
