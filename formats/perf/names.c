@@ -52,3 +52,9 @@ struct text perf_name_task(struct buffer *storage, struct text comm, struct text
     buffer_add(storage, id);
     return buffer_text(storage);
 }
+
+bool perf_name_is_c_library(struct text module)
+{
+    return text_starts(module, "libc.so") || text_starts(module, "libc-") ||
+           text_starts(module, "libpthread") || text_starts(module, "ld-");
+}

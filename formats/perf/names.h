@@ -18,4 +18,7 @@ struct text perf_name_namesake(struct buffer *storage, size_t number);
 /* "comm id". The kernel cuts a comm at 15 bytes; a character that it cut in two is left out. */
 struct text perf_name_task(struct buffer *storage, struct text comm, struct text id);
 
+/* Or the dynamic linker, or the library of threads, which come with it. */
+bool perf_name_is_c_library(struct text module);
+
 #endif

@@ -43,12 +43,24 @@ static bool is_anonymous(struct text path)
     return false;
 }
 
+static uint32_t add_file(struct objects *objects, struct text path, struct build_id build_id)
+{
+    const uint32_t id =
+        add_object(objects, (struct object){.kind = OBJECT_FILE, .path = path, .build_id = build_id});
+
+    /* Stacks begin in the C library, whose DWARF takes 50 ms to inflate. The second core is idle
+     * now, so that starts at once, unless a later record might still give the build id. */
+    if (perf_name_is_c_library(perf_name_module(path)) &&
+        interner_find(&objects->identified, path) != NO_ID)
+        objects_binary(objects, id);
+    return id;
+}
+
 uint32_t objects_add_mapped(struct objects *objects, struct text path, struct build_id build_id,
                             uint32_t pid)
 {
     if (build_id.size || !is_anonymous(path))
-        return add_object(objects,
-                          (struct object){.kind = OBJECT_FILE, .path = path, .build_id = build_id});
+        return add_file(objects, path, build_id);
 
     char *map = string_printf("/tmp/perf-%" PRIu32 ".map", pid);
     const uint32_t id =

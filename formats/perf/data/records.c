@@ -51,25 +51,41 @@ static bool fault(struct perf_records *records, enum records_fault kind)
     return false;
 }
 
+static struct text read_more(struct perf_records *records, size_t size)
+{
+    struct buffer *storage = &records->storage;
+    const struct text kept = records->unread;
+    if (kept.length)
+        memmove(storage->at, kept.at, kept.length);
+    storage->count = kept.length;
+
+    const struct section missing = {records->offset + kept.length,
+                                    MIN(size, left_in_part(records)) - kept.length};
+    perf_read_section(current_part(records)->descriptor, missing, storage);
+    return buffer_text(storage);
+}
+
 static bool refill(struct perf_records *records, size_t wanted)
 {
     if (!progress_poll(records->done, records->total))
         return false;
 
-    struct window *window = &records->window;
-    drop_taken(window);
+    const bool is_long = records->last_size >= LONG_SAMPLE_BYTES;
+    if (is_long && !records->skips_samples && !records->ahead) {
+        const struct section rest = {records->offset, left_in_part(records)};
+        records->ahead = read_ahead_start((struct perf_part){current_part(records)->descriptor, rest});
+    }
 
-    const bool is_seeking = records->skips_samples && records->last_size >= LONG_SAMPLE_BYTES;
-    const uint64_t size = MIN(is_seeking ? wanted : WINDOW_BYTES, left_in_part(records));
-    const size_t kept = window->bytes.count;
-    perf_read_section(current_part(records)->descriptor,
-                      (struct section){records->offset + kept, size - kept}, &window->bytes);
-    return window->bytes.count >= wanted || fault(records, RECORDS_CUT_OFF);
+    if (records->ahead)
+        records->unread = read_ahead_at(records->ahead, records->offset);
+    else
+        records->unread = read_more(records, is_long ? wanted : WINDOW_BYTES);
+    return records->unread.length >= wanted || fault(records, RECORDS_CUT_OFF);
 }
 
 static inline bool need(struct perf_records *records, size_t wanted)
 {
-    return unread(&records->window).length >= wanted || refill(records, wanted);
+    return records->unread.length >= wanted || refill(records, wanted);
 }
 
 static bool advance(struct perf_records *records, uint64_t size)
@@ -77,7 +93,7 @@ static bool advance(struct perf_records *records, uint64_t size)
     if (size > left_in_part(records))
         return fault(records, RECORDS_CUT_OFF);
 
-    records->window.taken += MIN(size, unread(&records->window).length);
+    records->unread = text_after(records->unread, MIN(size, records->unread.length));
     records->offset += size;
     records->done += size;
     return true;
@@ -121,7 +137,7 @@ static inline bool take_plain(struct perf_records *records, struct perf_record *
     if (left_in_part(records) == 0 || !need(records, HEADER_BYTES))
         return false;
 
-    const size_t size = read_header(records, unread(&records->window), record);
+    const size_t size = read_header(records, records->unread, record);
     if (size < HEADER_BYTES)
         return fault(records, RECORDS_DAMAGED);
 
@@ -132,7 +148,7 @@ static inline bool take_plain(struct perf_records *records, struct perf_record *
     if (!need(records, size))
         return false;
 
-    set_body(records, unread(&records->window), size, record);
+    set_body(records, records->unread, size, record);
     return advance(records, size) && advance(records, size_of_appendix(record));
 }
 
@@ -213,7 +229,9 @@ static void stop_unpacking(struct perf_records *records)
 static void enter_part(struct perf_records *records, size_t part)
 {
     stop_unpacking(records);
-    empty(&records->window);
+    read_ahead_end(records->ahead);
+    records->ahead = NULL;
+    records->unread = TEXT("");
 
     records->part = part;
     if (part < records->file->parts.count)
@@ -253,6 +271,7 @@ bool perf_records_next(struct perf_records *records, struct perf_record *record)
 void perf_records_free(struct perf_records *records)
 {
     stop_unpacking(records);
-    vec_free(&records->window.bytes);
+    read_ahead_end(records->ahead);
+    vec_free(&records->storage);
     vec_free(&records->unpacked.bytes);
 }

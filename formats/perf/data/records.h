@@ -4,7 +4,7 @@
 #define FORMATS_PERF_DATA_RECORDS_H
 
 #include "formats/perf/data/abi.h"
-#include "formats/perf/data/file.h"
+#include "formats/perf/data/read_ahead.h"
 
 struct perf_record {
     uint32_t type;
@@ -38,8 +38,10 @@ struct perf_records {
     uint64_t last_size;   /* of the record before that */
     uint64_t count;       /* of the records so far */
     uint64_t done, total; /* bytes, for progress */
-    struct window window; /* begins at `offset` */
-    struct text packed;   /* what is left of a compressed record, in `window` */
+    struct text unread; /* begins at `offset`, and lies in one of the next two */
+    struct buffer storage;
+    struct read_ahead *ahead; /* NULL until the part has had a long sample */
+    struct text packed;   /* what is left of a compressed record */
     bool may_unpack_more; /* even with no more input */
     struct window unpacked;
     void *zstd;

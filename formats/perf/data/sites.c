@@ -125,12 +125,6 @@ static bool is_entry(const struct symbol *symbol)
     return false;
 }
 
-static bool is_c_library(struct text module)
-{
-    return text_starts(module, "libc.so") || text_starts(module, "libc-") ||
-           text_starts(module, "libpthread") || text_starts(module, "ld-");
-}
-
 /* The recorder gets the frames from the outermost in. */
 static void add_frames(struct lookup *lookup, site_id site)
 {
@@ -184,7 +178,7 @@ static struct site look_up(struct lookup *lookup, site_id site, struct place_in_
                          .inlined_count = (uint32_t)lookup->frames.count - 1,
                          .is_unnamed = !symbol,
                          .is_entry = lookup->is_entry,
-                         .in_c_library = is_c_library(lookup->module)};
+                         .in_c_library = perf_name_is_c_library(lookup->module)};
 }
 
 /* By object and then by offset. One look-up then finds the tables in the cache from the last. */
