@@ -1,5 +1,7 @@
 #include "model/stacks.h"
 
+#include "model/stack_hash.h"
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -86,21 +88,33 @@ stack_id stacks_append(struct stacks *stacks, node_id node, const frame_id *fram
     return (stack_id)vec_push(&stacks->node, node) | STACK_HAS_FRAMES;
 }
 
-stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
+struct hashed_stack stack_hash(node_id node, const frame_id *frames, size_t depth)
 {
-    if (depth == 0)
-        return stack_of_node(node);
+    return (struct hashed_stack){node, frames, depth,
+                                 XXH3_64bits(frames, depth * sizeof *frames) + node};
+}
+
+stack_id stacks_add_hashed(struct stacks *stacks, const struct hashed_stack *stack)
+{
+    if (stack->depth == 0)
+        return stack_of_node(stack->node);
 
     /* If another stack has the same hash, this one takes the next. */
     const uint32_t next = (uint32_t)stacks->node.count;
-    uint64_t hash = XXH3_64bits(frames, depth * sizeof *frames) + node;
+    uint64_t hash = stack->hash;
     uint32_t index = map_intern(&stacks->by_hash, hash, next);
-    while (index != next && !is_stack(stacks, index, node, frames, depth))
+    while (index != next && !is_stack(stacks, index, stack->node, stack->frames, stack->depth))
         index = map_intern(&stacks->by_hash, ++hash, next);
 
     if (index == next)
-        stacks_append(stacks, node, frames, depth);
+        stacks_append(stacks, stack->node, stack->frames, stack->depth);
     return index | STACK_HAS_FRAMES;
+}
+
+stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
+{
+    const struct hashed_stack stack = stack_hash(node, frames, depth);
+    return stacks_add_hashed(stacks, &stack);
 }
 
 void stacks_free_indexes(struct stacks *stacks)

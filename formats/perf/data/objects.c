@@ -139,7 +139,6 @@ void objects_free(struct objects *objects)
         struct object *object = &objects->all.at[i];
         if (object->binary)
             binary_close(object->binary);
-        map_free(&object->sites);
     }
 
     vec_free(&objects->all);

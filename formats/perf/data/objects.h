@@ -20,8 +20,7 @@ struct object {
     struct build_id build_id;
     struct binary *binary; /* see objects_binary() */
 
-    struct map sites; /* by offset; see sites.h */
-    bool has_names;   /* one of those has a symbol */
+    bool has_names; /* a sampled place in it has a symbol */
 
     /* The samples with a frame in it that has no name, and those among them where that is the
      * leaf. */

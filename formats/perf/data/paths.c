@@ -117,6 +117,13 @@ bool paths_make_stacks(struct paths *paths)
         if (of_sample[sample] & STACK_HAS_FRAMES)
             uses[of_sample[sample] & ~STACK_HAS_FRAMES]++;
 
+    /* Each site has a frame at least. To grow these bit by bit would copy them. */
+    struct stacks *made = builder_stacks(&paths->sites.recorder->builder);
+    vec_reserve(&made->node, count);
+    vec_reserve(&made->end, count);
+    vec_reserve(&made->low, paths->all.low.count);
+    vec_reserve(&made->high, paths->all.high.count);
+
     stack_id *stacks = memory_zeroed(count, sizeof *stacks);
     struct path path = {0};
     for (; path.index < count && progress_step(path.index, count); path.index++) {

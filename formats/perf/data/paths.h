@@ -26,14 +26,6 @@ struct paths {
     struct chain_faults faults;
 };
 
-/* Finds or makes the next sample's, outermost site first. */
-static inline void paths_add(struct paths *paths, const site_id *sites, size_t depth,
-                             unsigned traits)
-{
-    const stack_id path = stacks_add(&paths->all, depth ? traits : TREE_ROOT, sites, depth);
-    vec_push(&paths->of_sample, path);
-}
-
 /* Gives the recorder's samples their stacks, and counts what those lack. False after a cancel. */
 bool paths_make_stacks(struct paths *paths);
 

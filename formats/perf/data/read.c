@@ -8,14 +8,19 @@
 #include "formats/perf/namesakes.h"
 #include "formats/scan/tally.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 struct reader {
     struct load *load;
     struct perf_file file;
     struct survey survey;
     struct chain_maker chains;
     struct path_finder finder;
-    struct paths paths;
-    struct perf_recorder recorder;
+
+    /* The finder's thread writes to the paths, so they share no line of the cache. */
+    _Alignas(CACHE_LINE_BYTES) struct paths paths;
+    _Alignas(CACHE_LINE_BYTES) struct perf_recorder recorder;
+
     id_vec metrics;           /* by event: its metric plus one, or 0 before its first sample */
     struct interner counters; /* of groups: an event's id, and perhaps a thread */
     VEC(uint64_t) totals;     /* the latest of each counter */

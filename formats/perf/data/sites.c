@@ -26,6 +26,11 @@ struct lookup {
     struct buffer name, location;
 };
 
+void sites_start(struct sites *sites)
+{
+    vec_extend(&sites->by_offset, sites->objects->all.count);
+}
+
 bool sites_address_of(const struct object *object, const struct binary *binary, uint64_t offset,
                       uint64_t *address)
 {
@@ -196,12 +201,18 @@ static struct keyed *sort_places(const struct sites *sites)
     return order;
 }
 
+static void free_maps(struct sites *sites)
+{
+    for (size_t object = 0; object < sites->by_offset.count; object++)
+        map_free(&sites->by_offset.at[object]);
+    vec_free(&sites->by_offset);
+}
+
 bool sites_look_up(struct sites *sites)
 {
     enum { SITES_BETWEEN_POLLS = 64, LOOK_AHEAD = 8 };
     const size_t count = sites->places.count;
-    for (size_t object = 0; object < sites->objects->all.count; object++)
-        map_free(&sites->objects->all.at[object].sites);
+    free_maps(sites);
 
     struct keyed *order = sort_places(sites);
     struct lookup lookup = {.recorder = sites->recorder,
@@ -234,6 +245,7 @@ bool sites_look_up(struct sites *sites)
 
 void sites_free(struct sites *sites)
 {
+    free_maps(sites);
     vec_free(&sites->places);
     free(sites->all);
     free(sites->is_plain);

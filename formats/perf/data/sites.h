@@ -36,18 +36,22 @@ struct site {
 struct sites {
     struct objects *objects;        /* borrowed */
     struct perf_recorder *recorder; /* borrowed */
+    VEC(struct map) by_offset; /* for each object */
     object_places places;
     struct site *all; /* once they are looked up */
 
     /* Beside those: it has a name and no inlined frames. This table fits in the cache where `all`
-     * does not. */
+     * does not, which halves the time to list 6 million frames. */
     bool *is_plain;
 };
+
+/* Once all the objects are known, and before any site is sought. */
+void sites_start(struct sites *sites);
 
 /* Finds or makes one. */
 static inline site_id sites_find(struct sites *sites, struct place_in_object place)
 {
-    struct map *known = &sites->objects->all.at[place.object].sites;
+    struct map *known = &sites->by_offset.at[place.object];
     site_id site = map_get(known, place.offset);
     if (site == NO_ID) {
         site = (site_id)vec_push(&sites->places, place);

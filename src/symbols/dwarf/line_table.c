@@ -320,7 +320,21 @@ void line_table_free(struct line_table *table)
 }
 
 /* Also gives the first row of its sequence. */
-static const struct line_row *find_row(const struct line_table *table, uint64_t address,
+enum { NEAR_ROWS = 16 };
+
+/* Addresses are mostly asked about in order, and one sequence can hold a whole program. This halves
+ * the time that 180,000 of them take. */
+static bool is_near_latest(const struct line_table *table, const uint32_t *starts, uint64_t address)
+{
+    const size_t latest = table->latest_row;
+    if (latest < starts[0] || latest + NEAR_ROWS >= starts[1])
+        return false;
+
+    const struct line_row *row = &table->rows.at[latest];
+    return row->address <= address && address < row[NEAR_ROWS].address;
+}
+
+static const struct line_row *find_row(struct line_table *table, uint64_t address,
                                        const struct line_row **first)
 {
     const uint32_t sequence = ranges_find(&table->sequences, address);
@@ -329,19 +343,26 @@ static const struct line_row *find_row(const struct line_table *table, uint64_t 
 
     const uint32_t *starts = &table->sequence_starts.at[sequence];
     const struct line_row *row = *first = &table->rows.at[starts[0]];
-    for (size_t left = starts[1] - starts[0]; left > 1; left -= left / 2)
+    size_t left = starts[1] - starts[0];
+    if (is_near_latest(table, starts, address)) {
+        row = &table->rows.at[table->latest_row];
+        left = NEAR_ROWS;
+    }
+
+    for (; left > 1; left -= left / 2)
         if (row[left / 2].address <= address)
             row += left / 2;
+    table->latest_row = (uint32_t)(row - table->rows.at);
     return row;
 }
 
-const struct line_row *line_table_at(const struct line_table *table, uint64_t address)
+const struct line_row *line_table_at(struct line_table *table, uint64_t address)
 {
     const struct line_row *first;
     return find_row(table, address, &first);
 }
 
-const struct line_row *line_table_first_at(const struct line_table *table, uint64_t address)
+const struct line_row *line_table_first_at(struct line_table *table, uint64_t address)
 {
     const struct line_row *first, *found = NULL;
     for (const struct line_row *row = find_row(table, address, &first);

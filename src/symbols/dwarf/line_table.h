@@ -32,6 +32,7 @@ struct line_table {
     VEC(struct line_row) rows;
     id_vec sequence_starts;   /* the first row of each run of code, and then the number of rows */
     address_ranges sequences; /* the ids are places in `sequence_starts` */
+    uint32_t latest_row; /* that was found */
 };
 
 /* A damaged table gives the sequences that are whole. */
@@ -40,8 +41,8 @@ void line_table_read(struct line_table *table, const struct line_sections *secti
 void line_table_free(struct line_table *table);
 
 /* The row that holds at an address, or NULL. Of several that start there, it is the last. */
-const struct line_row *line_table_at(const struct line_table *table, uint64_t address);
+const struct line_row *line_table_at(struct line_table *table, uint64_t address);
 /* The first row that starts at exactly that address and has a line, or NULL. */
-const struct line_row *line_table_first_at(const struct line_table *table, uint64_t address);
+const struct line_row *line_table_first_at(struct line_table *table, uint64_t address);
 
 #endif
