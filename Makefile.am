@@ -118,6 +118,7 @@ libproftui_a_SOURCES = \
 	formats/perf/data/path_finder.c formats/perf/data/path_finder.h \
 	formats/perf/data/paths.c formats/perf/data/paths.h \
 	formats/perf/data/read.c \
+	formats/perf/data/read_ahead.c formats/perf/data/read_ahead.h \
 	formats/perf/data/records.c formats/perf/data/records.h \
 	formats/perf/data/sample.c formats/perf/data/sample.h \
 	formats/perf/data/sites.c formats/perf/data/sites.h \
@@ -227,6 +228,7 @@ libproftui_a_SOURCES = \
 	src/model/samples.c src/model/samples.h \
 	src/model/sides.c src/model/sides.h \
 	src/model/stack_batch.c src/model/stack_batch.h \
+	src/model/stack_hash.h \
 	src/model/stack_tree.c src/model/stack_tree.h \
 	src/model/stacks.c src/model/stacks.h \
 	src/model/tracks.c src/model/tracks.h \

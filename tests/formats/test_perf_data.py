@@ -163,6 +163,35 @@ class Stacks(ByHand):
         self.assertEqual((found["unit"], found.costs()["main > parse"]), ("nanoseconds", (500, 500)))
 
 
+class LongRecordings(ByHand):
+    """Long enough to go round the rings of batches and blocks that other threads work on."""
+
+    def sampled(self, count, depth, padding):
+        chance = random.Random(1)
+        names = {MAIN: "main", PARSE: "parse", LEX: "lex"}
+        recording, stacks = started(), []
+        for time in range(count):
+            functions = chance.choices(list(names), k=chance.randint(1, depth))
+            chain = [start + chance.randrange(32) for start in reversed(functions)]
+            recording.sample(10 + time, 7, chain, rest=bytes(chance.choice(padding)))
+            stacks.append([names[start] for start in functions])
+        return recording, stacks
+
+    def assert_stacks(self, found, stacks):
+        own = {path: cost for path, (cost, _) in found.costs().items() if cost}
+        self.assertEqual(own, Counter(" > ".join(stack) for stack in stacks))
+
+    def test_many_stacks(self):
+        recording, stacks = self.sampled(32000, depth=6, padding=[0])
+        self.assert_stacks(self.open(recording), stacks)
+
+    def test_long_samples_whole_and_cut(self):
+        recording, stacks = self.sampled(400, depth=4, padding=[0, 8192, 65000])
+        whole = recording.piped()
+        self.assert_stacks(self.open(whole), stacks)
+        self.assert_stacks(self.open(whole[:-1]), stacks[:-1])
+
+
 class Tasks(ByHand):
     def test_times_and_labels(self):
         recording = shop()

@@ -45,8 +45,8 @@ static bool is_anonymous(struct text path)
 
 static uint32_t add_file(struct objects *objects, struct text path, struct build_id build_id)
 {
-    const uint32_t id =
-        add_object(objects, (struct object){.kind = OBJECT_FILE, .path = path, .build_id = build_id});
+    const uint32_t id = add_object(
+        objects, (struct object){.kind = OBJECT_FILE, .path = path, .build_id = build_id});
 
     /* Stacks begin in the C library, whose DWARF takes 50 ms to inflate. The second core is idle
      * now, so that starts at once, unless a later record might still give the build id. */

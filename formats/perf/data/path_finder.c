@@ -11,7 +11,8 @@ enum { LOOK_AHEAD = 24 };
 #define KEEPS_PREFETCHES __attribute__((flatten))
 
 /* Returns them in the opposite order, which puts each sample's outermost first. To be freed. */
-static KEEPS_PREFETCHES site_id *find_sites(struct sites *sites, const struct place_in_object *places, size_t count)
+static KEEPS_PREFETCHES site_id *find_sites(struct sites *sites,
+                                            const struct place_in_object *places, size_t count)
 {
     site_id *found = memory_alloc(count, sizeof *found);
     for (size_t i = 0; i < count; i++) {

@@ -73,7 +73,8 @@ static bool refill(struct perf_records *records, size_t wanted)
     const bool is_long = records->last_size >= LONG_SAMPLE_BYTES;
     if (is_long && !records->skips_samples && !records->ahead) {
         const struct section rest = {records->offset, left_in_part(records)};
-        records->ahead = read_ahead_start((struct perf_part){current_part(records)->descriptor, rest});
+        records->ahead =
+            read_ahead_start((struct perf_part){current_part(records)->descriptor, rest});
     }
 
     if (records->ahead)

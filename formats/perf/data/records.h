@@ -38,11 +38,11 @@ struct perf_records {
     uint64_t last_size;   /* of the record before that */
     uint64_t count;       /* of the records so far */
     uint64_t done, total; /* bytes, for progress */
-    struct text unread; /* begins at `offset`, and lies in one of the next two */
+    struct text unread;   /* begins at `offset`, and lies in one of the next two */
     struct buffer storage;
     struct read_ahead *ahead; /* NULL until the part has had a long sample */
-    struct text packed;   /* what is left of a compressed record */
-    bool may_unpack_more; /* even with no more input */
+    struct text packed;       /* what is left of a compressed record */
+    bool may_unpack_more;     /* even with no more input */
     struct window unpacked;
     void *zstd;
 };

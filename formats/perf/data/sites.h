@@ -36,7 +36,7 @@ struct site {
 struct sites {
     struct objects *objects;        /* borrowed */
     struct perf_recorder *recorder; /* borrowed */
-    VEC(struct map) by_offset; /* for each object */
+    VEC(struct map) by_offset;      /* for each object */
     object_places places;
     struct site *all; /* once they are looked up */
 

@@ -32,7 +32,7 @@ struct line_table {
     VEC(struct line_row) rows;
     id_vec sequence_starts;   /* the first row of each run of code, and then the number of rows */
     address_ranges sequences; /* the ids are places in `sequence_starts` */
-    uint32_t latest_row; /* that was found */
+    uint32_t latest_row;      /* that was found */
 };
 
 /* A damaged table gives the sequences that are whole. */
