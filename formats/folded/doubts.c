@@ -37,7 +37,11 @@ static bool could_be_text(struct text name)
 static void note_root(struct doubts *doubts, struct text stack)
 {
     doubts->stacks++;
-    interner_add(&doubts->roots, folded_take_frame(&stack));
+
+    /* Most stacks have the same root, which then needs no search. */
+    const struct text root = folded_take_frame(&stack);
+    if (doubts->roots.texts.count == 0 || !text_equal(root, *vec_last(&doubts->roots.texts)))
+        interner_add(&doubts->roots, root);
 }
 
 bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, struct decimal weight,
