@@ -5,6 +5,7 @@ import re
 import time
 from pathlib import Path
 
+from formats.perf_recordings import Recording
 from formats.test_ghc_eventlog import BEGIN, CENTRES, END, band, log, sample
 from property.test_samples import Sample, perf_text
 from screens.tmux import ScreenTest
@@ -29,6 +30,28 @@ class Following(ScreenTest):
         screen = self.wait_for(rf"\A.*{pattern}.* following$")
         self.assertNotIn("warning", screen)
         return screen
+
+    def test_a_perf_recording_is_compared_with_the_run_before(self):
+        def recording(samples, killed=False):
+            made = Recording("cpu-clock")
+            made.name(1, 7, 7, "shop")
+            for moment in range(samples):
+                made.sample(10 + moment, 7, [0x1000], 1000000, rest=bytes(60000))
+            return made.file(killed)
+
+        self.write("p", recording(1))
+        self.start("--follow", "p")
+        self.wait_for(r"\A.* 1.00 ms ")
+
+        self.write("next", recording(3, killed=True))
+        os.replace(self.folder / "next", self.folder / "p")
+        self.wait_for(r"\A.* 3.00 ms ")
+        with open(self.folder / "p", "r+b") as file:
+            file.write(recording(5))
+        self.wait_for(r"\A.* 5.00 ms ")
+
+        self.press("D")
+        self.wait_for(r"\A.* 1.00 ms -> 5.00 ms ")
 
     def test_folded_stacks_keep_the_cursor_and_the_filters(self):
         self.write("p", "main;lex 10\nmain;draw;text 5\nmain;gc 1\nmain;draw;text 1")

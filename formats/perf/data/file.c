@@ -75,16 +75,30 @@ static int open_for_reading(const char *path)
     return open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 }
 
-/* The input shows decompressed bytes, so the file itself is asked whether it is plain. */
+/* The input may show decompressed bytes, or a followed file whose name another has since taken. The
+ * rest of the header is passed over, as perf rewrites it when it finishes. */
+static bool is_the_input(int descriptor, struct input *input)
+{
+    input_need(input, sizeof(uint64_t));
+    const struct text expected = input_unread(input);
+    struct buffer storage = {0};
+    perf_read_section(descriptor, (struct section){0, expected.length}, &storage);
+
+    const struct text found = buffer_text(&storage);
+    const size_t skipped = MIN(found.length, FILE_HEADER_BYTES);
+    const bool is_same = perf_file_detect(found) &&
+                         text_equal(text_after(found, skipped), text_after(expected, skipped));
+    vec_free(&storage);
+    return is_same;
+}
+
 static bool open_in_place(struct perf_file *file, struct load *load)
 {
     const int descriptor = load->path ? open_for_reading(load->path) : -1;
     if (descriptor < 0)
         return false;
 
-    char magic[sizeof(uint64_t)];
-    if (pread(descriptor, magic, sizeof magic, 0) != sizeof magic ||
-        !perf_file_detect((struct text){magic, sizeof magic})) {
+    if (!is_the_input(descriptor, load->input)) {
         close(descriptor);
         return false;
     }

@@ -74,7 +74,7 @@ static int await_file(const struct serving *serving, struct load *load)
 }
 
 /* Reads the file until it is replaced. False if nothing can come after it. */
-static bool serve_run(const struct serving *serving)
+static bool serve_run(struct serving *serving)
 {
     const bool is_piped = strcmp(serving->path, "-") == 0;
     struct functions functions = {0};
@@ -100,8 +100,11 @@ static bool serve_run(const struct serving *serving)
 
     tail_await_snapshot(&tail);
     send_snapshot(serving, &load, !tail.path);
-    if (tail.path && !tail.has_ended)
-        tail_await_change(&tail);
+
+    /* A perf.data is read afresh each time that it grows, and is one run until it is complete. */
+    const bool has_grown = tail.path && !tail.has_ended && tail_await_change(&tail);
+    if (!has_grown || !document_is_incomplete(&document))
+        serving->run++;
 
     close(descriptor);
     document_free(&document);
@@ -120,7 +123,7 @@ static _Noreturn void serve(struct serving serving)
     signal(SIGTERM, SIG_DFL);
 
     while (serve_run(&serving))
-        serving.run++;
+        continue;
     _exit(EXIT_SUCCESS);
 }
 

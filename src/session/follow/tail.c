@@ -100,6 +100,14 @@ static bool is_same_version(const struct stat *a, const struct stat *b)
            a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
+static bool still_has_last_bytes(const struct tail *tail)
+{
+    char bytes[TAIL_REMEMBERED_BYTES];
+    const off_t start = (off_t)(tail->status.read - tail->last_count);
+    return pread(tail->descriptor, bytes, tail->last_count, start) == (ssize_t)tail->last_count &&
+           memcmp(bytes, tail->last_bytes, tail->last_count) == 0;
+}
+
 /* A rerun truncates the file, and may have written past the old end before anyone looks. */
 static bool is_rewritten(const struct tail *tail)
 {
@@ -107,10 +115,7 @@ static bool is_rewritten(const struct tail *tail)
     if (fstat(tail->descriptor, &now) != 0 || is_same_version(&now, &tail->seen))
         return false;
 
-    char bytes[TAIL_REMEMBERED_BYTES];
-    const off_t start = (off_t)(tail->status.read - tail->last_count);
-    if (pread(tail->descriptor, bytes, tail->last_count, start) != (ssize_t)tail->last_count ||
-        memcmp(bytes, tail->last_bytes, tail->last_count) != 0)
+    if (!still_has_last_bytes(tail))
         return true;
 
     /* Written to, and no longer. An append stamps the time before it changes the size, so look
@@ -200,11 +205,12 @@ struct input *tail_open(struct tail *tail, const char *path, int descriptor, int
     return decode_input(input_from(&tail->feed, &tail->status));
 }
 
-void tail_await_change(const struct tail *tail)
+bool tail_await_change(const struct tail *tail)
 {
     struct stat named;
     do
         pause_for(-1, tail->browser, SNAPSHOT_MILLISECONDS);
     while (stat(tail->path, &named) != 0 ||
            (is_same_file(&named, &tail->seen) && is_same_version(&named, &tail->seen)));
+    return is_same_file(&named, &tail->seen) && named.st_size >= tail->seen.st_size && still_has_last_bytes(tail);
 }

@@ -40,8 +40,9 @@ struct input *tail_open(struct tail *tail, const char *path, int descriptor, int
 /* Waits until the snapshot under way has been handed over. */
 void tail_await_snapshot(struct tail *tail);
 
-/* For a reader that has stopped before the file did: waits until the file changes in any way. */
-void tail_await_change(const struct tail *tail);
+/* For a reader that has stopped before the file did: waits until the file changes in any way.
+ * True if it seems only to have been added to. */
+bool tail_await_change(const struct tail *tail);
 
 /* Sleeps for a moment, and ends the process if the browser has gone. */
 void tail_pause(int browser);
