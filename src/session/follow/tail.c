@@ -212,5 +212,6 @@ bool tail_await_change(const struct tail *tail)
         pause_for(-1, tail->browser, SNAPSHOT_MILLISECONDS);
     while (stat(tail->path, &named) != 0 ||
            (is_same_file(&named, &tail->seen) && is_same_version(&named, &tail->seen)));
-    return is_same_file(&named, &tail->seen) && named.st_size >= tail->seen.st_size && still_has_last_bytes(tail);
+    return is_same_file(&named, &tail->seen) && named.st_size >= tail->seen.st_size &&
+           still_has_last_bytes(tail);
 }
