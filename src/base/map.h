@@ -29,13 +29,6 @@ static inline uint64_t map_hash(uint64_t key)
     return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15U >> 32;
 }
 
-/* Starts to fetch a key's slot, so that the cache misses of several look-ups overlap. */
-static inline void map_prefetch(const struct map *map, uint64_t key)
-{
-    if (map->count)
-        __builtin_prefetch(&map->slots[map_hash(key) & (map->capacity - 1)]);
-}
-
 /* The slot that holds `key`, or the free one where it belongs. */
 static inline struct map_slot *map_probe(const struct map *map, uint64_t key)
 {

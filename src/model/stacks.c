@@ -1,7 +1,5 @@
 #include "model/stacks.h"
 
-#include "model/stack_hash.h"
-
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -88,33 +86,21 @@ stack_id stacks_append(struct stacks *stacks, node_id node, const frame_id *fram
     return (stack_id)vec_push(&stacks->node, node) | STACK_HAS_FRAMES;
 }
 
-struct hashed_stack stack_hash(node_id node, const frame_id *frames, size_t depth)
+stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
 {
-    return (struct hashed_stack){node, frames, depth,
-                                 XXH3_64bits(frames, depth * sizeof *frames) + node};
-}
-
-stack_id stacks_add_hashed(struct stacks *stacks, const struct hashed_stack *stack)
-{
-    if (stack->depth == 0)
-        return stack_of_node(stack->node);
+    if (depth == 0)
+        return stack_of_node(node);
 
     /* If another stack has the same hash, this one takes the next. */
     const uint32_t next = (uint32_t)stacks->node.count;
-    uint64_t hash = stack->hash;
+    uint64_t hash = XXH3_64bits(frames, depth * sizeof *frames) + node;
     uint32_t index = map_intern(&stacks->by_hash, hash, next);
-    while (index != next && !is_stack(stacks, index, stack->node, stack->frames, stack->depth))
+    while (index != next && !is_stack(stacks, index, node, frames, depth))
         index = map_intern(&stacks->by_hash, ++hash, next);
 
     if (index == next)
-        stacks_append(stacks, stack->node, stack->frames, stack->depth);
+        stacks_append(stacks, node, frames, depth);
     return index | STACK_HAS_FRAMES;
-}
-
-stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
-{
-    const struct hashed_stack stack = stack_hash(node, frames, depth);
-    return stacks_add_hashed(stacks, &stack);
 }
 
 void stacks_free_indexes(struct stacks *stacks)

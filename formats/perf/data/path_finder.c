@@ -1,56 +1,32 @@
 #include "formats/perf/data/path_finder.h"
 
-#include "model/stack_hash.h"
-
 /* Enough work that waking the thread costs little, in few enough bytes to stay in the cache. */
 enum { BATCH_ENTRIES = 16384 };
 
-enum { LOOK_AHEAD = 24 };
-
-/* gcc drops a call that only prefetches, unless it is inlined early. */
-#define KEEPS_PREFETCHES __attribute__((flatten))
-
 /* Returns them in the opposite order, which puts each sample's outermost first. To be freed. */
-static KEEPS_PREFETCHES site_id *find_sites(struct sites *sites,
+static site_id *find_sites(struct sites *sites,
                                             const struct place_in_object *places, size_t count)
 {
     site_id *found = memory_alloc(count, sizeof *found);
-    for (size_t i = 0; i < count; i++) {
-        const struct place_in_object coming = places[MIN(i + LOOK_AHEAD, count - 1)];
-        map_prefetch(&sites->by_offset.at[coming.object], coming.offset);
+    for (size_t i = 0; i < count; i++)
         found[count - 1 - i] = sites_find(sites, places[i]);
-    }
     return found;
 }
 
-/* To be freed. */
-static struct hashed_stack *hash_paths(const struct path_batch *batch, const site_id *sites)
-{
-    struct hashed_stack *hashed = memory_alloc(batch->samples.count, sizeof *hashed);
-    const site_id *outermost = sites + batch->places.count;
-    for (size_t i = 0; i < batch->samples.count; i++) {
-        const struct batched_sample sample = batch->samples.at[i];
-        outermost -= sample.depth;
-        hashed[i] = stack_hash(sample.depth ? sample.traits : TREE_ROOT, outermost, sample.depth);
-    }
-    return hashed;
-}
-
-static KEEPS_PREFETCHES void find_paths(void *context, size_t number)
+static void find_paths(void *context, size_t number)
 {
     struct path_finder *finder = context;
     struct paths *paths = finder->paths;
     const struct path_batch batch = finder->batches[number % PATH_BATCHES];
     site_id *sites = find_sites(&paths->sites, batch.places.at, batch.places.count);
-    struct hashed_stack *hashed = hash_paths(&batch, sites);
 
-    const size_t count = batch.samples.count;
-    for (size_t i = 0; i < count; i++) {
-        map_prefetch(&paths->all.by_hash, hashed[MIN(i + LOOK_AHEAD, count - 1)].hash);
-        vec_push(&paths->of_sample, stacks_add_hashed(&paths->all, &hashed[i]));
+    const site_id *outermost = sites + batch.places.count;
+    for (size_t i = 0; i < batch.samples.count; i++) {
+        const struct batched_sample sample = batch.samples.at[i];
+        const node_id traits = sample.depth ? sample.traits : TREE_ROOT;
+        outermost -= sample.depth;
+        vec_push(&paths->of_sample, stacks_add(&paths->all, traits, outermost, sample.depth));
     }
-
-    free(hashed);
     free(sites);
 }
 

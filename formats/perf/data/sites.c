@@ -210,7 +210,7 @@ static void free_maps(struct sites *sites)
 
 bool sites_look_up(struct sites *sites)
 {
-    enum { SITES_BETWEEN_POLLS = 64, LOOK_AHEAD = 8 };
+    enum { SITES_BETWEEN_POLLS = 64 };
     const size_t count = sites->places.count;
     free_maps(sites);
 
@@ -222,10 +222,6 @@ bool sites_look_up(struct sites *sites)
     perf_recorder_reserve_frames(sites->recorder, count);
 
     for (size_t i = 0; i < count && (i % SITES_BETWEEN_POLLS || progress_poll(i, count)); i++) {
-        const site_id coming = order[MIN(i + LOOK_AHEAD, count - 1)].id;
-        __builtin_prefetch(&sites->places.at[coming]);
-        __builtin_prefetch(&sites->all[coming], 1);
-
         const struct place_in_object place = sites->places.at[order[i].id];
         if (i == 0 || order[i - 1].key != place.object)
             enter_object(&lookup, sites->objects, place.object);

@@ -53,7 +53,6 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
     const bool is_jit = printed->module != NO_ID && stack->module_is_jit;
     if (frame->has_offset && frame->offset < frame->address && !is_jit)
         printed->start = start_at(frame->address - frame->offset, frame->is_absolute);
-    __builtin_prefetch(recent_at(stack, printed->start.address));
 }
 
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source)
