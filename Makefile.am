@@ -228,7 +228,6 @@ libproftui_a_SOURCES = \
 	src/model/samples.c src/model/samples.h \
 	src/model/sides.c src/model/sides.h \
 	src/model/stack_batch.c src/model/stack_batch.h \
-	src/model/stack_hash.h \
 	src/model/stack_tree.c src/model/stack_tree.h \
 	src/model/stacks.c src/model/stacks.h \
 	src/model/tracks.c src/model/tracks.h \

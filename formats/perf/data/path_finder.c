@@ -4,8 +4,7 @@
 enum { BATCH_ENTRIES = 16384 };
 
 /* Returns them in the opposite order, which puts each sample's outermost first. To be freed. */
-static site_id *find_sites(struct sites *sites,
-                                            const struct place_in_object *places, size_t count)
+static site_id *find_sites(struct sites *sites, const struct place_in_object *places, size_t count)
 {
     site_id *found = memory_alloc(count, sizeof *found);
     for (size_t i = 0; i < count; i++)
