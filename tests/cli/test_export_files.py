@@ -25,7 +25,8 @@ class Replacing(TestCase):
         os.link(path, self.folder / "same.folded")
         self.assert_refused("is an input", "--force", "--export", self.folder / "same.folded", path)
         with path.open("ab") as output:
-            result = subprocess.run([PROFTUI, "--export", "-", path], stdout=output, stderr=subprocess.PIPE, check=False)
+            result = subprocess.run([PROFTUI, "--export", "-", path], stdout=output, stderr=subprocess.PIPE,
+                                    check=False)
         self.assertEqual((result.returncode, path.read_bytes()), (1, STACKS))
 
     def test_an_empty_or_failed_export_replaces_nothing(self):
@@ -39,7 +40,8 @@ class Replacing(TestCase):
 
     def test_an_unknown_ending_is_refused_unless_the_format_is_given(self):
         path = self.folder / "x.png"
-        self.assert_refused(r"x\.png: no format has this ending.*--to.* \.svg", "--export", path, stdin=STACKS, status=2)
+        self.assert_refused(r"x\.png: no format has this ending.*--to.* \.svg", "--export", path, stdin=STACKS,
+                            status=2)
         self.assertEqual(os.listdir(self.folder), [])
         self.assertEqual(run("--export", path, "--to", "folded", stdin=STACKS).returncode, 0)
 

@@ -41,7 +41,7 @@ static void read_tables(const struct report *report, const struct table_request 
 static void write_export(const struct session *session, const struct analysis *analysis,
                          size_t choice)
 {
-    size_t count = 0;
+    size_t count = 1;
     while (export_format_at(count))
         count++;
 

@@ -36,11 +36,11 @@ static void variance_keeps_its_digits(void **state)
 static void a_margin_has_the_degrees_of_its_terms(void **state)
 {
     (void)state;
-    const struct variance_term five_runs = {2, 4}, none = {0, 4}, known = {4, INFINITY};
+    const struct variance_term five_runs = {2, 4}, steady = {0, 4}, known = {4, INFINITY};
     expect_close(welch_margin(five_runs, five_runs, 0.05), 2.30600414 * 2);
-    expect_close(welch_margin(five_runs, none, 0.05), 2.77644511 * sqrt(2));
-    expect_close(welch_margin(none, known, 1e-9), 6.10999561 * 2);
-    assert_true(welch_margin(none, none, 0.05) == 0);
+    expect_close(welch_margin(five_runs, steady, 0.05), 2.77644511 * sqrt(2));
+    expect_close(welch_margin(steady, known, 1e-9), 6.10999561 * 2);
+    assert_true(welch_margin(steady, steady, 0.05) == 0);
 }
 
 int statistics_suite(void)

@@ -61,7 +61,7 @@ void styles_start(void)
     for (int style = 1; style < STYLE_COUNT; style++) {
         const short colour = (short)(is_rich ? looks[style].rich : looks[style].basic);
         /* Reversed, the terminal's own ink becomes the paper, as in the rest of the cursor. */
-        const short ink = looks[style].attributes & A_REVERSE ? DEFAULT : black;
+        const short ink = (short)(looks[style].attributes & A_REVERSE ? DEFAULT : black);
         coloured[style] =
             colour != DEFAULT &&
             (looks[style].is_background ? init_pair((short)style, ink, colour)
