@@ -1,5 +1,6 @@
 #include "base/memory.h"
 
+#include <pthread.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -76,7 +77,12 @@ void *memory_zeroed(size_t count, size_t size)
 void memory_trim(void)
 {
 #ifdef __GLIBC__
+    /* Where another allocator stands in for glibc's, as under a sanitizer, the first call sets
+     * glibc's up, which is not safe on two threads at once. */
+    static pthread_mutex_t trimming = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&trimming);
     malloc_trim(0);
+    pthread_mutex_unlock(&trimming);
 #endif
 }
 
