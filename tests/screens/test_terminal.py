@@ -116,8 +116,8 @@ class Endings(PtyTest):
 
     def test_a_crash(self):
         self.start(LEDGER)
-        self.process.send_signal(signal.SIGABRT)
-        self.assert_restored(-signal.SIGABRT)
+        self.process.send_signal(signal.SIGILL)
+        self.assert_restored(-signal.SIGILL)
 
     def test_the_editor_gets_the_terminal_as_it_was(self):
         self.write("src/Table.hs", "lookup\n" * 110)

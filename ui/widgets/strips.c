@@ -13,7 +13,8 @@ const char *strip_glyph(int64_t value, int64_t full)
         return " ";
 
     const int height = (int)(MIN(MAX(ratio_of(value, full), 0), 1) * HEIGHTS + 0.5);
-    return (locale_is_utf8() ? unicode : ascii)[MAX(height, 1) - 1];
+    const int index = MAX(height, 1) - 1;
+    return locale_is_utf8() ? unicode[index] : ascii[index];
 }
 
 int64_t strip_largest(const int64_t *values, int count)
