@@ -16,15 +16,6 @@ static struct text unread(const struct window *window)
     return text_after(buffer_text(&window->bytes), window->taken);
 }
 
-static void drop_taken(struct window *window)
-{
-    const struct text kept = unread(window);
-    if (kept.length)
-        memmove(window->bytes.at, kept.at, kept.length);
-    window->bytes.count = kept.length;
-    window->taken = 0;
-}
-
 static void empty(struct window *window)
 {
     window->bytes.count = 0;
@@ -152,6 +143,17 @@ static inline bool take_plain(struct perf_records *records, struct perf_record *
     set_body(records, records->unread, size, record);
     return advance(records, size) && advance(records, size_of_appendix(record));
 }
+
+#ifdef HAVE_ZSTD
+static void drop_taken(struct window *window)
+{
+    const struct text kept = unread(window);
+    if (kept.length)
+        memmove(window->bytes.at, kept.at, kept.length);
+    window->bytes.count = kept.length;
+    window->taken = 0;
+}
+#endif
 
 /* All the compressed records of a file are one zstd stream, and the records inside it may begin in
  * one and end in the next. */
