@@ -123,7 +123,7 @@ class Compression(TestCase):
         self.assertEqual(found["total"], 100)
         self.assertIn("after the end of the gzip data", found.messages)
 
-    @unittest.skipUnless(READS_ZSTD, "needs zstd")
+    @unittest.skipUnless(READS_ZSTD, "built without zstd")
     def test_long_windows_and_skippable_frames(self):
         packed = subprocess.check_output(["zstd", "-cq", "--long=28"], input=STACKS.encode())
         skippable = b"\x5e\x2a\x4d\x18\4\0\0\0abcd"
