@@ -180,6 +180,7 @@ libproftui_a_SOURCES = \
 	formats/valgrind/frame.c formats/valgrind/frame.h \
 	src/base/arena.c src/base/arena.h \
 	src/base/arithmetic.h \
+	src/base/bisect.h \
 	src/base/buffer.c src/base/buffer.h \
 	src/base/clock.h \
 	src/base/error.c src/base/error.h \

@@ -1,6 +1,7 @@
 #include "model/lineage.h"
 
 #include "base/arithmetic.h"
+#include "base/bisect.h"
 
 #include <assert.h>
 
@@ -32,16 +33,9 @@ struct time_range selection_bounds(const struct selection *selection)
 
 static size_t first_ending_after(const struct time_range *ranges, size_t count, int64_t time)
 {
-    size_t low = 0;
-    size_t high = count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (ranges[middle].end <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t first;
+    BISECT(first, 0, count, ranges[first].end <= time);
+    return first;
 }
 
 bool ranges_contain(const struct time_range *ranges, size_t count, int64_t time)

@@ -1,6 +1,7 @@
 #include "model/samples.h"
 
 #include "base/arithmetic.h"
+#include "base/bisect.h"
 #include "base/sort.h"
 
 #include <assert.h>
@@ -244,16 +245,9 @@ void samples_sort(struct samples *samples)
 size_t samples_find(const struct samples *samples, int64_t time)
 {
     assert(!samples->out_of_order);
-    size_t low = 0;
-    size_t high = samples->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (column_at(&samples->time, middle) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t first;
+    BISECT(first, 0, samples->count, column_at(&samples->time, first) < time);
+    return first;
 }
 
 void samples_free(struct samples *samples)

@@ -1,5 +1,7 @@
 #include "model/tracks.h"
 
+#include "base/bisect.h"
+
 void tracks_add_span(struct tracks *tracks, struct text name, struct time_range range)
 {
     vec_push(&tracks->spans, (struct time_span){range, interner_add(&tracks->span_names, name)});
@@ -47,20 +49,13 @@ void activity_add(struct activity *activity, struct time_range range)
 /* How much time before `time` the intervals cover. */
 static int64_t covered_until(const struct activity *activity, int64_t time)
 {
-    size_t low = 0;
-    size_t high = activity->intervals.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (activity->intervals.at[middle].start < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == 0)
+    size_t begun;
+    BISECT(begun, 0, activity->intervals.count, activity->intervals.at[begun].start < time);
+    if (begun == 0)
         return 0;
 
-    const struct interval *last = &activity->intervals.at[low - 1];
-    return last->before + MIN(time - last->start, interval_length(activity, low - 1));
+    const struct interval *last = &activity->intervals.at[begun - 1];
+    return last->before + MIN(time - last->start, interval_length(activity, begun - 1));
 }
 
 int64_t activity_within(const struct activity *activity, struct time_range range)
@@ -71,16 +66,9 @@ int64_t activity_within(const struct activity *activity, struct time_range range
 /* How many points are at or before `time`. */
 static size_t points_until(const struct counter *counter, int64_t time)
 {
-    size_t low = 0;
-    size_t high = counter->points.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (counter->points.at[middle].time <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t later;
+    BISECT(later, 0, counter->points.count, counter->points.at[later].time <= time);
+    return later;
 }
 
 int64_t counter_at(const struct counter *counter, int64_t time)

@@ -1,5 +1,6 @@
 #include "symbols/ranges.h"
 
+#include "base/bisect.h"
 #include "base/sort.h"
 
 void ranges_settle(address_ranges *ranges)
@@ -26,15 +27,9 @@ void ranges_settle(address_ranges *ranges)
 
 uint32_t ranges_find(const address_ranges *ranges, uint64_t address)
 {
-    size_t low = 0, high = ranges->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (address < ranges->at[middle].start)
-            high = middle;
-        else if (address >= ranges->at[middle].end)
-            low = middle + 1;
-        else
-            return ranges->at[middle].id;
-    }
-    return NO_ID;
+    size_t first;
+    BISECT(first, 0, ranges->count, ranges->at[first].end <= address);
+    if (first == ranges->count || address < ranges->at[first].start)
+        return NO_ID;
+    return ranges->at[first].id;
 }

@@ -1,5 +1,7 @@
 #include "formats/perf/data/mappings.h"
 
+#include "base/bisect.h"
+
 void mappings_add(struct mappings *mappings, struct mapping mapping)
 {
     mapping.order = (uint32_t)mappings->all.count;
@@ -31,16 +33,9 @@ void mappings_index(struct mappings *mappings)
 
 static uint32_t count_starting_by(const struct mappings *mappings, uint64_t address)
 {
-    size_t low = 0;
-    size_t high = mappings->all.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (mappings->all.at[middle].start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return (uint32_t)low;
+    size_t later;
+    BISECT(later, 0, mappings->all.count, mappings->all.at[later].start <= address);
+    return (uint32_t)later;
 }
 
 const struct mapping *mappings_find(const struct mappings *mappings, uint64_t address,

@@ -1,5 +1,7 @@
 #include "query/rows/tree_rows.h"
 
+#include "base/bisect.h"
+
 struct tree_rows {
     struct rows rows;
     id_vec matching; /* in preorder */
@@ -59,15 +61,9 @@ static bool may_lead_to_match(struct rows *rows, row_id row)
         return false;
 
     /* A subtree is a range of nodes, so the first match after the row decides. */
-    size_t low = 0, high = matching->count;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (matching->at[middle] <= row)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < matching->count && matching->at[low] < rows->profile->tree.end[row];
+    size_t first;
+    BISECT(first, 0, matching->count, matching->at[first] <= row);
+    return first < matching->count && matching->at[first] < rows->profile->tree.end[row];
 }
 
 static void destroy(struct rows *rows)

@@ -1,5 +1,7 @@
 #include "query/samples/series.h"
 
+#include "base/bisect.h"
+
 void series_start_block(struct series *series, const struct sample_cursor *cursor, metric_id column)
 {
     series->samples = &cursor->recorded->samples;
@@ -39,14 +41,9 @@ void series_free(struct series *series)
 
 size_t series_find_between(const struct series *series, int64_t time, size_t low, size_t high)
 {
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (series_time(series, middle) < time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t first;
+    BISECT(first, low, high, series_time(series, first) < time);
+    return first;
 }
 
 size_t series_find(const struct series *series, int64_t time)

@@ -1,5 +1,7 @@
 #include "query/samples/span_levels.h"
 
+#include "base/bisect.h"
+
 struct span_levels span_levels_make(const struct tracks *tracks)
 {
     struct span_levels levels = {.tracks = tracks};
@@ -37,14 +39,8 @@ size_t span_levels_main(const struct span_levels *levels)
 
 size_t span_levels_find(const struct span_levels *levels, size_t level, int64_t time)
 {
-    size_t low = 0;
-    size_t high = levels->at[level].count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (span_levels_at(levels, level, middle)->range.end <= time)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t first;
+    BISECT(first, 0, levels->at[level].count,
+           span_levels_at(levels, level, first)->range.end <= time);
+    return first;
 }
