@@ -14,16 +14,14 @@ static inline const char *skip_blanks(const char *at)
     return at;
 }
 
-/* Returns what follows the number, or NULL. Too many digits wrap around. Checking no lengths
- * loads a 29 MB file in 215 ms, against 232 ms with text_take_unsigned(). */
+/* Returns what follows the number, or NULL. Too many digits wrap around. */
 static inline const char *scan_number(const char *at, uint64_t *number)
 {
     if (!is_digit(*at))
         return NULL;
 
     uint64_t value = 0;
-    for (; is_digit(*at); at++)
-        value = value * 10 + (uint64_t)(*at - '0');
+    at = scan_digits(at, &value);
     if (*at == 'x' && value == 0)
         for (at++; hex_value(*at) >= 0; at++)
             value = value << 4 | (uint64_t)hex_value(*at);
@@ -207,9 +205,8 @@ static inline const char *scan_usual_costs(const char *at, metric_id most, struc
         if (count == most || !is_digit(*at))
             return NULL;
 
-        uint64_t cost = (uint64_t)(*at++ - '0');
-        for (; is_digit(*at); at++)
-            cost = cost * 10 + (uint64_t)(*at - '0');
+        uint64_t cost = 0;
+        at = scan_digits(at, &cost);
         if (at - digits > SAFE_LENGTH)
             return NULL;
         costs->at[count++] = (int64_t)cost;

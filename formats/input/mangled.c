@@ -163,22 +163,50 @@ static struct text prefix_of(struct text line, struct text previous)
     return TEXT("");
 }
 
+/* The first label can only be compared with the line after it. */
+static struct text first_prefix_of(struct text line, struct text previous, struct text following)
+{
+    const struct text prefix = prefix_of(line, previous);
+    struct text next;
+    if (prefix.length == 0 && text_take_line(&following, &next))
+        return prefix_of(line, next);
+    return prefix;
+}
+
+/* Tries a few lines from all over the head. Trying them all would add a third to the time of a
+ * small report. */
+static bool may_have_prefixes(struct text head)
+{
+    enum { FIRST_LINES = 32, STEP = 23 /* a prime, so as not to keep step with any pattern */ };
+    size_t number = 0;
+    struct text previous = TEXT("");
+    for (struct text line; text_take_line(&head, &line);) {
+        if (text_trim_right(line).length == 0)
+            continue;
+
+        const bool is_tried = number < FIRST_LINES || number % STEP == 0;
+        if (is_tried && first_prefix_of(line, previous, head).length)
+            return true;
+        previous = line;
+        number++;
+    }
+    return false;
+}
+
 struct text mangled_prefix(struct text head, struct buffer *unprefixed)
 {
     struct text example = TEXT("");
-    if (is_binary(head))
+    if (is_binary(head) || !may_have_prefixes(head))
         return example;
 
     size_t lines = 0, prefixed = 0;
     struct text previous = TEXT("");
     for (struct text line; text_take_line(&head, &line);) {
-        if (text_trim(line).length == 0)
+        if (text_trim_right(line).length == 0)
             continue;
 
-        /* The first label can only be compared with the line after it. */
-        struct text following = head, prefix = prefix_of(line, previous);
-        if (prefix.length == 0 && prefixed == 0 && text_take_line(&following, &previous))
-            prefix = prefix_of(line, previous);
+        const struct text prefix =
+            prefixed ? prefix_of(line, previous) : first_prefix_of(line, previous, head);
         previous = line;
 
         lines++;

@@ -16,7 +16,7 @@ bool mangled_line_ends(struct text head);
 bool mangled_by_colour(struct text head);
 
 /* The prefix that most lines have, such as a timestamp, as the first of them spells it; or an
- * empty text. The lines that have none are added to `unprefixed`. */
+ * empty text. If there is one, `unprefixed` gets the lines that have none. */
 struct text mangled_prefix(struct text head, struct buffer *unprefixed);
 
 #endif

@@ -19,6 +19,9 @@ static bool is_log_entry(struct text text)
 
 struct text json_find_document(struct text head)
 {
+    if (!text_find(head, "{"))
+        return text_after(head, head.length);
+
     for (head = json_trim(head); head.length; head = json_trim(head)) {
         struct text inside = head;
         if (text_take(&inside, "["))

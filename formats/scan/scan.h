@@ -13,6 +13,19 @@ static inline int hex_value(char c)
     return lower_case >= 'a' && lower_case <= 'f' ? lower_case - 'a' + 10 : -1;
 }
 
+/* Returns what follows the digits at `at`, which must end before the memory does, as they do in the
+ * input's window. More than 19 of them wrap around, so the caller counts them. Checking no lengths
+ * loads a 29 MB callgrind file in 215 ms, against 232 ms with text_take_unsigned(). */
+static inline const char *scan_digits(const char *at, uint64_t *value)
+{
+    uint64_t sum = 0;
+    for (; is_digit(*at); at++)
+        sum = sum * 10 + (uint64_t)(*at - '0');
+
+    *value = sum;
+    return at;
+}
+
 /* As text_take_unsigned(), for hexadecimal digits with no "0x". */
 static inline bool take_hexadecimal(struct text *text, uint64_t *value)
 {

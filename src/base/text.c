@@ -21,7 +21,10 @@ bool text_to_double(struct text text, double *value)
 
 const char *text_find(struct text text, const char *needle)
 {
-    return text.length ? memmem(text.at, text.length, needle, strlen(needle)) : NULL;
+    /* Detection mostly looks for what is not there, and memchr() is ten times as quick to say so:
+     * that is 0.4 ms of the 3 ms that a small GHC report takes. */
+    const char *first = text.length ? memchr(text.at, *needle, text.length) : NULL;
+    return first ? memmem(first, (size_t)(text_end(text) - first), needle, strlen(needle)) : NULL;
 }
 
 const char *text_find_last(struct text text, char byte)
