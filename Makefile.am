@@ -478,6 +478,7 @@ unit_tests_LDADD = $(LDADD) -lcmocka
 unit_tests_SOURCES = \
 	tests/unit/base_test.c \
 	tests/unit/binary_probe.c \
+	tests/unit/every_report.c tests/unit/every_report.h \
 	tests/unit/input_test.c \
 	tests/unit/main.c \
 	tests/unit/model_test.c \
@@ -503,7 +504,7 @@ bench: all
 EXTRA_PROGRAMS = fuzz_binary fuzz_load
 fuzz_binary_SOURCES = tests/fuzz/fuzz_binary.c
 fuzz_binary_LDFLAGS = -fsanitize=fuzzer
-fuzz_load_SOURCES = tests/fuzz/fuzz_load.c
+fuzz_load_SOURCES = tests/fuzz/fuzz_load.c tests/unit/every_report.c
 fuzz_load_LDFLAGS = -fsanitize=fuzzer
 
 # The program writes these from its own tables. A cross build names a native proftui of the same

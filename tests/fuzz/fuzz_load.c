@@ -1,10 +1,10 @@
-/* A libFuzzer harness: loads the input, and takes what loads through selections, filters, a
- * comparison, every view and table, and every writer. scripts/fuzz runs it.
+/* A libFuzzer harness: loads the input, and takes what loads through selections, filters, sums,
+ * comparisons, every view and table, and every writer. scripts/fuzz runs it.
  * FUZZ_FORMAT names the reader (by default it is detected), and FUZZ_EXE a gmon.out's program. */
 #include "formats/registry.h"
 #include "model/check.h"
-#include "report/report.h"
 #include "session/export.h"
+#include "tests/unit/every_report.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -13,30 +13,6 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 enum { ROWS_PER_REPORT = 50 };
-
-static void read_views(const struct report *report, struct profile *profile)
-{
-    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++) {
-        struct rows *rows = rows_open(profile, view);
-        const struct order order = order_default(rows, profile->metrics.preferred);
-        report_rows(report, rows, profile->metrics.preferred, &order);
-        rows_close(rows);
-    }
-}
-
-static void read_tables(const struct report *report, const struct table_request *request)
-{
-    for (const struct table_kind *const *kind = table_kinds; *kind; kind++) {
-        if (!(*kind)->is_in(request->document))
-            continue;
-
-        struct table table;
-        table_make(&table, *kind, request);
-        table_sort(&table);
-        report_table(report, &table);
-        table_free(&table);
-    }
-}
 
 static void write_export(const struct session *session, const struct analysis *analysis,
                          size_t choice)
@@ -65,19 +41,12 @@ static void analyse(struct session *session, const struct recipe *recipe, size_t
 
     struct output output = {.descriptor = open("/dev/null", O_WRONLY)};
     const struct report report = {.output = &output,
-                                  .title = "fuzz",
-                                  .document = &session->document,
-                                  .escape = escape_plain,
+                                  .format =
+                                      (enum report_format)(choice / 3 % (REPORT_MARKDOWN + 1)),
                                   .limit = ROWS_PER_REPORT};
-    const metric_id metric = analysis.shown ? analysis.shown->metrics.preferred : 0;
-    const struct table_request request = analysis_table_request(&analysis, session, metric, 99);
-
-    report_info(&report, analysis.shown, metric);
-    read_tables(&report, &request);
-    if (analysis.shown) {
-        read_views(&report, analysis.shown);
+    write_every_report(report, session, &analysis);
+    if (analysis.shown)
         write_export(session, &analysis, choice);
-    }
 
     output_finish(&output);
     close(output.descriptor);
@@ -88,18 +57,16 @@ static void analyse(struct session *session, const struct recipe *recipe, size_t
 static void analyse_plain_and_filtered(struct session *session, size_t size)
 {
     static const struct filter filters[] = {
-        {FILTER_TIME, "20%..80%", false}, {FILTER_DURING, ".", false},
-        {FILTER_THREAD, "[a-m1]", false}, {FILTER_BASE_TIME, "..50%", false},
-        {FILTER_SPLIT, "thread", false},  {FILTER_FOCUS, "[a-f]", false},
-        {FILTER_KEEP, "[g-p]", false},    {FILTER_DROP, "[x-z]", false},
-        {FILTER_HIDE, "i", false},        {FILTER_FOLD_RECURSION, "", false},
-        {FILTER_GROUP, "module", false},  {FILTER_GROUP, "origin", false},
+        {FILTER_TIME, "20%..80%", false},  {FILTER_DURING, ".", false},
+        {FILTER_THREAD, "[a-m1]", false},  {FILTER_BASE_TIME, "..50%", false},
+        {FILTER_SPLIT, "thread", false},   {FILTER_FOCUS, "[a-f]", false},
+        {FILTER_KEEP, "[g-p]", false},     {FILTER_DROP, "[x-z]", false},
+        {FILTER_HIDE, "i", false},         {FILTER_FOLD_RECURSION, "", false},
+        {FILTER_GROUP, "module", false},   {FILTER_GROUP, "origin", false},
+        {FILTER_NO_RUNTIME, "", false},    {FILTER_FOLD_INLINED, "", false},
+        {FILTER_LABEL, "thread=.", false},
     };
-    const struct document *document = &session->document;
-    struct recipe recipe = {.shows_census = document->heap.breakdown && !document->profile,
-                            .census = NO_CENSUS,
-                            .base_census = NO_CENSUS,
-                            .compare = document->baseline != NULL};
+    struct recipe recipe = plain_recipe(session);
     analyse(session, &recipe, size);
 
     recipe_add_filter(&recipe, filters[size % LENGTH(filters)]);
@@ -108,30 +75,60 @@ static void analyse_plain_and_filtered(struct session *session, size_t size)
     vec_free(&recipe.filters);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+struct file {
+    int descriptor;
+    char *path;
+};
+
+static struct file file_make(const uint8_t *bytes, size_t size)
 {
     const int descriptor = memfd_create("input", 0);
     if (descriptor < 0 || pwrite(descriptor, bytes, size, 0) != (ssize_t)size)
         abort();
+    return (struct file){descriptor, string_printf("/dev/fd/%d", descriptor)};
+}
 
-    struct session session = {
-        .inputs.options = {.executable = getenv("FUZZ_EXE"), .format = getenv("FUZZ_FORMAT")}};
-    vec_push(&session.inputs.paths, "fuzz");
+static void file_free(struct file file)
+{
+    close(file.descriptor);
+    free(file.path);
+}
+
+/* Most inputs stand alone, which is quickest. The other run is the same input, cut short. */
+static void choose_files(struct session *session, const char *whole, const char *cut, size_t size)
+{
+    enum { COMPARED, SEVERAL_A_SIDE, CHOICE_COUNT = 7 };
+    const size_t choice = size % CHOICE_COUNT;
+
+    vec_push(&session->inputs.paths, whole);
+    if (choice == COMPARED || choice == SEVERAL_A_SIDE)
+        vec_push(&session->baseline_inputs.paths, cut);
+    if (choice == SEVERAL_A_SIDE) {
+        vec_push(&session->inputs.paths, cut);
+        vec_push(&session->baseline_inputs.paths, cut);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    const struct file whole = file_make(bytes, size);
+    const struct file cut = file_make(bytes, size - size / 8);
+    const struct load_options options = {.executable = getenv("FUZZ_EXE"),
+                                         .format = getenv("FUZZ_FORMAT")};
+    struct session session = {.inputs.options = options, .baseline_inputs.options = options};
+    choose_files(&session, whole.path, cut.path, size);
+
     struct error error = {0};
-    struct load load = {.name = "fuzz",
-                        .options = &session.inputs.options,
-                        .functions = &session.functions,
-                        .document = &session.document,
-                        .error = &error};
-
-    if (load_descriptor(&load, descriptor))
+    if (session_load(&session, &error))
         analyse_plain_and_filtered(&session, size);
     else if (strstr(error.message, PROFILE_NOT_VALID))
         abort();
 
     session_free(&session);
     vec_free(&session.inputs.paths);
+    vec_free(&session.baseline_inputs.paths);
     error_clear(&error);
-    close(descriptor);
+    file_free(whole);
+    file_free(cut);
     return 0;
 }

@@ -2,54 +2,21 @@
  * sanitizers, a pointer that the packing has missed fails this too. */
 #include "document/pack.h"
 #include "formats/registry.h"
-#include "report/report.h"
-#include "session/analysis.h"
+#include "tests/unit/every_report.h"
 #include "tests/unit/suites.h"
 
 #include <glob.h>
 #include <stdio.h>
 #include <unistd.h>
 
-static void write_tables(const struct report *report, const struct table_request *request)
-{
-    for (const struct table_kind *const *kind = table_kinds; *kind; kind++) {
-        if (!(*kind)->is_in(request->document))
-            continue;
-
-        struct table table;
-        table_make(&table, *kind, request);
-        table_sort(&table);
-        report_table(report, &table);
-        table_free(&table);
-    }
-}
-
 static void write_reports(struct session *session, struct output *output, enum report_format format)
 {
-    const struct document *document = &session->document;
-    const struct recipe recipe = {.shows_census = document->heap.breakdown && !document->profile,
-                                  .census = NO_CENSUS,
-                                  .base_census = NO_CENSUS,
-                                  .compare = document->baseline != NULL};
+    const struct recipe recipe = plain_recipe(session);
     struct analysis analysis = {0};
     struct error error = {0};
     assert_true(analysis_run(&analysis, session, &recipe, NULL, &error));
 
-    const struct report report = {.output = output,
-                                  .format = format,
-                                  .title = "sample",
-                                  .document = document,
-                                  .escape = escape_plain};
-    const struct table_request request = analysis_table_request(&analysis, session, 0, 99);
-    report_info(&report, analysis.shown, 0);
-    write_tables(&report, &request);
-
-    if (analysis.shown) {
-        struct rows *rows = rows_open(analysis.shown, VIEW_TREE);
-        const struct order order = order_default(rows, 0);
-        report_rows(&report, rows, 0, &order);
-        rows_close(rows);
-    }
+    write_every_report((struct report){.output = output, .format = format}, session, &analysis);
     analysis_free(&analysis);
 }
 
