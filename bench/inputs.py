@@ -1,4 +1,5 @@
 """The benchmark's inputs: real profiles of generated programs, and awkward shapes."""
+import json
 import random
 import shutil
 import struct
@@ -51,6 +52,84 @@ def dense_cycle(rng: random.Random) -> Iterator[str]:
             yield f"cfn=f{callee}\ncalls={rng.randint(1, 99)} 0\n0 {rng.randint(1, 5000)}\n"
 
 
+def calls(callee: str, cost: int) -> str:
+    return f"cfn={callee}\ncalls=1 0\n0 {cost}\n"
+
+
+def call_chain(rng: random.Random, length: int = 50_000) -> Iterator[str]:
+    """Callgrind: each function calls the next."""
+    costs = [rng.randint(1, 99) for _ in range(length)]
+    below = sum(costs)
+    yield "events: Ir\n"
+    for number, cost in enumerate(costs):
+        below -= cost
+        yield f"fn=f{number}\n0 {cost}\n" + (calls(f"f{number + 1}", below) if below else "")
+
+
+def chained_cycles(rng: random.Random, count: int = 2500, size: int = 20) -> Iterator[str]:
+    """Callgrind: rings of functions, where two members of each call into the next ring."""
+    yield "events: Ir\nfn=main\n0 1\n" + calls("c0_0", count * size * 10)
+    for ring in range(count):
+        below = (count - 1 - ring) * size * 10
+        for member in range(size):
+            yield f"fn=c{ring}_{member}\n0 10\n" + calls(f"c{ring}_{(member + 1) % size}", below + 10)
+            if below and member in (0, size - 1):
+                yield calls(f"c{ring + 1}_{rng.randrange(size)}", below // 2)
+
+
+def hub_cycle(rng: random.Random, spokes: int = 150_000) -> Iterator[str]:
+    """Callgrind: an interpreter's loop, which calls every other function and is called by each."""
+    yield "events: Ir\nfn=main\n0 1\n" + calls("eval", spokes * 20) + f"fn=eval\n0 {spokes * 10}\n"
+    yield from (calls(f"op{spoke}", rng.randint(20, 5000)) for spoke in range(spokes))
+    yield from (f"fn=op{spoke}\n0 10\n" + calls("eval", rng.randint(10, 5000)) for spoke in range(spokes))
+
+
+def cpu_profile(frames: list[tuple[str, int]], parents: list[int], rng: random.Random) -> Iterator[str]:
+    """V8: a node for each name and line, under an earlier node or under 0, with one sample."""
+    children: list[list[int]] = [[] for _ in range(len(frames) + 1)]
+    for node, parent in enumerate(parents, 1):
+        children[parent].append(node + 1)
+    nodes = [{"id": node + 1, "callFrame": {"functionName": name, "url": "app.js", "lineNumber": line},
+              "children": children[node]} for node, (name, line) in enumerate([("(root)", 0), *frames])]
+    deltas = [rng.randint(90, 110) for _ in frames]
+    yield json.dumps({"nodes": nodes, "startTime": 0, "endTime": sum(deltas) + 100,
+                      "samples": list(range(2, len(frames) + 2)), "timeDeltas": deltas})
+
+
+def recursion(rng: random.Random, depth: int = 50_000) -> Iterator[str]:
+    """One function that calls itself, with a cost at every level."""
+    return cpu_profile([("main", 1)] + [("descend", 2)] * depth, list(range(depth + 1)), rng)
+
+
+def comb(rng: random.Random, depth: int = 50_000) -> Iterator[str]:
+    """A deep stack of assorted functions, each of which also calls a leaf."""
+    spine = [(f"step_{rng.randrange(5000)}", 1) for _ in range(depth)]
+    return cpu_profile(spine + [("leaf", 2)] * depth, [*range(depth), *range(1, depth + 1)], rng)
+
+
+def namesakes(rng: random.Random, count: int = 100_000) -> Iterator[str]:
+    """Functions that only their lines tell apart."""
+    lines = rng.sample(range(2, 10 * count), count)
+    return cpu_profile([("main", 1)] + [("callback", line) for line in lines], [0] + [1] * count, rng)
+
+
+def many_threads(rng: random.Random, count: int = 50_000) -> Iterator[str]:
+    """perf script: four samples from each thread."""
+    for sample in range(4 * count):
+        thread = sample % count + 1
+        yield (f"worker-{thread} {thread} {1 + sample / 10_000:.6f}: 1 cycles:\n"
+               f"\t401 f{rng.randrange(100)} (/bin/app)\n\t301 main (/bin/app)\n\n")
+
+
+def many_spans(rng: random.Random, count: int = 50_000) -> Iterator[str]:
+    """A trace whose spans all have their own names: nested on one thread, and side by side on another."""
+    nested = [{"name": f"outer {span}", "ph": "X", "pid": 1, "tid": 1, "ts": 5 * span, "dur": 10 * (count - span)}
+              for span in range(count)]
+    apart = [{"name": f"task {span}", "ph": "X", "pid": 1, "tid": 2, "ts": 10 * span, "dur": rng.randint(1, 9)}
+             for span in range(count)]
+    yield json.dumps({"traceEvents": nested + apart})
+
+
 def heap(rng: random.Random) -> Iterator[str]:
     yield 'JOB "big +RTS -hc"\nDATE "today"\nSAMPLE_UNIT "seconds"\nVALUE_UNIT "bytes"\n'
     bodies = ["".join(f"({band})f{band}/g{band % 70}/main\t{int(rng.paretovariate(1) * 16)}\n" for band in range(5000))
@@ -91,6 +170,9 @@ def make_shapes(folder: Path, large: Path, seed: int) -> None:
         "shuffled.folded": lambda rng: shuffled(large / "big.folded", rng),
         "big-p.prof": lambda _: rounded(large / "big-P.prof"),
         "wide.folded": wide, "deep.folded": deep, "long-names.folded": long_names,
+        "chain.callgrind": call_chain, "chained-cycles.callgrind": chained_cycles, "hub-cycle.callgrind": hub_cycle,
+        "recursion.cpuprofile": recursion, "comb.cpuprofile": comb, "namesakes.cpuprofile": namesakes,
+        "threads.perf.txt": many_threads, "spans.trace.json": many_spans,
         "dense-cycle.callgrind": dense_cycle, "big.hp": heap}
     folder.mkdir(parents=True, exist_ok=True)
     for name, lines in shapes.items():
