@@ -245,7 +245,7 @@ static bool read_extended(struct binary_reader *reader, struct bytes *table)
     return true;
 }
 
-/* A summary may leave lines out (see records_settle()), but it never has more than the file. */
+/* A summary may leave lines out (see records_measure()), but it never has more than the file. */
 static void check_summary(const struct binary_reader *reader)
 {
     const struct records *records = reader->sections.recorder.records;
@@ -286,6 +286,9 @@ static bool read_file(struct binary_reader *reader)
             reader->load, AT_BYTE(reader->is_cut_off ? reader->file.length : reader->first_damage),
             "the file is damaged or cut off before its first whole record");
     check_summary(reader);
+
+    /* The tree can then have the memory that the file took. */
+    input_release(reader->load->input);
     return recorder_finish(&reader->sections.recorder);
 }
 

@@ -1,5 +1,6 @@
 #include "formats/llvm/recorder.h"
 
+#include "base/relay.h"
 #include "formats/llvm/inline_tree.h"
 
 struct recorder recorder_start(struct load *load)
@@ -94,17 +95,31 @@ void recorder_split_body(struct recorder *recorder)
     recorder->untidy = true;
 }
 
+static void measure(void *records, size_t job)
+{
+    (void)job;
+    records_measure(records);
+}
+
 bool recorder_finish(struct recorder *recorder)
 {
     struct load *load = recorder->load;
-    const struct records *records = recorder->records;
+    struct records *records = recorder->records;
     recorder_close_record(recorder);
-    if (!records_settle(recorder->records, load->error))
+    if (!records_add_up(records, load->error))
         return false;
+
     load->document->title = records->has_contexts ? "LLVM contexts" : "LLVM samples";
     document_state_number(load->document, records->has_contexts ? "contexts" : "records",
                           (int64_t)records->all.count);
-    return inline_tree_build(load);
+
+    /* Measuring 3 million lines takes 20 ms, which building the tree hides. */
+    struct relay measurer;
+    relay_start(&measurer, measure, records);
+    relay_hand_over(&measurer);
+    const bool built = inline_tree_build(load);
+    relay_end(&measurer);
+    return built;
 }
 
 void recorder_free(struct recorder *recorder)

@@ -137,7 +137,7 @@ static uint64_t entry_of(const struct bodies *bodies, body_id root, uint64_t *en
     return entries[0];
 }
 
-static void measure_records(struct records *records)
+static void find_max_and_entry(struct records *records)
 {
     VEC(uint64_t) entries = {0};
     for (size_t i = 0; i < records->all.count; i++) {
@@ -202,17 +202,30 @@ static void find_levels(struct records *records, const struct bodies *bodies)
     free(histogram);
 }
 
-bool records_settle(struct records *records, struct error *error)
+bool records_add_up(struct records *records, struct error *error)
 {
     if (!records_fit(records))
         return fail(error, "there are more than 500 million function bodies or 4 billion counts");
     if (has_repeats(records))
         add_up_repeats(records);
-    measure_records(records);
+    return true;
+}
+
+void records_measure(struct records *records)
+{
+    find_max_and_entry(records);
+
     /* Contexts spread a line's samples thin, so LLVM judges what is hot with them added up. */
     struct records *by_function = records->has_contexts ? sum_by(records, function_of) : NULL;
     find_levels(records, by_function ? &by_function->bodies : &records->bodies);
     records_free(by_function);
+}
+
+bool records_settle(struct records *records, struct error *error)
+{
+    if (!records_add_up(records, error))
+        return false;
+    records_measure(records);
     return true;
 }
 

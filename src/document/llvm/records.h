@@ -55,8 +55,12 @@ context_id records_context(struct records *records, struct context context);
 /* Whether the ids have room for the bodies so far. */
 bool records_fit(const struct records *records);
 
-/* Adds up the records of each context, and works out `max`, `entry` and the levels. Every body
- * must be tidy. */
+/* Adds up the records of each context. Every body must be tidy. */
+bool records_add_up(struct records *records, struct error *error);
+/* Then works out `max`, `entry` and the levels. It writes nothing else, so another thread may read
+ * the rest meanwhile. */
+void records_measure(struct records *records);
+/* Both steps. */
 bool records_settle(struct records *records, struct error *error);
 
 /* Lists the records of `more` too, for records_settle() to add up as llvm-profdata merge does.
