@@ -190,6 +190,7 @@ libproftui_a_SOURCES = \
 	src/base/map.c src/base/map.h \
 	src/base/memory.c src/base/memory.h \
 	src/base/output.c src/base/output.h \
+	src/base/packed_number.h \
 	src/base/process.c src/base/process.h \
 	src/base/progress.c src/base/progress.h \
 	src/base/relay.c src/base/relay.h \

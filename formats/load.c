@@ -1,5 +1,6 @@
 /* Opening one file, finding its format and running the reader. */
 #include "base/escape.h"
+#include "base/progress.h"
 #include "formats/input/mangled.h"
 #include "formats/registry.h"
 #include "model/check.h"
@@ -136,6 +137,8 @@ static bool read_document(struct load *load)
     load->document->title = format->description;
     if (!format->read(load))
         return fail(load->error, "not a valid %s", format->description);
+    if (progress_cancelled())
+        return fail(load->error, "cancelled");
     if (!check_document(load->document, load->error))
         return false;
     tracks_finish(&load->document->tracks);

@@ -1,5 +1,6 @@
 #include "document/heap.h"
 
+#include "base/progress.h"
 #include "model/builder.h"
 
 const struct metric heap_metric = {.name = "live", .unit = "bytes"};
@@ -17,15 +18,32 @@ band_id heap_add_band(struct heap *heap, struct text name, const function_id *fr
 
 bool heap_end_census(struct heap *heap, int64_t nanoseconds)
 {
-    struct census census = {.nanoseconds = nanoseconds, .change_count = heap->stacks.changes.count};
-    if (heap->censuses.count)
-        census.first = vec_last(&heap->censuses)->first + vec_last(&heap->censuses)->count;
-    census.count = heap->sample_bytes.count - census.first;
-    for (size_t i = census.first; i < heap->sample_bytes.count; i++)
-        if (__builtin_add_overflow(census.total, heap->sample_bytes.at[i], &census.total))
-            return false;
+    if (heap->open.overflowed) {
+        heap_drop_census(heap);
+        return false;
+    }
+
+    const struct census census = {.nanoseconds = nanoseconds,
+                                  .offset = heap->open.offset,
+                                  .count = heap->open.count,
+                                  .total = heap->open.total,
+                                  .change_count = heap->stacks.changes.count};
     vec_push(&heap->censuses, census);
+    heap->open = (struct open_census){.offset = heap->samples.count};
     return true;
+}
+
+void heap_drop_census(struct heap *heap)
+{
+    heap->samples.count = heap->open.offset;
+    heap->open = (struct open_census){.offset = heap->samples.count};
+}
+
+struct census_cursor census_cursor_start(const struct heap *heap, size_t census)
+{
+    const struct census *chosen = &heap->censuses.at[census];
+    const char *packed = buffer_text(&heap->samples).at + chosen->offset;
+    return (struct census_cursor){.next = (const unsigned char *)packed, .left = chosen->count};
 }
 
 static int by_time(const void *left, const void *right)
@@ -33,16 +51,9 @@ static int by_time(const void *left, const void *right)
     const struct census *a = left, *b = right;
     if (a->nanoseconds != b->nanoseconds)
         return a->nanoseconds < b->nanoseconds ? -1 : 1;
-    if (a->first != b->first)
-        return a->first < b->first ? -1 : 1;
+    if (a->offset != b->offset)
+        return a->offset < b->offset ? -1 : 1;
     return (a->count > b->count) - (a->count < b->count);
-}
-
-/* A band can occur twice in a census, so its samples are added before they are compared. */
-static void add_samples(const struct heap *heap, const struct census *census, int64_t *sizes)
-{
-    for (size_t i = census->first; i < census->first + census->count; i++)
-        sizes[heap->sample_band.at[i]] += heap->sample_bytes.at[i];
 }
 
 static void drop_empty_ends(struct heap *heap)
@@ -71,24 +82,39 @@ static size_t censuses_before_wind_down(const struct heap *heap)
     return count;
 }
 
+/* Adds up a census in `sizes`, which must be all zero, and lists each band that has a size once. */
+static size_t gather_census(const struct heap *heap, size_t census, int64_t *sizes, band_id *bands)
+{
+    size_t count = 0;
+    struct census_cursor cursor = census_cursor_start(heap, census);
+    while (census_cursor_advance(&cursor)) {
+        if (sizes[cursor.band] == 0 && cursor.bytes != 0)
+            bands[count++] = cursor.band;
+        sizes[cursor.band] += cursor.bytes;
+    }
+    return count;
+}
+
 static void follow_bands(struct heap *heap)
 {
     int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
+    band_id *present = memory_alloc(heap->bands.count, sizeof *present);
     struct trend_values *values = memory_zeroed(heap->bands.count, sizeof *values);
+    const size_t census_count = heap->censuses.count;
     const size_t trend_end = censuses_before_wind_down(heap);
     struct trend_times times = {0};
     for (size_t index = 0; index < trend_end; index++)
         times.length += !heap->censuses.at[index].is_total_only;
 
-    for (size_t index = 0; index < heap->censuses.count; index++) {
+    for (size_t index = 0; index < census_count && progress_poll(index, census_count); index++) {
         const struct census *census = &heap->censuses.at[index];
         const bool is_in_trend = index < trend_end && !census->is_total_only;
         if (is_in_trend)
             trend_add_time(&times, (double)census->nanoseconds);
-        add_samples(heap, census, sizes);
 
-        for (size_t i = census->first; i < census->first + census->count; i++) {
-            const band_id band = heap->sample_band.at[i];
+        const size_t count = gather_census(heap, index, sizes, present);
+        for (size_t i = 0; i < count; i++) {
+            const band_id band = present[i];
             heap->bands.at[band].most = MAX(heap->bands.at[band].most, sizes[band]);
             heap->bands.at[band].is_whole_heap = census->is_total_only;
             if (is_in_trend)
@@ -100,6 +126,7 @@ static void follow_bands(struct heap *heap)
     for (band_id band = 0; band < heap->bands.count; band++)
         heap->bands.at[band].trend = trend_of(&times, &values[band]);
     free(values);
+    free(present);
     free(sizes);
 }
 
@@ -121,10 +148,10 @@ void heap_free(struct heap *heap)
     vec_free(&heap->bands);
     vec_free(&heap->frames);
     vec_free(&heap->censuses);
-    vec_free(&heap->sample_band);
-    vec_free(&heap->sample_bytes);
+    vec_free(&heap->samples);
     arena_free(&heap->names);
     heap_stacks_free(&heap->stacks);
+    heap->open = (struct open_census){0};
     heap->peak = 0;
     heap->estimate = NULL;
     heap->lacks_a_band = false;
@@ -180,8 +207,12 @@ void heap_band_stack(const struct heap *heap, band_id band, size_t census, size_
 int64_t *heap_sizes(const struct heap *heap, size_t census)
 {
     int64_t *sizes = memory_zeroed(heap->bands.count, sizeof *sizes);
-    if (census < heap->censuses.count)
-        add_samples(heap, &heap->censuses.at[census], sizes);
+    if (census >= heap->censuses.count)
+        return sizes;
+
+    struct census_cursor cursor = census_cursor_start(heap, census);
+    while (census_cursor_advance(&cursor))
+        sizes[cursor.band] += cursor.bytes;
     return sizes;
 }
 

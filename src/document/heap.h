@@ -1,8 +1,18 @@
-/* A heap profile: the live bytes of each band at a series of censuses. */
+/* A heap profile: the live bytes of each band at a series of censuses.
+ *
+ * A sample is one band's size at one census. Each is packed as two numbers: how far its band is
+ * from that of the sample before, and its bytes. The 50 million samples of a 1.2 GB file take 2.3
+ * bytes each like this, against 12 in plain arrays.
+ *
+ *     census     0                        1
+ *     band       0       1       2        0       2
+ *     samples    +0 64   +1 16   +1 24    +0 80   +2 24 */
 #ifndef DOCUMENT_HEAP_H
 #define DOCUMENT_HEAP_H
 
+#include "base/buffer.h"
 #include "base/error.h"
+#include "base/packed_number.h"
 #include "base/trend.h"
 #include "document/heap_stacks.h"
 #include "model/profile.h"
@@ -20,11 +30,19 @@ struct band {
 };
 
 struct census {
-    int64_t nanoseconds; /* since the program started, or in the units of heap.clock */
-    size_t first, count; /* a range of heap.sample_band and heap.sample_bytes */
+    int64_t nanoseconds;  /* since the program started, or in the units of heap.clock */
+    size_t offset, count; /* of its samples, in heap.samples */
     int64_t total;
     size_t change_count; /* of heap.stacks, up to this census */
     bool is_total_only;  /* the profiler did not look at stacks, so one band stands for them all */
+};
+
+/* The census that is being read. */
+struct open_census {
+    size_t offset, count;
+    int64_t total;
+    band_id last_band;
+    bool overflowed;
 };
 
 /* A zeroed heap is empty. */
@@ -35,8 +53,8 @@ struct heap {
     VEC(struct band) bands;
     id_vec frames;
     VEC(struct census) censuses; /* in order of time, from the first with a band to the last */
-    id_vec sample_band;
-    VEC(int64_t) sample_bytes;
+    struct buffer samples;
+    struct open_census open;
     size_t peak; /* the first of the largest censuses */
     struct arena names;
 
@@ -52,17 +70,50 @@ band_id heap_add_band(struct heap *heap, struct text name, const function_id *fr
 /* Adds to the census that is being read. `bytes` is not negative. */
 static inline void heap_add_sample(struct heap *heap, band_id band, int64_t bytes)
 {
-    vec_push(&heap->sample_band, band);
-    vec_push(&heap->sample_bytes, bytes);
+    struct open_census *open = &heap->open;
+    char *to = buffer_room(&heap->samples, (size_t)2 * LONGEST_PACKED_NUMBER);
+    to = pack_number(to, (uint64_t)band - open->last_band);
+    to = pack_number(to, (uint64_t)bytes);
+    heap->samples.count = (size_t)(to - heap->samples.at);
+
+    open->count++;
+    open->last_band = band;
+    open->overflowed |= __builtin_add_overflow(open->total, bytes, &open->total);
 }
 
-/* Makes a census of the samples added since the last one. False on overflow. */
+/* Makes a census of the samples added since the last one. If their sum overflows they are dropped,
+ * and the result is false. */
 bool heap_end_census(struct heap *heap, int64_t nanoseconds);
+/* Forgets those samples instead. */
+void heap_drop_census(struct heap *heap);
 
 /* Sorts the censuses, and finds the peak and how each band went. The empty censuses that GHC writes
- * at either end are dropped. One between two others stays, since the heap did fall to nothing. */
+ * at either end are dropped. One between two others stays, since the heap did fall to nothing.
+ * After a cancel the bands are unfinished, and the load fails. */
 void heap_finish(struct heap *heap);
 void heap_free(struct heap *heap);
+
+/* Goes through the samples of one census. A band may come more than once. */
+struct census_cursor {
+    band_id band;
+    int64_t bytes;
+    const unsigned char *next;
+    size_t left;
+};
+
+struct census_cursor census_cursor_start(const struct heap *heap, size_t census);
+
+/* Moves to the next sample, which at the start is the first. False if there is none. */
+static inline bool census_cursor_advance(struct census_cursor *cursor)
+{
+    if (cursor->left == 0)
+        return false;
+
+    cursor->left--;
+    cursor->band += (band_id)unpack_number(&cursor->next);
+    cursor->bytes = (int64_t)unpack_number(&cursor->next);
+    return true;
+}
 
 /* The nearest census that is more than a total, looking first in one direction, 1 or -1, and then
  * in the other. `census` itself if there is none. */

@@ -320,8 +320,7 @@ static void pass_heap(struct packing *packing, struct heap *heap)
     pass_kept(packing, &heap->estimate);
     PASS_VEC(packing, &heap->frames);
     PASS_VEC(packing, &heap->censuses);
-    PASS_VEC(packing, &heap->sample_band);
-    PASS_VEC(packing, &heap->sample_bytes);
+    PASS_VEC(packing, &heap->samples);
 
     PASS_VEC(packing, &heap->bands);
     for (size_t i = 0; i < heap->bands.count; i++) {

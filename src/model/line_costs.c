@@ -3,17 +3,6 @@
 #include "base/arithmetic.h"
 #include "model/line_packer.h"
 
-static inline uint64_t take_number(const unsigned char **from)
-{
-    uint64_t bits = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        const unsigned char byte = *(*from)++;
-        bits |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte < 0x80)
-            return bits >> 1 ^ (0 - (bits & 1));
-    }
-}
-
 static inline bool shares_entry(const struct line_cost *a, const struct line_cost *b)
 {
     return a->function == b->function && a->callee == b->callee && a->node == b->node &&
@@ -54,14 +43,14 @@ static void take_cost(struct line_cursor *cursor)
     const unsigned first_byte = *from++;
 
     if (first_byte & NEW_ENTRY)
-        cursor->position.entry += (uint32_t)take_number(&from);
+        cursor->position.entry += (uint32_t)unpack_number(&from);
     if (first_byte & NEW_LINE)
-        cursor->position.line += (uint32_t)take_number(&from);
-    cursor->position.address += take_number(&from);
+        cursor->position.line += (uint32_t)unpack_number(&from);
+    cursor->position.address += unpack_number(&from);
 
     for (metric_id metric = 0; metric < first_byte % NEW_ENTRY; metric++)
         cursor->values[metric] =
-            saturating_add(cursor->values[metric], (int64_t)take_number(&from));
+            saturating_add(cursor->values[metric], (int64_t)unpack_number(&from));
     cursor->offset = (size_t)(from - packed);
 }
 

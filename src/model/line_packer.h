@@ -5,22 +5,13 @@
 #ifndef MODEL_LINE_PACKER_H
 #define MODEL_LINE_PACKER_H
 
+#include "base/packed_number.h"
 #include "model/line_costs.h"
 
 #include <assert.h>
 
-enum { NEW_ENTRY = 0x40, NEW_LINE = 0x80, LONGEST_NUMBER = 10 };
+enum { NEW_ENTRY = 0x40, NEW_LINE = 0x80 };
 _Static_assert((int)METRIC_LIMIT < (int)NEW_ENTRY, "the number of values fits below the flags");
-
-/* The sign goes to the lowest bit, which keeps a small negative number short. */
-static inline char *pack_number(char *to, uint64_t number)
-{
-    uint64_t bits = number << 1 ^ (0 - (number >> 63));
-    for (; bits >= 0x80; bits >>= 7)
-        *to++ = (char)(bits | 0x80);
-    *to++ = (char)bits;
-    return to;
-}
 
 /* As line_costs_add(), given the entry that the cost shares with others: that of an earlier one is
  * in `costs->last`. */
@@ -31,7 +22,7 @@ static inline void line_costs_pack(struct line_costs *costs, struct line_positio
     while (value_count > 0 && values[value_count - 1] == 0)
         value_count--;
 
-    char *const start = buffer_room(&costs->packed, 1 + (3 + value_count) * LONGEST_NUMBER);
+    char *const start = buffer_room(&costs->packed, 1 + (3 + value_count) * LONGEST_PACKED_NUMBER);
     char *to = start + 1;
     unsigned first_byte = value_count;
 

@@ -40,6 +40,20 @@ class Censuses(TestCase):
                                   max(census.get(label, 0) for census in censuses))
                           for label in labels})
 
+    def test_a_band_that_is_listed_twice_can_be_a_leak(self):
+        censuses = [{"Map": size * 10**6, " Map": size * 10**6} for size in range(1, 11)]
+        heap = report("heap", stdin=profile(*censuses, job="app +RTS -hy"))
+        self.assertEqual([(row["name"], row["max"]) for row in heap["rows"]], [("Map", 20 * 10**6)])
+        self.assertRegex(heap["findings"], "^A band grows steadily, to 20.0 MB.*: Map$")
+
+    def test_a_line_that_only_begins_as_expected(self):
+        for line, sizes in [("b\t5 7", {"b\t5": 7}), ("bc\t5", {"bc": 5}), ("b\t5 ", {"b": 5}), ("b\t-5", {}),
+                            ("b\t", {}), (f"b\t{1 << 63}", {})]:
+            data = profile({"a": 1, "b": 2}, {"a": 3, "b": 4}).replace(b"b\t4", line.encode())
+            heap = report("heap", "--census", 2, stdin=data)
+            self.assertEqual({row["name"]: row["live"] for row in heap["rows"]}, {"a": 3, "b": 0, **sizes})
+            self.assertEqual(":13: left out" in heap.messages, not sizes, heap.messages)
+
     def test_job_with_quotes_and_a_line_break(self):
         info = report("info", stdin=profile({"MAIN": 1}, job='app ""a""\nb'))
         self.assertEqual((info["program"], info["command"]), ("app", 'app "a"\nb'))

@@ -66,11 +66,10 @@ static int column_of(const struct heap *heap, size_t census, int width)
 
 static struct chart_column add_up_bands(const struct heap_chart *chart, size_t index)
 {
-    const struct heap *heap = chart->heap;
-    const struct census *census = &heap->censuses.at[index];
     struct chart_column column = {.heap_size = 0};
-    for (size_t i = census->first; i < census->first + census->count; i++)
-        column.bytes[chart->series_of[heap->sample_band.at[i]]] += heap->sample_bytes.at[i];
+    struct census_cursor cursor = census_cursor_start(chart->heap, index);
+    while (census_cursor_advance(&cursor))
+        column.bytes[chart->series_of[cursor.band]] += cursor.bytes;
     return column;
 }
 

@@ -32,7 +32,7 @@ band_id censuses_find_band(struct censuses *censuses, struct text key)
 void censuses_end(struct censuses *censuses)
 {
     if (censuses->open && heap_end_census(censuses->heap, censuses->nanoseconds)) {
-        censuses->sample_count = censuses->heap->sample_band.count;
+        censuses->sample_count += vec_last(&censuses->heap->censuses)->count;
         censuses->band_count = censuses->keys.texts.count;
     } else {
         censuses->overflowed |= censuses->open;
@@ -42,8 +42,7 @@ void censuses_end(struct censuses *censuses)
 
 void censuses_drop(struct censuses *censuses)
 {
-    struct heap *heap = censuses->heap;
-    heap->sample_band.count = heap->sample_bytes.count = censuses->sample_count;
+    heap_drop_census(censuses->heap);
     censuses->open = false;
 }
 

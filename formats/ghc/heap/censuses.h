@@ -37,15 +37,26 @@ void censuses_begin(struct censuses *censuses, int64_t nanoseconds);
 
 band_id censuses_find_band(struct censuses *censuses, struct text key);
 
-/* Adds to the open census. Censuses list their bands in much the same order, so the band that came
- * next last time is tried before the hash table. */
-static inline void censuses_add(struct censuses *censuses, struct text key, int64_t bytes)
+/* Censuses list their bands in much the same order, so this is the one that came next last time.
+ * NO_ID before the first. */
+static inline band_id censuses_expected_band(const struct censuses *censuses)
 {
-    band_id band = censuses->successor.count ? censuses->successor.at[censuses->last] : NO_ID;
-    if (band == NO_ID || !text_equal(censuses->keys.texts.at[band], key))
-        band = censuses_find_band(censuses, key);
+    return censuses->successor.count ? censuses->successor.at[censuses->last] : NO_ID;
+}
+
+/* These two add to the open census. */
+static inline void censuses_add_to_band(struct censuses *censuses, band_id band, int64_t bytes)
+{
     heap_add_sample(censuses->heap, band, bytes);
     censuses->last = band;
+}
+
+static inline void censuses_add(struct censuses *censuses, struct text key, int64_t bytes)
+{
+    band_id band = censuses_expected_band(censuses);
+    if (band == NO_ID || !text_equal(censuses->keys.texts.at[band], key))
+        band = censuses_find_band(censuses, key);
+    censuses_add_to_band(censuses, band, bytes);
 }
 
 /* These two do nothing unless a census is open. */

@@ -141,9 +141,9 @@ static bool find_members(const struct sets *sets, struct text label, struct text
  * have no others: GHC 9 numbers the sets anew at each census. */
 static bool are_of_this_run(const struct sets *sets, const struct heap *heap)
 {
-    const struct census *last = vec_last(&heap->censuses);
-    for (size_t i = last->first; i < last->first + last->count; i++) {
-        const struct text label = heap->bands.at[heap->sample_band.at[i]].name;
+    struct census_cursor last = census_cursor_start(heap, heap->censuses.count - 1);
+    while (census_cursor_advance(&last)) {
+        const struct text label = heap->bands.at[last.band].name;
         struct text members;
         if (!text_is(label, "MANY") && !find_members(sets, label, &members))
             return false;
