@@ -89,6 +89,8 @@ libproftui_a_SOURCES = \
 	formats/heap/massif.c \
 	formats/heap/recorder.c formats/heap/recorder.h \
 	formats/heap/replay.c formats/heap/replay.h \
+	formats/input/chunks.c formats/input/chunks.h \
+	formats/input/cutter.c formats/input/cutter.h \
 	formats/input/decode.c formats/input/decode.h \
 	formats/input/input.c formats/input/input.h \
 	formats/input/mangled.c formats/input/mangled.h \
@@ -479,6 +481,7 @@ unit_tests_LDADD = $(LDADD) -lcmocka
 unit_tests_SOURCES = \
 	tests/unit/base_test.c \
 	tests/unit/binary_probe.c \
+	tests/unit/chunks_test.c \
 	tests/unit/every_report.c tests/unit/every_report.h \
 	tests/unit/input_test.c \
 	tests/unit/main.c \

@@ -16,6 +16,7 @@ struct file_feed {
     struct feed feed;
     struct input_status *status;
     int descriptor;
+    off_t start; /* of the input, as standard input may have been read from; negative for a pipe */
 };
 
 /* A pipe can be silent for long, and a cancel must still get through. */
@@ -75,7 +76,8 @@ struct input *input_from(struct feed *feed, struct input_status *status)
 
 static struct input *open_directly(int descriptor, struct input_status *status)
 {
-    const struct file_feed file = {{read_file, close_file}, status, descriptor};
+    const struct file_feed file = {
+        {read_file, close_file}, status, descriptor, lseek(descriptor, 0, SEEK_CUR)};
     return decode_input(input_from(memory_copy(&file, 1, sizeof file), status));
 }
 
@@ -115,8 +117,8 @@ static bool read_more(struct input *input)
     input->dropped = input_offset(input);
     if (input->at != input->buffer)
         memmove(input->buffer, input->at, kept);
-    if (kept > input->capacity / 2)
-        set_capacity(input, input->capacity * 2);
+    if (kept > input->capacity / 2 || input->capacity < WINDOW_BYTES)
+        set_capacity(input, MAX(input->capacity * 2, WINDOW_BYTES));
 
     const size_t room = MIN(input->capacity - kept, WINDOW_BYTES);
     size_t added = 0;
@@ -159,6 +161,59 @@ void input_abandon(struct input *input)
 {
     input->at = input->end;
     input->ended = true;
+}
+
+bool input_is_plain_file(const struct input *input)
+{
+    return input->feed->read == read_file && input->status->size > 0;
+}
+
+bool input_read_at(const struct input *input, uint64_t offset, char *to, size_t count)
+{
+    const struct file_feed *file = (const struct file_feed *)input->feed;
+    for (size_t done = 0; done < count;) {
+        const off_t position = file->start + (off_t)(offset + done);
+        const ssize_t added = pread(file->descriptor, to + done, count - done, position);
+        if (added == 0 || (added < 0 && errno != EINTR))
+            return false;
+        done += (size_t)MAX(added, 0);
+    }
+    return true;
+}
+
+void input_seek(struct input *input, uint64_t offset)
+{
+    const struct file_feed *file = (const struct file_feed *)input->feed;
+    if (lseek(file->descriptor, file->start + (off_t)offset, SEEK_SET) < 0)
+        fail(&input->status->failure, "%s", strerror(errno));
+
+    input->status->read = offset;
+    input->dropped = offset;
+    input->ended = false;
+    set_unread(input, 0);
+}
+
+void input_move_to(struct input *input, char *buffer, size_t capacity)
+{
+    const struct text unread = input_unread(input);
+    memcpy(buffer, unread.at, unread.length);
+    input->dropped = input_offset(input);
+    input->buffer = buffer;
+    input->capacity = capacity;
+    set_unread(input, unread.length);
+}
+
+void input_put_back(struct input *input, struct text bytes)
+{
+    const size_t start = (size_t)(input->at - input->buffer);
+    const size_t kept = input_unread(input).length;
+    input->dropped = input_offset(input) - bytes.length;
+    set_capacity(input, MAX(input->capacity, bytes.length + kept));
+
+    memmove(input->buffer + bytes.length, input->buffer + start, kept);
+    if (bytes.length)
+        memcpy(input->buffer, bytes.at, bytes.length);
+    set_unread(input, bytes.length + kept);
 }
 
 const char *input_find_line_end(struct input *input)

@@ -18,6 +18,7 @@ struct input_status {
     const char *cut_off;  /* the layer that ended too early, such as "gzip" */
     const char *trailing; /* the layer after whose end there were other bytes */
     bool is_growing;      /* it ends only for now, so an unfinished tail is no damage */
+    bool is_followed;     /* the process forks where it waits for more, so it may have no thread */
     uint64_t size, read;  /* of the file itself; the size of a pipe is 0 */
 };
 
@@ -78,6 +79,19 @@ void input_release(struct input *input);
 
 /* Ends the input early, for a reader that opens the file itself. */
 void input_abandon(struct input *input);
+
+/* Whether the input is a regular file's own bytes, as the next two functions need. */
+bool input_is_plain_file(const struct input *input);
+/* False unless it could read all `count` bytes. Any thread may call it at any time. */
+bool input_read_at(const struct input *input, uint64_t offset, char *to, size_t count);
+/* Forgets the unread bytes, and goes on at `offset`. */
+void input_seek(struct input *input, uint64_t offset);
+
+/* Moves the unread bytes to another buffer, which has room for padding beyond its capacity. The
+ * old one becomes the caller's to free. */
+void input_move_to(struct input *input, char *buffer, size_t capacity);
+/* Makes the bytes that came just before the unread ones unread again. */
+void input_put_back(struct input *input, struct text bytes);
 
 /* The line break that ends the next line, or `end` if the input ends first. */
 const char *input_find_line_end(struct input *input);

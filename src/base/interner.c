@@ -70,12 +70,21 @@ static inline uint32_t find(const struct interner *interner, struct text text, u
     return slot->string ? slot->id : NO_ID;
 }
 
+uint32_t interner_hash(struct text text)
+{
+    return hash_of(text);
+}
+
+uint32_t interner_add_hashed(struct interner *interner, struct text text, uint32_t hash)
+{
+    const uint32_t id = find(interner, text, hash);
+    return id != NO_ID ? id : insert(interner, text, hash);
+}
+
 /* With the hash inlined, 140 MB of folded stacks load about 2% sooner. */
 __attribute__((flatten)) uint32_t interner_add(struct interner *interner, struct text text)
 {
-    const uint32_t hash = hash_of(text);
-    const uint32_t id = find(interner, text, hash);
-    return id != NO_ID ? id : insert(interner, text, hash);
+    return interner_add_hashed(interner, text, hash_of(text));
 }
 
 uint32_t interner_find(const struct interner *interner, struct text text)

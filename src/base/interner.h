@@ -22,6 +22,9 @@ struct interner {
 
 /* A new string gets the id `texts.count` had before the call. */
 uint32_t interner_add(struct interner *interner, struct text text);
+/* The same in two steps, of which any thread can take the first. */
+uint32_t interner_hash(struct text text);
+uint32_t interner_add_hashed(struct interner *interner, struct text text, uint32_t hash);
 /* NO_ID if the string is absent. */
 uint32_t interner_find(const struct interner *interner, struct text text);
 

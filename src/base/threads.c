@@ -49,6 +49,23 @@ static size_t usable_cores(void)
     return online > 0 ? (size_t)online : 1;
 }
 
+static atomic_size_t cores_in_use = 1;
+
+bool core_claim(void)
+{
+    const size_t cores = usable_cores();
+    size_t in_use = atomic_load(&cores_in_use);
+    while (in_use < cores)
+        if (atomic_compare_exchange_weak(&cores_in_use, &in_use, in_use + 1))
+            return true;
+    return false;
+}
+
+void core_release(void)
+{
+    atomic_fetch_sub(&cores_in_use, 1);
+}
+
 struct crew {
     const struct jobs *jobs;
     atomic_size_t next_job;
@@ -100,6 +117,7 @@ static void *work(void *argument)
         pthread_cond_signal(&crew->job_finished);
         pthread_mutex_unlock(&crew->lock);
     }
+    core_release();
     return NULL;
 }
 
@@ -131,6 +149,27 @@ static bool take_all(struct crew *crew)
     return true;
 }
 
+/* The caller mostly waits, so its core is free meanwhile. */
+static bool take_all_from_workers(struct crew *crew)
+{
+    core_release();
+    const bool all_taken = take_all(crew);
+    atomic_fetch_add(&cores_in_use, 1);
+    return all_taken;
+}
+
+/* Returns how many have started. Each releases a core when it runs out of jobs. */
+static size_t start_workers(struct crew *crew, pthread_t *workers, size_t wanted)
+{
+    atomic_fetch_add(&cores_in_use, wanted);
+    size_t started = 0;
+    while (started < wanted && thread_start(&workers[started], work, crew))
+        started++;
+
+    atomic_fetch_sub(&cores_in_use, wanted - started);
+    return started;
+}
+
 static bool run_alone(const struct jobs *jobs)
 {
     for (size_t job = 0; job < jobs->count; job++) {
@@ -153,11 +192,8 @@ bool jobs_run(const struct jobs *jobs)
     const size_t cores = usable_cores();
     const size_t wanted = MIN(cores, jobs->count);
     pthread_t *workers = memory_alloc(wanted, sizeof *workers);
-    size_t started = 0;
-    while (started < wanted && thread_start(&workers[started], work, &crew))
-        started++;
-
-    const bool all_taken = started > 0 ? take_all(&crew) : run_alone(jobs);
+    const size_t started = start_workers(&crew, workers, wanted);
+    const bool all_taken = started > 0 ? take_all_from_workers(&crew) : run_alone(jobs);
 
     atomic_store(&crew.is_cancelled, true);
     for (size_t i = 0; i < started; i++)

@@ -9,6 +9,11 @@
 /* False if the system has no thread to spare. The terminal's signals stay with the first thread. */
 bool thread_start(pthread_t *thread, void *(*work)(void *), void *argument);
 
+/* For a thread that only speeds work up: false if every core is in use already. The program's first
+ * thread has one from the start. */
+bool core_claim(void);
+void core_release(void);
+
 /* Numbered jobs that run on all cores, while the calling thread takes their results in order.
  *
  *     worker 1   |run 0           |run 3  |

@@ -10,6 +10,7 @@
 #include <cmocka.h>
 
 int base_suite(void);
+int chunks_suite(void);
 int input_suite(void);
 int model_suite(void);
 int outline_suite(void);

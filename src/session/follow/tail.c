@@ -194,8 +194,10 @@ static void close_tail(struct feed *feed)
 
 struct input *tail_open(struct tail *tail, const char *path, int descriptor, int browser)
 {
-    *tail = (struct tail){
-        .feed = {read_tail, close_tail}, .descriptor = descriptor, .browser = browser};
+    *tail = (struct tail){.feed = {read_tail, close_tail},
+                          .status.is_followed = true,
+                          .descriptor = descriptor,
+                          .browser = browser};
     fstat(descriptor, &tail->seen);
     if (path && S_ISREG(tail->seen.st_mode))
         tail->path = path;
