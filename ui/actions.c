@@ -25,8 +25,8 @@ static const struct binding bindings[] = {
     {NULL, "last", "G End", {'G', END_KEY}, "last row", .action = ACTION_LAST},
     {NULL, "open-all", "*", {'*'}, "open everything below the row", .action = ACTION_OPEN_ALL, .applies = has_costs},
     {NULL, "close-all", "C", {'C'}, "close everything", .action = ACTION_CLOSE_ALL, .applies = has_costs},
-    {NULL, "unfold", "z", {'z'}, "unfold a run of frames, or fold it again", .action = ACTION_FOLD, .applies = has_costs},
-    {NULL, "all-frames", "Z", {'Z'}, "give every frame a row, or fold the runs again", .handler = toggle_all_frames, .applies = has_costs},
+    {NULL, "unfold", "z", {'z'}, "unfold a chain of frames, or fold it again", .action = ACTION_FOLD, .applies = has_costs},
+    {NULL, "all-frames", "Z", {'Z'}, "give every frame a row, or fold the chains again", .handler = toggle_all_frames, .applies = has_costs},
     {NULL, "hot-path", "H", {'H'}, "follow the hot path from the row", .action = ACTION_HOT_PATH, .applies = has_costs},
 
     {"Views", "tree", "1", {'1'}, "tree: who calls what", .handler = show_tab, TAB_TREE, .applies = has_costs},

@@ -1,5 +1,7 @@
 #include "ui/browser.h"
 
+#include <assert.h>
+
 void browser_open_pane(struct browser *browser, const struct widget *widget)
 {
     void *state = memory_zeroed(1, widget->state_size);
@@ -16,8 +18,27 @@ void browser_open_pane(struct browser *browser, const struct widget *widget)
 void browser_close_pane(struct browser *browser)
 {
     widget_close(browser->pane.widget, browser->pane.state);
-    browser->pane = (struct pane){0};
-    browser->pane_focused = false;
+    widget_close(browser->covered.widget, browser->covered.state);
+    browser->pane = browser->covered = (struct pane){0};
+    browser->pane_focused = browser->covered_was_focused = false;
+}
+
+void browser_cover_pane(struct browser *browser, const struct widget *widget)
+{
+    assert(!browser->covered.widget && !widget->open);
+    browser->covered = browser->pane;
+    browser->covered_was_focused = browser->pane_focused;
+    browser->pane = (struct pane){widget, memory_zeroed(1, widget->state_size)};
+    browser->pane_focused = widget->takes_focus;
+}
+
+void browser_leave_pane(struct browser *browser)
+{
+    widget_close(browser->pane.widget, browser->pane.state);
+    browser->pane = browser->covered;
+    browser->pane_focused = browser->covered_was_focused;
+    browser->covered = (struct pane){0};
+    browser->covered_was_focused = false;
 }
 
 void browser_toggle_pane(struct browser *browser, const struct widget *widget)

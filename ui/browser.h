@@ -25,6 +25,8 @@ struct browser {
     const struct key_table *keys;
     struct pane pane;
     bool pane_focused;
+    struct pane covered; /* by the help, which gives it back */
+    bool covered_was_focused;
     struct prompt prompt;
     bool quitting;
 
@@ -33,10 +35,14 @@ struct browser {
     function_id substitute; /* what that tab selected instead */
     struct search_origin search_origin;
     bool exports_everything;
+    struct inputs chosen_baseline; /* the paths of :diff, which the session borrows */
 };
 
 void browser_open_pane(struct browser *browser, const struct widget *widget);
 void browser_close_pane(struct browser *browser);
+/* The same two, for a pane that lies over the one before it and gives that back. */
+void browser_cover_pane(struct browser *browser, const struct widget *widget);
+void browser_leave_pane(struct browser *browser);
 void browser_toggle_pane(struct browser *browser, const struct widget *widget);
 bool browser_pane_covers_all(const struct browser *browser);
 

@@ -9,7 +9,7 @@
 #include "ui/widgets/page.h"
 
 enum {
-    /* An update waits for a lull in the typing, and so never holds up a run of keys. */
+    /* An update waits for a lull in the typing, and so never holds up a key that is held. */
     LULL_MILLISECONDS = 150,
     QUIET_MILLISECONDS = 3000
 };

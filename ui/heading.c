@@ -6,8 +6,9 @@
 #include "units/amount.h"
 
 enum {
-    MOST_TOTALS = 3,       /* of more metrics than this, the title has only the one on show */
-    SHORTEST_ARGUMENT = 16 /* filters take another line rather than be cut to less */
+    MOST_TOTALS = 3,        /* of more metrics than this, the title has only the one on show */
+    SHORTEST_ARGUMENT = 16, /* filters take another line rather than be cut to less */
+    LOW_SCREEN = 12 /* below this height the tabs' names are cut rather than a line be spent */
 };
 
 static void add_compared_total(struct buffer *out, const struct profile *whole, metric_id id)
@@ -163,8 +164,8 @@ static bool is_of_the_rest(const struct ui_state *ui)
            !filters_have(filters, FILTER_SUBTREE) && !filters_have(filters, FILTER_FOCUS);
 }
 
-/* Such as "time, % of all". */
-static void add_mode(struct buffer *out, const struct ui_state *ui)
+/* Such as "time, % of all", or in brief "time". */
+static void add_mode(struct buffer *out, const struct ui_state *ui, bool in_brief)
 {
     static const char *const shares[] = {[SHARE_OF_ALL] = "% of all",
                                          [SHARE_OF_ROOT] = "% of zoom root",
@@ -180,8 +181,8 @@ static void add_mode(struct buffer *out, const struct ui_state *ui)
     if (ui->tab->ignores_filters || compares_censuses(&ui->analysis))
         return;
 
-    /* A census leaves no room to mention the usual share. */
-    const bool mentions_share = !recipe->shows_census || ui->share != SHARE_OF_ALL;
+    /* A census, too, leaves no room to mention the usual share. */
+    const bool mentions_share = !(in_brief || recipe->shows_census) || ui->share != SHARE_OF_ALL;
     if (ui->analysis.shown->compared)
         add_comparison(out, ui);
     else if (state_metric(ui)->kind == METRIC_COST && mentions_share)
@@ -207,15 +208,14 @@ static struct tab_line label_tabs(const struct ui_state *ui)
     return line;
 }
 
-void heading_draw_tabs(const struct ui_state *ui, struct pen pen)
+static size_t room_beside(struct text mode, size_t width)
 {
-    struct buffer mode = {0};
-    add_mode(&mode, ui);
-    const size_t width = (size_t)pen_room(&pen);
-    const size_t for_mode = mode.count ? MIN(mode.count + 2, width / 2) : 0;
+    return mode.length ? width - MIN(mode.length + 2, width / 2) : width;
+}
 
-    struct tab_line line = label_tabs(ui);
-    tab_line_fit(&line, width - for_mode);
+static void draw_tabs(struct tab_line line, struct text mode, struct pen pen)
+{
+    tab_line_fit(&line, room_beside(mode, (size_t)pen_room(&pen)));
     struct buffer label = {0};
     for (size_t i = 0; i < line.count; i++) {
         label.count = 0;
@@ -224,9 +224,8 @@ void heading_draw_tabs(const struct ui_state *ui, struct pen pen)
     }
 
     pen_take(&pen, 1);
-    pen_right(&pen, STYLE_PLAIN, buffer_text(&mode), pen_room(&pen) - 1);
+    pen_right(&pen, STYLE_PLAIN, mode, pen_room(&pen) - 1);
     vec_free(&label);
-    vec_free(&mode);
 }
 
 /* Of several zooms in a row, the last says where one is. */
@@ -295,17 +294,18 @@ static void draw_filter_note(const struct ui_state *ui, struct pen *pen)
     vec_free(&amount);
 }
 
-void heading_draw_filters(const struct ui_state *ui, struct area *screen)
+/* They start on `pen`, and take further lines from `screen`. */
+static void draw_filters(const struct ui_state *ui, struct pen pen, struct area *screen)
 {
     const filter_vec *filters = &ui->analysis.recipe.filters;
     if (filters->count == 0)
         return;
 
-    int longest = screen->width;
-    while (longest > SHORTEST_ARGUMENT && filters_width(filters, longest) > screen->width)
+    const int width = pen_room(&pen) ? pen_room(&pen) : screen->width;
+    int longest = width;
+    while (longest > SHORTEST_ARGUMENT && filters_width(filters, longest) > width)
         longest--;
 
-    struct pen pen = {0};
     for (size_t i = 0; i < filters->count; i++) {
         const struct filter *filter = &filters->at[i];
         if (is_superseded(filters, i))
@@ -322,4 +322,38 @@ void heading_draw_filters(const struct ui_state *ui, struct area *screen)
         vec_free(&argument);
     }
     draw_filter_note(ui, &pen);
+}
+
+/* The mode gives way before the tabs' names are cut: first it is put in brief, and then it goes
+ * down to the line of the filters. The heap's chart keeps that line, as its status says the same.
+ */
+void heading_draw_tabs_and_filters(const struct ui_state *ui, struct area *screen)
+{
+    const size_t width = (size_t)screen->width;
+    const struct tab_line line = label_tabs(ui);
+    struct buffer mode = {0};
+    add_mode(&mode, ui, false);
+    if (!tab_line_fits(&line, room_beside(buffer_text(&mode), width))) {
+        mode.count = 0;
+        add_mode(&mode, ui, true);
+    }
+
+    struct tab_line tight = line;
+    tight.is_tight = true;
+    const bool is_crowded = !tab_line_fits(&tight, room_beside(buffer_text(&mode), width));
+    if (is_crowded && ui->tab->shows_census)
+        mode.count = 0;
+
+    const bool goes_down = is_crowded && mode.count && screen->height >= LOW_SCREEN;
+    const struct area tabs = area_take_top(screen, screen->height > 4 ? 1 : 0);
+    draw_tabs(line, goes_down ? TEXT("") : buffer_text(&mode), pen_on(tabs, 0));
+
+    struct pen below = {0};
+    if (goes_down) {
+        below = pen_on(area_take_top(screen, 1), 0);
+        struct pen end = pen_take_end(&below, (int)mode.count + 2);
+        pen_right(&end, STYLE_PLAIN, buffer_text(&mode), pen_room(&end) - 1);
+    }
+    draw_filters(ui, below, screen);
+    vec_free(&mode);
 }

@@ -6,9 +6,8 @@
 
 /* The file, its totals and the number of warnings. */
 void heading_draw_title(const struct ui_state *ui, struct pen pen);
-/* The tabs, and at the right what the figures are. */
-void heading_draw_tabs(const struct ui_state *ui, struct pen pen);
-/* Takes as many lines from the top of `screen` as the filters need. */
-void heading_draw_filters(const struct ui_state *ui, struct area *screen);
+/* The tabs, what the figures are, and the filters, on as many lines from the top of `screen` as
+ * they need. */
+void heading_draw_tabs_and_filters(const struct ui_state *ui, struct area *screen);
 
 #endif

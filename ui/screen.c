@@ -118,8 +118,7 @@ static void draw_body(struct browser *browser, struct area body)
         return;
     }
 
-    heading_draw_tabs(ui, take_top_line(&body, 4));
-    heading_draw_filters(ui, &body);
+    heading_draw_tabs_and_filters(ui, &body);
     struct pen status = take_bottom_line(&body, 6);
     struct area pane_area = {0};
     if (pane->widget)

@@ -51,6 +51,7 @@ static void stop(struct browser *browser)
     time_state_free(&browser->ui);
     state_free(&browser->ui);
     origins_free(&browser->origins);
+    vec_free(&browser->chosen_baseline.paths);
 }
 
 static void handle(struct browser *browser, key_code key)

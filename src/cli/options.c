@@ -200,7 +200,7 @@ const struct option_row options[] = {
     {"base-during", "PAT", "compare with these spans of the same run", FILTERS(FILTER_BASE_DURING)},
 
     {"diff", "BASE", "compare with the profile BASE", .section = "Comparing and exporting",
-     .apply = add_baseline, .value_kind = VALUE_FILE, .repeats = true,
+     .apply = add_baseline, CHANGES(baseline_inputs.paths), .value_kind = VALUE_FILE, .repeats = true,
      .details = "Each side is the mean of its files, and filters apply to both."},
     {"vs", NULL, "compare the files after it with those before it", .apply = start_new_side,
      .details = "With several runs a side, noise is judged by their spread."},

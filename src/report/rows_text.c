@@ -278,7 +278,7 @@ static void write_notes(const struct page *page)
     if (page->saw_chain)
         buffer_add_string(
             page->out,
-            "\n\"a > 2 more > d\" is a run of frames that pass their cost on, with a's total\n"
+            "\n\"a > 2 more > d\" is a chain of frames that pass their cost on, with a's total\n"
             "and the self cost of them all; --all-frames gives each a row.\n");
     if (page->walk->rows->profile->compared)
         write_noise_note(page);

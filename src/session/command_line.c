@@ -76,6 +76,7 @@ static void add_files(struct buffer *out, const struct session *session, bool co
     const struct inputs *inputs = &session->inputs, *baseline = &session->baseline_inputs;
     add_option(out, "input-format", inputs->options.format);
     add_option(out, "exe", inputs->options.executable);
+    add_option(out, "symfs", inputs->options.symfs);
     if (compare && baseline->paths.count &&
         baseline->options.executable != inputs->options.executable)
         add_option(out, "base-exe", baseline->options.executable);

@@ -120,6 +120,13 @@ bool session_load_again(struct session *session, struct document *document, stru
     return load_sides(&side, 1, &session->functions, &files_read, error);
 }
 
+bool session_load_baseline(struct session *session, struct document *document, struct error *error)
+{
+    size_t files_read;
+    const struct side side = {&session->baseline_inputs, document};
+    return load_sides(&side, 1, &session->functions, &files_read, error);
+}
+
 void session_free(struct session *session)
 {
     follower_stop(session->follower);

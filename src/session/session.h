@@ -39,6 +39,9 @@ bool session_check_rereadable(const struct session *session, struct error *error
 /* Reads the inputs again, leaving the session as it is. */
 bool session_load_again(struct session *session, struct document *document, struct error *error);
 
+/* Reads the baseline's inputs, likewise. */
+bool session_load_baseline(struct session *session, struct document *document, struct error *error);
+
 void session_free(struct session *session);
 
 /* Every warning about the inputs and about comparing them, added to `warnings`. */

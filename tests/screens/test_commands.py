@@ -1,7 +1,7 @@
 """The help, the ":" prompt, the choice of columns, and the keys that regroup a GHC profile."""
 from screens.test_names import NOWHERE, ghc_profile
 from screens.tmux import ScreenTest
-from support import DATA, report
+from support import DATA, ROOT, report
 
 LEDGER = DATA / "ghc-text" / "ledger.prof"
 STACKS = "main;parse;lex 50\nmain;parse 20\nmain;draw 30\n"
@@ -19,6 +19,13 @@ class Help(ScreenTest):
         self.start(DATA / "ghc-heap" / "heap-hc.hp")
         self.press("?")
         self.wait_for(r"\]-+\n In the Heap view\n(.+\n)+ \[ \] +previous and next census\n")
+
+    def test_in_a_pane_it_starts_with_the_keys_of_that_and_gives_it_back(self):
+        self.start(ROOT / "examples" / "pipeline.eventlog.gz")
+        self.press("w", "Space", "?")
+        self.wait_for(r"\]-+\n In the Threads pane\n(.+\n)+ s +give each value of this label a top row")
+        self.press("q")
+        self.wait_for(r"Threads and labels(.|\n)*^> \[x\].* main$")
 
     def test_it_leaves_out_what_the_profile_has_no_use_for(self):
         text = self.whole_help(self.write("p", STACKS))
@@ -72,6 +79,36 @@ class ByName(ScreenTest):
         self.wait_for(r"draw\n.* lex\n(.|\n)*Wrote all.folded")
         self.assertEqual(report("tree", self.folder / "all.folded").costs(), report("tree", self.folder / "p").costs())
 
+    def test_other_files_become_the_baseline(self):
+        self.write("old1", "main;parse;lex 10\nmain;draw 30\n")
+        self.write("old2", "main;parse;lex 20\nmain;draw 30\n")
+        self.start(self.write("p", STACKS).name)
+        self.type(":drop draw\r:diff old1\r")
+        self.wait_for(r"40 -> 100(.|\n)*1 run vs 1\n dropped: draw(.|\n)* \+40\?? .* lex")
+        self.type(":diff old*\r")
+        self.wait_for(r"45.0 -> 100(.|\n)*2 runs vs 1")
+        self.type(":diff absent\r")
+        self.wait_for(r"45.0 -> 100(.|\n)*absent: No such file")
+        self.type("ui")
+        self.wait_for("proftui --diff old1 --diff old2 p")
+        self.type("qD")
+        self.wait_for("% of all")
+
+    def test_a_baseline_that_does_not_fit_leaves_the_screen_as_it_was(self):
+        self.start(DATA / "ghc-heap" / "heap-hc.hp")
+        self.type(f":diff {self.write('p', STACKS).name}\r")
+        self.wait_for(r"\[5 Heap\](.|\n)*the baseline has no")
+        self.press("D")
+        self.wait_for("There is nothing to compare with")
+
+    def test_an_option_of_loading_reads_the_file_again(self):
+        self.start(self.write("p", "Profile of build 7\n" + STACKS).name)
+        self.wait_for(r"100 weight +1 warning")
+        self.type(":input-format pprof\r")
+        self.wait_for(r"100 weight(.|\n)*Not reloaded")
+        self.type(":input-format folded\r")
+        self.wait_for(r"107 weight$")
+
     def test_a_census_is_chosen(self):
         self.start(DATA / "ghc-heap" / "heap-hc.hp")
         self.type(":census 2\r")
@@ -82,7 +119,9 @@ class ByName(ScreenTest):
     def test_what_cannot_be_done_is_explained(self):
         self.start(self.write("p", STACKS))
         for typed, answer in (("frobnicate", "Nothing is called frobnicate"), ("undo 3", "undo takes no value"),
-                              ("format json", "only be given when proftui starts"), ("min lots", "takes a percentage"),
+                              ("format json", r"type: proftui\s+\S+\s+--metric\s+weight\s+--format\s+json"),
+                              ("to svg", "Type :export FILE"), ("vs a", "Type :diff FILE"),
+                              ("version", r"proftui \d"), ("min lots", "takes a percentage"),
                               ("metric x", "no metric 'x'"), ("group age", "takes module"),
                               ("columns x", "no column 'x'"), ("keep zzz", "Nothing matches zzz")):
             self.type(f":{typed}\r")

@@ -1,9 +1,9 @@
-"""What a tree shows when it opens, and the runs of frames that it folds to make room."""
+"""What a tree shows when it opens, and the chains of frames that it folds to make room."""
 from screens.tmux import ScreenTest
 from support import ROOT
 
 PANDOC = ROOT / "examples" / "pandoc.prof.gz"
-# 1,000 in all. The run a..e spends 1 + 2 + 3 itself, and 4 in `aside`.
+# 1,000 in all. The chain a..e spends 1 + 2 + 3 itself, and 4 in `aside`.
 CHAIN = "a 1\na;b 2\na;b;c;aside 4\na;b;c;d;e 3\na;b;c;d;e;hot 690\na;b;c;d;e;warm 300\n"
 FOLDED = r"100.0 .* 0.6  - a > 3 more > e$"
 
@@ -43,7 +43,7 @@ class FirstScreen(ScreenTest):
         self.assert_screen("pandoc")
 
 
-class Runs(ScreenTest):
+class Chains(ScreenTest):
     def start_folded(self):
         """The terminal is too low for every frame at first."""
         self.start(self.write("p", CHAIN), size=(80, 10))
@@ -54,7 +54,7 @@ class Runs(ScreenTest):
         self.start(self.write("p", CHAIN))
         self.wait_for(r"- a\n.*- b\n.*- c\n.*- d\n.*- e\n>.* hot\n")
 
-    def test_a_run_unfolds_and_folds_again(self):
+    def test_a_chain_unfolds_and_folds_again(self):
         self.start_folded()
         self.press("k")
         self.wait_for(rf"^>.*{FOLDED}(.|\n)*z unfolds")
@@ -74,7 +74,7 @@ class Runs(ScreenTest):
         self.press("l")
         self.wait_for(rf"{FOLDED}\n>.* hot$")
 
-    def test_a_search_reaches_inside_and_cancelling_it_folds_the_run_again(self):
+    def test_a_search_reaches_inside_and_cancelling_it_folds_the_chain_again(self):
         self.start_folded()
         for name in ("aside", "^d$"):
             self.type("/" + name)
@@ -82,7 +82,7 @@ class Runs(ScreenTest):
             self.press("Escape")
             self.wait_for(rf"{FOLDED}\n>.* hot$")
 
-    def test_a_run_does_not_hide_the_change_of_a_comparison(self):
+    def test_a_chain_does_not_hide_the_change_of_a_comparison(self):
         new = self.write("new", CHAIN.replace("a;b 2", "a;b 22"))
         self.start("--diff", self.write("old", CHAIN), new, size=(80, 10))
         self.wait_for_cursor(r"\+20.*- b$")

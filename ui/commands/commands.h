@@ -54,6 +54,11 @@ command copy_stack;
 /* file_commands.c */
 command reload, toggle_comparison, toggle_scale, open_editor;
 
+/* Makes the files that a shell's pattern names the baseline, and compares with them. */
+void compare_with_files(struct browser *browser, const char *pattern, struct error *error);
+/* Reads the files again with other options, which stay if that succeeds. */
+void reload_with(struct browser *browser, struct load_options options, struct error *error);
+
 /* False, after saying so, for a file that has no costs by function. */
 bool require_profile(struct ui_state *ui);
 

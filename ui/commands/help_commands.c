@@ -4,15 +4,20 @@
 
 static size_t fill_help(struct browser *browser, const char *wanted)
 {
-    return help_pane_fill(browser->pane.state, &browser->ui, browser->keys, wanted);
+    const struct widget *focused = browser->covered_was_focused ? browser->covered.widget : NULL;
+    return help_pane_fill(browser->pane.state, &browser->ui, focused, browser->keys, wanted);
 }
 
 void toggle_help(struct browser *browser, int unused)
 {
     (void)unused;
-    browser_toggle_pane(browser, &help_pane);
-    if (browser->pane.widget == &help_pane)
-        fill_help(browser, "");
+    if (browser->pane.widget == &help_pane) {
+        browser_leave_pane(browser);
+        return;
+    }
+
+    browser_cover_pane(browser, &help_pane);
+    fill_help(browser, "");
 }
 
 static bool narrow(struct browser *browser)

@@ -5,6 +5,7 @@
 
 #include "cli/plan.h"
 #include "query/samples/choose.h"
+#include "session/command_line.h"
 #include "ui/commands/commands.h"
 #include "ui/tabs/columns.h"
 
@@ -85,14 +86,20 @@ static void adopt_function(struct browser *browser, const struct settings *setti
     state_select_named(&browser->ui, settings->function, error);
 }
 
+static const char *keep_path(struct ui_state *ui, const char *typed)
+{
+    char *path = path_from_prompt(typed);
+    const char *kept = functions_keep(state_functions(ui), text_of(path));
+    free(path);
+    return kept;
+}
+
 static void adopt_source(struct browser *browser, const struct settings *settings,
                          struct error *error)
 {
     (void)error;
     struct ui_state *ui = &browser->ui;
-    char *folder = path_from_prompt(settings->source);
-    ui->source_folder = functions_keep(state_functions(ui), text_of(folder));
-    free(folder);
+    ui->source_folder = keep_path(ui, settings->source);
 
     /* A pane that is open has looked for its file already. */
     browser_close_pane(browser);
@@ -114,6 +121,47 @@ static void adopt_export(struct browser *browser, const struct settings *setting
     export_everything_to(browser, settings->export_path);
 }
 
+static void adopt_baseline(struct browser *browser, const struct settings *settings,
+                           struct error *error)
+{
+    const char *pattern = keep_path(&browser->ui, settings->baseline_inputs.paths.at[0]);
+    if (require_profile(&browser->ui))
+        compare_with_files(browser, pattern, error);
+}
+
+static void adopt_base_executable(struct browser *browser, const struct settings *settings,
+                                  struct error *error)
+{
+    (void)error;
+    struct ui_state *ui = &browser->ui;
+    const char *path = keep_path(ui, settings->baseline_inputs.options.executable);
+    ui->session->baseline_inputs.options.executable = path;
+    state_say(ui, "The next :diff reads its file with %s", path);
+}
+
+static void adopt_load_options(struct browser *browser, const struct settings *settings,
+                               struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    const struct load_options *given = &settings->inputs.options;
+    struct load_options merged = ui->session->inputs.options;
+    if (given->executable)
+        merged.executable = keep_path(ui, given->executable);
+    if (given->symfs)
+        merged.symfs = keep_path(ui, given->symfs);
+    if (given->format)
+        merged.format = functions_keep(state_functions(ui), text_of(given->format));
+    reload_with(browser, merged, error);
+}
+
+static void say_version(struct browser *browser, const struct settings *settings,
+                        struct error *error)
+{
+    (void)settings;
+    (void)error;
+    state_say(&browser->ui, "proftui %s", PACKAGE_VERSION);
+}
+
 #define MEMBER(name) offsetof(struct settings, name)
 
 static const struct {
@@ -129,6 +177,12 @@ static const struct {
     {MEMBER(source), adopt_source},
     {MEMBER(cutoff), adopt_cutoff},
     {MEMBER(export_path), adopt_export},
+    {MEMBER(baseline_inputs.paths), adopt_baseline},
+    {MEMBER(baseline_inputs.options.executable), adopt_base_executable},
+    {MEMBER(inputs.options.executable), adopt_load_options},
+    {MEMBER(inputs.options.symfs), adopt_load_options},
+    {MEMBER(inputs.options.format), adopt_load_options},
+    {MEMBER(version), say_version},
 };
 
 static adopter *adopter_of(const struct option_row *option)
@@ -145,6 +199,35 @@ static adopter *adopter_of(const struct option_row *option)
 bool option_is_live(const struct option_row *option)
 {
     return adopter_of(option) != NULL;
+}
+
+/* The options that have their counterpart on the screen. The others shape a printed report. */
+static const struct {
+    const char *name, *instead;
+} counterparts[] = {
+    {"vs", "Type :diff FILE to compare; a pattern such as old*.prof names several runs"},
+    {"to", "Type :export FILE, whose ending chooses the format; or press X, and Tab to choose it"},
+    {"force", "Type :export FILE, which asks before it replaces a file"},
+    {"strict", "Press W for the warnings that --strict would make fatal"},
+    {"generate", "In the shell, type: proftui --generate bash, or zsh or fish"},
+};
+
+void option_say_instead(struct ui_state *ui, const struct option_row *option, struct text value)
+{
+    for (size_t i = 0; i < LENGTH(counterparts); i++) {
+        if (strcmp(option->name, counterparts[i].name) == 0) {
+            state_say(ui, "%s", counterparts[i].instead);
+            return;
+        }
+    }
+
+    struct buffer line = {0};
+    command_line_add(&line, ui->session, &ui->analysis, ui->metric);
+    if (value.length == 0 && option->argument)
+        value = text_of(option->argument);
+    state_say(ui, "That is for a printed report. In the shell, type: %s --%s %.*s",
+              buffer_string(&line), option->name, TEXT_ARG(value));
+    vec_free(&line);
 }
 
 void option_use_live(struct browser *browser, const struct option_row *option, const char *value)

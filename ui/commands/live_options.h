@@ -15,4 +15,7 @@ void option_use_live(struct browser *browser, const struct option_row *option, c
 void option_complete(struct browser *browser, const struct option_row *option, struct text line,
                      size_t from);
 
+/* For an option that is not live: says what to type in its place. */
+void option_say_instead(struct ui_state *ui, const struct option_row *option, struct text value);
+
 #endif

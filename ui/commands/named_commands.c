@@ -156,12 +156,12 @@ static void run(struct browser *browser)
     const bool has_value = request.value.length > 0;
     if (!action && !option)
         state_say(ui, "Nothing is called %.*s; : and Tab list the names", TEXT_ARG(name));
+    else if (!action && !option_is_live(option))
+        option_say_instead(ui, option, request.value);
     else if (has_value && !(option && option->argument))
         state_say(ui, "%.*s takes no value", TEXT_ARG(name));
     else if (action && !has_value)
         browser->keys->run(browser, action);
-    else if (!option_is_live(option))
-        state_say(ui, "--%s can only be given when proftui starts", option->name);
     else if (option->argument && !has_value)
         ask_for_value(browser, option);
     else

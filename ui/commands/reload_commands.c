@@ -4,6 +4,8 @@
 #include "ui/tabs/tabs.h"
 #include "ui/terminal/busy.h"
 
+#include <glob.h>
+
 static void swap_documents(struct document *a, struct document *b)
 {
     const struct document first = *a;
@@ -66,11 +68,10 @@ bool browser_show_growth(struct browser *browser, struct document *spare, struct
     return true;
 }
 
-static bool analyse_new_document(struct browser *browser, struct buffer *dropped,
-                                 struct error *error)
+static bool analyse_new_document(struct browser *browser, struct recipe old_recipe,
+                                 struct buffer *dropped, struct error *error)
 {
     struct ui_state *ui = &browser->ui;
-    const struct recipe old_recipe = recipe_for_reload(ui);
     struct recipe recipe = recipe_copy(&old_recipe);
     selection_carry_over(ui->session, &recipe, dropped);
     struct successors successors = successors_find(&ui->analysis, ui->session, &recipe);
@@ -102,7 +103,7 @@ bool browser_show_reload(struct browser *browser, struct document *spare, uint64
         swap_documents(&session->baseline, spare);
 
     struct buffer dropped = {0};
-    if (!analyse_new_document(browser, &dropped, error)) {
+    if (!analyse_new_document(browser, recipe_for_reload(ui), &dropped, error)) {
         vec_free(&dropped);
         if (keeps_previous)
             swap_documents(&session->baseline, spare);
@@ -123,29 +124,120 @@ bool browser_show_reload(struct browser *browser, struct document *spare, uint64
     return true;
 }
 
+static bool is_following(const struct ui_state *ui)
+{
+    return ui->following.state == FOLLOW_ON || ui->following.state == FOLLOW_PAUSED;
+}
+
+static bool load_again(struct browser *browser, struct error *error)
+{
+    struct session *session = browser->ui.session;
+    struct document spare = {0};
+    struct error cause = {0};
+    const uint64_t fingerprint = session_fingerprint(session);
+
+    busy_begin("Reloading", UNTIL_CANCELLED);
+    const bool done = session_load_again(session, &spare, &cause) &&
+                      browser_show_reload(browser, &spare, fingerprint, &cause);
+    if (!done)
+        fail(error, "Not reloaded: %s", cause.message);
+
+    error_clear(&cause);
+    document_free(&spare);
+    return done;
+}
+
 void reload(struct browser *browser, int unused)
 {
     (void)unused;
     struct ui_state *ui = &browser->ui;
-    if (ui->following.state == FOLLOW_ON || ui->following.state == FOLLOW_PAUSED) {
+    struct error error = {0};
+    if (is_following(ui)) {
         ui->following.state = FOLLOW_ON;
         state_say(ui, "The file is being followed, and reloads by itself");
+    } else if (!load_again(browser, &error)) {
+        state_complain(ui, &error);
+    }
+}
+
+void reload_with(struct browser *browser, struct load_options options, struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    if (is_following(ui)) {
+        fail(error, "While a file is followed, it is read with the options that it began with");
         return;
     }
 
-    struct document spare = {0};
-    struct error cause = {0};
-    const uint64_t fingerprint = session_fingerprint(ui->session);
+    const struct load_options old = ui->session->inputs.options;
+    ui->session->inputs.options = options;
+    if (load_again(browser, error))
+        state_say(ui, "Reloaded with that option");
+    else
+        ui->session->inputs.options = old;
+}
 
-    busy_begin("Reloading", UNTIL_CANCELLED);
-    if (!session_load_again(ui->session, &spare, &cause) ||
-        !browser_show_reload(browser, &spare, fingerprint, &cause)) {
-        struct error error = {0};
-        fail(&error, "Not reloaded: %s", cause.message);
-        state_complain(ui, &error);
+/* A name that matches nothing stays as it is, so that the reader says what is wrong with it. */
+static struct inputs baseline_named(struct ui_state *ui, const char *pattern)
+{
+    const struct session *session = ui->session;
+    struct inputs inputs = {.options = session->inputs.options};
+    if (session->baseline_inputs.options.executable)
+        inputs.options.executable = session->baseline_inputs.options.executable;
+
+    glob_t found;
+    if (glob(pattern, GLOB_NOCHECK, NULL, &found) == 0) {
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            const struct text path = text_of(found.gl_pathv[i]);
+            vec_push(&inputs.paths, functions_keep(state_functions(ui), path));
+        }
+        globfree(&found);
     }
+    return inputs;
+}
 
-    error_clear(&cause);
+/* `spare` takes the place of the session's baseline, and is left with one to be freed. */
+static bool show_baseline(struct browser *browser, struct document *spare, struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    struct session *session = ui->session;
+    swap_documents(&session->baseline, spare);
+
+    struct recipe recipe = recipe_copy(&ui->analysis.recipe);
+    recipe.compare = true;
+    recipe.base_census = NO_CENSUS;
+    recipe.shows_census |= session->document.heap.breakdown && !session->baseline.profile;
+    selection_forget_ids(state_functions(ui), &recipe.filters);
+
+    struct buffer dropped = {0};
+    const bool done = analyse_new_document(browser, recipe, &dropped, error);
+    if (!done)
+        swap_documents(&session->baseline, spare);
+    else if (dropped.count)
+        state_say(ui, "Compared, without what does not fit: %s", buffer_string(&dropped));
+
+    vec_free(&dropped);
+    vec_free(&recipe.filters);
+    return done;
+}
+
+void compare_with_files(struct browser *browser, const char *pattern, struct error *error)
+{
+    struct ui_state *ui = &browser->ui;
+    struct session *session = ui->session;
+    const struct inputs old = session->baseline_inputs;
+    session->baseline_inputs = baseline_named(ui, pattern);
+
+    struct document spare = {0};
+    busy_begin("Loading", UNTIL_CANCELLED);
+    if (session_load_baseline(session, &spare, error) && show_baseline(browser, &spare, error)) {
+        vec_free(&browser->chosen_baseline.paths);
+        browser->chosen_baseline = session->baseline_inputs;
+        if (ui->tab->ignores_filters)
+            state_show_tab(ui, TAB_FLAT);
+    } else {
+        vec_free(&session->baseline_inputs.paths);
+        session->baseline_inputs = old;
+    }
     document_free(&spare);
 }
 
@@ -154,7 +246,8 @@ void toggle_comparison(struct browser *browser, int unused)
     (void)unused;
     struct ui_state *ui = &browser->ui;
     if (!ui->session->baseline.format && !ui->session->document.baseline) {
-        state_say(ui, "There is nothing to compare with: run the program again and press R first");
+        state_say(ui, "There is nothing to compare with: type :diff FILE, or run the program again "
+                      "and press R first");
         return;
     }
 

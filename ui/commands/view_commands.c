@@ -258,7 +258,7 @@ void back_out(struct browser *browser, int unused)
     (void)unused;
     struct ui_state *ui = &browser->ui;
     if (browser->pane.widget)
-        browser_close_pane(browser);
+        browser_leave_pane(browser);
     else if (ui->search.pattern)
         state_clear_search(ui);
     else if (!history_undo(ui))
@@ -268,7 +268,7 @@ void back_out(struct browser *browser, int unused)
 void quit(struct browser *browser, int manner)
 {
     if (manner == CLOSE_FIRST && browser->pane.widget)
-        browser_close_pane(browser);
+        browser_leave_pane(browser);
     else
         browser->quitting = true;
 }

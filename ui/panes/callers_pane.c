@@ -253,7 +253,7 @@ static bool act(struct ui_state *ui, void *state, enum action action)
 const struct widget callers_pane = {
     .name = "Callers",
     .outlives_growth = true,
-    .hints = "Enter walk there,h back,J callees,K callers,v source,Tab view,q close",
+    .hints = "? help,Enter walk there,h back,J callees,K callers,Tab view,q close,v source",
     .state_size = sizeof(struct callers_pane),
     .takes_focus = true,
     .open = open_pane,

@@ -95,7 +95,7 @@ static void write_chain(struct writer *writer, struct outline *outline)
     add_exact(&writer->line, state_metric(ui),
               chain_change(outline->rows, chain, ui->metric, FIELD_SELF).after,
               profile_magnitude(ui->analysis.whole, ui->metric));
-    page_take(writer->page, "starts a run", &writer->line);
+    page_take(writer->page, "starts a chain", &writer->line);
 }
 
 static void write_function(struct writer *writer, function_id id)

@@ -17,7 +17,7 @@ const struct term glossary[] = {
     {"Self", has_costs, "What a function spent in its own code."},
     {"Total", has_costs,
      "Its self cost and that of all it called. A stack counts once, however often the function recurs in it."},
-    {"Run", has_costs,
+    {"Chain", has_costs,
      "Frames that only pass their cost on share a row, as in a > 12 more > b. It has the total of the first, "
      "and the self cost of them all."},
     {"Threshold", has_costs, "Rows under it fold into one summed row; l lists them, and a search reaches them."},

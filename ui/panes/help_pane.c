@@ -21,7 +21,7 @@ static const struct {
     {"i lines and calls", "i", "the function's lines, and the calls on each"},
     {"x export", "x", "export the selected subtree"},
     {"m hide", "m", "hide this function; its callers get its cost"},
-    {"z unfold", "z", "unfold a row such as a > 12 more > b"},
+    {"z unfold", "z", "unfold a chain, a row such as a > 12 more > b"},
     {"s sort", "s", "sort by the next column"},
     {"I reverse", "I", "reverse the order"},
     {"[] census", "[ ]", "previous and next census"},
@@ -42,12 +42,27 @@ static const struct {
     {"Enter in the timeline", "Enter", "show this pause in the timeline"},
     {"I invert", "I", "invert the graph, with callers below"},
     {"q quit", "q", "close a pane, or else quit"},
+    {"Space mark one", "Space", "mark a value, to choose several"},
+    {"Enter keep", "Enter", "keep the marked values, or else the one at the cursor"},
+    {"s split by label", "s", "give each value of this label a top row in the tree, or stop"},
+    {"Enter walk there", "Enter", "show the callers and callees of this function"},
+    {"h back", "h", "go back to the function before"},
+    {"J callees", "J", "go to the list of callees"},
+    {"K callers", "K", "go to the list of callers"},
+    {"H hottest", "H", "go to the hottest line, and then to the next hottest"},
+    {"JK costly lines", "J K", "next and previous line that has a cost"},
+    {"V instructions", "V", "switch between the source and the machine code"},
+    {"o edit", "o", "open your editor at this line"},
+    {"hl sideways", "h l", "scroll sideways"},
+    {"Tab view", "Tab", "give the keys back to the view, and leave the pane open"},
+    {"q close", "q", "close the pane"},
 };
 
 /* The keys that every view's list has of its own accord. */
 static bool is_said_anyway(struct text hint)
 {
-    return text_starts(hint, "? ") || text_starts(hint, ": ") || text_starts(hint, "arrows ");
+    return text_starts(hint, "? ") || text_starts(hint, ": ") || text_starts(hint, "arrows ") ||
+           text_starts(hint, "jk ");
 }
 
 static void add_hint(struct page *page, struct text hint)
@@ -62,6 +77,17 @@ static void add_hint(struct page *page, struct text hint)
     char *label = text_copy(text_take_word(&hint));
     page_add(page, label, text_trim(hint));
     free(label);
+}
+
+/* Until the page has `end` paragraphs, of which the last is always about ":". */
+static void add_hints(struct page *page, const char *hints, size_t end)
+{
+    for (struct text rest = text_of(hints); rest.length && page->paragraphs.count + 1 < end;) {
+        const struct text hint = text_take_until(&rest, ',');
+        if (!is_said_anyway(hint))
+            add_hint(page, hint);
+    }
+    page_add(page, ":", TEXT("run any action or option by its name; Tab completes it"));
 }
 
 static const char *use_of_arrows(const struct ui_state *ui)
@@ -91,13 +117,18 @@ static void add_first_keys(struct page *page, const struct ui_state *ui)
     const size_t end = page->paragraphs.count + FIRST_KEYS;
     page_add(page, "Arrows", text_of(use_of_arrows(ui)));
     add_views(page, ui);
-    for (struct text rest = text_of(ui->tab->hints);
-         rest.length && page->paragraphs.count + 1 < end;) {
-        const struct text hint = text_take_until(&rest, ',');
-        if (!is_said_anyway(hint))
-            add_hint(page, hint);
-    }
-    page_add(page, ":", TEXT("run any action or option by its name; Tab completes it"));
+    add_hints(page, ui->tab->hints, end);
+}
+
+static void add_keys_of_pane(struct page *page, const struct widget *pane)
+{
+    char *heading = string_printf("In the %s pane", pane->name);
+    page_heading(page, heading);
+    free(heading);
+
+    const size_t end = page->paragraphs.count + FIRST_KEYS;
+    page_add(page, "Up Down", TEXT("move; so do j and k"));
+    add_hints(page, pane->hints, end);
 }
 
 struct listing {
@@ -134,13 +165,15 @@ static void offer_key(struct listing *listing, const struct binding *binding)
     vec_free(&text);
 }
 
-size_t help_pane_fill(struct page *page, const struct ui_state *ui, const struct key_table *keys,
-                      const char *wanted)
+size_t help_pane_fill(struct page *page, const struct ui_state *ui, const struct widget *pane,
+                      const struct key_table *keys, const char *wanted)
 {
     struct listing listing = {.page = page, .ui = ui, .wanted = wanted};
     page_clear(page);
     page->list = (struct list){0};
-    if (!*wanted)
+    if (!*wanted && pane)
+        add_keys_of_pane(page, pane);
+    else if (!*wanted)
         add_first_keys(page, ui);
 
     for (const struct binding *binding = keys->at; binding < keys->at + keys->count; binding++) {

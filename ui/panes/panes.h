@@ -9,9 +9,10 @@ extern const struct widget callers_pane, source_pane, details_pane, threads_pane
     warnings_pane;
 
 /* The help opens empty. This fills it with the entries that hold `wanted`, or if that is empty with
- * those that suit the profile, and returns how many there are. */
-size_t help_pane_fill(struct page *page, const struct ui_state *ui, const struct key_table *keys,
-                      const char *wanted);
+ * those that suit the profile, and returns how many there are. It starts with the keys of `pane`,
+ * or if that is NULL with those of the view. */
+size_t help_pane_fill(struct page *page, const struct ui_state *ui, const struct widget *pane,
+                      const struct key_table *keys, const char *wanted);
 
 /* For a pane whose state begins with a page. */
 #define PAGE_HINTS "jk scroll,Space next page,G end,q close"

@@ -334,14 +334,14 @@ static bool act(struct ui_state *ui, void *state, enum action action)
     }
 }
 
-const struct widget threads_pane = {
-    .name = "Threads",
-    .hints = "Space mark,Enter show those marked or this one,s split by this label,q close",
-    .state_size = sizeof(struct threads_pane),
-    .covers_all = true,
-    .takes_focus = true,
-    .closes_on_choice = true,
-    .open = open_pane,
-    .close = close_pane,
-    .draw = draw,
-    .act = act};
+const struct widget threads_pane = {.name = "Threads",
+                                    .hints =
+                                        "? help,Space mark one,Enter keep,s split by label,q close",
+                                    .state_size = sizeof(struct threads_pane),
+                                    .covers_all = true,
+                                    .takes_focus = true,
+                                    .closes_on_choice = true,
+                                    .open = open_pane,
+                                    .close = close_pane,
+                                    .draw = draw,
+                                    .act = act};

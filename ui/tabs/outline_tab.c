@@ -248,7 +248,7 @@ static void toggle_fold(struct ui_state *ui, struct outline *outline)
 {
     if (outline_real_row(outline) == ROW_ROOT ||
         !(outline_unfold(outline) || outline_refold(outline)))
-        state_say(ui, "There is no run of frames to fold here");
+        state_say(ui, "There is no chain of frames to fold here");
 }
 
 static void change_order(struct ui_state *ui, const struct outline_tab *tab,

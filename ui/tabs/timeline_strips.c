@@ -279,7 +279,7 @@ static void draw_activity(const struct strip_frame *frame, const struct strip_la
     const struct shares shares = shares_within(lanes, count, frame->focus);
     struct buffer figure = {0};
     if (shares.is_known[ACTIVITY_RUNNING])
-        buffer_printf(&figure, "%.0f%% run", 100 * shares.of[ACTIVITY_RUNNING]);
+        buffer_printf(&figure, "%.0f%% busy", 100 * shares.of[ACTIVITY_RUNNING]);
     else
         buffer_printf(&figure, "%.0f%% GC", 100 * shares.of[ACTIVITY_COLLECTING]);
     draw_figure(pens, &figure);
@@ -327,6 +327,14 @@ void strips_draw_lanes(const struct strip_frame *frame, const strip_lane_vec *la
         draw_active_lanes(frame, &listing);
 }
 
+static void draw_legend_of_samples(struct pen pen)
+{
+    pen_repeat(&pen, STYLE_BAR, strip_glyph(1, 1), 1);
+    pen_string(&pen, STYLE_QUIET, " cost  ");
+    pen_repeat(&pen, STYLE_MATCH, strip_glyph(1, 1), 1);
+    pen_string(&pen, STYLE_QUIET, " mostly the function on the last strip");
+}
+
 void strips_draw_legend(const strip_lane_vec *lanes, struct pen pen)
 {
     static const struct {
@@ -335,6 +343,10 @@ void strips_draw_legend(const strip_lane_vec *lanes, struct pen pen)
     } examples[] = {{0.25, 0, ""},   {0.6, 0, ""},          {1, 0, " running  "},
                     {0, 1, " GC  "}, {0.5, 0.5, " both  "}, {0, 0, " idle"}};
 
+    if (lanes->at[0].samples) {
+        draw_legend_of_samples(pen);
+        return;
+    }
     if (!lanes->at[0].activity[ACTIVITY_RUNNING]) {
         pen_string(&pen, STYLE_QUIET, "Height is time in GC; +RTS -ls also logs running and idle");
         return;

@@ -1,6 +1,6 @@
 /* The strips of the timeline. Each is a name, a cell for every column, and a figure for the focus:
  *
- *      cap 0       ##+::::##+:::::: ###:####   52% run
+ *      cap 0       ##+::::##+:::::: ###:####   52% busy
  *      worker 12   ___--====#####==--__          1.20 s
  *      heap size   ________------======####      88 MB */
 #ifndef UI_TABS_TIMELINE_STRIPS_H
@@ -45,7 +45,7 @@ void strips_draw_lanes(const struct strip_frame *frame, const strip_lane_vec *la
 /* What the cells of lanes without samples mean. */
 void strips_draw_legend(const strip_lane_vec *lanes, struct pen pen);
 
-/* Such as "52% running, 45% GC, 3% idle", for some lanes without samples together. */
+/* Such as "52% busyning, 45% GC, 3% idle", for some lanes without samples together. */
 void strips_add_shares(struct buffer *out, const struct strip_lane *lanes, size_t count,
                        struct time_range range);
 

@@ -129,7 +129,7 @@ static void draw_list_heading(const struct range_costs *costs, struct time_range
     pen_heading(&pen, costs->is_estimate ? "~Self" : "Self", AMOUNT_CELLS, 0);
     pen_heading(&pen, costs->is_estimate ? "~%" : "%", SHARE_CELLS, 0);
     pen_string(&pen, STYLE_HEADING, costs->is_estimate ? " ~" : "  ");
-    pen_string(&pen, STYLE_HEADING, "% of its run  What ran in ");
+    pen_string(&pen, STYLE_HEADING, "% of its own  What ran in ");
 
     struct buffer times = {0};
     time_range_add_rounded(&times, range);
@@ -140,7 +140,7 @@ static void draw_list_heading(const struct range_costs *costs, struct time_range
 
 static void draw_list(struct ui_state *ui, const struct strip_frame *frame, struct area area)
 {
-    const int own_share_cells = (int)strlen("  % of its run");
+    const int own_share_cells = (int)strlen("  % of its own");
     const int64_t *whole_run = time_self_costs(ui);
     struct range_costs costs = range_costs_tally(frame->lanes, frame->focus, whole_run);
     draw_list_heading(&costs, frame->focus, take_line(&area));
@@ -185,7 +185,11 @@ static void draw_strips(struct ui_state *ui, struct timeline_tab *tab,
     int spare = area->height - least - AXIS_LINES - (frame->picked != NULL);
     const int counters = MAX(MIN((int)tracks->counters.count, spare), 0);
     spare -= counters;
-    const bool has_legend = lanes->count && !lanes->at[0].samples && spare > 0;
+
+    /* Strips of samples can be read without their legend, so it takes no line from them. */
+    bool has_legend = lanes->count && spare > 0;
+    if (has_legend && lanes->at[0].samples)
+        has_legend = frame->picked && spare > wanted - least + LEAST_LIST_LINES;
     spare -= has_legend;
     if (frame->metric && spare >= LEAST_LIST_LINES)
         spare -= MAX(LEAST_LIST_LINES, spare / 3);

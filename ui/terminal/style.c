@@ -6,6 +6,7 @@
 
 enum { DEFAULT = -1, GREY = 244 };
 
+/* The colours of text are middle tones, which can be read on a light and on a dark background. */
 static const struct look {
     attr_t attributes;
     short basic, rich; /* among 8 colours, and among 256 */
@@ -21,13 +22,13 @@ static const struct look {
     [STYLE_TAB] = {A_BOLD, COLOR_CYAN, 32, false, 0},
     [STYLE_CURSOR] = {A_REVERSE, DEFAULT, DEFAULT, false, 0},
     [STYLE_IDLE_CURSOR] = {A_BOLD, DEFAULT, DEFAULT, false, 0},
-    [STYLE_MATCH] = {A_BOLD | A_UNDERLINE, COLOR_MAGENTA, 170, false, 0},
+    [STYLE_MATCH] = {A_BOLD | A_UNDERLINE, COLOR_MAGENTA, 164, false, 0},
     [STYLE_BAR] = {A_NORMAL, COLOR_CYAN, 32, false, 0},
     [STYLE_CURSOR_BAR] = {A_REVERSE, COLOR_CYAN, 32, true, 0},
     [STYLE_HOT] = {A_BOLD, COLOR_RED, 167, false, 0},
     [STYLE_WARM] = {A_NORMAL, DEFAULT, 166, false, 0},
     [STYLE_WORSE] = {A_NORMAL, COLOR_RED, 167, false, 0},
-    [STYLE_BETTER] = {A_NORMAL, COLOR_GREEN, 35, false, 0},
+    [STYLE_BETTER] = {A_NORMAL, COLOR_GREEN, 29, false, 0},
     [STYLE_NOTICE] = {A_BOLD, COLOR_MAGENTA, 166, false, 0},
     [STYLE_ERROR] = {A_BOLD, COLOR_RED, 167, false, 0},
     [STYLE_FRAME_MATCH] = {A_UNDERLINE, COLOR_MAGENTA, 213, true, A_BOLD},

@@ -3,12 +3,13 @@
 #include "base/escape.h"
 #include "query/samples/time_text.h"
 
-enum { HEIGHTS = 8, LEAST_CELLS_BETWEEN_TICKS = 10 };
+enum { HEIGHTS = 7, LEAST_CELLS_BETWEEN_TICKS = 10 };
 
+/* The tallest stops short of the cell's top, so that a full strip does not join the one above. */
 const char *strip_glyph(int64_t value, int64_t full)
 {
-    static const char *const ascii[HEIGHTS] = {"_", "_", "-", "-", "=", "=", "#", "#"};
-    static const char *const unicode[HEIGHTS] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    static const char *const ascii[HEIGHTS] = {"_", "_", "-", "=", "=", "#", "#"};
+    static const char *const unicode[HEIGHTS] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇"};
     if (value <= 0)
         return " ";
 

@@ -26,7 +26,7 @@ void tab_line_add_label(struct buffer *out, const struct tab_line *line, size_t 
         buffer_add_byte(out, ' ');
 }
 
-static bool fits(const struct tab_line *line, size_t width)
+bool tab_line_fits(const struct tab_line *line, size_t width)
 {
     struct buffer text = {0};
     for (size_t i = 0; i < line->count; i++)
@@ -40,14 +40,14 @@ static bool fits(const struct tab_line *line, size_t width)
 /* From the left, where the tabs are that every profile has and users know best. */
 static void cut_names(struct tab_line *line, size_t longest, size_t width)
 {
-    for (size_t i = 0; i < line->count && !fits(line, width); i++)
+    for (size_t i = 0; i < line->count && !tab_line_fits(line, width); i++)
         if (i != line->current)
             line->labels[i].name.length = MIN(line->labels[i].name.length, longest);
 }
 
 void tab_line_fit(struct tab_line *line, size_t width)
 {
-    line->is_tight = !fits(line, width);
+    line->is_tight = !tab_line_fits(line, width);
     cut_names(line, SHORT_NAME, width);
     cut_names(line, 0, width);
 }

@@ -22,6 +22,8 @@ struct tab_line {
     bool is_tight; /* neighbours share one space */
 };
 
+bool tab_line_fits(const struct tab_line *line, size_t width);
+
 /* Shortens the line to `width` if it can. The current tab keeps its whole name. */
 void tab_line_fit(struct tab_line *line, size_t width);
 

@@ -13,13 +13,17 @@ void window_jump(struct code_window *window, size_t row)
 {
     window->list.cursor = row;
     window->is_jumping = true;
+    window->rows_wanted_above = 0;
 }
 
 void window_fit(struct code_window *window, size_t count, int height)
 {
     struct list *list = &window->list;
-    if (window->is_jumping)
-        list->top = list->cursor - MIN(list->cursor, (size_t)MAX(height, 0) / 4);
+    if (window->is_jumping) {
+        const size_t lines = (size_t)MAX(height, 0);
+        const size_t above = MIN(MAX(window->rows_wanted_above, lines / 4), lines * 3 / 4);
+        list->top = list->cursor - MIN(list->cursor, above);
+    }
     window->is_jumping = false;
     list_fit(list, count, height);
 }

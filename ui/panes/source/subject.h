@@ -19,6 +19,7 @@ struct code_window {
     struct list list;
     int left;        /* cells scrolled out of sight */
     bool is_jumping; /* the cursor has jumped, and is to be given room above it when it is drawn */
+    size_t rows_wanted_above; /* by that jump */
 };
 
 #endif

@@ -13,8 +13,8 @@ def rows(*arguments, stdin=CHAIN):
     return [(name, int(total), int(own)) for total, own, name in found]
 
 
-class RunsOfFrames(TestCase):
-    def test_a_run_has_the_first_total_and_every_self_cost(self):
+class Chains(TestCase):
+    def test_a_chain_has_the_first_total_and_every_self_cost(self):
         self.assertEqual(rows(), [("a > 3 more > e", 1000, 6), ("hot", 690, 690), ("warm", 300, 300)])
         self.assertIn(b"--all-frames", run("--report", "tree", stdin=CHAIN).stdout)
 
