@@ -1,4 +1,6 @@
 """The help, the ":" prompt, the choice of columns, and the keys that regroup a GHC profile."""
+import json
+
 from screens.test_names import NOWHERE, ghc_profile
 from screens.tmux import ScreenTest
 from support import DATA, ROOT, report
@@ -7,6 +9,18 @@ LEDGER = DATA / "ghc-text" / "ledger.prof"
 STACKS = "main;parse;lex 50\nmain;parse 20\nmain;draw 30\n"
 CACHES = ("events: Ir Dr Dw I1mr D1mr DLmr\nfn=main\n1 100 50 20 0 10 2\n"
           "fn=scan\n2 300 50 80 0 30 8\n")
+
+
+def v8_profile(samples):
+    """Each name is called by the root, and has its number of samples."""
+    def node(number, name, children=()):
+        frame = {"functionName": name, "url": "", "lineNumber": -1, "columnNumber": -1}
+        return {"id": number, "callFrame": frame, "children": list(children)}
+
+    calls = [node(number, name) for number, name in enumerate(samples, 2)]
+    taken = [call["id"] for call, count in zip(calls, samples.values()) for _ in range(count)]
+    return json.dumps({"nodes": [node(1, "(root)", (call["id"] for call in calls)), *calls], "startTime": 0,
+                       "endTime": 10 * len(taken), "samples": taken, "timeDeltas": [0] + [10] * (len(taken) - 1)})
 
 
 class Help(ScreenTest):
@@ -162,6 +176,17 @@ class Regrouping(ScreenTest):
         self.assertNotIn("SYSTEM", self.wait_for(r"without the runtime\n.*\n +100.0 .*MAIN"))
         self.press("B")
         self.wait_for(r"% of all(.|\n)*85.5 .*SYSTEM")
+
+    def test_the_same_key_leaves_out_the_idle_time_of_v8(self):
+        self.start(self.write("p", v8_profile({"(idle)": 3, "work": 1})))
+        self.wait_for(r"75.0 .*\(idle\)")
+        self.press("B")
+        self.assertNotIn("(idle)", self.wait_for(r"without the runtime(.|\n)*100.0 .* work"))
+
+    def test_symbols_of_ghc_are_grouped_by_package(self):
+        self.start(self.write("p", "Main_main_info;containerszm0zi6zi7_DataziSet_insert_info 3\nMain_main_info 1\n"))
+        self.type(":group package\r")
+        self.wait_for(r"100.0 .* main.*\n.* 75.0 .* containers")
 
     def test_one_key_merges_by_origin(self):
         self.start(self.write("p", ghc_profile([("$wgo1", NOWHERE), ("$sgo8", NOWHERE)])))

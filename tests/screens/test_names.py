@@ -63,6 +63,13 @@ class Haskell(ScreenTest):
         self.wait_for(r"^>.*go, worker #2(.|\n)*1 match")
 
 
+class ShortNames(ScreenTest):
+    def test_a_name_without_its_module_selects_the_function(self):
+        path = self.write("p", ghc_profile([("summary5", NOWHERE), ("summary", "T.hs:3:1-7")]))
+        self.start("--function", "summary", path)
+        self.wait_for(r"^> .* summary +T$(.|\n)*^ T\.summary  T\.hs:3")
+
+
 class CutNames(ScreenTest):
     def test_templates_keep_the_argument_that_differs(self):
         def sort(item, order):
@@ -79,15 +86,15 @@ class CutNames(ScreenTest):
 
     def test_nameless_functions_and_namesakes_show_their_place(self):
         frames = [("(anonymous)", "a.js", 7), ("go", "a.js", 20), ("go", "a.js", 31),
-                  ("run", "a.js", 40), ("run", "b.js", 50), ("alone", "a.js", 60)]
+                  ("run", "a.js", 40), ("run", "b.js", 50), ("alone", "a.js", 60), ("__init__", "m.py", 6)]
         profile = {"$schema": "https://www.speedscope.app/file-format-schema.json",
                    "shared": {"frames": [{"name": name, "file": f"/src/{file}", "line": line}
                                          for name, file, line in frames]},
-                   "profiles": [{"type": "sampled", "name": "p", "unit": "none", "startValue": 0, "endValue": 21,
-                                 "samples": [[i] for i in range(6)], "weights": [6, 5, 4, 3, 2, 1]}]}
+                   "profiles": [{"type": "sampled", "name": "p", "unit": "none", "startValue": 0, "endValue": 28,
+                                 "samples": [[i] for i in range(7)], "weights": [7, 6, 5, 4, 3, 2, 1]}]}
         self.start(self.write("p", json.dumps(profile)))
         self.wait_for(r" \(anonymous\):7\b.*\n.* go:20\b.*\n.* go:31\b.*\n"
-                      r".* run .*a\.js.*\n.* run .*b\.js.*\n.* alone(?!:)")
+                      r".* run .*a\.js.*\n.* run .*b\.js.*\n.* alone(?!:).*\n.* __init__:6\b")
 
 
 class Bands(ScreenTest):

@@ -131,6 +131,13 @@ void state_go_to_top(struct ui_state *ui, enum view view)
     outline->line = LINE_UNPLACED;
 }
 
+void state_reopen_tree(struct ui_state *ui)
+{
+    bookmark_free(&ui->bookmarks[VIEW_TREE]);
+    outline_free(ui->outlines[VIEW_TREE]);
+    ui->outlines[VIEW_TREE] = NULL;
+}
+
 void state_set_metric(struct ui_state *ui, metric_id metric)
 {
     ui->metric = metric;

@@ -100,6 +100,9 @@ void state_rearrange(struct ui_state *ui);
  * row has gone. */
 void state_go_to_top(struct ui_state *ui, enum view view);
 
+/* Forgets the place in the tree, so that it opens on the hot spot of what is on show now. */
+void state_reopen_tree(struct ui_state *ui);
+
 /* As search_set() and search_clear(), and the outlines are told. */
 bool state_search(struct ui_state *ui, const char *typed, struct error *error, size_t *error_at);
 void state_clear_search(struct ui_state *ui);

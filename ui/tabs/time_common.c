@@ -101,6 +101,17 @@ static bool move(struct time_state *time, enum action action)
     }
 }
 
+/* A range has a hot spot of its own, unless a search says what is being looked for. */
+static void show_only(struct ui_state *ui, struct time_range range)
+{
+    if (!time_choose_range(ui, range))
+        return;
+
+    if (!ui->search.pattern)
+        state_reopen_tree(ui);
+    time_show_result(ui);
+}
+
 bool time_act(struct ui_state *ui, enum action action, size_t level, struct time_range usual)
 {
     struct time_state *time = time_state_of(ui);
@@ -137,8 +148,7 @@ bool time_act(struct ui_state *ui, enum action action, size_t level, struct time
         return true;
     case ACTION_ENTER:
         time->place.is_marking = false;
-        if (time_choose_range(ui, range))
-            time_show_result(ui);
+        show_only(ui, range);
         return true;
     default:
         return move(time, action);

@@ -44,7 +44,8 @@ static void show_line(struct code_view *view, struct ui_state *ui, struct subjec
 
     /* What leads up to a line in its function says more than what follows it. */
     const uint32_t first_line = view->span.first_line;
-    const bool starts_above = first_line && first_line <= line && text_equal(file, view->span.file);
+    const bool starts_above =
+        !first_line || (first_line <= line && text_equal(file, view->span.file));
     view->window.rows_wanted_above = starts_above ? line - first_line : 0;
 }
 
