@@ -21,7 +21,7 @@ static void free_documents(struct document *documents, size_t count)
 }
 
 /* All the files are read together. `*files_read` is short of them all if one could not be. */
-static bool load_sides(const struct side *sides, size_t count, struct functions *functions,
+static bool load_sides(struct session *session, const struct side *sides, size_t count,
                        size_t *files_read, struct error *error)
 {
     VEC(struct wanted_file) files = {0};
@@ -34,7 +34,10 @@ static bool load_sides(const struct side *sides, size_t count, struct functions 
     }
 
     struct document *documents = memory_zeroed(files.count, sizeof *documents);
-    *files_read = load_files(files.at, files.count, functions, documents, error);
+    *files_read = load_files(files.at, files.count, &session->functions, documents, error);
+    if (session->counts_peaks)
+        for (size_t i = 0; i < files.count && !error->message; i++)
+            document_reduce_to_peak(&documents[i], &session->functions, error);
 
     struct document *first = documents;
     for (const struct side *side = sides; side < sides + count && !error->message; side++) {
@@ -83,11 +86,13 @@ bool session_load(struct session *session, struct error *error)
     const struct side sides[] = {{base, &session->baseline},
                                  {&session->inputs, &session->document}};
     session->fingerprint = session_fingerprint(session);
+    session->counts_peaks =
+        base->paths.count && base->paths.count + session->inputs.paths.count > 2;
 
     const size_t side_count = session->follower ? 1 : LENGTH(sides);
     size_t files_read;
     struct error cause = {0};
-    if (load_sides(sides, side_count, &session->functions, &files_read, &cause))
+    if (load_sides(session, sides, side_count, &files_read, &cause))
         return true;
 
     const bool shares_executable =
@@ -117,14 +122,14 @@ bool session_load_again(struct session *session, struct document *document, stru
 
     size_t files_read;
     const struct side side = {&session->inputs, document};
-    return load_sides(&side, 1, &session->functions, &files_read, error);
+    return load_sides(session, &side, 1, &files_read, error);
 }
 
 bool session_load_baseline(struct session *session, struct document *document, struct error *error)
 {
     size_t files_read;
     const struct side side = {&session->baseline_inputs, document};
-    return load_sides(&side, 1, &session->functions, &files_read, error);
+    return load_sides(session, &side, 1, &files_read, error);
 }
 
 void session_free(struct session *session)

@@ -18,6 +18,7 @@ struct session {
     struct document document;
     struct document baseline;  /* zeroed unless there is one to compare with */
     struct follower *follower; /* NULL unless the file is being followed */
+    bool counts_peaks; /* it began by comparing several runs; see document_reduce_to_peak() */
 
     /* Which file on disk each of the profile's source files has turned out to be. */
     struct interner source_files;

@@ -14,6 +14,26 @@ bool documents_cover_the_same(const struct document *a, const struct document *b
     return !a->covers || !b->covers || strcmp(a->covers, b->covers) == 0;
 }
 
+static void forget_heap(struct document *document)
+{
+    heap_free(&document->heap);
+    document->heap.breakdown = NULL;
+}
+
+bool document_reduce_to_peak(struct document *document, struct functions *functions,
+                             struct error *error)
+{
+    const struct heap *heap = &document->heap;
+    if (document->profile || !heap->breakdown)
+        return true;
+
+    const size_t peak = heap_detailed_census(heap, heap->peak, -1);
+    document->profile = heap_profile(heap, peak, functions, error);
+    document->covers = "is the heap at its peak";
+    forget_heap(document);
+    return document->profile != NULL;
+}
+
 static bool check_addable(const struct document *sum, const struct document *more,
                           struct error *error)
 {
@@ -23,7 +43,7 @@ static bool check_addable(const struct document *sum, const struct document *mor
                     format_named(sum->format)->description);
     if (!sum->profile || !more->profile)
         return fail(error, "heap censuses, lifetimes and runtime events describe one run; use "
-                           "--diff to compare two");
+                           "--diff or --vs to compare runs");
     if (!sum->baseline != !more->baseline)
         return fail(error, "only one of them is a comparison");
     return profiles_check_shapes(sum->profile, more->profile, error);
@@ -114,8 +134,7 @@ static void forget_first_run(struct document *documents, size_t count)
     if (has_heap)
         warnings_add(&sum->warnings, "heap censuses cannot be added up, so they are left out");
 
-    heap_free(&sum->heap);
-    sum->heap.breakdown = NULL;
+    forget_heap(sum);
     runtime_free(sum->runtime);
     sum->runtime = NULL;
 

@@ -9,6 +9,11 @@
 bool documents_add_up(struct document *documents, const char *const *paths, size_t count,
                       struct error *error);
 
+/* Runs take their heap censuses at different times, so among several each counts by its peak. This
+ * gives a document that has censuses and no profile its peak as its profile, in their place. */
+bool document_reduce_to_peak(struct document *document, struct functions *functions,
+                             struct error *error);
+
 /* False if the totals of the two are known to cover different things. */
 bool documents_cover_the_same(const struct document *a, const struct document *b);
 

@@ -34,6 +34,20 @@ class Sides(RunsTest):
         self.assertEqual((result.row("draw")["base_self"], result.row("draw")["self"]), (100, 100))
         self.assertEqual(result, report("flat", *(f"--diff={path}" for path in old), *new))
 
+    def heap(self, name, *sizes):
+        censuses = "".join(f"BEGIN_SAMPLE {time}.0\nMap\t{size}\nEND_SAMPLE {time}.0\n"
+                           for time, size in enumerate(sizes))
+        return self.write(name, f'JOB "app"\nDATE "today"\nSAMPLE_UNIT "seconds"\nVALUE_UNIT "bytes"\n{censuses}')
+
+    def test_each_heap_profile_counts_by_its_own_peak(self):
+        old = self.heap("old1", 5, 1000, 7), self.heap("old2", 1010, 3), self.heap("old3", 1, 2, 3, 990)
+        new = self.heap("new1", 2000, 1), self.heap("new2", 1, 2020)
+        result = report("flat", *old, "--vs", *new)
+        self.assertEqual([result[key] for key in ("base_runs", "runs", "base_total", "total")], [3, 2, 1000, 2010])
+        self.assertEqual(report("flat", *old, "--vs", new[0])["total"], 2000)
+        self.assertEqual(run(*old, "--vs", *new, "--fail-above", "5%").returncode, 3)
+        self.assertEqual(run(*old, "--vs", *old, "--fail-above", "5%").returncode, 0)
+
     def test_options_may_stand_among_the_files(self):
         old, new = self.runs("old", 1, 3), self.runs("new", 5)
         result = report("flat", old[0], "--hide", "draw", old[1], "--vs", "--limit", "9", "--", new[0])

@@ -9,14 +9,21 @@ from support import DATA
 KEYS = [*"jjjkklllhhJKgG*CH12345678tae=sI%LT[]bnNfdmMrpwuuUcvVi\t\r\r\x12RD?Wy \x04\x02",
         *"66+-{}S", "@..50%\r",
         "/a\r", "/e", "\\i\r", "\x1b\x1b[B", "x\r", "x\t\t\ry",
-        *"zzZOB", "|\t\r", ":\t\t\t\r", ":min 3\r", ":sort \t\r", ":group \t\t\r", ":function main\r", ":census 2\r", "?/e\r"]
+        *"zzZOBE9FF", "|\t\r", ":\t\t\t\r", ":min 3\r", ":sort \t\r", ":group \t\t\r", ":function main\r", ":census 2\r", "?/e\r"]
 PROFILES = [["ghc-text/ledger.prof"], ["ghc-text/zero-p.prof"], ["ghc-eventlog/heap-hc.eventlog"],
             ["ghc-eventlog/threads-N2-pj.eventlog"], ["ghc-heap/heap-hc.hp"], ["ghc-lifetimes/synthetic.life"],
             ["other/pipeline.eventlog.gz"], ["other/leak-hi.eventlog.gz"],
             ["llvm-text/context.proftext"], ["gprof-text/calls.txt"], ["callgrind/levels.out"], ["pstats/cprofile.prof"],
             ["folded/two-columns.folded"], ["pprof/go-cpu.pb"], ["perf-script/shop.txt"], ["other/search.prof"],
             ["--diff", "ghc-text/ledger.prof", "other/ledger-new.prof"], ["--diff", "gprof-text/calls.txt", "gprof-text/bsd.txt"],
-            ["--diff", "ghc-heap/heap-hc.hp", "ghc-eventlog/heap-hc.eventlog"]]
+            ["--diff", "ghc-heap/heap-hc.hp", "ghc-eventlog/heap-hc.eventlog"],
+            ["other/sparks.eventlog.gz"], ["ghc-ticky/server.ticky"], ["perf-data/by-hand.data"], ["jfr/larder.jfr"],
+            ["massif/larder.massif"], ["heaptrack/larder.heaptrack"], ["dhat/leak.json"], ["goroutines/each.txt"],
+            ["chrome-trace/clang19.json"], ["firefox/processed-70.json"], ["cpuprofile/node.cpuprofile"],
+            ["speedscope/pyinstrument-evented.speedscope.json"],
+            ["ghc-text/ledger.prof", "other/ledger-new.prof", "--vs", "other/ledger-new.prof", "other/search.prof"],
+            ["ghc-heap/heap-hc.hp", "ghc-heap/args-bigP.hp", "--vs", "ghc-heap/labels-bigP.hp"],
+            ["perf-script/shop.txt", "--vs", "perf-script/shop.txt", "perf-script/shop.txt"]]
 
 
 class RandomKeys(PtyTest):
