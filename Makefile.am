@@ -151,7 +151,7 @@ libproftui_a_SOURCES = \
 	formats/pprof/write.c \
 	formats/pstats/marshal.c formats/pstats/marshal.h \
 	formats/pstats/read.c \
-	formats/refusals.c \
+	formats/refusals.c formats/refusals.h \
 	formats/registry.c formats/registry.h \
 	formats/scan/bytes.h \
 	formats/scan/decimal.c formats/scan/decimal.h \

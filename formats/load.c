@@ -2,6 +2,7 @@
 #include "base/escape.h"
 #include "base/progress.h"
 #include "formats/input/mangled.h"
+#include "formats/refusals.h"
 #include "formats/registry.h"
 #include "model/check.h"
 
@@ -233,6 +234,12 @@ static bool load_path(struct load *load, const char *path)
 
     const bool loaded = load_descriptor(load, descriptor);
     close(descriptor);
+
+    const char *refusal = loaded ? NULL : refusal_by_name(path);
+    if (refusal) {
+        error_clear(load->error);
+        load_fail_at(load, WHOLE_FILE, "%s", refusal);
+    }
     return loaded;
 }
 

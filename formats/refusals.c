@@ -1,6 +1,10 @@
 /* The files of profilers that have no reader here, recognised only to say how to convert them. */
+#include "formats/refusals.h"
+
 #include "formats/format.h"
 #include "formats/json/detect.h"
+
+#include <dirent.h>
 
 /* A table's header may be below a few notes. */
 static bool has_header(struct text head, bool (*is_header)(struct text line))
@@ -48,7 +52,7 @@ const struct format vtune_format = {
     .name = "vtune",
     .description = "VTune report",
     .detect = detect_vtune,
-    .refusal = "this is a report from Intel's VTune, which proftui does not read; convert a "
+    .refusal = "this is from Intel's VTune, which proftui does not read; convert a "
                "top-down CSV report with 'inferno-collapse-vtune FILE | proftui'"};
 
 /* A dump of events, or a table from Windows Performance Analyzer. */
@@ -90,3 +94,35 @@ const struct format stackprof_format = {
     .detect = detect_stackprof,
     .refusal = "this is a profile from Ruby's stackprof, which proftui does not read; record with "
                "raw: true, and convert it with 'stackprof --stackcollapse FILE | proftui'"};
+
+static const char *refusal_by_ending(const char *name)
+{
+    static const struct {
+        const char *ending;
+        const struct format *format;
+    } endings[] = {
+        {".trace.zip", &instruments_format},
+        {"form.template", &instruments_format}, /* in every .trace folder */
+        {".vtune", &vtune_format},              /* in a result's folder */
+        {".amplxe", &vtune_format},
+        {".etl", &xperf_format},
+    };
+
+    for (size_t i = 0; i < LENGTH(endings); i++)
+        if (text_ends(text_of(name), endings[i].ending))
+            return endings[i].format->refusal;
+    return NULL;
+}
+
+const char *refusal_by_name(const char *path)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return refusal_by_ending(path);
+
+    const char *refusal = NULL;
+    for (const struct dirent *entry; !refusal && (entry = readdir(folder));)
+        refusal = refusal_by_ending(entry->d_name);
+    closedir(folder);
+    return refusal;
+}

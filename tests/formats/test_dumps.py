@@ -131,3 +131,15 @@ class Refused(TestCase):
                 ("stackprof", b"\4\x08{\x0d:\x0cversionf\x081.2:\x09mode:\x08cpu:\x0dintervali\2\xe8\3"
                               b":\x0csamplesi\0")):
             self.assert_refused(name + ".*does not read", stdin=contents)
+
+    def test_their_own_recordings(self):
+        self.write("app.trace/form.template", b"bplist00")
+        self.write("r000hs/r000hs.vtune", "<?xml?>")
+        self.write("app.trace.zip", b"PK\3\4app.trace/")
+        self.write("app.etl", b"\0\0\1\0" * 40)
+        for name, path in (("Instruments", "app.trace"), ("Instruments", "app.trace.zip"), ("VTune", "r000hs"),
+                           ("xperf", "app.etl")):
+            self.assert_refused(name + ".*does not read", "--report", "flat", self.folder / path)
+
+    def test_a_profile_opens_whatever_its_name(self):
+        self.assertEqual(report("flat", self.write("stacks.etl", "main;work 3\n"))["total"], 3)
