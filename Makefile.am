@@ -34,6 +34,7 @@ libproftui_a_SOURCES = \
 	formats/folded/line.c formats/folded/line.h \
 	formats/folded/path.c formats/folded/path.h \
 	formats/folded/read.c \
+	formats/folded/scan.c formats/folded/scan.h \
 	formats/folded/weight.c formats/folded/weight.h \
 	formats/folded/write.c \
 	formats/format.c formats/format.h \

@@ -44,22 +44,20 @@ static void note_root(struct doubts *doubts, struct text stack)
         interner_add(&doubts->roots, root);
 }
 
-bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, struct decimal weight,
-                 uint64_t number)
+bool doubts_hold(struct doubts *doubts, const struct folded_line *line, uint64_t number)
 {
-    const bool has_frames = folded_has_separator(stack);
-    if (has_frames)
-        note_root(doubts, stack);
-    if (has_frames || !could_be_text(folded_without_weight(stack))) {
-        const double value = decimal_to_double(weight);
+    const double value = decimal_to_double(line->weight);
+    if (line->has_separator)
+        note_root(doubts, line->stack);
+    if (line->has_separator || !could_be_text(folded_without_weight(line->stack))) {
         doubts->sure_weight += value;
         doubts->sure_magnitude += fabs(value);
         return false;
     }
 
-    doubts->held_weight += decimal_to_double(weight);
-    vec_push(&doubts->lines,
-             (struct doubtful_line){arena_keep(&doubts->arena, line), number, doubts->stacks});
+    doubts->held_weight += value;
+    vec_push(&doubts->lines, (struct doubtful_line){arena_keep(&doubts->arena, line->text), number,
+                                                    doubts->stacks});
     return true;
 }
 

@@ -3,8 +3,8 @@
 #ifndef FORMATS_FOLDED_DOUBTS_H
 #define FORMATS_FOLDED_DOUBTS_H
 
+#include "formats/folded/scan.h"
 #include "formats/format.h"
-#include "formats/scan/decimal.h"
 
 struct doubtful_line {
     struct text text;
@@ -24,8 +24,7 @@ struct doubts {
 };
 
 /* Looks at a line with a weight. True if it is held back, and must not be counted yet. */
-bool doubts_hold(struct doubts *doubts, struct text line, struct text stack, struct decimal weight,
-                 uint64_t number);
+bool doubts_hold(struct doubts *doubts, const struct folded_line *line, uint64_t number);
 
 /* Leaves in `lines` those that are stacks after all, and warns of the others. */
 void doubts_resolve(struct doubts *doubts, struct load *load);

@@ -3,6 +3,7 @@
 #include "formats/folded/folded.h"
 #include "formats/folded/line.h"
 #include "formats/folded/path.h"
+#include "formats/folded/scan.h"
 #include "formats/folded/weight.h"
 #include "formats/scan/tally.h"
 #include "model/stack_batch.h"
@@ -22,7 +23,9 @@ struct undecided {
 struct reader {
     struct load *load;
     struct weighted_tree profile, baseline;
-    struct folded_path path;
+    const struct folded_scan *scan; /* that holds the line in hand */
+    size_t next_frame;              /* the first of that line's own frames in it */
+    id_vec frames;                  /* the functions of the last line that was counted */
     struct stack_batch batch;
     struct decimal weights[BATCH_STACKS]; /* of the stacks in the batch */
     struct undecided undecided;
@@ -48,11 +51,27 @@ static void build_batch(struct reader *reader)
         add_weight(reader, &reader->profile, reader->batch.leaf[i], reader->weights[i]);
 }
 
-static void add_stack(struct reader *reader, struct text stack, struct decimal weight)
+/* Makes `frames` those of the line in hand, less `left_out` at the leaf's end. */
+static void find_functions(struct reader *reader, const struct folded_line *line, size_t left_out)
 {
-    const id_vec *frames = &reader->path.frames;
-    folded_path_set(&reader->path, reader->load->functions, stack);
-    reader->weights[stack_batch_add(&reader->batch, frames->at, frames->count)] = weight;
+    const size_t count = line->own_frames - left_out;
+    id_vec *frames = &reader->frames;
+    assert(line->shared_frames <= frames->count);
+    frames->count = line->shared_frames + count;
+    vec_reserve(frames, frames->count + 1);
+
+    const struct folded_scan *scan = reader->scan;
+    if (count)
+        functions_add_names(reader->load->functions, scan->frames.at + reader->next_frame, count,
+                            scan->frames.count - reader->next_frame,
+                            frames->at + line->shared_frames);
+}
+
+static void add_stack(struct reader *reader, const struct folded_line *line)
+{
+    const id_vec *frames = &reader->frames;
+    find_functions(reader, line, 0);
+    reader->weights[stack_batch_add(&reader->batch, frames->at, frames->count)] = line->weight;
     if (stack_batch_is_full(&reader->batch))
         build_batch(reader);
 }
@@ -87,11 +106,11 @@ static void decide(struct reader *reader, bool two_columns)
     reader->one_column = !two_columns;
 }
 
-static void postpone(struct reader *reader, struct text line)
+static void postpone(struct reader *reader, const struct folded_line *line)
 {
-    const struct text leaf = folded_last_frame(line);
-    const id_vec *callers = &reader->path.frames;
-    folded_path_set(&reader->path, reader->load->functions, text_between(line.at, leaf.at));
+    const struct text leaf = folded_last_frame(line->text);
+    const id_vec *callers = &reader->frames;
+    find_functions(reader, line, 1);
 
     const struct parents parents = {
         builder_stack(&reader->profile.builder, callers->at, callers->count),
@@ -107,18 +126,16 @@ static bool may_have_two_columns(const struct reader *reader, struct text stack)
     return !reader->one_column && weight_take_last(&stack, &before);
 }
 
-/* `stack` is the line without its weight. */
-static void count_line(struct reader *reader, struct text line, struct text stack,
-                       struct decimal weight)
+static void count_line(struct reader *reader, const struct folded_line *line)
 {
     reader->in_data = true;
-    if (may_have_two_columns(reader, stack)) {
+    if (may_have_two_columns(reader, line->stack)) {
         postpone(reader, line);
         return;
     }
     if (!reader->one_column)
         decide(reader, false);
-    add_stack(reader, stack, weight);
+    add_stack(reader, line);
 }
 
 static void read_comment(struct reader *reader, struct text comment)
@@ -137,37 +154,50 @@ static void read_comment(struct reader *reader, struct text comment)
 }
 
 /* A line with several frames and no weight is damage, wherever it is. */
-static bool is_preamble(struct text stack, bool weighted)
+static bool is_preamble(const struct folded_line *line)
 {
-    return folded_is_from_terminal(stack) || (!weighted && !folded_has_separator(stack));
+    return folded_is_from_terminal(line->stack) || (!line->has_weight && !line->has_separator);
 }
 
 /* A last line with no line break is common, so only other evidence shows it to be cut. */
-static bool is_cut(const struct reader *reader, struct text stack)
+static bool is_cut(const struct reader *reader, const struct folded_line *line)
 {
-    const struct input *input = reader->load->input;
-    if (!input->line_unfinished)
+    if (!line->is_unfinished)
         return false;
     const bool lacks_column =
-        reader->undecided.parents.count > 1 && !may_have_two_columns(reader, stack);
-    return input->status->cut_off || lacks_column;
+        reader->undecided.parents.count > 1 && !may_have_two_columns(reader, line->stack);
+    return reader->load->input->status->cut_off || lacks_column;
 }
 
-static void read_stack(struct reader *reader, struct text line)
+static void read_stack(struct reader *reader, const struct folded_line *line)
 {
     struct load *load = reader->load;
-    struct text stack = line;
-    struct decimal weight;
-    const bool weighted = weight_take_last(&stack, &weight);
-    if (!reader->in_data && !reader->is_export && is_preamble(stack, weighted))
+    if (!reader->in_data && !reader->is_export && is_preamble(line))
         return;
 
-    if (is_cut(reader, stack))
+    if (is_cut(reader, line))
         load_warn(load, "skipped the last line, which is cut off");
-    else if (!weighted)
+    else if (!line->has_weight)
         tally_add(&reader->weightless, AT_LINE(load->input->line));
-    else if (!doubts_hold(&reader->doubts, line, stack, weight, load->input->line))
-        count_line(reader, line, stack, weight);
+    else if (!doubts_hold(&reader->doubts, line, load->input->line))
+        count_line(reader, line);
+}
+
+static void read_chunk(struct reader *reader, const struct chunk *chunk)
+{
+    const struct folded_scan *scan = chunk->result;
+    reader->scan = scan;
+    reader->next_frame = 0;
+
+    for (size_t i = 0; i < scan->lines.count && !reader->overflowed; i++) {
+        const struct folded_line *line = &scan->lines.at[i];
+        reader->load->input->line = chunk->lines_before + line->number;
+        if (line->is_comment)
+            read_comment(reader, line->text);
+        else
+            read_stack(reader, line);
+        reader->next_frame += line->own_frames;
+    }
 }
 
 /* An export's own total tells whether the doubtful lines are part of it. */
@@ -186,13 +216,21 @@ static void count_doubtful_lines(struct reader *reader)
     if (!is_forced && !(reader->is_export && states_more_than_is_sure(reader)))
         doubts_resolve(doubts, reader->load);
 
+    struct buffer padded = {0};
+    struct folded_scan scan = {0};
+    reader->scan = &scan;
+    reader->next_frame = 0;
     for (size_t i = 0; i < doubts->lines.count; i++) {
-        const struct text line = doubts->lines.at[i].text;
-        struct text stack = line;
-        struct decimal weight = {0};
-        weight_take_last(&stack, &weight);
-        count_line(reader, line, stack, weight);
+        padded.count = 0;
+        buffer_add(&padded, doubts->lines.at[i].text);
+        memset(buffer_room(&padded, INPUT_PADDING), 0, INPUT_PADDING);
+
+        folded_scan_line(&scan, buffer_text(&padded));
+        count_line(reader, &scan.lines.at[0]);
     }
+    reader->scan = NULL;
+    folded_scan_free(&scan);
+    vec_free(&padded);
 }
 
 static void check_total(const struct reader *reader, const struct profile *profile)
@@ -246,19 +284,16 @@ bool folded_read(struct load *load)
     weighted_tree_start(&reader.profile, load->functions);
     weighted_tree_start(&reader.baseline, load->functions);
 
-    for (struct text line; !reader.overflowed && input_line(load->input, &line);) {
-        line = text_trim(line);
-        if (folded_is_comment(line))
-            read_comment(&reader, line);
-        else if (line.length)
-            read_stack(&reader, line);
-    }
+    struct chunks *chunks = chunks_open(load->input, &folded_scanner, NULL);
+    for (const struct chunk *chunk; !reader.overflowed && (chunk = chunks_next(chunks));)
+        read_chunk(&reader, chunk);
+    chunks_close(chunks);
     const bool read = finish(&reader);
 
     doubts_free(&reader.doubts);
     builder_discard(&reader.profile.builder);
     builder_discard(&reader.baseline.builder);
-    folded_path_free(&reader.path);
+    vec_free(&reader.frames);
     stack_batch_free(&reader.batch);
     vec_free(&reader.undecided.parents);
     vec_free(&reader.undecided.leaves);

@@ -13,6 +13,13 @@ struct interner_slot {
     uint32_t id;
 };
 
+/* No longer than a line of an input may be. */
+struct hashed_text {
+    const char *at;
+    uint32_t length;
+    uint32_t hash;
+};
+
 struct interner {
     VEC(struct text) texts; /* by id; each is NUL-terminated and never moves */
     struct interner_slot *slots;
@@ -25,6 +32,27 @@ uint32_t interner_add(struct interner *interner, struct text text);
 /* The same in two steps, of which any thread can take the first. */
 uint32_t interner_hash(struct text text);
 uint32_t interner_add_hashed(struct interner *interner, struct text text, uint32_t hash);
+
+static inline struct hashed_text interner_hashed(struct text text)
+{
+    return (struct hashed_text){text.at, (uint32_t)text.length, interner_hash(text)};
+}
+
+/* For a loop over texts: call it with those from the one in hand on, and each will find its slot
+ * and its string in the cache. */
+static inline void interner_fetch_ahead(const struct interner *interner,
+                                        const struct hashed_text *texts, size_t count)
+{
+    enum { STRING_AHEAD = 8, SLOT_AHEAD = 16 };
+    if (count <= SLOT_AHEAD || interner->capacity == 0)
+        return;
+
+    const size_t mask = interner->capacity - 1;
+    __builtin_prefetch(&interner->slots[texts[SLOT_AHEAD].hash & mask]);
+    __builtin_prefetch(texts[SLOT_AHEAD].at);
+    __builtin_prefetch(interner->slots[texts[STRING_AHEAD].hash & mask].string);
+}
+
 /* NO_ID if the string is absent. */
 uint32_t interner_find(const struct interner *interner, struct text text);
 

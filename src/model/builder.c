@@ -70,12 +70,13 @@ void builder_expect(struct builder *builder, size_t count)
     if (capacity <= builder->capacity)
         return;
     builder->capacity = (node_id)capacity;
-    builder->function = memory_resize(builder->function, capacity, sizeof *builder->function);
     builder->parent = memory_resize(builder->parent, capacity, sizeof *builder->parent);
     for (metric_id metric = 0; metric < builder->metrics.count; metric++)
         builder->cost[metric] = memory_resize(builder->cost[metric], capacity + 1, sizeof(int64_t));
     if (builder->siblings)
         builder->siblings = memory_resize(builder->siblings, capacity + 1, sizeof(struct sibling));
+    else
+        builder->function = memory_resize(builder->function, capacity, sizeof *builder->function);
 }
 
 static bool grow(struct builder *builder)
@@ -85,22 +86,28 @@ static bool grow(struct builder *builder)
     return !builder->full;
 }
 
-node_id builder_append(struct builder *builder, node_id parent, function_id function)
+static inline node_id add_node(struct builder *builder, node_id parent)
 {
     if (builder->count == builder->capacity && !grow(builder))
         return builder->count - 1;
     const node_id node = builder->count++;
-    builder->function[node] = function;
     builder->parent[node] = parent;
     for (metric_id metric = 0; metric < builder->metrics.count; metric++)
         builder->cost[metric][node + 1] = 0;
     return node;
 }
 
+node_id builder_append(struct builder *builder, node_id parent, function_id function)
+{
+    const node_id node = add_node(builder, parent);
+    builder->function[node] = function;
+    return node;
+}
+
 static node_id append_sibling(struct builder *builder, node_id parent, function_id function,
                               node_id next)
 {
-    const node_id node = builder_append(builder, parent, function);
+    const node_id node = add_node(builder, parent);
     *builder_sibling(builder, node) = (struct sibling){function, NO_ID, next};
     return node;
 }
@@ -122,6 +129,7 @@ static void widen(struct builder *builder, node_id parent)
 node_id builder_child(struct builder *builder, node_id parent, function_id function)
 {
     if (!builder->siblings) {
+        assert(builder->count == 0);
         builder->siblings = memory_alloc((size_t)builder->capacity + 1, sizeof(struct sibling));
         builder_sibling(builder, TREE_ROOT)->first_child = NO_ID;
     }
@@ -144,6 +152,39 @@ node_id builder_child(struct builder *builder, node_id parent, function_id funct
     return node;
 }
 
+/* Below a node that has no children. Most nodes of a sampled profile are made like this. */
+static void append_line(struct builder *builder, node_id parent, const function_id *frames,
+                        size_t count, node_id *nodes)
+{
+    const node_id first = builder->count;
+    builder->count += (node_id)count;
+    for (metric_id metric = 0; metric < builder->metrics.count; metric++)
+        memset(&builder->cost[metric][first + 1], 0, count * sizeof(int64_t));
+
+    builder_sibling(builder, parent)->first_child = first;
+    for (node_id i = 0; i < count; i++) {
+        const node_id node = first + i;
+        builder->parent[node] = parent;
+        *builder_sibling(builder, node) = (struct sibling){frames[i], node + 1, NO_ID};
+        nodes[i] = parent = node;
+    }
+    builder_sibling(builder, parent)->first_child = NO_ID;
+}
+
+void builder_descend(struct builder *builder, node_id parent, const function_id *frames,
+                     size_t count, node_id *nodes)
+{
+    for (size_t level = 0; level < count; level++) {
+        const size_t left = count - level;
+        const bool has_room = builder->siblings && left <= builder->capacity - builder->count;
+        if (has_room && builder_sibling(builder, parent)->first_child == NO_ID) {
+            append_line(builder, parent, frames + level, left, nodes + level);
+            return;
+        }
+        nodes[level] = parent = builder_child(builder, parent, frames[level]);
+    }
+}
+
 node_id builder_stack(struct builder *builder, const function_id *frames, size_t depth)
 {
     id_vec *path = &builder->last_stack;
@@ -153,12 +194,14 @@ node_id builder_stack(struct builder *builder, const function_id *frames, size_t
     while (level < MIN(depth, path->count) &&
            builder_sibling(builder, path->at[level])->function == frames[level])
         level++;
-    node_id node = level ? path->at[level - 1] : TREE_ROOT;
-    for (path->count = level; level < depth; level++) {
-        node = builder_child(builder, node, frames[level]);
-        vec_push(path, node);
-    }
-    return node;
+    path->count = depth;
+    if (depth == 0)
+        return TREE_ROOT;
+
+    vec_reserve(path, depth);
+    const node_id parent = level ? path->at[level - 1] : TREE_ROOT;
+    builder_descend(builder, parent, frames + level, depth - level, path->at + level);
+    return path->at[depth - 1];
 }
 
 void builder_add_moved(struct builder *builder, metric_id metric, const int64_t *running,
@@ -288,10 +331,27 @@ static struct profile *finish_in_preorder(struct builder *builder, node_id *size
     return NULL;
 }
 
+/* The siblings' memory becomes the array of functions. Keeping both all along took 16 MB more for
+ * 4 million nodes. */
+static void keep_only_functions(struct builder *builder)
+{
+    char *memory = (char *)builder->siblings;
+    for (node_id node = 0; node < builder->count; node++) {
+        const function_id function = builder_sibling(builder, node)->function;
+        memcpy(memory + node * sizeof function, &function, sizeof function);
+    }
+
+    free(builder->function);
+    builder->function = memory_resize(memory, builder->count, sizeof *builder->function);
+    builder->siblings = NULL;
+}
+
 /* NULL for a builder that is going to fail. */
 static node_id *order_nodes(struct builder *builder, node_id **place)
 {
     *place = NULL;
+    if (builder->siblings)
+        keep_only_functions(builder);
     free_indexes(builder);
     if (builder->full || progress_cancelled())
         return NULL;

@@ -17,7 +17,7 @@
 
 #include <assert.h>
 
-/* One of a list of siblings. The function is repeated here to keep a search in one cache line. */
+/* One of a list of siblings. The function is here to keep a search in one cache line. */
 struct sibling {
     function_id function;
     node_id first_child, next;
@@ -30,7 +30,7 @@ struct builder {
     struct functions *functions;
     struct metrics metrics;
     node_id count, capacity;
-    function_id *function;
+    function_id *function; /* unused while there are `siblings` */
     node_id *parent;
     int64_t *cost[COLUMN_LIMIT];      /* at node + 1, which makes TREE_ROOT wrap round to 0 */
     uint64_t magnitude[COLUMN_LIMIT]; /* while this fits, so does every sum of costs */
@@ -65,6 +65,10 @@ void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor)
 
 /* Finds or makes the child of `parent` (or of TREE_ROOT) that is `function`. */
 node_id builder_child(struct builder *builder, node_id parent, function_id function);
+
+/* The same for a line of descendants, each the child of the one before. Fills in `nodes`. */
+void builder_descend(struct builder *builder, node_id parent, const function_id *frames,
+                     size_t count, node_id *nodes);
 
 /* Makes a child without looking for one: for input that is a tree already. One builder takes
  * either this or builder_child() and builder_stack(), never both. */
@@ -141,13 +145,16 @@ static inline node_id builder_node_count(const struct builder *builder)
 
 static inline function_id builder_function(const struct builder *builder, node_id node)
 {
-    return builder->function[node];
+    return builder->siblings ? builder_sibling(builder, node)->function : builder->function[node];
 }
 
 /* For a reader that learns what a node is only later. No node can be looked for after this. */
 static inline void builder_set_function(struct builder *builder, node_id node, function_id function)
 {
-    builder->function[node] = function;
+    if (builder->siblings)
+        builder_sibling(builder, node)->function = function;
+    else
+        builder->function[node] = function;
 }
 
 static inline node_id builder_parent(const struct builder *builder, node_id node)

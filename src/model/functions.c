@@ -106,15 +106,29 @@ void functions_set_start(struct functions *functions, function_id id, uint64_t s
 }
 
 /* Most names are their own keys. The general way took 4% of the load of folded stacks. */
-function_id functions_add_named(struct functions *functions, struct text symbol)
+static inline function_id add_named(struct functions *functions, struct text symbol, uint32_t hash)
 {
     if (!can_be_bare_key(symbol) || haskell_may_be_symbol(symbol))
         return functions_add(functions, &(struct function){.symbol = symbol});
 
-    const function_id id = interner_add(&functions->keys, symbol);
+    const function_id id = interner_add_hashed(&functions->keys, symbol, hash);
     if (id == functions->all.count)
         keep_new(functions, &(struct function){.symbol = symbol});
     return id;
+}
+
+function_id functions_add_named(struct functions *functions, struct text symbol)
+{
+    return add_named(functions, symbol, interner_hash(symbol));
+}
+
+void functions_add_names(struct functions *functions, const struct hashed_text *names, size_t count,
+                         size_t available, function_id *ids)
+{
+    for (size_t i = 0; i < count; i++) {
+        interner_fetch_ahead(&functions->keys, names + i, available - i);
+        ids[i] = add_named(functions, (struct text){names[i].at, names[i].length}, names[i].hash);
+    }
 }
 
 function_id functions_add_cost_centre(struct functions *functions, struct text label,

@@ -128,13 +128,10 @@ static node_id complete(struct stack_batch *batch, struct builder *builder, size
         memcpy(nodes, batch->nodes.at + batch->start[stack - 1], shared * sizeof *nodes);
 
     const uint32_t depth = depth_of(batch, stack);
-    uint32_t level = MAX(shared, known);
-    node_id node = level ? nodes[level - 1] : TREE_ROOT;
-    for (; level < depth; level++) {
-        node = builder_child(builder, node, frames[level]);
-        nodes[level] = node;
-    }
-    return node;
+    const uint32_t level = MAX(shared, known);
+    const node_id parent = level ? nodes[level - 1] : TREE_ROOT;
+    builder_descend(builder, parent, frames + level, depth - level, nodes + level);
+    return depth ? nodes[depth - 1] : TREE_ROOT;
 }
 
 static void keep_only_last(struct stack_batch *batch)
