@@ -69,7 +69,18 @@ static bool choose_order(const struct settings *settings, struct table *table, s
     return !error->message;
 }
 
+static bool keep_chosen_function(const struct settings *settings, const struct analysis *analysis,
+                                 struct table *table, struct error *error)
+{
+    id_vec chosen = {0};
+    const bool found = function_choose(analysis, settings->function, &chosen, error);
+    table_keep_functions(table, &chosen);
+    vec_free(&chosen);
+    return found;
+}
+
 static enum exit_status write_table(const struct settings *settings, const struct table_kind *kind,
+                                    const struct analysis *analysis,
                                     const struct table_request *request,
                                     const struct report *report, struct error *error)
 {
@@ -100,7 +111,9 @@ static enum exit_status write_table(const struct settings *settings, const struc
     if (choose_order(settings, &table, error)) {
         table_sort(&table);
         table_drop_small_rows(&table, report->min);
-        report_table(report, &table);
+        const bool is_narrowed = settings->function && kind == &lines_table;
+        if (!is_narrowed || keep_chosen_function(settings, analysis, &table, error))
+            report_table(report, &table);
     }
     table_free(&table);
     return error->message ? EXIT_USAGE : EXIT_DONE;
@@ -122,7 +135,7 @@ static enum exit_status write_chosen_report(const struct settings *settings,
     if (table) {
         const struct table_request request =
             analysis_table_request(&plan->analysis, session, plan->metric, settings->cutoff);
-        return write_table(settings, table, &request, report, error);
+        return write_table(settings, table, &plan->analysis, &request, report, error);
     }
 
     const enum view view = settings->report == KIND_NONE ? VIEW_FLAT : (enum view)settings->report;

@@ -155,7 +155,7 @@ const struct option_row options[] = {
     {"all-frames", NULL, "give every frame of a tree its own row", SETS(all_frames),
      .details = "Otherwise frames that only pass their cost on share one, on the screen and in text. "
                 "TSV, JSON and a text report with --min 0 always have every frame."},
-    {"function", "NAME", "the function to select, or whose callers or callees to report", SETS(function),
+    {"function", "NAME", "the function to select, or whose callers, callees or lines to report", SETS(function),
      .details = "The end of a name will do if only one has it, as parse does for shop::parse(int)."},
     {"columns", "LIST", "the screen's columns, such as amount,bar,self,alloc", SETS(columns),
      .details = "They follow the first, which always stays. Any metric's name is a column."},

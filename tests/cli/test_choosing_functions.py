@@ -23,6 +23,13 @@ class ShortNames(TestCase):
         self.assertEqual(list(report("callers", "--function", "rescore", path).costs()), ["Main.$wworker"])
         self.assert_refused(r"'go' could be any of .*\$sgo8", "--report", "callers", "--function", "go", path, status=2)
 
+    def test_lines_of_one_function(self):
+        path = DATA / "massif" / "larder.massif"
+        rows = report("lines", "--function", "main", path)["rows"]
+        self.assertEqual(rows, [row for row in report("lines", path)["rows"] if row["name"] == "main"])
+        self.assertEqual(sorted(row["location"] for row in rows), ["larder.c:32", "larder.c:35"])
+        self.assert_refused("no function 'nosuch'", "--report", "lines", "--function", "nosuch", path, status=2)
+
     def test_a_name_in_doubt_is_refused(self):
         self.assert_refused("'go' could be any of 'Left.go', 'Right.go'",
                             "--report", "callers", "--function", "go", status=2, stdin=NAMES)

@@ -247,6 +247,22 @@ void table_drop_small_rows(struct table *table, double percent)
     table->order.count = kept;
 }
 
+void table_keep_functions(struct table *table, const id_vec *functions)
+{
+    bool *is_wanted = memory_zeroed(functions_count(table->functions), sizeof *is_wanted);
+    for (size_t i = 0; i < functions->count; i++)
+        is_wanted[functions->at[i]] = true;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < table->order.count; i++) {
+        const uint32_t row = table->order.at[i];
+        if (is_wanted[table->rows.at[row].function])
+            table->order.at[kept++] = row;
+    }
+    table->order.count = kept;
+    free(is_wanted);
+}
+
 struct text table_remark(const struct table *table, uint32_t row)
 {
     if (table->remark_column == 0)

@@ -137,6 +137,8 @@ void table_state_amount(struct table *table, const char *key, const struct metri
 void table_sort(struct table *table);
 /* Takes the rows that --min leaves out from `order`. */
 void table_drop_small_rows(struct table *table, double percent);
+/* Leaves only these functions' rows in the order. Every row must have a function. */
+void table_keep_functions(struct table *table, const id_vec *functions);
 
 /* Empty if the row has none. */
 struct text table_remark(const struct table *table, uint32_t row);
