@@ -170,6 +170,7 @@ libproftui_a_SOURCES = \
 	formats/svg/write.c \
 	formats/trace/events.c \
 	formats/trace/lister.c formats/trace/lister.h \
+	formats/trace/order.c \
 	formats/trace/read.c \
 	formats/trace/slices.c \
 	formats/trace/spans.c \
@@ -216,6 +217,7 @@ libproftui_a_SOURCES = \
 	src/document/runtime/runtime.c src/document/runtime/runtime.h \
 	src/document/runtime/thread_log.c src/document/runtime/thread_log.h \
 	src/model/builder.c src/model/builder.h \
+	src/model/call_list.c src/model/call_list.h \
 	src/model/check.c src/model/check.h \
 	src/model/functions.c src/model/functions.h \
 	src/model/graph.c src/model/graph.h \

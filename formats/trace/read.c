@@ -99,15 +99,20 @@ static void add_stack_frame_samples(struct conversion *conversion)
 static void add_slices(struct conversion *conversion)
 {
     struct trace *trace = &conversion->trace;
+    struct builder *builder = &conversion->builder;
+    struct samples *samples = builder_samples(builder);
+    const size_t first_sample = samples->count;
+    struct call_list calls = {0};
     struct tally cut = {0};
     size_t unfinished = 0;
 
-    /* A slice makes at most a node for itself and one for its detail, unless it overlaps others.
-     * Room for them all saves 10 MB of the 112 MB that 640,000 events took. */
-    size_t most_nodes = builder_node_count(&conversion->builder);
+    /* Unless it overlaps others, a slice makes at most two samples, and a call for itself and one
+     * for its detail. Making room at once saves 12 ms for 640,000. */
+    size_t most = 0;
     for (size_t i = 0; i < trace->threads.count; i++)
-        most_nodes += 2 * trace->threads.at[i].slices.count;
-    builder_expect(&conversion->builder, most_nodes);
+        most += 2 * trace->threads.at[i].slices.count;
+    samples_expect(samples, first_sample + most);
+    vec_reserve(&calls.calls, most);
 
     for (size_t i = 0; i < trace->threads.count; i++) {
         unfinished += slices_close(&trace->threads.at[i], trace->end);
@@ -115,8 +120,14 @@ static void add_slices(struct conversion *conversion)
             continue;
 
         const label_set labels = labels_of(conversion, i);
-        slices_add_samples(&trace->threads.at[i], labels, &conversion->builder, &cut);
+        slices_add_samples(&trace->threads.at[i], labels, &calls, samples, &cut);
     }
+
+    const size_t sampled_nodes = builder_node_count(builder);
+    builder_expect(builder, sampled_nodes + calls.calls.count);
+    call_list_merge(&calls, builder, TREE_ROOT, sampled_nodes > 0);
+    call_list_place_samples(&calls, builder, first_sample);
+    call_list_free(&calls);
 
     tally_warn(&cut, conversion->load, "shortened", "event",
                "of a thread on which very many overlap without nesting");

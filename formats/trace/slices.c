@@ -65,66 +65,18 @@ size_t slices_close(struct trace_thread *thread, int64_t trace_end)
     return unfinished;
 }
 
-/* Whether slices were written when they ended, as clang does. Of two with the same times, the one
- * that is written later is then the outer one. */
-static bool are_written_at_end(const struct trace_thread *thread)
-{
-    size_t earlier_starts = 0, earlier_ends = 0;
-    for (size_t i = 1; i < thread->slices.count; i++) {
-        const struct slice *slice = &thread->slices.at[i];
-        earlier_starts += slice->range.start < slice[-1].range.start;
-        earlier_ends += slice->range.end < slice[-1].range.end;
-    }
-    return earlier_starts > earlier_ends;
-}
-
-/* Those that take time: by start, and the outer one first. To be freed. */
-static struct keyed *order_slices(const struct trace_thread *thread, size_t *order_count)
-{
-    const struct slice *slices = thread->slices.at;
-    const size_t total = thread->slices.count;
-    const bool reverses = are_written_at_end(thread);
-
-    /* Most traces count whole microseconds, and shorter keys take fewer passes to sort. */
-    bool are_microseconds = true;
-    for (size_t i = 0; i < total; i++)
-        are_microseconds &= slices[i].range.start % 1000 == 0;
-
-    struct keyed *order = memory_alloc(total, sizeof *order);
-    size_t count = 0;
-    for (size_t i = 0; i < total; i++) {
-        const size_t slice = reverses ? total - 1 - i : i;
-        const int64_t start = slices[slice].range.start;
-        order[count] =
-            (struct keyed){key_ascending(are_microseconds ? start / 1000 : start), (uint32_t)slice};
-        count += !time_range_is_empty(slices[slice].range);
-    }
-    *order_count = count;
-    sort_keyed(order, count);
-
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        while (end < count && order[end].key == order[first].key)
-            end++;
-        if (end - first == 1)
-            continue;
-
-        for (size_t i = first; i < end; i++)
-            order[i].key = key_descending(slices[order[i].id].range.end);
-        sort_keyed(&order[first], end - first);
-    }
-    return order;
-}
-
 /* A slice that is running. */
 struct level {
     struct slice slice;
-    node_id node;
+    uint32_t call;
+    uint32_t depth;     /* in calls, as a detail is one too */
     function_id detail; /* the innermost at or above this level */
     int64_t first_end;  /* of this level and those above it */
 };
 
 struct nesting {
-    struct builder *builder;
+    struct call_list *calls;
+    struct samples *samples;
     label_set labels;
     VEC(struct level) stack;
     int64_t clock; /* samples have been added up to here */
@@ -136,8 +88,8 @@ static void advance(struct nesting *nesting, int64_t time)
     if (nesting->stack.count && time > nesting->clock) {
         const int64_t duration = saturating_add(time, -nesting->clock);
         const struct sample sample = {
-            nesting->clock, stack_of_node(vec_last(&nesting->stack)->node), nesting->labels};
-        builder_add_sample(nesting->builder, sample, &duration);
+            nesting->clock, stack_of_node(vec_last(&nesting->stack)->call), nesting->labels};
+        samples_add(nesting->samples, sample, &duration, 1);
     }
     nesting->clock = MAX(nesting->clock, time);
 }
@@ -146,7 +98,7 @@ static void advance(struct nesting *nesting, int64_t time)
  * self cost. Events within it that have the same detail do not repeat it. */
 static void push(struct nesting *nesting, struct slice slice)
 {
-    struct level level = {.node = TREE_ROOT, .detail = NO_ID, .first_end = INT64_MAX};
+    struct level level = {.detail = NO_ID, .first_end = INT64_MAX};
     if (nesting->stack.count)
         level = *vec_last(&nesting->stack);
 
@@ -155,11 +107,11 @@ static void push(struct nesting *nesting, struct slice slice)
         slice.range.end = level.first_end;
 
     if (slice.detail != NO_ID && slice.detail != level.detail) {
-        level.node = builder_child(nesting->builder, level.node, slice.detail);
+        call_list_enter(nesting->calls, level.depth++, slice.detail);
         level.detail = slice.detail;
     }
 
-    level.node = builder_child(nesting->builder, level.node, slice.function);
+    level.call = call_list_enter(nesting->calls, level.depth++, slice.function);
     level.slice = slice;
     level.first_end = MIN(level.first_end, slice.range.end);
     vec_push(&nesting->stack, level);
@@ -196,15 +148,14 @@ static void pop_until(struct nesting *nesting, int64_t time)
 }
 
 void slices_add_samples(const struct trace_thread *thread, label_set labels,
-                        struct builder *builder, struct tally *cut)
+                        struct call_list *calls, struct samples *samples, struct tally *cut)
 {
-    size_t count;
-    struct keyed *order = order_slices(thread, &count);
+    id_vec order = slices_in_order(thread);
     struct nesting nesting = {
-        .builder = builder, .labels = labels, .clock = -INT64_MAX, .cut = cut};
+        .calls = calls, .samples = samples, .labels = labels, .clock = -INT64_MAX, .cut = cut};
 
-    for (size_t i = 0; i < count && progress_step(i, count); i++) {
-        const struct slice *slice = &thread->slices.at[order[i].id];
+    for (size_t i = 0; i < order.count && progress_step(i, order.count); i++) {
+        const struct slice *slice = &thread->slices.at[order.at[i]];
         const int64_t rounded_start = saturating_add(slice->range.start, ROUNDING_NANOSECONDS);
         pop_until(&nesting, MIN(rounded_start, slice->range.end - 1));
         advance(&nesting, slice->range.start);
@@ -213,5 +164,5 @@ void slices_add_samples(const struct trace_thread *thread, label_set labels,
     pop_until(&nesting, INT64_MAX);
 
     vec_free(&nesting.stack);
-    free(order);
+    vec_free(&order);
 }

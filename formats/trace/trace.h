@@ -6,7 +6,7 @@
 #include "base/sort.h"
 #include "formats/scan/tally.h"
 #include "formats/v8/recording.h"
-#include "model/builder.h"
+#include "model/call_list.h"
 
 /* A stretch of time that one thread spent in an event. */
 struct slice {
@@ -73,10 +73,13 @@ uint32_t trace_thread(struct trace *trace, struct trace_id process, struct trace
  * Returns how many had no end. */
 size_t slices_close(struct trace_thread *thread, int64_t trace_end);
 
+/* The indexes of the slices that take time: by start, and the outer one first. To be freed. */
+id_vec slices_in_order(const struct trace_thread *thread);
+
 /* Nests a thread's slices by time, and adds a sample for each stretch in which the stack stays the
- * same. `cut` counts the slices that had to be shortened. */
+ * same, with one of `calls` for its stack. `cut` counts the slices that had to be shortened. */
 void slices_add_samples(const struct trace_thread *thread, label_set labels,
-                        struct builder *builder, struct tally *cut);
+                        struct call_list *calls, struct samples *samples, struct tally *cut);
 
 /* Adds the asynchronous events, and the slices that are phases of the run or that a thread's
  * samples stand in for. `origin` is the time that becomes 0. */

@@ -12,9 +12,10 @@ static void resize_column(struct sample_column *column, size_t capacity)
         column->at = memory_resize(column->at, capacity, sizeof *column->at);
 }
 
-static void grow(struct samples *samples)
+void samples_expect(struct samples *samples, size_t capacity)
 {
-    const size_t capacity = MAX(samples->capacity * 2, 1024);
+    if (capacity <= samples->capacity)
+        return;
     samples->capacity = capacity;
 
     resize_column(&samples->time, capacity);
@@ -60,7 +61,7 @@ void samples_add(struct samples *samples, struct sample sample, const int64_t *v
                  metric_id metric_count)
 {
     if (samples->count == samples->capacity)
-        grow(samples);
+        samples_expect(samples, MAX(samples->capacity * 2, 1024));
 
     note_time(samples, sample.time);
     append(samples, &samples->time, sample.time);
@@ -76,9 +77,12 @@ void samples_add(struct samples *samples, struct sample sample, const int64_t *v
     samples->count++;
 }
 
-static int64_t duration_of(const struct samples *samples, size_t sample)
+static inline int64_t duration_of(const struct samples *samples, size_t sample)
 {
     const int64_t value = column_at(&samples->value[samples->duration_metric], sample);
+    if (samples->nanoseconds_per_value == 1)
+        return MAX(value, 0);
+
     int64_t duration = INT64_MAX;
     round_to_integer((double)MAX(value, 0) * samples->nanoseconds_per_value, &duration);
     return duration;
@@ -103,12 +107,15 @@ void samples_set_durations(struct samples *samples, metric_id id, const struct m
     samples->nanoseconds_per_value =
         (double)metric->nanoseconds / (double)power_of_ten(metric->decimals);
 
+    int64_t longest = samples->longest, latest = samples->latest;
     for (size_t sample = 0; sample < samples->count; sample++) {
         const int64_t duration = duration_of(samples, sample);
         const int64_t end = saturating_add(column_at(&samples->time, sample), duration);
-        samples->longest = MAX(samples->longest, duration);
-        samples->latest = MAX(samples->latest, end - 1);
+        longest = MAX(longest, duration);
+        latest = MAX(latest, end - 1);
     }
+    samples->longest = longest;
+    samples->latest = latest;
 }
 
 void samples_start_at_zero(struct samples *samples)

@@ -97,6 +97,9 @@ static inline label_set samples_labels(const struct samples *samples, size_t sam
 /* When a sample ends; for one that is an instant, that is its time. */
 int64_t samples_end(const struct samples *samples, size_t sample);
 
+/* Makes room for `capacity` samples at once, which spares the copying as the columns grow. */
+void samples_expect(struct samples *samples, size_t capacity);
+
 /* `values` has `metric_count` numbers. Earlier samples have 0 in any metric that is new. */
 void samples_add(struct samples *samples, struct sample sample, const int64_t *values,
                  metric_id metric_count);
