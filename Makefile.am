@@ -136,6 +136,7 @@ libproftui_a_SOURCES = \
 	formats/perf/script/line.c formats/perf/script/line.h \
 	formats/perf/script/locate.c formats/perf/script/locate.h \
 	formats/perf/script/read.c formats/perf/script/read.h \
+	formats/perf/script/scan.c formats/perf/script/scan.h \
 	formats/perf/script/stack.c formats/perf/script/stack.h \
 	formats/perf/script/threads.c formats/perf/script/threads.h \
 	formats/perf/sightings.c formats/perf/sightings.h \

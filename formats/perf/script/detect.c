@@ -64,7 +64,7 @@ static bool starts_sample(struct text line, struct text next)
     if ((has_frame && names_event_and_thread) || are_lone_frames(&header, next))
         return true;
 
-    if (header.form == PERF_LOOSE || next.length == 0 || !perf_parse_frame(next, TEXT(""), &frame))
+    if (header.form == PERF_LOOSE || next.length == 0 || !perf_parse_frame(next, &frame))
         return false;
 
     /* Words, a number and then more columns are a row of a table. */

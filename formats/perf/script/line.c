@@ -344,43 +344,58 @@ bool perf_is_usual_frame(struct text line)
     return !others && line.at[ADDRESS_WIDTH - 1] != ' ';
 }
 
-static bool take_address(struct text *line, uint64_t *address)
+/* `rest` is what follows the address. */
+static inline void parse_after_address(struct text rest, struct text likely_library,
+                                       struct perf_frame *frame)
 {
-    if (perf_is_usual_frame(*line)) {
-        *address = hex_word(line->at + 1) << 32 | hex_word(line->at + 1 + sizeof(uint64_t));
-        *line = text_after(*line, ADDRESS_WIDTH);
-        return true;
-    }
-
-    const struct text digits = text_take_word(line);
-    *address = hex_number(digits);
-    return is_hex_number(digits);
-}
-
-bool perf_parse_frame(struct text line, struct text likely_library, struct perf_frame *frame)
-{
-    *frame = (struct perf_frame){0};
-    if (!take_address(&line, &frame->address))
-        return false;
-
-    if (text_ends(line, ")")) {
+    struct text library = {0};
+    if (text_ends(rest, ")")) {
         const size_t likely = likely_library.length;
         const bool as_guessed =
-            likely < line.length &&
-            text_has_prefix(text_after(line, line.length - likely - 1), likely_library);
-        if (!as_guessed || !take_library(&line, likely, &frame->library)) {
-            take_library(&line, last_group_length(line), &frame->library);
+            likely < rest.length &&
+            text_has_prefix(text_after(rest, rest.length - likely - 1), likely_library);
+        if (as_guessed && take_library(&rest, likely, &library))
+            library = likely_library;
+        else
+            take_library(&rest, last_group_length(rest), &library);
 
-            /* -F +dsoff adds the place in the library. */
-            uint64_t ignored;
-            take_offset(&frame->library, &ignored);
-        }
+        /* -F +dsoff adds the place in the library. */
+        uint64_t ignored;
+        take_offset(&library, &ignored);
     }
 
-    struct text symbol = text_trim(line);
+    struct text symbol = text_trim(rest);
+    frame->offset = 0;
     frame->has_offset = take_offset(&symbol, &frame->offset);
-    frame->symbol.at = symbol.at;
-    frame->symbol.length = symbol.length;
+    frame->is_absolute = false;
+    frame->symbol = symbol;
+    frame->library = library;
+}
+
+bool perf_parse_usual_frame(struct text line, struct text *library, struct perf_frame *frame)
+{
+    if (!perf_is_usual_frame(line))
+        return false;
+
+    frame->address = hex_word(line.at + 1) << 32 | hex_word(line.at + 1 + sizeof(uint64_t));
+    parse_after_address(text_after(line, ADDRESS_WIDTH), *library, frame);
+    if (frame->library.length)
+        *library = frame->library;
+    return true;
+}
+
+bool perf_parse_frame(struct text line, struct perf_frame *frame)
+{
+    struct text no_guess = TEXT("");
+    if (perf_parse_usual_frame(line, &no_guess, frame))
+        return true;
+
+    const struct text digits = text_take_word(&line);
+    if (!is_hex_number(digits))
+        return false;
+
+    frame->address = hex_number(digits);
+    parse_after_address(line, no_guess, frame);
     return true;
 }
 
@@ -418,7 +433,7 @@ bool perf_parse_sampled_frame(struct text rest, struct perf_frame *frame)
     const char *start = find_address_field(rest, true);
     if (!start && text_ends(rest, ")"))
         start = rest.at;
-    if (!start || !perf_parse_frame(text_between(start, text_end(rest)), TEXT(""), frame))
+    if (!start || !perf_parse_frame(text_between(start, text_end(rest)), frame))
         return false;
 
     frame->is_absolute = true;

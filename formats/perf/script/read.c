@@ -10,6 +10,7 @@
 
 #include "formats/perf/namesakes.h"
 #include "formats/perf/recorder.h"
+#include "formats/perf/script/scan.h"
 #include "formats/perf/script/stack.h"
 #include "formats/perf/script/threads.h"
 #include "formats/scan/tally.h"
@@ -130,10 +131,11 @@ static void push_frame(struct reader *reader, const struct perf_frame *frame)
     perf_stack_push(&reader->stack, frame);
 }
 
-static void start_sample(struct reader *reader, const struct perf_header *header)
+static void start_sample(struct reader *reader, const struct perf_opening *opening)
 {
     end_sample(reader);
 
+    const struct perf_header *header = &opening->header;
     struct open_sample *sample = &reader->sample;
     sample->is_open = true;
     sample->has_chain = false;
@@ -143,12 +145,11 @@ static void start_sample(struct reader *reader, const struct perf_header *header
     sample->line = reader->load->input->line;
     sample->event.count = 0;
     buffer_add(&sample->event, header->event);
-    sample->time = perf_header_time(header);
+    sample->time = opening->time;
     printed_thread_set(&sample->thread, header);
 
-    struct perf_frame frame;
-    if (perf_parse_sampled_frame(header->rest, &frame))
-        push_frame(reader, &frame);
+    if (opening->has_frame)
+        push_frame(reader, &opening->frame);
     else
         reader->frame_lacks_library = reader->stack.library.count > 0;
 }
@@ -180,35 +181,46 @@ static bool could_be_something_else(const struct reader *reader, struct text lin
 
     struct perf_frame frame;
     struct perf_source_line source;
-    const bool is_frame = perf_parse_frame(line, TEXT(""), &frame) && frame.symbol.length;
+    const bool is_frame = perf_parse_frame(line, &frame) && frame.symbol.length;
     const bool is_source = text_starts(line, "  ") && perf_parse_source_line(line, &source);
     return (is_source || (is_frame && header->form == PERF_LOOSE)) && frame_may_follow(reader);
 }
 
-static bool read_header(struct reader *reader, struct text line)
+/* False if it does not fit the samples before it. */
+static bool accept_header(struct reader *reader, const struct perf_opening *opening)
 {
-    struct perf_header header;
-    if (!perf_parse_header(line, least_form(reader, line), &header) ||
-        could_be_something_else(reader, line, &header))
-        return false;
-
+    const struct perf_header *header = &opening->header;
     const struct open_sample *last = &reader->sample;
     const bool follows_fragment =
-        !has_samples(reader) && last->form <= PERF_LOOSE && header.form > PERF_LOOSE;
+        !has_samples(reader) && last->form <= PERF_LOOSE && header->form > PERF_LOOSE;
     if (follows_fragment) {
         /* The text starts in the middle of a sample. */
         for (size_t i = 0; i < reader->stack.frames.count; i++)
             tally_add(&reader->unreadable, AT_LINE(last->line));
         drop_sample(reader);
-    } else if (header.event.length == 0 && data_has_begun(reader)) {
+    } else if (header->event.length == 0 && data_has_begun(reader)) {
         const bool lacks_period =
-            header.form <= PERF_BARE && last->has_period && !header.has_period;
+            header->form <= PERF_BARE && last->has_period && !header->has_period;
         if (last->event.count > 0 || lacks_period)
             return false;
     }
 
-    start_sample(reader, &header);
+    start_sample(reader, opening);
     return true;
+}
+
+static bool read_header(struct reader *reader, struct text line, const struct perf_opening *scanned)
+{
+    if (scanned)
+        return accept_header(reader, scanned);
+
+    struct perf_opening opening;
+    if (!perf_parse_header(line, least_form(reader, line), &opening.header) ||
+        could_be_something_else(reader, line, &opening.header))
+        return false;
+
+    perf_opening_complete(&opening);
+    return accept_header(reader, &opening);
 }
 
 static bool chain_has_ended(const struct reader *reader)
@@ -229,22 +241,26 @@ static bool starts_headless_sample(const struct reader *reader, struct text line
            perf_is_usual_frame(line);
 }
 
+static void continue_chain(struct reader *reader)
+{
+    if (!reader->sample.has_chain)
+        reader->stack.frames.count = 0;
+    else if (chain_has_ended(reader))
+        tally_add(&reader->split, AT_LINE(reader->load->input->line));
+    reader->sample.has_chain = true;
+}
+
 static bool read_frame(struct reader *reader, struct text line)
 {
     struct perf_frame frame;
-    if (!reader->sample.is_open ||
-        !perf_parse_frame(line, buffer_text(&reader->stack.library), &frame))
+    if (!reader->sample.is_open || !perf_parse_frame(line, &frame))
         return false;
 
     /* What is left of a damaged header reads as a frame if its comm is "dd" or "cc1". */
     if (header_is_due(reader) && frame.library.length == 0 && *line.at != '\t')
         return false;
 
-    if (!reader->sample.has_chain)
-        reader->stack.frames.count = 0;
-    else if (chain_has_ended(reader))
-        tally_add(&reader->split, AT_LINE(reader->load->input->line));
-    reader->sample.has_chain = true;
+    continue_chain(reader);
     push_frame(reader, &frame);
     return true;
 }
@@ -271,21 +287,27 @@ static void skip_line(struct reader *reader, struct text line)
         end_sample(reader);
 
     struct perf_frame frame;
-    if (data_has_begun(reader) ||
-        (perf_parse_frame(line, TEXT(""), &frame) && frame.library.length))
+    if (data_has_begun(reader) || (perf_parse_frame(line, &frame) && frame.library.length))
         tally_add(&reader->unreadable, AT_LINE(reader->load->input->line));
 }
 
-static enum line_kind read_line(struct reader *reader, struct text line)
+/* An indented line is then a frame if it can be read as one. */
+static bool expects_frame(const struct reader *reader)
+{
+    return frame_may_follow(reader) && reader->events_with_chains && reader->sample.is_open;
+}
+
+/* `scanned` is the line as a header, or NULL if it has not been taken apart. */
+static enum line_kind read_line(struct reader *reader, struct text line,
+                                const struct perf_opening *scanned)
 {
     const bool is_indented = text_starts(line, "\t");
     line = text_trim_right(line);
     if (line.length == 0)
         return is_indented && reader->load->input->line_unfinished ? LINE_STUB : LINE_BLANK;
 
-    /* Most lines are frames. */
     const bool in_sample = frame_may_follow(reader);
-    if (is_indented && in_sample && reader->events_with_chains && read_frame(reader, line))
+    if (is_indented && expects_frame(reader) && read_frame(reader, line))
         return LINE_FRAME;
 
     if (perf_is_aside(line))
@@ -293,9 +315,11 @@ static enum line_kind read_line(struct reader *reader, struct text line)
     if (in_sample && !is_indented && !header_is_due(reader) && perf_is_trailer(line))
         return LINE_TRAILER;
 
+    static const struct perf_opening headless = {.header = {.form = PERF_NO_HEADER, .period = 1},
+                                                 .time = PERF_NO_TIME};
     if (starts_headless_sample(reader, line))
-        start_sample(reader, &(struct perf_header){.form = PERF_NO_HEADER, .period = 1});
-    else if (read_header(reader, line))
+        start_sample(reader, &headless);
+    else if (read_header(reader, line, scanned))
         return LINE_HEADER;
     if (read_frame(reader, line))
         return LINE_FRAME;
@@ -310,6 +334,41 @@ static enum line_kind read_line(struct reader *reader, struct text line)
         skip_line(reader, line);
     }
     return LINE_OTHER;
+}
+
+static void read_lines(struct reader *reader, const char *end, const struct perf_opening *scanned)
+{
+    struct input *input = reader->load->input;
+    for (struct text line; input->at < end && input_line(input, &line);)
+        reader->previous = read_line(reader, line, scanned);
+}
+
+/* As read_line() would for each of them. */
+static void read_frames(struct reader *reader, const struct perf_passage *passage,
+                        const struct perf_frame *frames)
+{
+    continue_chain(reader);
+    for (uint32_t i = 0; i < passage->frame_count; i++)
+        push_frame(reader, &frames[i]);
+    reader->previous = LINE_FRAME;
+
+    reader->load->input->at = passage->end;
+    reader->load->input->line += passage->frame_count;
+}
+
+static void read_chunk(struct reader *reader, const struct perf_scan *scan)
+{
+    for (size_t i = 0; i < scan->passages.count; i++) {
+        const struct perf_passage *passage = &scan->passages.at[i];
+        read_lines(reader, passage->start, NULL);
+        if (passage->frame_count == 0)
+            read_lines(reader, passage->end, &scan->openings.at[passage->first]);
+        else if (expects_frame(reader))
+            read_frames(reader, passage, &scan->frames.at[passage->first]);
+    }
+
+    read_lines(reader, reader->load->input->end, NULL);
+    perf_stack_leave_text(&reader->stack);
 }
 
 static bool lacks_its_chain(const struct reader *reader)
@@ -411,8 +470,10 @@ bool perf_script_read(struct load *load)
     struct reader reader = {.load = load, .stack.recorder = &reader.recorder};
     perf_recorder_start(&reader.recorder, load);
 
-    for (struct text line; input_line(load->input, &line);)
-        reader.previous = read_line(&reader, line);
+    struct chunks *chunks = chunks_open(load->input, &perf_scanner, NULL);
+    for (const struct chunk *chunk; (chunk = chunks_next(chunks));)
+        read_chunk(&reader, chunk->result);
+    chunks_close(chunks);
     const bool read = finish(&reader);
 
     perf_recorder_free(&reader.recorder);

@@ -2,8 +2,15 @@
 
 #include "formats/perf/names.h"
 
+/* To clear the table of recent functions takes longer than to read a small file. */
+enum { RECENT_SLOTS = 1 << 15, FRAMES_WITHOUT_RECENT = 2 * RECENT_SLOTS };
+
 static void enter_library(struct perf_stack *stack, struct text library)
 {
+    if (library.at == stack->library_in_text.at && library.length == stack->library_in_text.length)
+        return;
+
+    stack->library_in_text = library;
     if (text_equal(library, buffer_text(&stack->library)))
         return;
 
@@ -17,28 +24,23 @@ static void enter_library(struct perf_stack *stack, struct text library)
         (text_starts(name, "perf-") && text_ends(name, ".map")) || text_starts(name, "jitted-");
 }
 
-static struct recent_function *recent_at(struct perf_stack *stack, uint64_t start)
+static struct recent_function *recent_at(const struct perf_stack *stack, uint64_t start)
 {
-    enum { SLOTS = 1 << 15, BYTES = SLOTS * sizeof *stack->recent };
-    if (!stack->recent)
-        stack->recent =
-            memset(memory_checked(aligned_alloc(sizeof *stack->recent, BYTES)), 0, BYTES);
-    return &stack->recent[map_hash(start) % SLOTS];
+    return &stack->recent[map_hash(start) % RECENT_SLOTS];
 }
 
 void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
 {
-    const struct text name = frame->symbol.length ? frame->symbol : TEXT(PERF_UNKNOWN);
-    if (stack->frames.count == 0)
-        stack->names.count = 0;
+    if (stack->frames.count == 0 && stack->kept_names > 0) {
+        arena_free(&stack->names);
+        stack->kept_names = 0;
+    }
 
     /* Field by field and in place: to copy a struct that was just written stalls the processor,
      * which cost 8% of the load of 457 MB of text. */
     vec_reserve(&stack->frames, stack->frames.count + 1);
     struct printed_frame *printed = &stack->frames.at[stack->frames.count++];
-    printed->name_at = stack->names.count;
-    printed->name_length = name.length;
-    buffer_add(&stack->names, name);
+    printed->name = frame->symbol.length ? frame->symbol : TEXT(PERF_UNKNOWN);
     printed->module = NO_ID;
     printed->address = frame->address;
     printed->start = (struct start){0};
@@ -53,6 +55,17 @@ void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
     const bool is_jit = printed->module != NO_ID && stack->module_is_jit;
     if (frame->has_offset && frame->offset < frame->address && !is_jit)
         printed->start = start_at(frame->address - frame->offset, frame->is_absolute);
+    if (stack->recent)
+        __builtin_prefetch(recent_at(stack, printed->start.address));
+}
+
+void perf_stack_leave_text(struct perf_stack *stack)
+{
+    for (; stack->kept_names < stack->frames.count; stack->kept_names++) {
+        struct text *name = &stack->frames.at[stack->kept_names].name;
+        *name = arena_keep(&stack->names, *name);
+    }
+    stack->library_in_text = (struct text){0};
 }
 
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source)
@@ -90,11 +103,10 @@ static frame_id frame_of(struct perf_stack *stack, uint32_t sighting, uint32_t p
     return stack->unplaced.at[sighting] - 1;
 }
 
-static frame_id find_frame(struct perf_stack *stack, const struct printed_frame *printed,
-                           struct text name)
+static frame_id find_frame(struct perf_stack *stack, const struct printed_frame *printed)
 {
     const struct start start = printed->is_inlined ? (struct start){0} : printed->start;
-    const uint32_t symbol = sightings_symbol(&stack->sightings, name);
+    const uint32_t symbol = sightings_symbol(&stack->sightings, printed->name);
     const uint32_t id = sightings_add(&stack->sightings, symbol, printed->module, start);
     if (printed->module == NO_ID)
         stack->sightings.all.at[id].host = printed->start.address;
@@ -103,18 +115,18 @@ static frame_id find_frame(struct perf_stack *stack, const struct printed_frame 
 
 static frame_id identify(struct perf_stack *stack, const struct printed_frame *printed)
 {
-    const struct text name = {stack->names.at + printed->name_at, printed->name_length};
-    struct recent_function *recent = recent_at(stack, printed->start.address);
+    const struct text name = printed->name;
     const bool is_plain = !printed->is_inlined && !printed->place && printed->module != NO_ID &&
                           printed->start.kind == START_IN_FILE;
-    if (!is_plain || name.length > sizeof recent->name)
-        return find_frame(stack, printed, name);
+    if (!stack->recent || !is_plain || name.length > sizeof stack->recent->name)
+        return find_frame(stack, printed);
 
+    struct recent_function *recent = recent_at(stack, printed->start.address);
     if (recent->start != printed->start.address || recent->module != printed->module ||
         !text_equal(name, (struct text){recent->name, recent->name_length})) {
         recent->start = printed->start.address;
         recent->module = printed->module;
-        recent->frame = find_frame(stack, printed, name);
+        recent->frame = find_frame(stack, printed);
         recent->name_length = (uint8_t)name.length;
         memcpy(recent->name, name.at, name.length);
     }
@@ -126,6 +138,13 @@ void perf_stack_identify(struct perf_stack *stack)
     const size_t depth = stack->frames.count;
     vec_reserve(&stack->identified, depth);
     stack->identified.count = 0;
+
+    stack->frames_seen += depth;
+    if (!stack->recent && stack->frames_seen > FRAMES_WITHOUT_RECENT) {
+        const size_t bytes = RECENT_SLOTS * sizeof *stack->recent;
+        stack->recent =
+            memset(memory_checked(aligned_alloc(sizeof *stack->recent, bytes)), 0, bytes);
+    }
 
     /* From the outside in, so that each real frame comes before what is inlined into it. */
     for (size_t i = depth; i-- > 0;) {
@@ -148,6 +167,6 @@ void perf_stack_free(struct perf_stack *stack)
     map_free(&stack->placed);
     sightings_free(&stack->sightings);
     vec_free(&stack->library);
-    vec_free(&stack->names);
+    arena_free(&stack->names);
     free(stack->recent);
 }

@@ -8,8 +8,8 @@
 
 /* One frame as perf printed it. An inlined one has the address and start of the frame after it. */
 struct printed_frame {
-    size_t name_at, name_length; /* in the stack's `names` */
-    uint32_t module;             /* NO_ID if none was printed */
+    struct text name;
+    uint32_t module; /* NO_ID if none was printed */
     uint64_t address;
     struct start start;
     uint32_t place; /* its file and line in the stack's `places`; 0 if none was printed */
@@ -39,12 +39,16 @@ struct perf_stack {
     struct buffer library; /* that of the latest frame that had one */
     uint32_t module;       /* its file name */
     bool module_is_jit;
-    struct buffer names;            /* of `frames` */
-    struct recent_function *recent; /* by a hash of the start */
+    struct text library_in_text;    /* where it was last seen, if that text is still there */
+    struct arena names;             /* of the first frames, whose text has gone */
+    size_t kept_names;              /* how many those are */
+    uint64_t frames_seen;           /* in all samples */
+    struct recent_function *recent; /* by a hash of the start; NULL in a small file */
 };
 
-/* Adds the caller of the frames so far. */
+/* Adds the caller of the frames so far. Its text must stay until perf_stack_leave_text(). */
 void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame);
+void perf_stack_leave_text(struct perf_stack *stack);
 
 /* Says more about the latest frame. */
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source);
