@@ -418,6 +418,7 @@ proftui_SOURCES = \
 	ui/outline/folds.c \
 	ui/outline/moves.c \
 	ui/outline/outline.c ui/outline/outline.h \
+	ui/outline/row_table.c ui/outline/row_table.h \
 	ui/outline/steps.h \
 	ui/panes/callers_pane.c \
 	ui/panes/details_pane.c \
@@ -500,7 +501,8 @@ unit_tests_SOURCES = \
 	ui/outline/first_screen.c \
 	ui/outline/folds.c \
 	ui/outline/moves.c \
-	ui/outline/outline.c
+	ui/outline/outline.c \
+	ui/outline/row_table.c
 
 check-local: proftui unit_tests
 	PROFTUI=./proftui $(srcdir)/tests/run.py

@@ -37,9 +37,10 @@ static inline struct text text_after(struct text text, size_t skipped)
     return (struct text){text.at + skipped, text.length - skipped};
 }
 
+/* It is `b` that is often a literal, and with a constant length the compiler needs no call. */
 static inline bool text_equal(struct text a, struct text b)
 {
-    return a.length == b.length && (a.length == 0 || memcmp(a.at, b.at, a.length) == 0);
+    return a.length == b.length && (b.length == 0 || memcmp(a.at, b.at, b.length) == 0);
 }
 
 static inline bool text_is(struct text text, const char *string)

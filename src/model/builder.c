@@ -112,17 +112,32 @@ static node_id append_sibling(struct builder *builder, node_id parent, function_
     return node;
 }
 
+static void note_wide(struct builder *builder, node_id parent, function_id function, node_id child)
+{
+    if (function < FIRST_WIDE_LIMIT)
+        vec_extend(&builder->first_wide, (size_t)function + 1);
+
+    if (function < FIRST_WIDE_LIMIT && builder->first_wide.at[function].node_plus_one == 0)
+        builder->first_wide.at[function] = (struct wide_child){parent, child + 1};
+    else
+        map_set(&builder->wide, map_pair(parent, function), child);
+}
+
 static node_id wide_child(struct builder *builder, node_id parent, function_id function)
 {
-    const node_id node = map_intern(&builder->wide, map_pair(parent, function), builder->count);
-    return node < builder->count ? node : append_sibling(builder, parent, function, NO_ID);
+    node_id child = builder_find_wide(builder, parent, function);
+    if (child == NO_ID) {
+        child = append_sibling(builder, parent, function, NO_ID);
+        note_wide(builder, parent, function, child);
+    }
+    return child;
 }
 
 static void widen(struct builder *builder, node_id parent)
 {
     node_id child = builder_sibling(builder, parent)->first_child;
     for (; child != NO_ID; child = builder_sibling(builder, child)->next)
-        map_set(&builder->wide, map_pair(parent, builder_sibling(builder, child)->function), child);
+        note_wide(builder, parent, builder_sibling(builder, child)->function, child);
     builder_sibling(builder, parent)->first_child = WIDE_PARENT;
 }
 
@@ -237,6 +252,7 @@ static void free_indexes(struct builder *builder)
 {
     free(builder->siblings);
     builder->siblings = NULL;
+    vec_free(&builder->first_wide);
     map_free(&builder->wide);
     vec_free(&builder->last_stack);
     stacks_free_indexes(&builder->recorded.stacks);

@@ -90,7 +90,7 @@ struct span span_of(struct text location);
 
 static inline struct text function_file(const struct function *function)
 {
-    return span_of(function->location).file;
+    return function->location.length ? span_of(function->location).file : function->location;
 }
 
 #endif

@@ -61,7 +61,7 @@ static inline node_id first_candidate(const struct builder *builder, node_id par
                                       function_id function)
 {
     const node_id first = builder_sibling(builder, parent)->first_child;
-    return first == WIDE_PARENT ? map_get(&builder->wide, map_pair(parent, function)) : first;
+    return first == WIDE_PARENT ? builder_find_wide(builder, parent, function) : first;
 }
 
 /* Looks at one candidate. False once the search has reached its leaf, or a node that is missing. */

@@ -53,7 +53,7 @@ static bool drop_numbered_suffix(struct text *symbol)
                                         ".llvm.",      ".lto_priv.", ".__uniq.", ".specialized."};
 
     struct text rest = *symbol;
-    if (drop_all(&rest, is_digit) == 0)
+    if (drop_all(&rest, is_digit) == 0 || !text_ends(rest, "."))
         return false;
 
     for (size_t i = 0; i < LENGTH(kinds); i++) {

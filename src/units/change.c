@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-int64_t change_amount(struct change change)
-{
-    return saturating_add(change.after, -change.before);
-}
-
 bool change_is_noise(struct change change)
 {
     return change.after != change.before && fabs((double)change_amount(change)) <= change.margin;

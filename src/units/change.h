@@ -2,6 +2,7 @@
 #ifndef UNITS_CHANGE_H
 #define UNITS_CHANGE_H
 
+#include "base/arithmetic.h"
 #include "base/buffer.h"
 #include "model/profile.h"
 
@@ -17,7 +18,10 @@ static inline struct change change_of(int64_t before, int64_t after)
     return (struct change){.before = before, .after = after};
 }
 
-int64_t change_amount(struct change change);
+static inline int64_t change_amount(struct change change)
+{
+    return saturating_add(change.after, -change.before);
+}
 
 /* Whether there is a difference, and it is within the margin. */
 bool change_is_noise(struct change change);

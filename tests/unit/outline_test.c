@@ -247,10 +247,64 @@ static void any_row_of_a_chain_can_be_reached(void **state)
     assert_true(chains > SEEDS);
 }
 
+static void expect_rest_to_add_up(struct outline *outline, row_id parent)
+{
+    const struct branch *branch = outline_branch(outline, parent);
+    struct cost rest = {0};
+    for (size_t i = branch->listed; i < branch->rows.count; i++) {
+        rest.self += rows_cost(outline->rows, branch->rows.at[i], 0).self;
+        rest.total += rows_cost(outline->rows, branch->rows.at[i], 0).total;
+    }
+
+    const struct step step = {.branch = (uint32_t)(branch - outline->branches.at)};
+    assert_int_equal(outline_rest_cost(outline, &step, 0).self, rest.self);
+    assert_int_equal(outline_rest_cost(outline, &step, 0).total, rest.total);
+}
+
+static void expect_listed_as_if_new(struct outline *outline, row_id parent, unsigned percent)
+{
+    const struct threshold threshold =
+        threshold_at(outline->rows->profile, 0, &outline->order, percent);
+    id_vec children = {0};
+    const size_t reaching =
+        rows_list(outline->rows, parent, &outline->order, &threshold, &children);
+
+    const struct branch *branch = outline_branch(outline, parent);
+    assert_int_equal(branch->listed, reaching + 1 == children.count ? reaching + 1 : reaching);
+    for (size_t i = 0; i < branch->listed; i++)
+        assert_int_equal(branch->rows.at[i], children.at[i]);
+    vec_free(&children);
+}
+
+static void a_new_cut_lists_a_branch_as_if_it_were_new(void **state)
+{
+    (void)state;
+    for (uint64_t round = 0, seed = 4; round < SEEDS; round++) {
+        struct functions functions = {0};
+        struct profile *profile = random_profile(&functions, &seed);
+        struct outline *outline = open_outline(profile, VIEW_TREE, 3);
+        outline_set_summary(outline, true);
+        for (unsigned step = 0; step < 10; step++) {
+            const row_id parent = random_below(&seed, 4) - 1;
+            outline_go_to(outline, random_below(&seed, NODES));
+            expect_rest_to_add_up(outline, parent);
+
+            const unsigned cut = outline_cut(outline, parent) ? 0 : 1 + random_below(&seed, 20);
+            outline_set_cut(outline, parent, cut);
+            expect_listed_as_if_new(outline, parent, MAX(cut, 3));
+            expect_rest_to_add_up(outline, parent);
+        }
+        outline_free(outline);
+        profile_release(profile);
+        functions_free(&functions);
+    }
+}
+
 int outline_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_cursor_visits_what_is_open),
                                        cmocka_unit_test(any_row_of_a_chain_can_be_reached),
+                                       cmocka_unit_test(a_new_cut_lists_a_branch_as_if_it_were_new),
                                        cmocka_unit_test(a_search_reaches_every_match_once)};
     return cmocka_run_group_tests_name("outline", tests, NULL, NULL);
 }

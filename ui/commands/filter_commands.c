@@ -175,9 +175,7 @@ static bool can_group_by(const struct ui_state *ui, enum grouping grouping)
     if (grouping == GROUPING_ORIGIN && ui->analysis.recipe.compare)
         return false;
 
-    bool informative;
-    free(groups_assign(ui->analysis.stages.at[0].profile, grouping, &informative));
-    return informative;
+    return grouping_is_informative(ui->analysis.stages.at[0].profile, grouping);
 }
 
 void cycle_grouping(struct browser *browser, int unused)

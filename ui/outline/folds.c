@@ -11,12 +11,12 @@ struct joining {
 void outline_forget_folds(struct outline *outline)
 {
     outline->folds.count = 0;
-    map_free(&outline->fold_of);
+    row_table_free(&outline->fold_of);
 }
 
 bool outline_has_break(const struct outline *outline, row_id row)
 {
-    return stamp_in(&outline->breaks, row) != 0;
+    return row_table_get(&outline->breaks, row) != 0;
 }
 
 void outline_set_break(struct outline *outline, row_id row, bool breaks)
@@ -27,7 +27,7 @@ void outline_set_break(struct outline *outline, row_id row, bool breaks)
 /* "Open all" means all, so what only that has opened is not folded. */
 static bool is_opened_itself(const struct outline *outline, row_id row, open_stamp inherited)
 {
-    const open_stamp own = stamp_in(&outline->row_stamps, row);
+    const open_stamp own = row_table_get(&outline->row_stamps, row);
     return stamp_opens(own) && own > inherited;
 }
 
@@ -35,7 +35,8 @@ static bool joins_fold(void *context, row_id row)
 {
     struct joining *joining = context;
     const struct outline *outline = joining->outline;
-    const open_stamp inherited = MAX(joining->inherited, stamp_in(&outline->subtree_stamps, row));
+    const open_stamp inherited =
+        MAX(joining->inherited, row_table_get(&outline->subtree_stamps, row));
     if (outline_has_break(outline, row) || !is_opened_itself(outline, row, inherited))
         return false;
 
@@ -50,15 +51,15 @@ struct fold outline_fold(struct outline *outline, const struct step *step)
         !is_opened_itself(outline, step->row, step->inherited))
         return none;
 
-    const uint32_t index = map_intern(&outline->fold_of, step->row, (uint32_t)outline->folds.count);
-    if (index == outline->folds.count) {
+    if (row_table_get(&outline->fold_of, step->row) == 0) {
         struct joining joining = {outline, step->inherited};
         const struct chain chain =
             chain_from(outline->rows, step->row, outline->threshold.metric, joins_fold, &joining);
         vec_push(&outline->folds,
                  chain.length > 1 ? (struct fold){chain, joining.inherited} : none);
+        row_table_set(&outline->fold_of, step->row, (uint32_t)outline->folds.count);
     }
-    return outline->folds.at[index];
+    return outline->folds.at[row_table_get(&outline->fold_of, step->row) - 1];
 }
 
 struct chain outline_chain(struct outline *outline, const struct step *step)

@@ -18,7 +18,7 @@ static void list_matches(struct outline *outline, row_id parent)
          i++)
         if (rows->matches[rows_function(rows, branch->rows.at[i])] ||
             rows_may_lead_to_match(rows, branch->rows.at[i]))
-            branch_swap_rows(branch, i, branch->listed + found++);
+            branch_bring_forward(branch, i, branch->listed + found++);
     if (found)
         branch_list_more(outline, branch, found);
     branch->searched = outline->search;

@@ -4,26 +4,30 @@
 #include "base/arithmetic.h"
 #include "ui/outline/steps.h"
 
+/* Of one metric of a branch. */
+struct rest_sums {
+    struct cost rest, far;      /* from `listed` on, and from `near` on */
+    size_t rest_from, far_from; /* what those two were, plus 1; or 0 if not yet added up */
+};
+
 static void drop_branches(struct outline *outline)
 {
     for (size_t i = 0; i < outline->branches.count; i++) {
         vec_free(&outline->branches.at[i].rows);
-        free(outline->branches.at[i].rest_sum);
+        free(outline->branches.at[i].sums);
     }
     vec_free(&outline->branches);
-    map_free(&outline->branch_of);
+    row_table_free(&outline->branch_of);
 }
 
 unsigned outline_cut(const struct outline *outline, row_id parent)
 {
-    const uint32_t percent = map_get(&outline->cuts, parent);
-    return percent == NO_ID ? 0 : percent;
+    return row_table_get(&outline->cuts, parent);
 }
 
-static struct threshold threshold_under(const struct outline *outline, row_id parent)
+static struct threshold threshold_with_cut(const struct outline *outline, unsigned percent)
 {
     const struct threshold *usual = &outline->threshold;
-    const unsigned percent = outline->is_summary ? outline_cut(outline, parent) : 0;
     if (percent == 0)
         return *usual;
 
@@ -32,40 +36,57 @@ static struct threshold threshold_under(const struct outline *outline, row_id pa
     return cut.least > usual->least ? cut : *usual;
 }
 
-static void list_branch(struct outline *outline, struct branch *branch)
+static void set_listed(struct branch *branch, size_t count)
 {
-    const struct threshold threshold = threshold_under(outline, branch->parent);
-    branch->rows.count = 0;
-    free(branch->rest_sum);
-    *branch = (struct branch){.parent = branch->parent, .rows = branch->rows};
-    branch->listed =
-        rows_list(outline->rows, branch->parent, &outline->order, &threshold, &branch->rows);
-
     /* One row takes no more room than its sum would. */
-    if (branch->rows.count == branch->listed + 1)
-        branch->listed++;
+    if (branch->rows.count == count + 1)
+        count++;
+
+    branch->listed = (uint32_t)count;
+    branch->near = MAX(branch->near, branch->listed);
+}
+
+static void add_branch(struct outline *outline, row_id parent)
+{
+    struct branch branch = {.parent = parent};
+    set_listed(&branch, rows_list(outline->rows, parent, &outline->order, &outline->threshold,
+                                  &branch.rows));
+    vec_push(&outline->branches, branch);
+    row_table_set(&outline->branch_of, parent, (uint32_t)outline->branches.count);
+}
+
+static void cut_branch(struct outline *outline, struct branch *branch, unsigned percent)
+{
+    branch->cut = percent;
+    if (branch->rows.count < 2)
+        return;
+
+    const struct threshold threshold = threshold_with_cut(outline, percent);
+    rows_restore_order(branch->rows.at, branch->near);
+    set_listed(branch, rows_choose(outline->rows, &outline->order, &threshold, branch->rows.at,
+                                   branch->near));
+
+    branch->searched = 0;
+    for (metric_id metric = 0; branch->sums && metric < outline->rows->profile->metrics.count;
+         metric++)
+        branch->sums[metric].rest_from = 0;
 }
 
 static uint32_t branch_index(struct outline *outline, row_id parent)
 {
-    const uint32_t index =
-        map_intern(&outline->branch_of, parent, (uint32_t)outline->branches.count);
-    if (index == outline->branches.count) {
-        vec_push(&outline->branches, (struct branch){.parent = parent});
-        list_branch(outline, vec_last(&outline->branches));
-    }
+    if (row_table_get(&outline->branch_of, parent) == 0)
+        add_branch(outline, parent);
+
+    const uint32_t index = row_table_get(&outline->branch_of, parent) - 1;
+    const unsigned cut = outline->is_summary ? outline_cut(outline, parent) : 0;
+    if (cut != outline->branches.at[index].cut)
+        cut_branch(outline, &outline->branches.at[index], cut);
     return index;
 }
 
 void outline_set_cut(struct outline *outline, row_id parent, unsigned percent)
 {
-    if (percent == outline_cut(outline, parent))
-        return;
-
-    map_set(&outline->cuts, parent, percent);
-    const uint32_t index = map_get(&outline->branch_of, parent);
-    if (index != NO_ID)
-        list_branch(outline, &outline->branches.at[index]);
+    row_table_set(&outline->cuts, parent, percent);
 }
 
 struct branch *outline_branch(struct outline *outline, row_id parent)
@@ -76,47 +97,64 @@ struct branch *outline_branch(struct outline *outline, row_id parent)
 
 uint32_t branch_length(const struct branch *branch)
 {
-    return (uint32_t)branch->listed + (branch->listed < branch->rows.count);
+    return branch->listed + (branch->listed < branch->rows.count);
 }
 
 void branch_list_more(struct outline *outline, struct branch *branch, size_t count)
 {
     rows_sort(outline->rows, &outline->order, branch->rows.at + branch->listed, count);
-    branch->listed += count;
-    free(branch->rest_sum);
-    branch->rest_sum = NULL;
+    branch->listed += (uint32_t)count;
+    branch->near = MAX(branch->near, branch->listed);
 }
 
-void branch_swap_rows(struct branch *branch, size_t a, size_t b)
+static void swap_rows(struct branch *branch, size_t a, size_t b)
 {
     const row_id row = branch->rows.at[a];
     branch->rows.at[a] = branch->rows.at[b];
     branch->rows.at[b] = row;
 }
 
-struct cost outline_rest_cost(struct outline *outline, const struct step *step, metric_id metric)
+void branch_bring_forward(struct branch *branch, size_t index, size_t place)
 {
-    struct branch *branch = &outline->branches.at[step->branch];
-    const metric_id count = outline->rows->profile->metrics.count;
-    if (!branch->rest_sum) {
-        branch->rest_sum = memory_zeroed(count, sizeof *branch->rest_sum);
-        for (metric_id each = 0; each < count; each++)
-            branch->rest_sum[each].weight = INT64_MIN; /* not yet added up */
+    /* The row that gives way must stay among the near ones. */
+    if (index >= branch->near) {
+        swap_rows(branch, index, branch->near);
+        index = branch->near++;
     }
-    struct cost *sum = &branch->rest_sum[metric];
-    for (size_t i = branch->listed; sum->weight == INT64_MIN && i < branch->rows.count; i++) {
-        const struct cost cost = rows_cost(outline->rows, branch->rows.at[i], metric);
-        sum->self = saturating_add(sum->self, cost.self);
-        sum->total = saturating_add(sum->total, cost.total);
-    }
-    sum->weight = sum->total;
-    return *sum;
+    swap_rows(branch, index, place);
 }
 
-open_stamp stamp_in(const struct map *stamps, row_id row)
+static struct cost add_rows(struct rows *rows, const row_id *list, size_t count, metric_id metric,
+                            struct cost sum)
 {
-    const open_stamp found = map_get(stamps, row);
-    return found == NO_ID ? 0 : found;
+    for (size_t i = 0; i < count; i++) {
+        const struct cost cost = rows_cost(rows, list[i], metric);
+        sum.self = saturating_add(sum.self, cost.self);
+        sum.total = saturating_add(sum.total, cost.total);
+    }
+    sum.weight = sum.total;
+    return sum;
+}
+
+struct cost outline_rest_cost(struct outline *outline, const struct step *step, metric_id metric)
+{
+    struct rows *rows = outline->rows;
+    struct branch *branch = &outline->branches.at[step->branch];
+    if (!branch->sums)
+        branch->sums = memory_zeroed(rows->profile->metrics.count, sizeof *branch->sums);
+
+    struct rest_sums *sums = &branch->sums[metric];
+    if (sums->far_from != branch->near + 1) {
+        sums->far = add_rows(rows, branch->rows.at + branch->near,
+                             branch->rows.count - branch->near, metric, (struct cost){0});
+        sums->far_from = branch->near + 1;
+    }
+    if (sums->rest_from != branch->listed + 1) {
+        sums->rest = add_rows(rows, branch->rows.at + branch->listed, branch->near - branch->listed,
+                              metric, sums->far);
+        sums->rest_from = branch->listed + 1;
+    }
+    return sums->rest;
 }
 
 bool outline_is_open(struct outline *outline, const struct step *step)
@@ -124,7 +162,7 @@ bool outline_is_open(struct outline *outline, const struct step *step)
     if (step->row == ROW_REST)
         return false;
 
-    const open_stamp latest = MAX(step->inherited, stamp_in(&outline->row_stamps, step->row));
+    const open_stamp latest = MAX(step->inherited, row_table_get(&outline->row_stamps, step->row));
     return stamp_opens(latest) && rows_has_children(outline->rows, step->row);
 }
 
@@ -134,10 +172,10 @@ static open_stamp new_stamp(struct outline *outline, bool open)
     return 2 * outline->clock + (open ? 1 : 0);
 }
 
-void outline_note(struct outline *outline, struct map *stamps, row_id row, open_stamp stamp)
+void outline_note(struct outline *outline, struct row_table *stamps, row_id row, open_stamp stamp)
 {
-    vec_push(&outline->journal, (struct stamp_change){stamps, row, stamp_in(stamps, row)});
-    map_set(stamps, row, stamp);
+    vec_push(&outline->journal, (struct stamp_change){stamps, row, row_table_get(stamps, row)});
+    row_table_set(stamps, row, stamp);
     outline_forget_folds(outline);
 }
 
@@ -150,7 +188,7 @@ void outline_roll_back(struct outline *outline, size_t length)
 {
     while (outline->journal.count > length) {
         const struct stamp_change change = outline->journal.at[--outline->journal.count];
-        map_set(change.stamps, change.row, change.before);
+        row_table_set(change.stamps, change.row, change.before);
     }
     outline_forget_folds(outline);
 }
@@ -160,10 +198,10 @@ void position_aim(const struct outline *outline, position *at, uint32_t index)
     struct step *step = vec_last(at);
     const struct branch *branch = &outline->branches.at[step->branch];
     if (at->count == 1)
-        step->above = stamp_in(&outline->subtree_stamps, ROW_ROOT);
+        step->above = row_table_get(&outline->subtree_stamps, ROW_ROOT);
     step->index = index;
     step->row = index < branch->listed ? branch->rows.at[index] : ROW_REST;
-    step->inherited = MAX(step->above, stamp_in(&outline->subtree_stamps, step->row));
+    step->inherited = MAX(step->above, row_table_get(&outline->subtree_stamps, step->row));
 }
 
 row_id position_row(const position *at)
@@ -213,11 +251,11 @@ void outline_free(struct outline *outline)
     if (!outline)
         return;
     drop_branches(outline);
-    map_free(&outline->row_stamps);
-    map_free(&outline->subtree_stamps);
-    map_free(&outline->cuts);
-    map_free(&outline->breaks);
-    map_free(&outline->fold_of);
+    row_table_free(&outline->row_stamps);
+    row_table_free(&outline->subtree_stamps);
+    row_table_free(&outline->cuts);
+    row_table_free(&outline->breaks);
+    row_table_free(&outline->fold_of);
     vec_free(&outline->folds);
     vec_free(&outline->journal);
     vec_free(&outline->cursor);
@@ -245,7 +283,7 @@ void outline_arrange(struct outline *outline, const struct order *order,
     /* Whoever asks for another threshold wants it to hold everywhere. */
     if (threshold->metric == outline->threshold.metric &&
         threshold->least != outline->threshold.least)
-        map_free(&outline->cuts);
+        row_table_free(&outline->cuts);
 
     outline->order = *order;
     outline->threshold = *threshold;
@@ -261,8 +299,6 @@ void outline_set_summary(struct outline *outline, bool is_summary)
 
     const row_id row = outline_real_row(outline);
     outline->is_summary = is_summary;
-    if (outline->cuts.count)
-        drop_branches(outline);
     outline_go_to(outline, row);
 }
 
@@ -273,9 +309,9 @@ static uint32_t index_listing(struct outline *outline, struct branch *branch, ro
         index++;
     if (index < branch->listed)
         return (uint32_t)index;
-    branch_swap_rows(branch, index, branch->listed);
+    branch_bring_forward(branch, index, branch->listed);
     branch_list_more(outline, branch, 1);
-    return (uint32_t)branch->listed - 1;
+    return branch->listed - 1;
 }
 
 /* Points the last step at any row of its branch. */
@@ -287,10 +323,10 @@ static void aim_at_row(struct outline *outline, position *at, row_id row)
 
 static void open_ancestors(struct outline *outline, const id_vec *path)
 {
-    struct step step = {.inherited = stamp_in(&outline->subtree_stamps, ROW_ROOT)};
+    struct step step = {.inherited = row_table_get(&outline->subtree_stamps, ROW_ROOT)};
     for (size_t depth = 0; depth + 1 < path->count; depth++) {
         step.row = path->at[depth];
-        step.inherited = MAX(step.inherited, stamp_in(&outline->subtree_stamps, step.row));
+        step.inherited = MAX(step.inherited, row_table_get(&outline->subtree_stamps, step.row));
         if (!outline_is_open(outline, &step))
             outline_set_open(outline, step.row, true);
     }
@@ -357,14 +393,14 @@ void outline_open_all(struct outline *outline)
 {
     if (outline_row(outline) != outline_real_row(outline) || outline->cursor.count == 0)
         return;
-    map_set(&outline->subtree_stamps, outline_row(outline), new_stamp(outline, true));
+    row_table_set(&outline->subtree_stamps, outline_row(outline), new_stamp(outline, true));
     outline_forget_folds(outline);
     position_aim(outline, &outline->cursor, vec_last(&outline->cursor)->index);
 }
 
 void outline_close_all(struct outline *outline)
 {
-    map_set(&outline->subtree_stamps, ROW_ROOT, new_stamp(outline, false));
+    row_table_set(&outline->subtree_stamps, ROW_ROOT, new_stamp(outline, false));
     outline_forget_folds(outline);
     if (outline->cursor.count == 0)
         return;
@@ -377,6 +413,7 @@ void outline_list_rest(struct outline *outline)
     struct branch *branch = &outline->branches.at[vec_last(&outline->cursor)->branch];
     const size_t listed = branch->listed;
     outline_set_cut(outline, branch->parent, 0);
+    branch = outline_branch(outline, branch->parent);
     if (branch->listed <= listed)
         branch_list_more(outline, branch, branch->rows.count - branch->listed);
     position_aim(outline, &outline->cursor, vec_last(&outline->cursor)->index);

@@ -20,6 +20,7 @@
 
 #include "query/rows/chains.h"
 #include "query/rows/order.h"
+#include "ui/outline/row_table.h"
 
 /* The made-up row that sums the children under the threshold. */
 #define ROW_REST (NO_ID - 1)
@@ -27,12 +28,18 @@
 /* The cursor has come from afar, and the view may put it on any line. */
 enum { LINE_UNPLACED = INT32_MIN };
 
+/* A branch's rows are in three parts. Only the first two are looked at when its cut changes, which
+ * for a million rows saves 17 ms:
+ *
+ *     | listed, in order | left out by the cut | under the threshold |
+ *     0                  listed                near                  rows.count */
 struct branch {
     row_id parent;
-    id_vec rows; /* those listed, in order, and then the rest */
-    size_t listed;
-    uint32_t searched;     /* the search whose matches have been moved among the listed */
-    struct cost *rest_sum; /* one per metric, worked out when first drawn */
+    unsigned cut; /* that it was listed with */
+    id_vec rows;
+    uint32_t listed, near;
+    uint32_t searched;      /* the search whose matches have been moved among the listed */
+    struct rest_sums *sums; /* one per metric, worked out when first drawn */
 };
 
 /* Twice the `clock` when a row was opened or closed, plus 1 if it was opened. */
@@ -54,7 +61,7 @@ struct fold {
 };
 
 struct stamp_change {
-    struct map *stamps;
+    struct row_table *stamps;
     row_id row;
     open_stamp before;
 };
@@ -66,18 +73,18 @@ struct outline {
     position cursor;
     int line, height; /* the cursor's line in the view, and the lines that the view has */
     VEC(struct branch) branches;
-    struct map branch_of; /* by parent */
-    struct map row_stamps, subtree_stamps;
+    struct row_table branch_of; /* by parent, plus 1 */
+    struct row_table row_stamps, subtree_stamps;
     VEC(struct stamp_change) journal; /* so that a search can close what it opened */
     uint32_t clock;
     uint32_t search; /* counts the changes of the matches */
 
     row_id opened_on; /* where the first screen put the cursor, or ROW_ROOT */
     bool is_summary;
-    struct map cuts;        /* by parent, in percent */
-    struct map breaks;      /* 1 for a row that no chain above it may take in */
-    VEC(struct fold) folds; /* those worked out since a stamp or a break last changed */
-    struct map fold_of;     /* by first frame */
+    struct row_table cuts;    /* by parent, in percent */
+    struct row_table breaks;  /* 1 for a row that no chain above it may take in */
+    VEC(struct fold) folds;   /* those worked out since a stamp or a break last changed */
+    struct row_table fold_of; /* by first frame, plus 1 */
 };
 
 /* The outline owns the rows. Everything starts closed, with the cursor on the first row. */

@@ -6,14 +6,13 @@
 
 /* The rows listed, and one for the rest if there is any. */
 uint32_t branch_length(const struct branch *branch);
-void branch_swap_rows(struct branch *branch, size_t a, size_t b);
+/* Moves a row of the rest to an earlier `place` in the rest. */
+void branch_bring_forward(struct branch *branch, size_t index, size_t place);
 /* Lists the `count` rows that lead the rest, after those that are listed already. */
 void branch_list_more(struct outline *outline, struct branch *branch, size_t count);
 
-/* 0 for a row that has none. */
-open_stamp stamp_in(const struct map *stamps, row_id row);
 /* Sets a row's stamp or break, in a way that outline_roll_back() can take back. */
-void outline_note(struct outline *outline, struct map *stamps, row_id row, open_stamp stamp);
+void outline_note(struct outline *outline, struct row_table *stamps, row_id row, open_stamp stamp);
 
 static inline bool stamp_opens(open_stamp stamp)
 {

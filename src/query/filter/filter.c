@@ -324,7 +324,8 @@ static struct profile *apply_group(struct profile *profile, enum grouping groupi
     if (grouping == GROUPING_ORIGIN)
         return group_by_origin(profile, filtering, error);
 
-    function_id *group_of = groups_assign(profile, grouping, &filtering->matched);
+    filtering->matched = grouping_is_informative(profile, grouping);
+    function_id *group_of = groups_assign(profile, grouping);
     struct profile *result = profile->graph ? graph_group(profile, group_of, error)
                                             : tree_group(profile, group_of, grouping, error);
     lineage_follow_graph(result, profile, GRAPH_STEP_RENAME, group_of, NULL);

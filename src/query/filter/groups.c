@@ -1,8 +1,11 @@
 #include "query/filter/groups.h"
 
+#include "base/progress.h"
+#include "model/origins.h"
 #include "names/package.h"
 #include "query/filter/call_sites.h"
-#include "query/filter/renaming.h"
+
+#include <assert.h>
 
 const char *const grouping_names[GROUPING_COUNT] = {"module", "file", "callee", "origin",
                                                     "package"};
@@ -13,6 +16,45 @@ enum grouping grouping_named(const char *name)
     while (grouping < GROUPING_COUNT && strcmp(grouping_names[grouping], name) != 0)
         grouping++;
     return grouping;
+}
+
+/* `origins` and `package` are only room to work in. */
+static bool has_group(struct origins *origins, struct buffer *package, function_id id,
+                      enum grouping grouping)
+{
+    const struct function *function = function_at(origins->functions, id);
+    struct function origin;
+    switch (grouping) {
+    case GROUPING_MODULE:
+        return function->module.length > 0;
+    case GROUPING_FILE:
+        return function_file(function).length > 0;
+    case GROUPING_CALLEE:
+        return function_callee(function).length > 0;
+    case GROUPING_ORIGIN:
+        return origins_find(origins, id, &origin) != NOT_GENERATED;
+    default:
+        package->count = 0;
+        return !(function->flags & FUNCTION_BUILTIN) &&
+               package_of(package, function->symbol, function->module, function_file(function));
+    }
+}
+
+bool grouping_is_informative(const struct profile *profile, enum grouping grouping)
+{
+    const uint32_t count = functions_count(profile->functions);
+    bool *used = profile_functions_used(profile);
+    struct origins origins = {.functions = profile->functions};
+    struct buffer package = {0};
+
+    bool any = false;
+    for (function_id id = 0; id < count && !any && progress_step(id, count); id++)
+        any = used[id] && has_group(&origins, &package, id, grouping);
+
+    vec_free(&package);
+    origins_free(&origins);
+    free(used);
+    return any;
 }
 
 /* The modules that hold any of the program's own code. The others are the runtime's. */
@@ -47,8 +89,7 @@ static struct function file_group(const struct function *member)
     return (struct function){.symbol = TEXT("(no file)")};
 }
 
-static function_id *assign_places(const struct profile *profile, enum grouping grouping,
-                                  bool *informative)
+static function_id *assign_places(const struct profile *profile, enum grouping grouping)
 {
     struct functions *functions = profile->functions;
     const uint32_t count = functions_count(functions);
@@ -62,7 +103,6 @@ static function_id *assign_places(const struct profile *profile, enum grouping g
         const struct function *member = function_at(functions, id);
         const struct function group =
             grouping == GROUPING_MODULE ? module_group(member, &own_modules) : file_group(member);
-        *informative |= group.module.length || group.location.length;
         group_of[id] = functions_add(functions, &group);
     }
 
@@ -71,7 +111,7 @@ static function_id *assign_places(const struct profile *profile, enum grouping g
     return group_of;
 }
 
-static function_id *assign_packages(const struct profile *profile, bool *informative)
+static function_id *assign_packages(const struct profile *profile)
 {
     struct functions *functions = profile->functions;
     const uint32_t count = functions_count(functions);
@@ -92,7 +132,6 @@ static function_id *assign_packages(const struct profile *profile, bool *informa
             group_of[id] = functions_add(functions, &runtime);
         } else if (package_of(&package, member->symbol, member->module, function_file(member))) {
             group_of[id] = functions_add_named(functions, buffer_text(&package));
-            *informative = true;
         }
     }
 
@@ -101,34 +140,21 @@ static function_id *assign_packages(const struct profile *profile, bool *informa
     return group_of;
 }
 
-static function_id *assign_callees(const struct profile *profile, bool *informative)
+static function_id *assign_callees(const struct profile *profile)
 {
     function_id *group_of = call_site_callees(profile);
-    for (function_id id = 0; id < functions_count(profile->functions); id++) {
+    for (function_id id = 0; id < functions_count(profile->functions); id++)
         if (group_of[id] == NO_ID)
             group_of[id] = id;
-        else
-            *informative = true;
-    }
     return group_of;
 }
 
-static function_id *assign_origins(const struct profile *profile, bool *informative)
+function_id *groups_assign(const struct profile *profile, enum grouping grouping)
 {
-    const struct renaming origins = renaming_to_origins(profile);
-    *informative = renaming_changes_anything(&origins);
-    free(origins.is_part);
-    return origins.to;
-}
-
-function_id *groups_assign(const struct profile *profile, enum grouping grouping, bool *informative)
-{
-    *informative = false;
+    assert(grouping != GROUPING_ORIGIN);
     if (grouping == GROUPING_CALLEE)
-        return assign_callees(profile, informative);
-    if (grouping == GROUPING_ORIGIN)
-        return assign_origins(profile, informative);
+        return assign_callees(profile);
     if (grouping == GROUPING_PACKAGE)
-        return assign_packages(profile, informative);
-    return assign_places(profile, grouping, informative);
+        return assign_packages(profile);
+    return assign_places(profile, grouping);
 }

@@ -18,10 +18,12 @@ extern const char *const grouping_names[GROUPING_COUNT];
 /* GROUPING_COUNT for any other name. */
 enum grouping grouping_named(const char *name);
 
-/* For each function of the profile, the one that stands for its group; to be freed. `informative`
- * tells whether any of them has a module, a file, a callee, a generated name or a package to go by.
- */
-function_id *groups_assign(const struct profile *profile, enum grouping grouping,
-                           bool *informative);
+/* Whether any function of the profile has a module, a file, a callee, a generated name or a package
+ * to go by. */
+bool grouping_is_informative(const struct profile *profile, enum grouping grouping);
+
+/* For each function of the profile, the one that stands for its group; to be freed. Origins are a
+ * renaming instead (renaming.h). */
+function_id *groups_assign(const struct profile *profile, enum grouping grouping);
 
 #endif

@@ -11,8 +11,8 @@ struct regex {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *context;
-    pcre2_jit_stack *stack;
-    struct buffer subject; /* see as_utf8() */
+    pcre2_jit_stack *stack; /* NULL if the regex is interpreted */
+    struct buffer subject;  /* see as_utf8() */
 };
 
 static bool fail_with_code(struct error *error, const char *what, int code)
@@ -22,12 +22,17 @@ static bool fail_with_code(struct error *error, const char *what, int code)
     return fail(error, "%s%s", what, (const char *)cause);
 }
 
+/* A word at a time. Byte by byte, this was three fifths of a search through long C++ names. */
 static bool is_ascii(struct text text)
 {
-    unsigned char bits = 0;
+    uint64_t bits = 0;
+    for (uint64_t word; text.length >= sizeof word; text = text_after(text, sizeof word)) {
+        memcpy(&word, text.at, sizeof word);
+        bits |= word;
+    }
     for (size_t i = 0; i < text.length; i++)
         bits |= (unsigned char)text.at[i];
-    return bits < 0x80;
+    return (bits & UINT64_C(0x8080808080808080)) == 0;
 }
 
 /* The text as valid UTF-8, which may be in `room`. Each stray byte has become two. */
@@ -83,8 +88,11 @@ struct regex *regex_compile(struct text expression, unsigned options, struct err
     regex->match = memory_checked(pcre2_match_data_create(1, NULL));
     regex->context = memory_checked(pcre2_match_context_create(NULL));
 
-    /* Where there is no JIT, PCRE2 interprets the regex. */
-    if (pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE) == 0) {
+    /* Where there is no JIT, or the regex says (*NO_JIT), PCRE2 interprets it. */
+    size_t compiled_bytes = 0;
+    pcre2_jit_compile(regex->code, PCRE2_JIT_COMPLETE);
+    pcre2_pattern_info(regex->code, PCRE2_INFO_JITSIZE, &compiled_bytes);
+    if (compiled_bytes > 0) {
         regex->stack = pcre2_jit_stack_create(JIT_STACK_FIRST, JIT_STACK_MOST, NULL);
         pcre2_jit_stack_assign(regex->context, NULL, regex->stack);
     }
@@ -104,11 +112,21 @@ void regex_free(struct regex *regex)
     free(regex);
 }
 
+/* Going straight to the compiled code saves a sixth of a search through a million short names. */
+static int run(struct regex *regex, struct text valid)
+{
+    const PCRE2_SPTR subject = (PCRE2_SPTR)valid.at;
+    if (regex->stack)
+        return pcre2_jit_match(regex->code, subject, valid.length, 0, 0, regex->match,
+                               regex->context);
+    return pcre2_match(regex->code, subject, valid.length, 0, PCRE2_NO_UTF_CHECK, regex->match,
+                       regex->context);
+}
+
 int regex_find(struct regex *regex, struct text subject, struct text *found, struct error *error)
 {
     const struct text valid = as_utf8(subject, &regex->subject);
-    const int result = pcre2_match(regex->code, (PCRE2_SPTR)valid.at, valid.length, 0,
-                                   PCRE2_NO_UTF_CHECK, regex->match, regex->context);
+    const int result = run(regex, valid);
     if (result == PCRE2_ERROR_NOMATCH)
         return 0;
     if (result < 0) {

@@ -89,9 +89,16 @@ static bool take_text(struct text *rest, struct text text)
 /* Takes `text` as it is, or in one of the screen's spellings. */
 static bool take_spelled(struct text *rest, struct text text)
 {
-    if (take_text(rest, text))
-        return true;
-    if (!text_find_last(*rest, '\\'))
+    size_t same = 0;
+    while (same < MIN(rest->length, text.length) && rest->at[same] == text.at[same])
+        same++;
+    if (same == text.length)
+        return take_text(rest, text);
+
+    /* A spelling has a backslash where it first departs from the text, or just before. */
+    const bool may_be_spelled =
+        (same < rest->length && rest->at[same] == '\\') || (same > 0 && rest->at[same - 1] == '\\');
+    if (!may_be_spelled)
         return false;
 
     struct buffer plain = {0}, ascii = {0};

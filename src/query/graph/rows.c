@@ -272,11 +272,7 @@ static void make_inverted_children(struct made_rows *made, row_id parent)
 
 static bool has_children(struct rows *rows, row_id row)
 {
-    id_vec children = {0};
-    rows_children(rows, row, &children);
-    const bool any = children.count > 0;
-    vec_free(&children);
-    return any;
+    return made_rows_next_child(rows, row, ROW_ROOT) != ROW_ROOT;
 }
 
 static struct cost cost(struct rows *base, row_id row, metric_id metric)
@@ -350,15 +346,11 @@ static void destroy(struct rows *base)
 
 struct rows *graph_rows_open(struct profile *profile, enum view view)
 {
-    static const struct rows_class class = {made_rows_children,
-                                            has_children,
-                                            made_rows_parent,
-                                            made_rows_function,
-                                            cost,
-                                            made_rows_forget,
-                                            index_matches,
-                                            may_lead_to_match,
-                                            destroy};
+    static const struct rows_class class = {made_rows_children, made_rows_next_child,
+                                            has_children,       made_rows_parent,
+                                            made_rows_function, cost,
+                                            made_rows_forget,   index_matches,
+                                            may_lead_to_match,  destroy};
     struct graph_rows *rows =
         made_rows_create(sizeof *rows, &class, profile, view,
                          view == VIEW_INVERTED ? make_inverted_children : make_tree_children);

@@ -62,23 +62,23 @@ struct weighed_row {
     struct change weights;
 };
 
-/* `children` is only room to work in. */
 static struct weighed_row successor_of(struct rows *rows, struct weighed_row frame,
-                                       metric_id metric, id_vec *children)
+                                       metric_id metric)
 {
+    /* A row may have a million children, and what has been passed over settles it after a few. */
+    const double spare = (double)magnitude_of(frame.weights.after) * FRAME_KEEPS;
     int64_t passed_over = 0;
-    children->count = 0;
-    rows_children(rows, frame.row, children);
-    for (size_t i = 0; i < children->count; i++) {
-        const struct weighed_row child = {children->at[i],
-                                          weights_of(rows, children->at[i], metric)};
+    for (row_id row = rows_next_child(rows, frame.row, ROW_ROOT);
+         row != ROW_ROOT && (double)magnitude_of(passed_over) <= spare;
+         row = rows_next_child(rows, frame.row, row)) {
+        const int64_t weight = rows_cost(rows, row, metric).weight;
+        passed_over = saturating_add(passed_over, weight);
+        if (magnitude_of(weight) < magnitude_of(frame.weights.after) / 2)
+            continue;
+
+        const struct weighed_row child = {row, weights_of(rows, row, metric)};
         if (gets_nearly_all(child.weights, frame.weights, FRAME_KEEPS))
             return child;
-
-        /* A row may have a million children, and this settles it after a few of them. */
-        passed_over = saturating_add(passed_over, child.weights.after);
-        if (!is_small_part(passed_over, frame.weights.after, FRAME_KEEPS))
-            break;
     }
     return (struct weighed_row){.row = ROW_ROOT};
 }
@@ -89,10 +89,7 @@ row_id chain_successor(struct rows *rows, row_id row, metric_id metric)
     if (!spends_little(rows, row, metric, frame.weights))
         return ROW_ROOT;
 
-    id_vec children = {0};
-    const row_id successor = successor_of(rows, frame, metric, &children).row;
-    vec_free(&children);
-    return successor;
+    return successor_of(rows, frame, metric).row;
 }
 
 struct chain chain_from(struct rows *rows, row_id first, metric_id metric,
@@ -103,9 +100,8 @@ struct chain chain_from(struct rows *rows, row_id first, metric_id metric,
     if (!spends_little(rows, first, metric, top.weights))
         return chain;
 
-    id_vec children = {0};
     for (struct weighed_row frame = top; chain.length < LONGEST_CHAIN; chain.length++) {
-        frame = successor_of(rows, frame, metric, &children);
+        frame = successor_of(rows, frame, metric);
         if (frame.row == ROW_ROOT || !spends_little(rows, frame.row, metric, frame.weights) ||
             !gets_nearly_all(frame.weights, top.weights, CHAIN_KEEPS))
             break;
@@ -113,7 +109,6 @@ struct chain chain_from(struct rows *rows, row_id first, metric_id metric,
             break;
         chain.last = frame.row;
     }
-    vec_free(&children);
     return chain.length >= SHORTEST_CHAIN ? chain : chain_of_one(first);
 }
 

@@ -125,6 +125,16 @@ static void children(struct rows *rows, row_id parent, id_vec *out)
             vec_push(out, id);
 }
 
+static row_id next_child(struct rows *rows, row_id parent, row_id previous)
+{
+    const struct flat_rows *flat = (struct flat_rows *)rows;
+    const function_id from = previous == ROW_ROOT ? 0 : previous + 1;
+    for (function_id id = from; parent == ROW_ROOT && id < flat->function_count; id++)
+        if (flat->listed[id])
+            return id;
+    return ROW_ROOT;
+}
+
 static bool has_children(struct rows *rows, row_id row)
 {
     (void)rows, (void)row;
@@ -166,6 +176,7 @@ static void destroy(struct rows *rows)
 static struct flat_rows *create(struct profile *profile, enum view view)
 {
     static const struct rows_class class = {.children = children,
+                                            .next_child = next_child,
                                             .has_children = has_children,
                                             .parent = parent,
                                             .function = function,

@@ -177,6 +177,7 @@ static void destroy(struct rows *rows)
 struct rows *inverted_rows_open(struct profile *profile)
 {
     static const struct rows_class class = {.children = made_rows_children,
+                                            .next_child = made_rows_next_child,
                                             .has_children = has_children,
                                             .parent = made_rows_parent,
                                             .function = made_rows_function,

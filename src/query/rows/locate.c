@@ -12,9 +12,14 @@ struct best {
     uint64_t size;
 };
 
+static bool is_better(const struct best *best, uint64_t size)
+{
+    return best->row == ROW_ROOT || size > best->size;
+}
+
 static void offer(struct best *best, row_id row, uint64_t size)
 {
-    if (best->row == ROW_ROOT || size > best->size)
+    if (is_better(best, size))
         *best = (struct best){row, size};
 }
 
@@ -103,13 +108,12 @@ static uint64_t heat(struct rows *rows, row_id row, metric_id metric)
 row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
 {
     struct best best = {ROW_ROOT, 0};
-    id_vec children = {0};
-    rows_children(rows, parent, &children);
-
-    for (size_t i = 0; i < children.count; i++)
-        if (!is_builtin(rows, children.at[i]))
-            offer(&best, children.at[i], heat(rows, children.at[i], metric));
-    vec_free(&children);
+    for (row_id child = rows_next_child(rows, parent, ROW_ROOT); child != ROW_ROOT;
+         child = rows_next_child(rows, parent, child)) {
+        const uint64_t size = heat(rows, child, metric);
+        if (is_better(&best, size) && !is_builtin(rows, child))
+            best = (struct best){child, size};
+    }
     return best.row;
 }
 
@@ -122,14 +126,17 @@ row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric)
 
     for (row_id row = locate_heaviest_child(rows, start, metric); row != ROW_ROOT;
          row = locate_heaviest_child(rows, row, metric)) {
-        if (best.row != ROW_ROOT && heat(rows, row, metric) < least)
+        const uint64_t size = heat(rows, row, metric);
+        if (best.row != ROW_ROOT && size < least)
             break;
 
         /* Below a real root, so that idle time beside the program's own does not count. */
         if (rows_parent(rows, row) != ROW_ROOT || start != ROW_ROOT)
-            least = MAX(least, heat(rows, row, metric) / 20);
-        if (rows->view == VIEW_INVERTED || own_heat(rows, row, metric) >= best.size)
-            best = (struct best){row, own_heat(rows, row, metric)};
+            least = MAX(least, size / 20);
+
+        const uint64_t own = own_heat(rows, row, metric);
+        if (rows->view == VIEW_INVERTED || own >= best.size)
+            best = (struct best){row, own};
     }
     return best.row;
 }
@@ -157,9 +164,8 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
     rows_children(rows, ROW_ROOT, &pending);
     while (pending.count) {
         const row_id row = pending.at[--pending.count];
-        const uint64_t own = own_heat(rows, row, metric);
         if (is_builtin(rows, row)) {
-            hottest.program_cost -= MIN(own, hottest.program_cost);
+            hottest.program_cost -= MIN(own_heat(rows, row, metric), hottest.program_cost);
             continue;
         }
         if (rows_weight(rows, row, metric) <= whole / 1000)
@@ -171,6 +177,7 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
             vec_push(&heats, (struct function_heat){0, {ROW_ROOT, 0}});
 
         struct function_heat *function = &heats.at[index];
+        const uint64_t own = own_heat(rows, row, metric);
         function->sum += own;
         offer(&function->best, row, own);
         if (function->sum > hottest.function.sum)

@@ -22,17 +22,27 @@ static struct made_row *row_at(struct made_rows *made, row_id row)
     return row == ROW_ROOT ? &made->root : &made->all.at[row];
 }
 
-void made_rows_children(struct rows *rows, row_id parent, id_vec *out)
+static const struct made_row *open_row(struct made_rows *made, row_id parent)
 {
-    struct made_rows *made = (struct made_rows *)rows;
     if (row_at(made, parent)->first_child == NO_ID) {
         const row_id first = (row_id)made->all.count;
         made->make_children(made, parent);
         row_at(made, parent)->first_child = first;
         row_at(made, parent)->child_count = (uint32_t)made->all.count - first;
     }
+    return row_at(made, parent);
+}
 
-    const struct made_row *opened = row_at(made, parent);
+row_id made_rows_next_child(struct rows *rows, row_id parent, row_id previous)
+{
+    const struct made_row *opened = open_row((struct made_rows *)rows, parent);
+    const row_id next = previous == ROW_ROOT ? opened->first_child : previous + 1;
+    return next < opened->first_child + opened->child_count ? next : ROW_ROOT;
+}
+
+void made_rows_children(struct rows *rows, row_id parent, id_vec *out)
+{
+    const struct made_row *opened = open_row((struct made_rows *)rows, parent);
     for (uint32_t i = 0; i < opened->child_count; i++)
         vec_push(out, opened->first_child + i);
 }

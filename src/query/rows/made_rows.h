@@ -34,6 +34,7 @@ static inline int64_t *made_rows_amounts(const struct made_rows *rows, row_id ro
 
 /* These fit a rows_class. */
 void made_rows_children(struct rows *rows, row_id parent, id_vec *out);
+row_id made_rows_next_child(struct rows *rows, row_id parent, row_id previous);
 row_id made_rows_parent(const struct rows *rows, row_id row);
 function_id made_rows_function(const struct rows *rows, row_id row);
 /* The cost of an inverted row: the amount, which is also the self cost of a top row. */

@@ -134,23 +134,41 @@ static bool reaches(struct rows *rows, row_id row, const struct order *order,
             rows_weight(rows, row, order->metric) >= threshold->least_in_order);
 }
 
+size_t rows_choose(struct rows *rows, const struct order *order, const struct threshold *threshold,
+                   row_id *list, size_t count)
+{
+    /* Those that reach the threshold move to the front. Without one, all are there already. */
+    size_t chosen = threshold->least || threshold->only_growth ? 0 : count;
+    for (size_t i = chosen; i < count; i++) {
+        const row_id row = list[i];
+        if (reaches(rows, row, order, threshold)) {
+            list[i] = list[chosen];
+            list[chosen++] = row;
+        }
+    }
+
+    rows_sort(rows, order, list, chosen);
+    return chosen;
+}
+
+void rows_restore_order(row_id *list, size_t count)
+{
+    struct keyed *items = memory_alloc(count, sizeof *items);
+    for (size_t i = 0; i < count; i++)
+        items[i] = (struct keyed){list[i], list[i]};
+    sort_keyed(items, count);
+
+    for (size_t i = 0; i < count; i++)
+        list[i] = items[i].id;
+    free(items);
+}
+
 size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
                  const struct threshold *threshold, id_vec *out)
 {
     const size_t first = out->count;
     rows_children(rows, parent, out);
-
-    /* Those that reach the threshold move to the front. Without one, all are there already. */
-    size_t listed = threshold->least || threshold->only_growth ? first : out->count;
-    for (size_t i = listed; i < out->count; i++) {
-        const row_id row = out->at[i];
-        if (reaches(rows, row, order, threshold)) {
-            out->at[i] = out->at[listed];
-            out->at[listed++] = row;
-        }
-    }
-
-    if (listed > first)
-        rows_sort(rows, order, out->at + first, listed - first);
-    return listed - first;
+    if (out->count == first)
+        return 0;
+    return rows_choose(rows, order, threshold, out->at + first, out->count - first);
 }

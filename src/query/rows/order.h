@@ -38,8 +38,15 @@ int64_t comparison_magnitude(const struct profile *profile, metric_id metric);
 
 void rows_sort(struct rows *rows, const struct order *order, row_id *list, size_t count);
 
-/* Appends the children of `parent` to `out`: first those that reach the threshold, sorted, then
- * the rest. Returns how many reach it. Ties keep the source's own order. */
+/* Puts some children of one row back in the source's own order, which is that of their ids. */
+void rows_restore_order(row_id *list, size_t count);
+
+/* Puts first the rows that reach the threshold, sorted, and returns how many they are. Ties keep
+ * their order. */
+size_t rows_choose(struct rows *rows, const struct order *order, const struct threshold *threshold,
+                   row_id *list, size_t count);
+
+/* The same for the children of `parent`, which it appends to `out`. */
 size_t rows_list(struct rows *rows, row_id parent, const struct order *order,
                  const struct threshold *threshold, id_vec *out);
 

@@ -21,6 +21,9 @@ struct twins;
 struct rows_class {
     /* Appends the children to `out`. */
     void (*children)(struct rows *rows, row_id parent, id_vec *out);
+    /* The child after `previous`, or after ROW_ROOT the first. ROW_ROOT if there
+     * is none. It spares the listing of a million children where a few will do. */
+    row_id (*next_child)(struct rows *rows, row_id parent, row_id previous);
     bool (*has_children)(struct rows *rows, row_id row);
     row_id (*parent)(const struct rows *rows, row_id row);
     function_id (*function)(const struct rows *rows, row_id row);
@@ -66,6 +69,11 @@ static inline void rows_children(struct rows *rows, row_id parent, id_vec *out)
     rows->class->children(rows, parent, out);
 }
 
+static inline row_id rows_next_child(struct rows *rows, row_id parent, row_id previous)
+{
+    return rows->class->next_child(rows, parent, previous);
+}
+
 static inline bool rows_has_children(struct rows *rows, row_id row)
 {
     return rows->class->has_children(rows, row);
@@ -83,12 +91,14 @@ static inline function_id rows_function(const struct rows *rows, row_id row)
 
 static inline struct cost rows_cost(struct rows *rows, row_id row, metric_id metric)
 {
-    const struct cost cost = rows->class->cost(rows, row, metric);
+    struct cost cost = rows->class->cost(rows, row, metric);
     const struct metric *unit = &rows->profile->metrics.at[metric];
-    if (unit->guard_digits == 0)
-        return cost;
-    return (struct cost){metric_round(unit, cost.self), metric_round(unit, cost.total),
-                         metric_round(unit, cost.weight)};
+    if (unit->guard_digits) {
+        cost.self = metric_round(unit, cost.self);
+        cost.total = metric_round(unit, cost.total);
+        cost.weight = metric_round(unit, cost.weight);
+    }
+    return cost;
 }
 
 /* Frees the rows below the one opened last, if the source can. */

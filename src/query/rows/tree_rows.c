@@ -15,6 +15,14 @@ static void children(struct rows *rows, row_id parent, id_vec *out)
         vec_push(out, child);
 }
 
+static row_id next_child(struct rows *rows, row_id parent, row_id previous)
+{
+    const struct tree *tree = &rows->profile->tree;
+    const node_id next =
+        previous == ROW_ROOT ? tree_first_child(tree, parent) : tree->end[previous];
+    return next < tree_children_end(tree, parent) ? next : ROW_ROOT;
+}
+
 static bool has_children(struct rows *rows, row_id row)
 {
     return rows->profile->tree.end[row] > row + 1;
@@ -74,6 +82,7 @@ static void destroy(struct rows *rows)
 struct rows *tree_rows_open(struct profile *profile)
 {
     static const struct rows_class class = {.children = children,
+                                            .next_child = next_child,
                                             .has_children = has_children,
                                             .parent = parent,
                                             .function = function,
