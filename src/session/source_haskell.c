@@ -37,7 +37,7 @@ struct haskell_module haskell_module_open(struct source_texts *texts, struct ori
             module.file = function_file(other);
     }
 
-    if (!module.file.length)
+    if (!module.file.length && name.length)
         module.file = file_named_after(functions, name);
     module.text = source_texts_get(texts, function, module.file);
     return module;

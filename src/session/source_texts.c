@@ -5,6 +5,8 @@ static void explain_no_file(const struct session *session, struct error *error)
     if (text_starts(text_of(session->document.format), "perf"))
         fail(error,
              "No source is known for this row: that takes the recorded program, built with -g");
+    else if (strcmp(session->document.format, "ghc-heap") == 0)
+        fail(error, "A .hp file names no source files; the eventlog of +RTS -hc -l does");
     else
         fail(error, "The profile gives no source file for this row");
 }
