@@ -28,7 +28,7 @@ static const struct {
     {"[] cutoff", "[ ]", "lower and raise the cutoff"},
     {"hl skip", "h l", "back and on by several censuses"},
     {"b baseline", "b", "compare with this census, to see what grows"},
-    {"Space mark", "Space", "start a range at the cursor, and move to its end; again, clear it"},
+    {"Space mark", "Space", "start a mark, which follows the cursor; again, clear it"},
     {"[] span", "[ ]", "mark the previous and the next span"},
     {"+- zoom", "+ -", "zoom in and out; z fits the marked range"},
     {"Enter show", "Enter", "show only the marked time, in every view"},

@@ -203,7 +203,7 @@ static void draw_strips(struct ui_state *ui, struct timeline_tab *tab,
     if (frame->picked) {
         struct strip_pens pens = strip_begin(frame, take_line(area), false);
         time_draw_subject(ui, &time->run.picked_subject, pens.name);
-        strip_draw_series(frame, &frame->picked->all, STYLE_NOTICE, &pens);
+        strip_draw_series(frame, &frame->picked->all, STYLE_PICKED, &pens);
     }
 
     time_draw_axis(ui, under_strips(frame, area_take_top(area, AXIS_LINES)));

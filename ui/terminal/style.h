@@ -17,6 +17,7 @@ enum style {
     STYLE_CURSOR,
     STYLE_IDLE_CURSOR,
     STYLE_MATCH,
+    STYLE_PICKED, /* the timeline's strip for the matches, in their colour */
     STYLE_BAR,
     STYLE_CURSOR_BAR,
     STYLE_HOT,
