@@ -90,6 +90,7 @@ libproftui_a_SOURCES = \
 	formats/heap/massif.c \
 	formats/heap/recorder.c formats/heap/recorder.h \
 	formats/heap/replay.c formats/heap/replay.h \
+	formats/input/chunk_names.c formats/input/chunk_names.h \
 	formats/input/chunks.c formats/input/chunks.h \
 	formats/input/cutter.c formats/input/cutter.h \
 	formats/input/decode.c formats/input/decode.h \

@@ -34,21 +34,21 @@ static bool could_be_text(struct text name)
            folded_is_prose(name);
 }
 
-static void note_root(struct doubts *doubts, struct text stack)
+static void note_root(struct doubts *doubts, const struct folded_line *line)
 {
     doubts->stacks++;
 
-    /* Most stacks have the same root, which then needs no search. */
-    const struct text root = folded_take_frame(&stack);
-    if (doubts->roots.texts.count == 0 || !text_equal(root, *vec_last(&doubts->roots.texts)))
-        interner_add(&doubts->roots, root);
+    /* A root that is shared has been noted. */
+    struct text stack = line->stack;
+    if (line->shared_frames == 0)
+        interner_add(&doubts->roots, folded_take_frame(&stack));
 }
 
 bool doubts_hold(struct doubts *doubts, const struct folded_line *line, uint64_t number)
 {
     const double value = decimal_to_double(line->weight);
     if (line->has_separator)
-        note_root(doubts, line->stack);
+        note_root(doubts, line);
     if (line->has_separator || !could_be_text(folded_without_weight(line->stack))) {
         doubts->sure_weight += value;
         doubts->sure_magnitude += fabs(value);

@@ -51,6 +51,20 @@ static void build_batch(struct reader *reader)
         add_weight(reader, &reader->profile, reader->batch.leaf[i], reader->weights[i]);
 }
 
+static function_id function_of(struct functions *functions, const struct chunk_names *names,
+                               size_t place)
+{
+    function_id *memo = chunk_names_memo(names, place);
+    if (memo && *memo != NO_ID)
+        return *memo;
+
+    const function_id function =
+        functions_add_first(functions, names->texts.at + place, names->texts.count - place);
+    if (memo)
+        *memo = function;
+    return function;
+}
+
 /* Makes `frames` those of the line in hand, less `left_out` at the leaf's end. */
 static void find_functions(struct reader *reader, const struct folded_line *line, size_t left_out)
 {
@@ -58,13 +72,11 @@ static void find_functions(struct reader *reader, const struct folded_line *line
     id_vec *frames = &reader->frames;
     assert(line->shared_frames <= frames->count);
     frames->count = line->shared_frames + count;
-    vec_reserve(frames, frames->count + 1);
+    vec_reserve(frames, frames->count);
 
-    const struct folded_scan *scan = reader->scan;
-    if (count)
-        functions_add_names(reader->load->functions, scan->frames.at + reader->next_frame, count,
-                            scan->frames.count - reader->next_frame,
-                            frames->at + line->shared_frames);
+    for (size_t i = 0; i < count; i++)
+        frames->at[line->shared_frames + i] =
+            function_of(reader->load->functions, &reader->scan->frames, reader->next_frame + i);
 }
 
 static void add_stack(struct reader *reader, const struct folded_line *line)

@@ -63,7 +63,7 @@ static void split_stack(struct folded_scan *scan, struct folded_line *line)
         const struct text name = take_frame(&rest);
         if (name.length == 0)
             continue;
-        vec_push(&scan->frames, interner_hashed(name));
+        chunk_names_add(&scan->frames, name);
         vec_push(&scan->ends, (uint32_t)(text_end(name) + 1 - stack.at));
     }
     line->own_frames = (uint32_t)scan->ends.count - line->shared_frames;
@@ -89,7 +89,8 @@ static struct folded_line *add_line(struct folded_scan *scan, struct text text)
 
 static void clear(struct folded_scan *scan)
 {
-    scan->lines.count = scan->frames.count = scan->ends.count = 0;
+    scan->lines.count = scan->ends.count = 0;
+    chunk_names_clear(&scan->frames);
     scan->last_stack = TEXT("");
 }
 
@@ -114,12 +115,13 @@ static void scan_chunk(const void *context, struct chunk *chunk)
         line->number = (uint32_t)chunk->input.line;
         line->is_unfinished = chunk->input.line_unfinished;
     }
+    chunk_names_number(&scan->frames, chunk->scratch);
 }
 
 void folded_scan_free(struct folded_scan *scan)
 {
     vec_free(&scan->lines);
-    vec_free(&scan->frames);
+    chunk_names_free(&scan->frames);
     vec_free(&scan->ends);
 }
 
@@ -128,7 +130,14 @@ static void free_result(void *result)
     folded_scan_free(result);
 }
 
+static void free_scratch(void *scratch)
+{
+    name_numbering_free(scratch);
+}
+
 const struct chunk_scanner folded_scanner = {.find_start = chunk_start_at_line,
                                              .scan = scan_chunk,
                                              .result_size = sizeof(struct folded_scan),
-                                             .free_result = free_result};
+                                             .scratch_size = sizeof(struct name_numbering),
+                                             .free_result = free_result,
+                                             .free_scratch = free_scratch};

@@ -2,7 +2,7 @@
 #ifndef FORMATS_FOLDED_SCAN_H
 #define FORMATS_FOLDED_SCAN_H
 
-#include "base/interner.h"
+#include "formats/input/chunk_names.h"
 #include "formats/input/chunks.h"
 #include "formats/scan/decimal.h"
 
@@ -26,7 +26,7 @@ struct folded_line {
 /* A zeroed one is empty. It points into the text that was scanned. */
 struct folded_scan {
     VEC(struct folded_line) lines;
-    VEC(struct hashed_text) frames; /* the own frames of all lines, without any that is empty */
+    struct chunk_names frames; /* the own frames of all lines, without any that is empty */
     struct text last_stack;
     id_vec ends; /* of its frames that can be shared: the offset just past each one's semicolon */
 };

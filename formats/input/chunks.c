@@ -93,13 +93,27 @@ static bool has_room(const struct chunks *chunks)
     return chunks->cut - chunks->taken < slots && chunks->bytes_ahead < MOST_BYTES_AHEAD;
 }
 
-static struct slot *first_spare(struct chunks *chunks)
+static struct slot *new_slot(const struct chunks *chunks, void *scratch)
 {
-    if (!chunks->spares) {
-        chunks->spares = memory_zeroed(1, sizeof *chunks->spares);
-        chunks->spares->chunk.result = memory_zeroed(1, chunks->scanner->result_size);
-    }
-    return chunks->spares;
+    struct slot *slot = memory_zeroed(1, sizeof *slot);
+    slot->chunk.result = memory_zeroed(1, chunks->scanner->result_size);
+    slot->chunk.scratch = scratch;
+    return slot;
+}
+
+/* Brings a slot to the front of the spare ones. It is one that the thread with this scratch has
+ * used, or any for NULL: to write over what another core has in its cache is slow. */
+static struct slot *choose_spare(struct chunks *chunks, void *scratch)
+{
+    struct slot **link = &chunks->spares;
+    while (*link && scratch && (*link)->chunk.scratch != scratch)
+        link = &(*link)->next_spare;
+
+    struct slot *slot = *link ? *link : new_slot(chunks, scratch);
+    *link = slot->next_spare;
+    slot->next_spare = chunks->spares;
+    chunks->spares = slot;
+    return slot;
 }
 
 /* The first spare slot now holds the next piece. */
@@ -124,7 +138,7 @@ static void remove_from_ring(struct chunks *chunks)
 static bool scan_one(struct chunks *chunks, void *scratch)
 {
     if (chunks->cutter.cuts_in_place && has_room(chunks) &&
-        cutter_cut_in_place(&chunks->cutter, &first_spare(chunks)->piece))
+        cutter_cut_in_place(&chunks->cutter, &choose_spare(chunks, scratch)->piece))
         add_to_ring(chunks);
     if (chunks->claimed == chunks->cut)
         return false;
@@ -146,7 +160,7 @@ static bool scan_one(struct chunks *chunks, void *scratch)
 static void cut_stream(struct chunks *chunks)
 {
     while (!chunks->cutter.cuts_in_place && !chunks->is_all_cut && has_room(chunks)) {
-        struct piece *piece = &first_spare(chunks)->piece;
+        struct piece *piece = &choose_spare(chunks, NULL)->piece;
         pthread_mutex_unlock(&chunks->lock);
         chunks->is_all_cut = !cutter_cut_stream(&chunks->cutter, piece);
         pthread_mutex_lock(&chunks->lock);

@@ -70,12 +70,13 @@ static inline uint32_t find(const struct interner *interner, struct text text, u
     return slot->string ? slot->id : NO_ID;
 }
 
-uint32_t interner_hash(struct text text)
+__attribute__((flatten)) uint32_t interner_hash(struct text text)
 {
     return hash_of(text);
 }
 
-uint32_t interner_add_hashed(struct interner *interner, struct text text, uint32_t hash)
+__attribute__((flatten)) uint32_t interner_add_hashed(struct interner *interner, struct text text,
+                                                      uint32_t hash)
 {
     const uint32_t id = find(interner, text, hash);
     return id != NO_ID ? id : insert(interner, text, hash);
@@ -90,6 +91,11 @@ __attribute__((flatten)) uint32_t interner_add(struct interner *interner, struct
 uint32_t interner_find(const struct interner *interner, struct text text)
 {
     return find(interner, text, hash_of(text));
+}
+
+uint32_t interner_find_hashed(const struct interner *interner, struct text text, uint32_t hash)
+{
+    return find(interner, text, hash);
 }
 
 void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count)

@@ -20,6 +20,11 @@ struct hashed_text {
     uint32_t hash;
 };
 
+static inline struct text hashed_text(struct hashed_text hashed)
+{
+    return (struct text){hashed.at, hashed.length};
+}
+
 struct interner {
     VEC(struct text) texts; /* by id; each is NUL-terminated and never moves */
     struct interner_slot *slots;
@@ -33,15 +38,10 @@ uint32_t interner_add(struct interner *interner, struct text text);
 uint32_t interner_hash(struct text text);
 uint32_t interner_add_hashed(struct interner *interner, struct text text, uint32_t hash);
 
-static inline struct hashed_text interner_hashed(struct text text)
-{
-    return (struct hashed_text){text.at, (uint32_t)text.length, interner_hash(text)};
-}
-
 /* For a loop over texts: call it with those from the one in hand on, and each will find its slot
  * and its string in the cache. */
-static inline void interner_fetch_ahead(const struct interner *interner,
-                                        const struct hashed_text *texts, size_t count)
+static inline __attribute__((always_inline)) void
+interner_fetch_ahead(const struct interner *interner, const struct hashed_text *texts, size_t count)
 {
     enum { STRING_AHEAD = 8, SLOT_AHEAD = 16 };
     if (count <= SLOT_AHEAD || interner->capacity == 0)
@@ -49,12 +49,12 @@ static inline void interner_fetch_ahead(const struct interner *interner,
 
     const size_t mask = interner->capacity - 1;
     __builtin_prefetch(&interner->slots[texts[SLOT_AHEAD].hash & mask]);
-    __builtin_prefetch(texts[SLOT_AHEAD].at);
     __builtin_prefetch(interner->slots[texts[STRING_AHEAD].hash & mask].string);
 }
 
 /* NO_ID if the string is absent. */
 uint32_t interner_find(const struct interner *interner, struct text text);
+uint32_t interner_find_hashed(const struct interner *interner, struct text text, uint32_t hash);
 
 /* Fetching for a few dozen strings before looking them up makes their cache misses overlap.
  * A 50 MB LLVM text profile loads in 205 ms with this, and in 220 ms without. */

@@ -122,13 +122,11 @@ function_id functions_add_named(struct functions *functions, struct text symbol)
     return add_named(functions, symbol, interner_hash(symbol));
 }
 
-void functions_add_names(struct functions *functions, const struct hashed_text *names, size_t count,
-                         size_t available, function_id *ids)
+function_id functions_add_first(struct functions *functions, const struct hashed_text *names,
+                                size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        interner_fetch_ahead(&functions->keys, names + i, available - i);
-        ids[i] = add_named(functions, (struct text){names[i].at, names[i].length}, names[i].hash);
-    }
+    interner_fetch_ahead(&functions->keys, names, count);
+    return add_named(functions, hashed_text(*names), names->hash);
 }
 
 function_id functions_add_cost_centre(struct functions *functions, struct text label,

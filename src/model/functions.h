@@ -42,9 +42,9 @@ function_id functions_find(struct functions *functions, const struct function *f
 void functions_set_start(struct functions *functions, function_id id, uint64_t start);
 /* For a function that has only a name. */
 function_id functions_add_named(struct functions *functions, struct text symbol);
-/* The same for the first `count` of `available` names, of which the rest are to follow. */
-void functions_add_names(struct functions *functions, const struct hashed_text *names, size_t count,
-                         size_t available, function_id *ids);
+/* The same for the first of `count` names, of which the others are likely to follow. */
+function_id functions_add_first(struct functions *functions, const struct hashed_text *names,
+                                size_t count);
 function_id functions_add_cost_centre(struct functions *functions, struct text label,
                                       struct text module, struct text span);
 /* For a function_callee() that has no function of its own. */
