@@ -268,6 +268,7 @@ libproftui_a_SOURCES = \
 	src/query/filter/name_list.c src/query/filter/name_list.h \
 	src/query/filter/pattern.c src/query/filter/pattern.h \
 	src/query/filter/regex.c src/query/filter/regex.h \
+	src/query/filter/removal.c src/query/filter/removal.h \
 	src/query/filter/renaming.c src/query/filter/renaming.h \
 	src/query/filter/selector.c src/query/filter/selector.h \
 	src/query/filter/tree_filters.c src/query/filter/tree_filters.h \
@@ -342,6 +343,7 @@ libproftui_a_SOURCES = \
 	src/session/census_choice.c src/session/census_choice.h \
 	src/session/command_line.c src/session/command_line.h \
 	src/session/export.c src/session/export.h \
+	src/session/filter_stages.c src/session/filter_stages.h \
 	src/session/follow/follower.c src/session/follow/follower.h \
 	src/session/follow/tail.c src/session/follow/tail.h \
 	src/session/function_choice.c src/session/function_choice.h \
@@ -485,6 +487,7 @@ fallback_terminfo.h: ui/terminal/fallback.terminfo
 check_PROGRAMS = unit_tests
 unit_tests_LDADD = $(LDADD) -lcmocka
 unit_tests_SOURCES = \
+	tests/unit/analysis_test.c \
 	tests/unit/base_test.c \
 	tests/unit/binary_probe.c \
 	tests/unit/chunks_test.c \

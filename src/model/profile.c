@@ -110,6 +110,20 @@ struct profile *profile_zoom(struct profile *profile, node_id node)
     return zoomed;
 }
 
+size_t profile_bytes(const struct profile *profile)
+{
+    const size_t costs = profile->metrics.count * sizeof(int64_t);
+    const struct graph *graph = profile->graph;
+    if (graph)
+        return graph->vertex_count * (4 * sizeof(struct vertex) + 3 * costs) +
+               graph->arc_count * (sizeof(struct arc) + sizeof(arc_id) + costs);
+
+    size_t bytes = profile->tree.limit * (3 * sizeof(node_id) + costs);
+    if (profile->lineage[0])
+        bytes += profile->lineage[0]->ancestor->tree.limit * sizeof(node_fate);
+    return bytes;
+}
+
 int64_t profile_total(const struct profile *profile, metric_id metric)
 {
     const int64_t total = profile->graph ? profile->graph->grand_total[metric]

@@ -38,6 +38,9 @@ void profile_remove_metric(struct profile *profile, metric_id metric);
 /* The subtree of one node, in constant time. */
 struct profile *profile_zoom(struct profile *profile, node_id node);
 
+/* Roughly the memory that letting go of a filtered profile would free. */
+size_t profile_bytes(const struct profile *profile);
+
 int64_t profile_total(const struct profile *profile, metric_id metric);
 /* What shares are shares of: the total, or where costs can be negative, the sum of magnitudes. */
 int64_t profile_magnitude(const struct profile *profile, metric_id metric);

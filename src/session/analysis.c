@@ -1,12 +1,11 @@
 #include "session/analysis.h"
 
-#include "base/progress.h"
 #include "query/compare/combine.h"
-#include "query/compare/pairing.h"
 #include "query/filter/pattern.h"
 #include "query/filter/selector.h"
 #include "query/rows/rows.h"
 #include "session/census_choice.h"
+#include "session/filter_stages.h"
 #include "session/selection_stages.h"
 
 size_t recipe_selection_count(const struct recipe *recipe)
@@ -85,8 +84,7 @@ static struct profile *retain(struct profile *profile)
     return profile ? profile_retain(profile) : NULL;
 }
 
-/* A copy that is to be let go in its turn. */
-static struct stage hold(const struct stage *stage)
+struct stage stage_hold(const struct stage *stage)
 {
     retain(stage->profile);
     retain(stage->baseline);
@@ -95,7 +93,7 @@ static struct stage hold(const struct stage *stage)
     return *stage;
 }
 
-static void let_go(struct stage *stage)
+void stage_let_go(struct stage *stage)
 {
     profile_release(stage->profile);
     profile_release(stage->baseline);
@@ -187,79 +185,9 @@ static struct stage first_stage(struct session *session, const struct recipe *re
     return stage;
 }
 
-/* Within one run, equal functions are the same and generated names mean what they say. */
-static bool compares_runs(const struct recipe *recipe)
+bool recipe_compares_runs(const struct recipe *recipe)
 {
     return recipe->compare && !(recipe->shows_census && recipe->base_census != NO_CENSUS);
-}
-
-/* A copy to be let go, with its functions paired if `wanted`. */
-static struct stage paired_stage(const struct stage *stage, bool wanted, struct error *error)
-{
-    struct stage paired = hold(stage);
-    if (!wanted || !paired.baseline || paired.is_paired)
-        return paired;
-
-    struct renaming rows[PAIRED_SIDES];
-    pairing_find((const struct profile *const[]){paired.profile, paired.baseline}, rows);
-    paired.is_paired = true;
-    if (!pairing_apply(&rows[PAIRED_AFTER], &paired.profile, &paired.runs, error) ||
-        !pairing_apply(&rows[PAIRED_BEFORE], &paired.baseline, &paired.base_runs, error))
-        let_go(&paired);
-
-    for (unsigned side = 0; side < PAIRED_SIDES; side++)
-        renaming_free(&rows[side]);
-    return paired;
-}
-
-/* What a filter has to say is said of the sum, so each run gets a copy of `filtering`. */
-static struct run_set *filter_runs(const struct run_set *runs, const struct filter *filter,
-                                   struct filtering filtering, struct error *error)
-{
-    if (!runs)
-        return NULL;
-
-    struct run_set *filtered = run_set_create(runs->count);
-    for (size_t i = 0; i < runs->count && !error->message; i++) {
-        if (progress_poll(i, runs->count))
-            filtered->at[i] = filter_apply(runs->at[i], filter, &filtering, error);
-        else
-            fail(error, "cancelled");
-    }
-    return filtered;
-}
-
-static struct stage next_stage(const struct analysis *analysis, const struct filter *filter,
-                               struct error *error)
-{
-    const bool pairs = compares_runs(&analysis->recipe);
-    struct stage stage = paired_stage(vec_last(&analysis->stages), pairs, error);
-    if (!stage.profile)
-        return stage;
-
-    struct renaming origins = {0};
-    struct filtering after = {.is_one_side = stage.baseline != NULL};
-    if (stage.is_paired) {
-        origins = renaming_to_origins(analysis->stages.at[0].profile);
-        after.origins = &origins;
-    }
-    struct filtering before = after;
-
-    struct stage next = {.profile = filter_apply(stage.profile, filter, &after, error),
-                         .is_paired = stage.is_paired};
-    if (next.profile && stage.baseline)
-        next.baseline = filter_apply(stage.baseline, filter, &before, error);
-    next.runs = filter_runs(stage.runs, filter, after, error);
-    next.base_runs = filter_runs(stage.base_runs, filter, before, error);
-
-    next.matched = after.matched || before.matched;
-    next.note = after.note ? after.note : before.note;
-    if (!next.note && pairs)
-        next.note = stage_note_one_side(after.matched, before.matched);
-
-    renaming_free(&origins);
-    let_go(&stage);
-    return next;
 }
 
 static bool censuses_agree(struct census_choice a, struct census_choice b)
@@ -267,7 +195,7 @@ static bool censuses_agree(struct census_choice a, struct census_choice b)
     return a.census == b.census && a.base_census == b.base_census && a.in_baseline == b.in_baseline;
 }
 
-/* How many of the earlier stages can stand; the last of them still has its profiles. */
+/* How many of the earlier stages can stand. */
 static size_t stages_in_common(const struct analysis *earlier, const struct analysis *analysis)
 {
     const struct recipe *recipe = &analysis->recipe;
@@ -285,22 +213,27 @@ static size_t stages_in_common(const struct analysis *earlier, const struct anal
     const size_t selected = recipe_selection_count(recipe);
     if (same < selected || selected != recipe_selection_count(old))
         same = 0;
-    while (!earlier->stages.at[same].profile)
-        same--;
     return same + 1;
 }
 
-/* Only the first stage, the selection and the last stage are worth their memory, and those that a
- * zoom borrows from. */
-static void apply_filters(struct analysis *analysis, struct error *error)
+static id_vec ids_copy(const id_vec *ids)
 {
-    const filter_vec *filters = &analysis->recipe.filters;
-    const size_t selected = recipe_selection_count(&analysis->recipe);
-    for (size_t i = analysis->stages.count - 1; i < filters->count && !error->message; i++) {
-        const struct stage next = next_stage(analysis, &filters->at[i], error);
-        vec_push(&analysis->stages, next);
-        for (size_t old = selected + 1; old <= i && filters->at[i].kind != FILTER_SUBTREE; old++)
-            let_go(&analysis->stages.at[old]);
+    return (id_vec){memory_copy(ids->at, ids->count, sizeof *ids->at), ids->count, ids->count};
+}
+
+/* Takes over what was found on the way to the stages in common, if there is more than the first. */
+static void inherit(struct analysis *analysis, const struct analysis *earlier, size_t common)
+{
+    analysis->period = stage_hold(&earlier->period);
+    analysis->selection = selection_copy(&earlier->selection);
+    analysis->base_selection = selection_copy(&earlier->base_selection);
+    analysis->paired = stage_hold(&earlier->paired);
+
+    for (size_t i = 0; i + 1 < common; i++) {
+        struct removed removed = earlier->removed.at[i];
+        for (unsigned side = 0; side < PAIRED_SIDES; side++)
+            removed.functions[side] = ids_copy(&removed.functions[side]);
+        vec_push(&analysis->removed, removed);
     }
 }
 
@@ -316,16 +249,16 @@ static struct comparison_input input_of(const struct analysis *analysis, const s
 static struct profile *compare_stage(const struct analysis *analysis, const struct stage *stage,
                                      struct error *error)
 {
-    const bool needs_pairing = compares_runs(&analysis->recipe) && !stage->is_paired;
+    const bool needs_pairing = recipe_compares_runs(&analysis->recipe) && !stage->is_paired;
     if (needs_pairing && !stage->profile->graph && !stage->runs && !stage->base_runs) {
         const struct comparison_input input = input_of(analysis, stage);
         return profiles_pair_and_compare(&input, error);
     }
 
-    struct stage paired = paired_stage(stage, needs_pairing, error);
+    struct stage paired = stage_paired(analysis, stage, error);
     const struct comparison_input input = input_of(analysis, &paired);
     struct profile *comparison = error->message ? NULL : profiles_compare(&input, error);
-    let_go(&paired);
+    stage_let_go(&paired);
     return comparison;
 }
 
@@ -350,18 +283,16 @@ bool analysis_run(struct analysis *analysis, struct session *session, const stru
     analysis->censuses = censuses_choose(session, recipe);
     const size_t common = stages_in_common(earlier, analysis);
     for (size_t i = 0; i < common; i++)
-        vec_push(&analysis->stages, hold(&earlier->stages.at[i]));
+        vec_push(&analysis->stages, stage_hold(&earlier->stages.at[i]));
     if (common == 0)
         vec_push(&analysis->stages, first_stage(session, recipe, analysis->censuses, error));
 
-    if (earlier && common > 1) {
-        analysis->period = hold(&earlier->period);
-        analysis->selection = selection_copy(&earlier->selection);
-        analysis->base_selection = selection_copy(&earlier->base_selection);
-    } else if (!error->message) {
+    if (earlier && common > 1)
+        inherit(analysis, earlier, common);
+    else if (!error->message)
         selection_stages_add(analysis, session, error);
-    }
-    apply_filters(analysis, error);
+    if (!error->message)
+        filter_stages_add(analysis, error);
     if (!error->message)
         conclude(analysis, error);
     if (error->message)
@@ -380,7 +311,7 @@ void analysis_select(const struct analysis *analysis, const char *selector, id_v
     struct text text = text_of(selector);
     text_take(&text, SELECTOR_PREFIX);
     rows_select_functions(analysis->shown, text, out);
-    if (out->count || !compares_runs(&analysis->recipe))
+    if (out->count || !recipe_compares_runs(&analysis->recipe))
         return;
 
     struct renaming origins = renaming_to_origins(analysis->stages.at[0].profile);
@@ -394,10 +325,17 @@ void analysis_select(const struct analysis *analysis, const char *selector, id_v
 void analysis_free(struct analysis *analysis)
 {
     for (size_t i = 0; i < analysis->stages.count; i++)
-        let_go(&analysis->stages.at[i]);
+        stage_let_go(&analysis->stages.at[i]);
     vec_free(&analysis->stages);
+    stage_let_go(&analysis->paired);
+
+    for (size_t i = 0; i < analysis->removed.count; i++)
+        for (unsigned side = 0; side < PAIRED_SIDES; side++)
+            vec_free(&analysis->removed.at[i].functions[side]);
+    vec_free(&analysis->removed);
+
     vec_free(&analysis->recipe.filters);
-    let_go(&analysis->period);
+    stage_let_go(&analysis->period);
     selection_free(&analysis->selection);
     selection_free(&analysis->base_selection);
     profile_release(analysis->shown);

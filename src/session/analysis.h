@@ -6,10 +6,11 @@
  *                loaded    -         selected   -         filtered  ->  shown
  *
  * The filters that choose samples come first and are applied together, so only the last of their
- * stages has profiles. */
+ * stages has profiles. filter_stages.h says which of the later stages have any. */
 #ifndef SESSION_ANALYSIS_H
 #define SESSION_ANALYSIS_H
 
+#include "query/compare/pairing.h"
 #include "query/filter/filter.h"
 #include "query/tables/kinds.h"
 #include "session/session.h"
@@ -30,6 +31,10 @@ struct recipe {
 size_t recipe_add_filter(struct recipe *recipe, struct filter filter);
 struct recipe recipe_copy(const struct recipe *recipe);
 
+/* False within one run, where equal functions are the same and generated names mean what they say.
+ */
+bool recipe_compares_runs(const struct recipe *recipe);
+
 /* How many of the filters choose samples. */
 size_t recipe_selection_count(const struct recipe *recipe);
 
@@ -40,6 +45,17 @@ struct stage {
     bool is_paired;                   /* both sides have the functions of the comparison's rows */
     bool matched;
     const char *note;
+};
+
+/* A copy that is to be let go in its turn. */
+struct stage stage_hold(const struct stage *stage);
+/* Releases the profiles, and keeps what the filter had to say. */
+void stage_let_go(struct stage *stage);
+
+/* What a filter that hides or drops has matched in a tree, on each side. */
+struct removed {
+    bool is_known;
+    id_vec functions[PAIRED_SIDES];
 };
 
 /* The note for a filter that has matched on one side of a comparison alone; otherwise NULL. */
@@ -60,7 +76,9 @@ struct census_choice {
 /* A zeroed analysis is empty. */
 struct analysis {
     struct recipe recipe;
-    VEC(struct stage) stages; /* one more than the filters; those in the middle may be let go */
+    VEC(struct stage) stages;    /* one more than the filters; those in the middle may be let go */
+    VEC(struct removed) removed; /* by filter */
+    struct stage paired;         /* the selection as the first filter gets it; may be let go */
     struct census_choice censuses;
     struct selection selection, base_selection;
     struct stage period;   /* all the samples of the chosen time, under whichever label */

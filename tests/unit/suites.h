@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+int analysis_suite(void);
 int base_suite(void);
 int chunks_suite(void);
 int input_suite(void);

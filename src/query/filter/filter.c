@@ -63,8 +63,7 @@ static const struct flag_filter *flag_filter_of(enum filter_kind kind)
     return NULL;
 }
 
-/* What is done with the functions that a filter selects. */
-static enum filter_kind effect_of(enum filter_kind kind)
+enum filter_kind filter_effect(enum filter_kind kind)
 {
     if (flag_filter_of(kind))
         return flag_filter_of(kind)->acts_as;
@@ -226,35 +225,33 @@ static bool keep_selected(struct functions *functions, const struct filter *filt
 
 /* A comparison has no $wgo2, only go. An argument that selects nothing but generated names on the
  * new side stands for their origins, on both sides. */
-static bool select_origins(const struct profile *profile, const struct filter *filter,
-                           const struct renaming *origins, bool *flags, struct error *error)
+static bool select_origins(struct functions *functions, const bool *used,
+                           const struct filter *filter, const struct renaming *origins, bool *flags,
+                           struct error *error)
 {
-    bool *selected = memory_zeroed(functions_count(profile->functions), sizeof *selected);
+    bool *selected = memory_zeroed(functions_count(functions), sizeof *selected);
     for (function_id id = 0; id < origins->count; id++)
         selected[id] = origins->to[id] != NO_ID;
-    const bool done = keep_selected(profile->functions, filter, selected, error);
+    const bool done = keep_selected(functions, filter, selected, error);
 
     bool all_generated = done;
     for (function_id id = 0; id < origins->count; id++)
         all_generated &= !selected[id] || origins->to[id] != id;
 
-    bool *used = profile_functions_used(profile);
     for (function_id id = 0; all_generated && id < origins->count; id++)
         if (selected[id])
             flags[origins->to[id]] = used[origins->to[id]];
 
-    free(used);
     free(selected);
     return done;
 }
 
-/* A flag for each function that the argument selects, or NULL on failure. */
-static bool *select_functions(const struct profile *profile, const struct filter *filter,
-                              const struct renaming *origins, struct error *error)
+bool *filter_select(struct functions *functions, const bool *used, const struct filter *filter,
+                    const struct renaming *origins, struct error *error)
 {
-    bool *flags = profile_functions_used(profile);
-    if (keep_selected(profile->functions, filter, flags, error) &&
-        (!origins || select_origins(profile, filter, origins, flags, error)))
+    bool *flags = memory_copy(used, functions_count(functions), sizeof *flags);
+    if (keep_selected(functions, filter, flags, error) &&
+        (!origins || select_origins(functions, used, filter, origins, flags, error)))
         return flags;
 
     free(flags);
@@ -264,10 +261,12 @@ static bool *select_functions(const struct profile *profile, const struct filter
 static struct profile *apply_to_matches(struct profile *profile, const struct filter *filter,
                                         struct filtering *filtering, struct error *error)
 {
-    bool *matches = select_functions(profile, filter, filtering->origins, error);
+    bool *used = profile_functions_used(profile);
+    bool *matches = filter_select(profile->functions, used, filter, filtering->origins, error);
+    free(used);
     if (!matches)
         return NULL;
-    const enum filter_kind kind = effect_of(filter->kind);
+    const enum filter_kind kind = filter_effect(filter->kind);
     struct profile *result;
     filtering->matched = any_set(matches, functions_count(profile->functions));
     if (!filtering->matched && (kind == FILTER_DROP || kind == FILTER_HIDE))

@@ -56,6 +56,10 @@ bool filters_choose_only_time(const filter_vec *filters);
 
 bool filters_have(const filter_vec *filters, enum filter_kind kind);
 
+/* What is done with the functions that it selects: FILTER_HIDE for FILTER_HIDE_MODULE, and so on.
+ */
+enum filter_kind filter_effect(enum filter_kind kind);
+
 bool filter_takes_argument(enum filter_kind kind);
 bool filter_equal(const struct filter *a, const struct filter *b);
 bool filters_equal(const filter_vec *a, const filter_vec *b);
@@ -89,6 +93,11 @@ struct filtering {
     bool matched;     /* out: whether the argument selected anything */
     const char *note; /* out: what could not be done, or NULL */
 };
+
+/* For a filter that selects functions: a flag for each of those `used` that it selects, to be
+ * freed. NULL on failure. */
+bool *filter_select(struct functions *functions, const bool *used, const struct filter *filter,
+                    const struct renaming *origins, struct error *error);
 
 /* Not for a filter that chooses samples. */
 struct profile *filter_apply(struct profile *profile, const struct filter *filter,

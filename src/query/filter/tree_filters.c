@@ -164,31 +164,39 @@ static void keep(struct rewrite *rewrite, const bool *matches)
     vec_free(&missing);
 }
 
-static void remove_matches(struct rewrite *rewrite, const bool *matches, bool with_callees)
+struct profile *tree_remove(const struct profile *profile, const bool *hidden, const bool *dropped,
+                            struct error *error)
 {
-    const struct tree *tree = rewrite->tree;
-    keep_root_cost(rewrite);
-    for (node_id node = tree->first; goes_on(rewrite, node, tree->limit); node++) {
-        if (!matches[tree->function[node]])
-            copy(rewrite, node, new_parent(rewrite, node));
-        else if (with_callees)
+    const struct tree *tree = &profile->tree;
+    struct rewrite rewrite;
+    start(&rewrite, profile);
+    keep_root_cost(&rewrite);
+
+    for (node_id node = tree->first; goes_on(&rewrite, node, tree->limit); node++) {
+        if (dropped && dropped[tree->function[node]])
             node = tree->end[node] - 1;
+        else if (hidden && hidden[tree->function[node]])
+            move(&rewrite, node, new_parent(&rewrite, node), false);
         else
-            move(rewrite, node, new_parent(rewrite, node), false);
+            copy(&rewrite, node, new_parent(&rewrite, node));
     }
+    return finish(&rewrite, error);
 }
 
 struct profile *tree_filter_matches(const struct profile *profile, enum filter_kind kind,
                                     const bool *matches, struct error *error)
 {
+    if (kind == FILTER_HIDE)
+        return tree_remove(profile, matches, NULL, error);
+    if (kind == FILTER_DROP)
+        return tree_remove(profile, NULL, matches, error);
+
     struct rewrite rewrite;
     start(&rewrite, profile);
     if (kind == FILTER_FOCUS)
         focus(&rewrite, matches);
-    else if (kind == FILTER_KEEP)
-        keep(&rewrite, matches);
     else
-        remove_matches(&rewrite, matches, kind == FILTER_DROP);
+        keep(&rewrite, matches);
     return finish(&rewrite, error);
 }
 
