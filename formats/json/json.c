@@ -28,8 +28,7 @@ char json_peek_slowly(struct json *json)
         return '\0';
 
     do {
-        while (json_is_space(*input->at))
-            input->at++;
+        input->at = json_skip_space(input->at);
     } while (input->at == input->end && input_more(input));
     return *input->at;
 }
@@ -145,11 +144,6 @@ int json_next_known_key_slowly(struct json *json, const struct text *keys, int c
     return count;
 }
 
-static bool ends_token(char c)
-{
-    return c == ',' || c == '}' || c == ']' || json_is_space(c);
-}
-
 /* The unread input, holding the whole of a number that begins it. */
 static inline struct text number_window(struct json *json)
 {
@@ -163,7 +157,7 @@ bool json_double(struct json *json, double *value)
 {
     struct text token = number_window(json);
     size_t length = 0;
-    while (length < token.length && !ends_token(token.at[length]))
+    while (length < token.length && !json_ends_token(token.at[length]))
         length++;
 
     /* Digits at the very end may be the start of a longer number. */
@@ -183,7 +177,7 @@ bool json_integer(struct json *json, int64_t *value)
         return true;
 
     struct text rest = number_window(json);
-    if (text_take_integer(&rest, value) && ends_token(*rest.at)) {
+    if (text_take_integer(&rest, value) && json_ends_token(*rest.at)) {
         json->input->at = rest.at;
         return true;
     }
@@ -201,7 +195,7 @@ bool json_decimal(struct json *json, struct decimal *value)
     /* Digits at the very end may be the start of a longer number. */
     if (rest.length == 0)
         return cut_off(json);
-    if (!json_require(json, taken && ends_token(*rest.at)))
+    if (!json_require(json, taken && json_ends_token(*rest.at)))
         return false;
     json->input->at = rest.at;
     return true;
@@ -216,22 +210,6 @@ bool json_scaled(struct json *json, int shift, int64_t *value)
     struct decimal number;
     return json_decimal(json, &number) &&
            json_require(json, decimal_scale(number, shift, value) && *value != INT64_MIN);
-}
-
-bool json_string_if_any(struct json *json, struct text *string)
-{
-    if (json_peek(json) == '"')
-        return take_string(json, string);
-    json_skip(json);
-    return false;
-}
-
-bool json_open_if_any(struct json *json, char bracket)
-{
-    if (json_take(json, bracket))
-        return true;
-    json_skip(json);
-    return false;
 }
 
 bool json_take_null(struct json *json)
@@ -254,7 +232,7 @@ static bool measure_bare_value(struct json *json, size_t *length)
 {
     struct input *input = json->input;
     for (*length = 1; input_need(input, *length + 1); ++*length)
-        if (ends_token(input->at[*length]))
+        if (json_ends_token(input->at[*length]))
             return true;
     return cut_off(json);
 }
@@ -264,7 +242,7 @@ static bool measure_value(struct json *json, bool kept, size_t *length)
 {
     struct input *input = json->input;
     const char first = json_peek(json);
-    if (!json_require(json, first && !ends_token(first) && first != ':'))
+    if (!json_require(json, first && !json_ends_token(first) && first != ':'))
         return false;
     if (first != '"' && first != '{' && first != '[')
         return measure_bare_value(json, length);

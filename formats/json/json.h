@@ -26,17 +26,26 @@ void json_stop(struct json *json);
 
 char json_peek_slowly(struct json *json);
 
+/* It stops at the window's padding at the latest. */
+static inline const char *json_skip_space(const char *at)
+{
+    if (__builtin_expect((unsigned char)*at > ' ', true))
+        return at;
+    while (json_is_space(*at))
+        at++;
+    return at;
+}
+
 /* The first byte of the next token, which is left unread; 0 at the end. */
 static inline char json_peek(struct json *json)
 {
     struct input *input = json->input;
-    if (*input->at == ' ')
-        input->at++;
+    const char *at = json_skip_space(input->at);
+    if (*at == '\0' || json->failed)
+        return json_peek_slowly(json);
 
-    /* Other white space, and the padding that ends the window, all come before ' '. */
-    if ((unsigned char)*input->at > ' ' && !json->failed)
-        return *input->at;
-    return json_peek_slowly(json);
+    input->at = at;
+    return *at;
 }
 
 /* Takes the punctuation `token` if it comes next. */
@@ -76,8 +85,9 @@ static inline bool json_next_key(struct json *json, struct text *key)
 {
     /* Nearly every key is short and plain, and the window's padding makes it safe to look ahead. */
     const char *at = json->input->at;
-    at += *at == ',';
-    at += *at == ' ';
+    if (*at == ',')
+        at++;
+    at = json_skip_space(at);
     if (*at != '"' || json->failed)
         return json_next_key_slowly(json, key);
 
@@ -105,7 +115,8 @@ json_next_known_key(struct json *json, const struct text *keys, int count)
 {
     const char *at = json->input->at;
     if (*at == ',')
-        at += at[1] == ' ' ? 2 : 1;
+        at++;
+    at = json_skip_space(at);
 
 #pragma GCC unroll 16
     for (int i = 0; i < count; i++) {
@@ -119,6 +130,11 @@ json_next_known_key(struct json *json, const struct text *keys, int count)
     return json_next_known_key_slowly(json, keys, count);
 }
 
+static inline bool json_ends_token(char c)
+{
+    return c == ',' || c == '}' || c == ']' || json_is_space(c);
+}
+
 bool json_string(struct json *json, struct text *string);
 /* Exact over all 64 bits. A fraction or exponent is taken if the value is whole. */
 bool json_integer(struct json *json, int64_t *value);
@@ -130,20 +146,36 @@ bool json_scaled(struct json *json, int shift, int64_t *value);
 static inline bool json_take_short_integer(struct json *json, int64_t *value)
 {
     enum { MOST_DIGITS = 15 };
-    const char *start = json->input->at;
-    if (*start == ' ')
-        start++;
+    const char *start = json_skip_space(json->input->at);
 
     uint64_t number = 0;
     const char *at = start;
     for (; is_digit(*at); at++)
         number = number * 10 + (uint64_t)(*at - '0');
-    if (at == start || at - start > MOST_DIGITS || !(*at == ',' || *at == '}' || *at == ']') ||
-        json->failed)
+    if (at == start || at - start > MOST_DIGITS || !json_ends_token(*at) || json->failed)
         return false;
 
     json->input->at = at;
     *value = (int64_t)number;
+    return true;
+}
+
+/* For the string value that was last taken. */
+static inline bool json_had_escapes(const struct json *json, struct text string)
+{
+    return text_end(string) + 1 != json->input->at;
+}
+
+/* Takes the next value if it is a string that is spelled as `plain`, which has no escapes. */
+static inline bool json_take_plain_string(struct json *json, struct text plain)
+{
+    if (json_peek(json) != '"')
+        return false;
+
+    const struct text rest = text_after(input_unread(json->input), 1);
+    if (rest.length <= plain.length || rest.at[plain.length] != '"' || !text_has_prefix(rest, plain))
+        return false;
+    json->input->at = rest.at + plain.length + 1;
     return true;
 }
 
@@ -154,8 +186,21 @@ bool json_string_into(struct json *json, struct buffer *buffer);
 bool json_skip(struct json *json);
 
 /* For a value that is of use only if it has the usual type. Each skips any other, and is false. */
-bool json_string_if_any(struct json *json, struct text *string);
-bool json_open_if_any(struct json *json, char bracket);
+static inline bool json_string_if_any(struct json *json, struct text *string)
+{
+    if (json_peek(json) == '"')
+        return json_string(json, string);
+    json_skip(json);
+    return false;
+}
+
+static inline bool json_open_if_any(struct json *json, char bracket)
+{
+    if (json_take(json, bracket))
+        return true;
+    json_skip(json);
+    return false;
+}
 
 static inline bool json_at_number(struct json *json)
 {

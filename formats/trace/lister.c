@@ -6,17 +6,17 @@ void lister_start(struct lister *lister, struct trace *trace, struct load *load)
 {
     *trace = (struct trace){.end = -INT64_MAX};
     *lister = (struct lister){
-        .load = load, .trace = trace, .last_thread = NO_ID, .detail_function = NO_ID};
+        .load = load, .trace = trace, .last_thread = NO_ID};
 }
 
-static void note_unusable(struct lister *lister)
+static void note_unusable(struct lister *lister, const struct event *event)
 {
-    tally_add(&lister->unusable, AT_BYTE(input_offset(lister->load->input)));
+    tally_add(&lister->unusable, AT_BYTE(event->end));
 }
 
-uint32_t trace_thread(struct trace *trace, struct trace_id process, struct trace_id id)
+uint32_t trace_thread(struct trace *trace, trace_id process, trace_id id)
 {
-    const struct trace_id key[] = {process, id};
+    const trace_id key[] = {process, id};
     const uint32_t index =
         interner_add(&trace->thread_keys, (struct text){(const char *)key, sizeof key});
     if (index == trace->threads.count)
@@ -25,17 +25,12 @@ uint32_t trace_thread(struct trace *trace, struct trace_id process, struct trace
     return index;
 }
 
-static bool same_id(struct trace_id a, struct trace_id b)
-{
-    return a.number == b.number && a.is_string == b.is_string;
-}
-
-static struct trace_thread *thread_of(struct lister *lister, const struct event *event)
+static inline struct trace_thread *thread_of(struct lister *lister, const struct event *event)
 {
     struct trace *trace = lister->trace;
     const uint32_t last = lister->last_thread;
-    if (last == NO_ID || !same_id(trace->threads.at[last].id, event->thread) ||
-        !same_id(trace->threads.at[last].process, event->process))
+    if (last == NO_ID || trace->threads.at[last].id != event->thread ||
+        trace->threads.at[last].process != event->process)
         lister->last_thread = trace_thread(trace, event->process, event->thread);
     return &trace->threads.at[lister->last_thread];
 }
@@ -70,32 +65,37 @@ static enum detail_kind detail_kind_of(struct text name)
     return text_starts(name, "Instantiate") ? DETAIL_TEMPLATE : DETAIL_PLAIN;
 }
 
-static inline struct name_facts facts_of(struct lister *lister, const struct event *event)
+/* Valid until the next call. */
+static inline struct string_facts *facts_of(struct lister *lister, uint32_t string)
 {
-    const size_t index = (uint32_t)(event->name + 1); /* NO_ID wraps round to 0 */
-    if (index >= lister->names.count)
-        vec_extend(&lister->names, index + 1);
+    const size_t index = (uint32_t)(string + 1); /* NO_ID wraps round to 0 */
+    if (index >= lister->strings.count)
+        vec_extend(&lister->strings, index + 1);
+    return &lister->strings.at[index];
+}
 
-    struct name_facts *facts = &lister->names.at[index];
-    if (!facts->is_known || facts->category != event->category)
-        *facts = (struct name_facts){true, detail_kind_of(string_at(lister, event->name)),
-                                     event->category, find_function(lister, event)};
-    return *facts;
+static inline const struct string_facts *name_of(struct lister *lister, const struct event *event)
+{
+    struct string_facts *facts = facts_of(lister, event->name);
+    if (!facts->is_name || facts->category != event->category) {
+        facts->is_name = true;
+        facts->detail_kind = detail_kind_of(string_at(lister, event->name));
+        facts->category = event->category;
+        facts->function = find_function(lister, event);
+    }
+    return facts;
 }
 
 static function_id function_of(struct lister *lister, const struct event *event)
 {
-    return facts_of(lister, event).function;
+    return name_of(lister, event)->function;
 }
 
 /* LLVM says "[module]" of each pass that works on the whole file. */
-static function_id detail_of(struct lister *lister, enum detail_kind kind)
+static function_id find_detail(struct lister *lister, struct text detail, enum detail_kind kind)
 {
-    const struct text detail = buffer_text(&lister->detail);
     if (detail.length == 0 || text_is(detail, "[module]"))
         return NO_ID;
-    if (lister->detail_function != NO_ID && lister->detail_kind == kind)
-        return lister->detail_function;
 
     struct function function = {.symbol = detail};
     if (kind == DETAIL_HEADER)
@@ -103,21 +103,29 @@ static function_id detail_of(struct lister *lister, enum detail_kind kind)
             .symbol = path_base_name(detail), .module = TEXT("header"), .location = detail};
     else if (kind == DETAIL_TEMPLATE)
         function.module = TEXT("template");
-
-    lister->detail_kind = kind;
-    lister->detail_function = functions_add(lister->load->functions, &function);
-    return lister->detail_function;
+    return functions_add(lister->load->functions, &function);
 }
 
-static uint32_t add_slice(struct lister *lister, const struct event *event, int64_t end)
+static inline function_id detail_of(struct lister *lister, uint32_t detail, enum detail_kind kind)
 {
-    const struct name_facts facts = facts_of(lister, event);
-    struct slice slice = {{event->time, end}, facts.function, NO_ID};
-    if (event->has_detail)
-        slice.detail = detail_of(lister, facts.detail_kind);
+    struct string_facts *facts = facts_of(lister, detail);
+    if (!facts->is_detail || facts->last_kind != kind) {
+        facts->is_detail = true;
+        facts->last_kind = kind;
+        facts->detail_function = find_detail(lister, string_at(lister, detail), kind);
+    }
+    return facts->detail_function;
+}
+
+static inline uint32_t add_slice(struct lister *lister, const struct event *event, int64_t end)
+{
+    const struct string_facts *name = name_of(lister, event);
+    const function_id function = name->function;
+    const function_id detail = detail_of(lister, event->detail, name->detail_kind);
 
     struct trace_thread *thread = thread_of(lister, event);
-    return (uint32_t)vec_push(&thread->slices, slice);
+    return (uint32_t)vec_push(&thread->slices,
+                              (struct slice){{event->time, end}, function, detail});
 }
 
 static void add_whole(struct lister *lister, const struct event *event)
@@ -161,14 +169,14 @@ static void add_header_edge(struct lister *lister, const struct event *event)
 
 static void add_async_edge(struct lister *lister, const struct event *event)
 {
-    if (event->category == event->name && facts_of(lister, event).detail_kind == DETAIL_HEADER) {
+    if (event->category == event->name && name_of(lister, event)->detail_kind == DETAIL_HEADER) {
         add_header_edge(lister, event);
         return;
     }
 
     const function_id function = function_of(lister, event);
-    const struct trace_id key[] = {
-        event->id_is_global ? NO_THREAD : event->process, event->id, {.number = function}};
+    const trace_id key[] = {
+        event->id_is_global ? NO_THREAD : event->process, event->id, function};
     const struct edge edge = {
         .time = event->time,
         .function = function,
@@ -182,7 +190,7 @@ static void add_async_edge(struct lister *lister, const struct event *event)
 static void add_chunk(struct lister *lister, const struct event *event, bool starts_profile)
 {
     struct trace *trace = lister->trace;
-    const struct trace_id key[] = {event->process, event->id,
+    const trace_id key[] = {event->process, event->id,
                                    event->phase == 'P' ? NO_THREAD : event->thread};
     const uint32_t index =
         interner_add(&trace->profile_keys, (struct text){(const char *)key, sizeof key});
@@ -201,7 +209,7 @@ static void add_chunk(struct lister *lister, const struct event *event, bool sta
 /* Before 2018 Chrome wrote each profile whole, in an instant event. */
 static void add_whole_profile(struct lister *lister, struct event event)
 {
-    event.id.number = (int64_t)lister->trace->profiles.count;
+    event.id = (int64_t)lister->trace->profiles.count;
     add_chunk(lister, &event, true);
 }
 
@@ -209,20 +217,19 @@ static void add_metadata(struct lister *lister, const struct event *event)
 {
     const struct text kind = string_at(lister, event->name);
     const bool names_process = text_is(kind, "process_name");
-    if (!event->has_given_name || !(names_process || text_is(kind, "thread_name")))
+    if (event->given_name == NO_ID || !(names_process || text_is(kind, "thread_name")))
         return;
 
     struct trace *trace = lister->trace;
-    const uint32_t name = interner_add(&trace->strings, buffer_text(&lister->given_name));
     const uint32_t thread =
         trace_thread(trace, event->process, names_process ? NO_THREAD : event->thread);
-    trace->threads.at[thread].name = string_at(lister, name);
+    trace->threads.at[thread].name = string_at(lister, event->given_name);
 }
 
 static void add_timed_event(struct lister *lister, const struct event *event)
 {
     if (!event->has_time || (event->phase == 'X' && event->duration < 0))
-        note_unusable(lister);
+        note_unusable(lister, event);
     else if (event->phase == 'X')
         add_whole(lister, event);
     else if (event->phase == 'B' || event->phase == 'E')
@@ -255,37 +262,31 @@ void lister_add_event(struct lister *lister, const struct event *event)
             add_whole_profile(lister, *event);
     }
 
-    if (event->has_data)
+    if (event->has_profile_data)
         v8_recording_free(&lister->chunk);
 }
 
-/* Frames are known by numbers or by strings, and V8's nodes only by numbers. */
-static int64_t frame_number(struct trace_id id)
-{
-    return id.is_string ? INT64_MIN + 1 + id.number : id.number;
-}
-
 void lister_add_stack_frame(struct lister *lister, const struct event *frame,
-                            const struct trace_id *parent)
+                            const trace_id *parent)
 {
     struct v8_recording *frames = &lister->trace->stack_frames;
     const struct recorded_node node = {
-        .id = frame_number(frame->id), .function = function_of(lister, frame), .parent = NO_ID};
+        .id = frame->id, .function = function_of(lister, frame), .parent = NO_ID};
 
     const uint32_t index = (uint32_t)vec_push(&frames->nodes, node);
     if (parent)
-        vec_push(&frames->links, (struct link){frame_number(*parent), index, true});
+        vec_push(&frames->links, (struct link){*parent, index, true});
 }
 
 void lister_add_sample(struct lister *lister, const struct event *sample)
 {
     if (!sample->has_time) {
-        note_unusable(lister);
+        note_unusable(lister, sample);
         return;
     }
 
     struct v8_samples *samples = &thread_of(lister, sample)->samples;
-    vec_push(&samples->nodes, frame_number(sample->id));
+    vec_push(&samples->nodes, sample->id);
     vec_push(&samples->times, sample->time);
 }
 
@@ -294,10 +295,8 @@ void lister_finish(struct lister *lister)
     tally_warn(&lister->unusable, lister->load, "skipped", "event",
                "with no time or a negative length");
 
-    vec_free(&lister->detail);
-    vec_free(&lister->given_name);
     v8_recording_free(&lister->chunk);
-    vec_free(&lister->names);
+    vec_free(&lister->strings);
     map_free(&lister->functions);
     interner_free(&lister->async_keys);
 }

@@ -67,25 +67,31 @@ size_t slices_close(struct trace_thread *thread, int64_t trace_end)
 
 /* A slice that is running. */
 struct level {
-    struct slice slice;
+    int64_t end;
+    int64_t first_end; /* of this level and those above it */
+    const struct slice *slice;
     uint32_t call;
     uint32_t depth;     /* in calls, as a detail is one too */
     function_id detail; /* the innermost at or above this level */
-    int64_t first_end;  /* of this level and those above it */
 };
 
 struct nesting {
     struct call_list *calls;
     struct samples *samples;
     label_set labels;
-    VEC(struct level) stack;
-    int64_t clock; /* samples have been added up to here */
+    VEC(struct level) stack; /* the first is the thread itself, and never ends */
+    int64_t clock;           /* samples have been added up to here */
     struct tally *cut;
 };
 
-static void advance(struct nesting *nesting, int64_t time)
+static inline bool is_running(const struct nesting *nesting)
 {
-    if (nesting->stack.count && time > nesting->clock) {
+    return nesting->stack.count > 1;
+}
+
+static inline void advance(struct nesting *nesting, int64_t time)
+{
+    if (is_running(nesting) && time > nesting->clock) {
         const int64_t duration = saturating_add(time, -nesting->clock);
         const struct sample sample = {
             nesting->clock, stack_of_node(vec_last(&nesting->stack)->call), nesting->labels};
@@ -96,54 +102,51 @@ static void advance(struct nesting *nesting, int64_t time)
 
 /* A detail is a row above its event's, so that each of the two has a total, and the event keeps its
  * self cost. Events within it that have the same detail do not repeat it. */
-static void push(struct nesting *nesting, struct slice slice)
+static inline void push(struct nesting *nesting, const struct slice *slice, int64_t end)
 {
-    struct level level = {.detail = NO_ID, .first_end = INT64_MAX};
-    if (nesting->stack.count)
-        level = *vec_last(&nesting->stack);
+    const struct level *outer = vec_last(&nesting->stack);
+    if (end > outer->first_end && saturating_add(end, -outer->first_end) <= ROUNDING_NANOSECONDS)
+        end = outer->first_end;
 
-    if (slice.range.end > level.first_end &&
-        saturating_add(slice.range.end, -level.first_end) <= ROUNDING_NANOSECONDS)
-        slice.range.end = level.first_end;
-
-    if (slice.detail != NO_ID && slice.detail != level.detail) {
-        call_list_enter(nesting->calls, level.depth++, slice.detail);
-        level.detail = slice.detail;
+    uint32_t depth = outer->depth;
+    function_id detail = outer->detail;
+    if (slice->detail != NO_ID && slice->detail != detail) {
+        detail = slice->detail;
+        call_list_enter(nesting->calls, depth++, detail);
     }
 
-    level.call = call_list_enter(nesting->calls, level.depth++, slice.function);
-    level.slice = slice;
-    level.first_end = MIN(level.first_end, slice.range.end);
-    vec_push(&nesting->stack, level);
+    const uint32_t call = call_list_enter(nesting->calls, depth++, slice->function);
+    const int64_t first_end = MIN(outer->first_end, end);
+    vec_push(&nesting->stack, (struct level){end, first_end, slice, call, depth, detail});
 }
 
 /* Ends the slices that end first. One that outlasts the slice that it began in goes on without it.
  */
-static void pop(struct nesting *nesting)
+static inline void pop(struct nesting *nesting)
 {
     const int64_t time = vec_last(&nesting->stack)->first_end;
     advance(nesting, time);
 
-    struct slice going_on[MOST_OVERLAPS];
+    struct level going_on[MOST_OVERLAPS];
     size_t count = 0;
-    while (nesting->stack.count && vec_last(&nesting->stack)->first_end == time) {
-        const struct slice *slice = &nesting->stack.at[--nesting->stack.count].slice;
-        if (slice->range.end == time)
+    while (is_running(nesting) && vec_last(&nesting->stack)->first_end == time) {
+        const struct level *level = &nesting->stack.at[--nesting->stack.count];
+        if (level->end == time)
             continue;
 
         if (count < MOST_OVERLAPS)
-            going_on[count++] = *slice;
+            going_on[count++] = *level;
         else
             tally_add(nesting->cut, WHOLE_FILE);
     }
 
-    while (count > 0)
-        push(nesting, going_on[--count]);
+    while (count-- > 0)
+        push(nesting, going_on[count].slice, going_on[count].end);
 }
 
-static void pop_until(struct nesting *nesting, int64_t time)
+static inline void pop_until(struct nesting *nesting, int64_t time)
 {
-    while (nesting->stack.count && vec_last(&nesting->stack)->first_end <= time)
+    while (is_running(nesting) && vec_last(&nesting->stack)->first_end <= time)
         pop(nesting);
 }
 
@@ -153,13 +156,14 @@ void slices_add_samples(const struct trace_thread *thread, label_set labels,
     id_vec order = slices_in_order(thread);
     struct nesting nesting = {
         .calls = calls, .samples = samples, .labels = labels, .clock = -INT64_MAX, .cut = cut};
+    vec_push(&nesting.stack, (struct level){.first_end = INT64_MAX, .detail = NO_ID});
 
     for (size_t i = 0; i < order.count && progress_step(i, order.count); i++) {
         const struct slice *slice = &thread->slices.at[order.at[i]];
         const int64_t rounded_start = saturating_add(slice->range.start, ROUNDING_NANOSECONDS);
         pop_until(&nesting, MIN(rounded_start, slice->range.end - 1));
         advance(&nesting, slice->range.start);
-        push(&nesting, *slice);
+        push(&nesting, slice, slice->range.end);
     }
     pop_until(&nesting, INT64_MAX);
 

@@ -25,14 +25,20 @@ struct edge {
 
 typedef VEC(struct edge) edge_vec;
 
-/* A process, thread or event is known by a number or by a string. */
-struct trace_id {
-    int64_t number;
-    int64_t is_string; /* then `number` is in the trace's `strings`. Wide, to leave no padding */
-};
+/* A process, thread, event or frame is known by a number or by a string. The lowest numbers stand
+ * for the trace's strings, so a file that has one of those gets the string of its digits. */
+typedef int64_t trace_id;
+
+#define NO_THREAD (UNSTATED + 1)
+#define FIRST_STRING_ID (UNSTATED + 2)
+
+static inline bool trace_id_is_string(trace_id id)
+{
+    return id < FIRST_STRING_ID + NO_ID;
+}
 
 struct trace_thread {
-    struct trace_id process, id;
+    trace_id process, id;
     struct text name;
     VEC(struct slice)
     slices; /* in the order of the file; one that has not ended ends at INT64_MAX */
@@ -60,14 +66,12 @@ struct trace {
     bool damaged;
 };
 
-#define NO_THREAD ((struct trace_id){-1, true})
-
 /* Reads as much as can be trusted, and warns of the rest. */
 void trace_read(struct trace *trace, struct load *load);
 void trace_free(struct trace *trace);
 
 /* Finds or makes a thread, and gives its index. */
-uint32_t trace_thread(struct trace *trace, struct trace_id process, struct trace_id id);
+uint32_t trace_thread(struct trace *trace, trace_id process, trace_id id);
 
 /* Gives the slices that a thread's beginnings made their ends, or else the end of the trace.
  * Returns how many had no end. */

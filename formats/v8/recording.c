@@ -168,6 +168,12 @@ static void read_profile(struct v8_reader *reader)
     }
 }
 
+bool v8_is_chunk_key(struct text key)
+{
+    return text_is(key, "cpuProfile") || text_is(key, "timeDeltas") || text_is(key, "startTime") ||
+           text_is(key, "endTime");
+}
+
 void v8_read_chunk_field(struct v8_reader *reader, struct v8_recording *chunk, struct text key)
 {
     struct json *json = reader->json;

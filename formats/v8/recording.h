@@ -73,6 +73,8 @@ void v8_recording_free(struct v8_recording *recording);
 /* For a trace, which holds a profile in chunks. This reads the value of one key of an event's
  * "data", or skips it if it is no part of a profile. */
 void v8_read_chunk_field(struct v8_reader *reader, struct v8_recording *chunk, struct text key);
+/* Whether that may do more than skip. */
+bool v8_is_chunk_key(struct text key);
 void v8_reader_free(struct v8_reader *reader);
 /* Adds a chunk to the end of a recording. */
 void v8_recording_append(struct v8_recording *recording, const struct v8_recording *chunk);
