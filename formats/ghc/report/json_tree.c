@@ -1,5 +1,7 @@
 #include "formats/ghc/report/json_tree.h"
 
+#include "formats/json/ahead.h"
+
 bool ghc_json_count(struct json *json, int64_t *count)
 {
     int64_t value;
@@ -18,6 +20,15 @@ bool ghc_json_id(struct json *json, uint32_t *id)
     return true;
 }
 
+#define NODE_START "{\"id\": "
+
+/* A node that is spelled as the runtime spells it, up to its children. It is kept small, to pass
+ * between cores, so the few with larger costs are left to the cursor. */
+struct usual_node {
+    uint32_t closed; /* so many nodes end just before it */
+    uint32_t id, entries, alloc, ticks;
+};
+
 /* These two may look into the input's padding, where nothing matches. */
 static inline bool take_literal(const char **at, struct text literal)
 {
@@ -27,53 +38,102 @@ static inline bool take_literal(const char **at, struct text literal)
     return true;
 }
 
-static inline bool take_field(const char **at, struct text before, uint64_t *value)
+static inline bool take_field(const char **at, struct text before, uint32_t *value)
 {
-    /* The digits end at the input's padding at the latest. 18 of them always fit. */
-    enum { SAFE_DIGITS = 18 };
+    /* The digits end at the input's padding at the latest. */
+    enum { MOST_DIGITS = 10 };
     if (!take_literal(at, before))
         return false;
 
-    struct text digits = {*at, SAFE_DIGITS};
-    const bool taken = text_take_unsigned(&digits, value);
+    struct text digits = {*at, MOST_DIGITS};
+    uint64_t number = 0;
+    const bool taken = text_take_unsigned(&digits, &number);
     *at = digits.at;
-    return taken;
+    *value = (uint32_t)number;
+    return taken && number < NO_ID;
 }
 
-/* The fast path: a node spelled as the runtime spells it, up to its children. */
-static inline bool take_usual_opening(const char **cursor, struct builder *builder, node_id *node)
+static inline const char *skip_line_break(const char *at)
+{
+    if (__builtin_expect(*at == '\r', false))
+        return json_skip_space(at);
+    return at + (*at == '\n');
+}
+
+/* Reads from the children of one node to those of the next. */
+static inline bool take_usual_node(const char **cursor, struct usual_node *node)
 {
     const char *at = *cursor;
-    uint64_t id, entries, alloc, ticks;
-    if (!take_field(&at, TEXT("{\"id\": "), &id) || id >= NO_ID ||
-        !take_field(&at, TEXT(", \"entries\": "), &entries) ||
-        !take_field(&at, TEXT(", \"alloc\": "), &alloc) ||
-        !take_field(&at, TEXT(", \"ticks\": "), &ticks) ||
+    for (node->closed = 0; take_literal(&at, TEXT("]}")); node->closed++)
+        at = skip_line_break(at);
+    at += *at == ',';
+
+    if (!take_field(&at, TEXT(NODE_START), &node->id) ||
+        !take_field(&at, TEXT(", \"entries\": "), &node->entries) ||
+        !take_field(&at, TEXT(", \"alloc\": "), &node->alloc) ||
+        !take_field(&at, TEXT(", \"ticks\": "), &node->ticks) ||
         !take_literal(&at, TEXT(", \"children\": [")))
         return false;
-    *node = builder_append(builder, *node, (uint32_t)id);
-    builder_add(builder, *node, GHC_TIME, (int64_t)ticks);
-    builder_add(builder, *node, GHC_ALLOC, (int64_t)alloc);
-    builder_add(builder, *node, GHC_ENTRIES, (int64_t)entries);
     *cursor = at;
     return true;
 }
 
-/* Reads on among the children of `node` for as long as the spelling is the runtime's, and returns
- * the node among whose children it stopped. The root is left for the caller to close. */
-static node_id take_usual_nodes(struct input *input, struct builder *builder, node_id node)
+static uint64_t scan_nodes(struct json *json, struct interner *strings, struct buffer *items)
 {
-    const char *at = input->at;
-    do {
-        at += *at == '\n';
-        while (builder_parent(builder, node) != TREE_ROOT && take_literal(&at, TEXT("]}"))) {
-            node = builder_parent(builder, node);
-            at += *at == '\n';
-        }
-        at += *at == ',';
-    } while (take_usual_opening(&at, builder, &node));
-    input->at = at;
-    return node;
+    (void)strings;
+    const char *at = json->input->at;
+    while (take_usual_node(&at, (void *)buffer_room(items, sizeof(struct usual_node))))
+        items->count += sizeof(struct usual_node);
+
+    json->input->at = at;
+    return input_offset(json->input);
+}
+
+static const char *find_node(struct text text)
+{
+    return text_find(text, NODE_START);
+}
+
+static const char *find_cut(struct text text)
+{
+    return json_find_cut(text, find_node(text));
+}
+
+static const struct json_scanner node_scanner = {.find_item = find_node,
+                                                 .scan_run = scan_nodes,
+                                                 .item_size = sizeof(struct usual_node),
+                                                 .find_cut = find_cut};
+
+/* Only in a damaged file does a node follow the root's end. */
+static bool stays_under_root(const struct json_run *run, size_t depth)
+{
+    const struct usual_node *nodes = run->items;
+    for (size_t i = 0; i < run->count; i++) {
+        if (nodes[i].closed >= depth)
+            return false;
+        depth = depth - nodes[i].closed + 1;
+    }
+    return true;
+}
+
+/* Adds the nodes that have been scanned from the cursor on. False if there are none. */
+static bool take_scanned(struct json_ahead *ahead, struct builder *builder, id_vec *path)
+{
+    struct json_run run;
+    if (!json_ahead_find(ahead, &run) || !stays_under_root(&run, path->count))
+        return false;
+
+    const struct usual_node *nodes = run.items;
+    for (size_t i = 0; i < run.count; i++) {
+        path->count -= nodes[i].closed;
+        const node_id node = builder_append(builder, *vec_last(path), nodes[i].id);
+        builder_add(builder, node, GHC_TIME, nodes[i].ticks);
+        builder_add(builder, node, GHC_ALLOC, nodes[i].alloc);
+        builder_add(builder, node, GHC_ENTRIES, nodes[i].entries);
+        vec_push(path, node);
+    }
+    json_ahead_pass(ahead);
+    return true;
 }
 
 static void read_cost(struct json *json, struct builder *builder, node_id node, metric_id metric)
@@ -122,20 +182,41 @@ static bool last_node_is_blank(const struct builder *builder)
     return builder_function(builder, last) == NO_ID;
 }
 
+/* Among the children of the path's last node, opens the next one that has not been scanned, or
+ * else takes the end of the list. */
+static void open_next_child(struct json *json, struct json_ahead *ahead, struct builder *builder,
+                            id_vec *path)
+{
+    do {
+        json_take(json, ',');
+        if (!json_next_item(json))
+            return;
+    } while (take_scanned(ahead, builder, path));
+
+    if (json_open(json, '{')) {
+        const node_id node = builder_append(builder, *vec_last(path), NO_ID);
+        vec_push(path, node);
+    }
+}
+
 void ghc_json_read_tree(struct json *json, struct builder *builder)
 {
     if (!json_open(json, '{'))
         return;
-    node_id node = builder_append(builder, TREE_ROOT, NO_ID);
+
+    struct json_ahead *ahead = json_ahead_open(json, &node_scanner);
+    id_vec path = {0}; /* the nodes that are open */
+    vec_push(&path, builder_append(builder, TREE_ROOT, NO_ID));
+
     while (!json->failed) {
-        if (!read_fields(json, builder, node))
-            node = builder_parent(builder, node);
-        if (node == TREE_ROOT || json->failed)
+        if (!read_fields(json, builder, *vec_last(&path)))
+            path.count--;
+        if (path.count == 0 || json->failed)
             break;
-        node = take_usual_nodes(json->input, builder, node);
-        if (json_next_item(json) && json_open(json, '{'))
-            node = builder_append(builder, node, NO_ID);
+        open_next_child(json, ahead, builder, &path);
     }
+    json_ahead_close(ahead);
+    vec_free(&path);
 
     if (json->failed && last_node_is_blank(builder))
         builder_take_back(builder);
