@@ -102,6 +102,7 @@ libproftui_a_SOURCES = \
 	formats/jfr/stacks.c formats/jfr/stacks.h \
 	formats/jfr/types.c formats/jfr/types.h \
 	formats/jfr/values.c \
+	formats/json/ahead.c formats/json/ahead.h \
 	formats/json/detect.c formats/json/detect.h \
 	formats/json/fields.c formats/json/fields.h \
 	formats/json/json.c formats/json/json.h \
@@ -170,8 +171,9 @@ libproftui_a_SOURCES = \
 	formats/speedscope/speedscope.h \
 	formats/speedscope/write.c \
 	formats/svg/write.c \
-	formats/trace/events.c \
+	formats/trace/event.c formats/trace/event.h \
 	formats/trace/lister.c formats/trace/lister.h \
+	formats/trace/lists.c \
 	formats/trace/order.c \
 	formats/trace/read.c \
 	formats/trace/slices.c \

@@ -8,7 +8,7 @@ enum {
 };
 
 struct run {
-    uint64_t start, end; /* offsets in the input */
+    uint64_t start, end;      /* offsets in the input */
     size_t first_byte, count; /* of the items */
 };
 
@@ -153,11 +153,13 @@ struct json_ahead *json_ahead_open(struct json *json, const struct json_scanner 
     *ahead = (struct json_ahead){.feed = {copy_bytes, close_feed},
                                  .json = json,
                                  .source = source,
-                                 
+
                                  .chunk_scanner = {.find_start = scanner->find_cut,
                                                    .scan = scan,
                                                    .result_size = sizeof(struct scanned),
-                                                   .scratch_size = sizeof(struct buffer), .free_result = free_scanned, .free_scratch = free_items}};
+                                                   .scratch_size = sizeof(struct buffer),
+                                                   .free_result = free_scanned,
+                                                   .free_scratch = free_items}};
 
     json->input = input_from(&ahead->feed, source->status);
     json->input->dropped = input_offset(source);
@@ -172,7 +174,8 @@ bool json_ahead_find(struct json_ahead *ahead, struct json_run *found)
 
     const struct scanned *scanned = ahead->scanned;
     const uint64_t offset = input_offset(ahead->json->input);
-    while (ahead->next_run < scanned->runs.count && scanned->runs.at[ahead->next_run].start < offset)
+    while (ahead->next_run < scanned->runs.count &&
+           scanned->runs.at[ahead->next_run].start < offset)
         ahead->next_run++;
     if (ahead->next_run == scanned->runs.count || scanned->runs.at[ahead->next_run].start > offset)
         return false;

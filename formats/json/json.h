@@ -173,7 +173,8 @@ static inline bool json_take_plain_string(struct json *json, struct text plain)
         return false;
 
     const struct text rest = text_after(input_unread(json->input), 1);
-    if (rest.length <= plain.length || rest.at[plain.length] != '"' || !text_has_prefix(rest, plain))
+    if (rest.length <= plain.length || rest.at[plain.length] != '"' ||
+        !text_has_prefix(rest, plain))
         return false;
     json->input->at = rest.at + plain.length + 1;
     return true;

@@ -1,5 +1,7 @@
 #include "formats/trace/event.h"
 
+#include "formats/scan/scan.h"
+
 uint32_t event_read_name(struct event_reader *reader)
 {
     struct text name;
@@ -8,12 +10,27 @@ uint32_t event_read_name(struct event_reader *reader)
     return interner_add(reader->strings, name);
 }
 
+/* Only the spelling that can be written back, as any other is a different id. */
+static bool to_hex_id(struct text written, uint64_t *number)
+{
+    if (!text_take(&written, "0x") || (written.length > 1 && *written.at == '0'))
+        return false;
+    for (size_t i = 0; i < written.length; i++)
+        if (is_upper(written.at[i]))
+            return false;
+    return take_hexadecimal(&written, number) && written.length == 0 && *number < HEX_ID_LIMIT;
+}
+
 /* One file may have both 7 and "7". A number that does not fit counts as a string. */
 trace_id event_id_of(struct interner *strings, struct text written)
 {
     int64_t number;
-    if (text_to_integer(written, &number) && !trace_id_is_string(number))
+    if (text_to_integer(written, &number) && number >= FIRST_NUMBER_ID)
         return number;
+
+    uint64_t hex;
+    if (to_hex_id(written, &hex))
+        return FIRST_HEX_ID + (int64_t)hex;
     return FIRST_STRING_ID + interner_add(strings, written);
 }
 
@@ -69,7 +86,8 @@ static inline bool read_time(struct json *json, int64_t *time)
 static inline uint32_t read_string(struct event_reader *reader)
 {
     struct text string;
-    return json_string_if_any(reader->json, &string) ? interner_add(reader->strings, string) : NO_ID;
+    return json_string_if_any(reader->json, &string) ? interner_add(reader->strings, string)
+                                                     : NO_ID;
 }
 
 /* The same, for a string that is likely to be `*expected`, which it then replaces. A trace repeats
@@ -218,8 +236,8 @@ static inline bool read_event_field(struct event_reader *reader, struct event *e
     return true;
 }
 
-/* Most writers begin an event with its process and thread, which seldom change. Comparing their text
- * with the last saves 15 ms for 640,000 events. */
+/* Most writers begin an event with its process and thread, which seldom change. Comparing their
+ * text with the last saves 15 ms for 640,000 events. */
 static inline void read_opening(struct event_reader *reader, struct event *event)
 {
     struct input *input = reader->json->input;
@@ -231,7 +249,7 @@ static inline void read_opening(struct event_reader *reader, struct event *event
         rest.length = MIN(rest.length, LONGEST_OPENING);
         if (!text_take(&rest, "\"pid\":") || !text_take_integer(&rest, &process) ||
             !text_take(&rest, ",\"tid\":") || !text_take_integer(&rest, &thread) ||
-            !text_starts(rest, ",") || trace_id_is_string(MIN(process, thread)))
+            !text_starts(rest, ",") || MIN(process, thread) < FIRST_NUMBER_ID)
             return;
 
         length = reader->opening_length = (size_t)(rest.at + 1 - input->at);
@@ -296,4 +314,3 @@ const struct json_scanner event_scanner = {.find_item = find_event,
                                            .scan_run = scan_events,
                                            .item_size = sizeof(struct event),
                                            .find_cut = find_cut};
-

@@ -17,7 +17,7 @@ struct event {
     /* From its "args". */
     bool is_summary; /* LLVM's sum of all the events of one name, on a thread that never ran */
     bool has_data;
-    bool has_profile_data; /* which has gone into the reader's chunk */
+    bool has_profile_data;       /* which has gone into the reader's chunk */
     uint32_t detail, given_name; /* strings, or NO_ID */
 };
 

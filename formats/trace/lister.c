@@ -5,8 +5,7 @@
 void lister_start(struct lister *lister, struct trace *trace, struct load *load)
 {
     *trace = (struct trace){.end = -INT64_MAX};
-    *lister = (struct lister){
-        .load = load, .trace = trace, .last_thread = NO_ID};
+    *lister = (struct lister){.load = load, .trace = trace, .last_thread = NO_ID};
 }
 
 static void note_unusable(struct lister *lister, const struct event *event)
@@ -167,6 +166,24 @@ static void add_header_edge(struct lister *lister, const struct event *event)
     lister->trace->end = MAX(lister->trace->end, event->time);
 }
 
+static uint32_t number_in(struct map *map, uint64_t key)
+{
+    return map_intern(map, key, (uint32_t)map->count);
+}
+
+static uint32_t async_key_of(struct lister *lister, const struct event *event, function_id function)
+{
+    const trace_id process = event->id_is_global ? NO_THREAD : event->process;
+    const uint32_t process_number = number_in(&lister->processes, (uint64_t)process);
+    const uint32_t scope = number_in(&lister->scopes, map_pair(function, process_number));
+
+    /* This makes the hexadecimal ids small, which suits the table. */
+    const uint64_t id = (uint64_t)event->id - (uint64_t)FIRST_HEX_ID;
+    if (id_table_get(&lister->ids, id) == NO_ID)
+        id_table_set(&lister->ids, id, lister->id_count++);
+    return number_in(&lister->async_keys, map_pair(scope, id_table_get(&lister->ids, id)));
+}
+
 static void add_async_edge(struct lister *lister, const struct event *event)
 {
     if (event->category == event->name && name_of(lister, event)->detail_kind == DETAIL_HEADER) {
@@ -175,13 +192,10 @@ static void add_async_edge(struct lister *lister, const struct event *event)
     }
 
     const function_id function = function_of(lister, event);
-    const trace_id key[] = {
-        event->id_is_global ? NO_THREAD : event->process, event->id, function};
-    const struct edge edge = {
-        .time = event->time,
-        .function = function,
-        .partner = interner_add(&lister->async_keys, (struct text){(const char *)key, sizeof key}),
-        .is_end = event->phase == 'e' || event->phase == 'F'};
+    const struct edge edge = {.time = event->time,
+                              .function = function,
+                              .partner = async_key_of(lister, event, function),
+                              .is_end = event->phase == 'e' || event->phase == 'F'};
     vec_push(&lister->trace->async_edges, edge);
 }
 
@@ -191,7 +205,7 @@ static void add_chunk(struct lister *lister, const struct event *event, bool sta
 {
     struct trace *trace = lister->trace;
     const trace_id key[] = {event->process, event->id,
-                                   event->phase == 'P' ? NO_THREAD : event->thread};
+                            event->phase == 'P' ? NO_THREAD : event->thread};
     const uint32_t index =
         interner_add(&trace->profile_keys, (struct text){(const char *)key, sizeof key});
     const bool is_new = index == trace->profiles.count;
@@ -298,7 +312,10 @@ void lister_finish(struct lister *lister)
     v8_recording_free(&lister->chunk);
     vec_free(&lister->strings);
     map_free(&lister->functions);
-    interner_free(&lister->async_keys);
+    map_free(&lister->processes);
+    id_table_free(&lister->ids);
+    map_free(&lister->scopes);
+    map_free(&lister->async_keys);
 }
 
 void trace_free(struct trace *trace)

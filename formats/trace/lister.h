@@ -2,6 +2,7 @@
 #ifndef FORMATS_TRACE_LISTER_H
 #define FORMATS_TRACE_LISTER_H
 
+#include "formats/scan/id_table.h"
 #include "formats/trace/event.h"
 
 enum detail_kind { DETAIL_PLAIN, DETAIL_HEADER, DETAIL_TEMPLATE };
@@ -28,8 +29,15 @@ struct lister {
     uint32_t last_thread;      /* the next event's is mostly the same */
 
     VEC(struct string_facts) strings; /* by string, plus one */
-    struct map functions;         /* by name and category */
-    struct interner async_keys;
+    struct map functions;             /* by name and category */
+
+    /* The two ends of an asynchronous event have the same function, process and id. */
+    struct map processes; /* these two number what they meet */
+    struct id_table ids;
+    uint32_t id_count;
+    struct map scopes;     /* by function and process */
+    struct map async_keys; /* by scope and id */
+
     struct tally unusable;
 };
 

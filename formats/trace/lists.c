@@ -22,7 +22,7 @@ static inline uint32_t adopt_string(struct reader *reader, const struct json_run
 
 static inline trace_id adopt_id(struct reader *reader, const struct json_run *run, trace_id id)
 {
-    if (!trace_id_is_string(id))
+    if (id >= FIRST_HEX_ID)
         return id;
     return FIRST_STRING_ID + adopt_string(reader, run, (uint32_t)(id - FIRST_STRING_ID));
 }
@@ -32,7 +32,8 @@ typedef void event_adder(struct lister *lister, const struct event *event);
 /* Adds the events that have been scanned from the cursor on, if any. */
 static void take_scanned(struct reader *reader, event_adder *add)
 {
-    for (struct json_run run; json_ahead_find(reader->ahead, &run); json_ahead_pass(reader->ahead)) {
+    for (struct json_run run; json_ahead_find(reader->ahead, &run);
+         json_ahead_pass(reader->ahead)) {
         const struct event *events = run.items;
         for (size_t i = 0; i < run.count; i++) {
             struct event event = events[i];
@@ -124,8 +125,10 @@ void trace_read(struct trace *trace, struct load *load)
     struct reader reader;
     lister_start(&reader.lister, trace, load);
     reader.v8 = (struct v8_reader){.json = &reader.json, .frames.functions = load->functions};
-    reader.events =
-        (struct event_reader){.json = &reader.json, .strings = &trace->strings, .v8 = &reader.v8, .chunk = &reader.lister.chunk};
+    reader.events = (struct event_reader){.json = &reader.json,
+                                          .strings = &trace->strings,
+                                          .v8 = &reader.v8,
+                                          .chunk = &reader.lister.chunk};
 
     json_start_document(&reader.json, load->input);
     reader.ahead = json_ahead_open(&reader.json, &event_scanner);

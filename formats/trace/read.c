@@ -21,8 +21,10 @@ static label_id label_of(struct conversion *conversion, struct text key, struct 
     if (name.length)
         buffer_add_byte(&value, ' ');
 
-    if (trace_id_is_string(id))
+    if (id < FIRST_HEX_ID)
         buffer_add(&value, conversion->trace.strings.texts.at[id - FIRST_STRING_ID]);
+    else if (id < FIRST_NUMBER_ID)
+        buffer_printf(&value, "0x%" PRIx64, (uint64_t)(id - FIRST_HEX_ID));
     else
         buffer_add_integer(&value, id);
 

@@ -26,16 +26,20 @@ struct edge {
 typedef VEC(struct edge) edge_vec;
 
 /* A process, thread, event or frame is known by a number or by a string. The lowest numbers stand
- * for the trace's strings, so a file that has one of those gets the string of its digits. */
+ * for strings, so a file that has one of those gets the string of its digits.
+ *
+ *     |NO_THREAD| the trace's strings | "0x0", "0x1" ... | numbers
+ *                ^ FIRST_STRING_ID     ^ FIRST_HEX_ID     ^ FIRST_NUMBER_ID
+ *
+ * Node gives each asynchronous call a new hexadecimal id. Keeping those out of the strings saves
+ * a third of the load of such a trace. */
 typedef int64_t trace_id;
 
 #define NO_THREAD (UNSTATED + 1)
-#define FIRST_STRING_ID (UNSTATED + 2)
-
-static inline bool trace_id_is_string(trace_id id)
-{
-    return id < FIRST_STRING_ID + NO_ID;
-}
+#define FIRST_STRING_ID (NO_THREAD + 1)
+#define FIRST_HEX_ID (FIRST_STRING_ID + NO_ID)
+#define HEX_ID_LIMIT (UINT64_C(1) << 56)
+#define FIRST_NUMBER_ID (FIRST_HEX_ID + (int64_t)HEX_ID_LIMIT)
 
 struct trace_thread {
     trace_id process, id;

@@ -36,10 +36,15 @@ void sort_keyed(struct keyed *items, size_t count)
         return;
     }
     uint64_t least = UINT64_MAX, most = 0;
+    bool is_sorted = true;
     for (size_t i = 0; i < count; i++) {
+        is_sorted &= items[i].key >= most;
         least = MIN(least, items[i].key);
         most = MAX(most, items[i].key);
     }
+    if (is_sorted)
+        return;
+
     struct keyed *const spare = memory_alloc(count, sizeof *spare);
     struct keyed *from = items;
     for (unsigned shift = 0; shift < 64 && (most - least) >> shift; shift += DIGIT_BITS) {

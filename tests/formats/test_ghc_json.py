@@ -79,6 +79,14 @@ class Damage(TestCase):
         self.assertEqual(flat.row("(cost centre 99)")["self"], 30)
         self.assertIn("missing", flat.messages)
 
+    def test_nodes_after_the_end_of_the_root(self):
+        node = b'{"id": 1, "entries": 0, "alloc": 0, "ticks": 1, "children": ['
+        data = (b'{"cost_centres": [{"id": 1, "label": "f", "module": "M"}], "profile": '
+                + node * 3 + b"]}" * 3 + b"," + node + b"]}}")
+        flat = view("flat", data)
+        self.assertEqual(flat["total"], 3)
+        self.assertIn("malformed", flat.messages)
+
     def test_a_negative_cost(self):
         flat = view("flat", REPORT.replace(b'"ticks": 4', b'"ticks": -4'))
         self.assertEqual(flat["total"], 51)

@@ -1,6 +1,7 @@
 """Chrome's trace events, as clang, Node and Chromium write them."""
 import collections
 import json
+import os
 import random
 
 from formats.test_cpuprofile import frame
@@ -61,7 +62,10 @@ class Nesting(TestCase):
                     else:
                         events.append(event("B", path[-1], 7000 + start, tid=thread))
                         events.append({"tid": thread, "pid": 1, "ts": 7000 + end, "ph": "E"})
-            chance.shuffle(events)
+            if seed % 2:
+                chance.shuffle(events)
+            else:
+                events.sort(key=lambda each: each["ts"] + each.get("dur", 0) + (chance.random() < 0.05) * 40)
 
             first, last = sorted(chance.sample(range(300), 2))
             self.assertEqual(own(events, "--strict"), collections.Counter(running.values()))
@@ -107,6 +111,45 @@ class Nesting(TestCase):
         self.assertEqual(own(events, "--strict"), {"a": 10, "b": 20, "c": 30})
         self.assertEqual(own(events, "--during", "request"), {"a": 3, "b": 4, "c": 7})
         self.assertEqual(own(events, "--during", "^b$"), {"b": 20, "c": 20})
+
+
+class Guesses(TestCase):
+    """The reader guesses where events start and what they hold. A wrong guess changes nothing."""
+
+    def test_objects_inside_an_event_are_no_events(self):
+        lookalikes = [whole("inner", 0, 50)] * 3
+        events = [whole("a", 10 * i, 10 * i + 2, args={"list": lookalikes, "text": json.dumps(lookalikes)})
+                  for i in range(20)]
+        for layout in {"separators": (",", ":")}, {"indent": 2}:
+            text = json.dumps({"before": lookalikes, "traceEvents": events, "after": lookalikes}, **layout)
+            for chunk_bytes in 0, 1, 300:
+                flat = report("flat", "--strict", stdin=text.encode(),
+                              env={**os.environ, "PROFTUI_CHUNK_BYTES": str(chunk_bytes)})
+                self.assertEqual(flat.costs(), {"a": (40000, 40000)})
+
+    def test_a_detail_that_is_spelled_as_the_last_one_reads(self):
+        details = ["", "a\\/b", "a/b", "a/bc", "a/b"]
+        text = json.dumps([whole("f", 10 * i, 10 * i + 2**i, args={"detail": detail})
+                           for i, detail in enumerate(details)]).replace("a/b", "a\\/b", 1)
+        self.assertEqual(own(text), {"f": 1, "a\\/b > f": 2, "a/b > f": 20, "a/bc > f": 8})
+
+    def test_a_thread_whose_number_begins_as_the_last_one(self):
+        events = [{"pid": 1, "tid": thread, "ph": "X", "name": f"on {thread}", "ts": 0, "dur": 5}
+                  for thread in (1, 1, 12, 123)]
+        self.assertEqual(own(json.dumps(events, separators=(",", ":")), "--thread", "^12$"), {"on 12": 5})
+
+    def test_ids_keep_their_spelling(self):
+        threads = ["0x1f", "0x1F", "0x01f", 31, "0x", "0x" + "f" * 16, -2**63 + 1, -2**63 + 2**40]
+        events = [whole("a", 0, length, tid=thread) for length, thread in enumerate(threads, 1)]
+        for length, thread in enumerate(threads, 1):
+            self.assertEqual(own(events, "--thread", f"^(?-i){thread}$"), {"a": length})
+
+    def test_asynchronous_events_are_paired_by_process_name_and_id(self):
+        keys = [("r", 1, "0x1"), ("r", 1, 1), ("r", 2, "0x1"), ("s", 1, "0x1"), ("r", 1, "0x1000000")]
+        events = [event(phase, name, time + step * i, pid=process, id=key)
+                  for phase, time, step in (("b", 0, 1), ("e", 10, 3)) for i, (name, process, key) in enumerate(keys)]
+        self.assertEqual(own([whole("a", 0, 30), *events], "--during", "^s$"), {"a": 16})
+        self.assertEqual(own([whole("a", 0, 30), *events[:6]], "--during", "^r$"), {"a": 10})
 
 
 class Clang(TestCase):
