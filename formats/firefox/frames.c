@@ -49,19 +49,6 @@ static struct binary *binary_of(struct frame_namer *namer, const struct library 
     return namer->opened.at[index].binary;
 }
 
-static function_id native_function(struct frame_namer *namer, struct function function,
-                                   struct source_place declared)
-{
-    namer->text.count = 0;
-    if (declared.file)
-        buffer_add_string(&namer->text, declared.file);
-    if (declared.file && declared.line)
-        buffer_printf(&namer->text, ":%" PRIu32, declared.line);
-
-    function.location = buffer_text(&namer->text);
-    return functions_add(functions_of(namer), &function);
-}
-
 /* `offset` counts from where the library's first byte was loaded. False if it has no name. */
 static bool add_symbols(struct frame_namer *namer, const struct library *library, uint64_t offset,
                         named_level_vec *levels)
@@ -72,33 +59,12 @@ static bool add_symbols(struct frame_namer *namer, const struct library *library
         return false;
 
     const uint64_t address = base + offset;
-    const struct symbol *symbol = binary_symbol_at(binary, address);
-    if (!symbol)
+    if (!binary_symbol_at(binary, address))
         return false;
 
-    source_frames *frames = &namer->inlined;
-    binary_frames_at(binary, address, frames);
-    if (frames->count == 0)
-        vec_push(frames, (struct source_frame){.declared.file = symbol->file});
-
-    for (size_t i = frames->count; i-- > 0;) {
-        const struct source_frame *each = &frames->at[i];
-        const bool is_inlined = i + 1 < frames->count;
-        struct function function = {.symbol = text_of(is_inlined ? each->function : symbol->name),
-                                    .module = library->name};
-        if (is_inlined)
-            function.flags = FUNCTION_INLINED;
-        else
-            function.start = symbol->address;
-
-        struct frame frame = {.binary = kept(namer, library->path), .address = address};
-        if (each->at.file && each->at.line) {
-            frame.file = kept(namer, text_of(each->at.file));
-            frame.line = each->at.line;
-        }
-        vec_push(levels,
-                 (struct named_level){native_function(namer, function, each->declared), frame});
-    }
+    const struct code_owner owner = {binary, library->name, .path = kept(namer, library->path)};
+    namer->code.functions = functions_of(namer);
+    code_namer_add(&namer->code, &owner, address, levels);
     return true;
 }
 
@@ -316,6 +282,6 @@ void frame_namer_free(struct frame_namer *namer)
     interner_free(&namer->binary_keys);
     vec_free(&namer->opened);
     interner_free(&namer->unnamed);
-    vec_free(&namer->inlined);
+    code_namer_free(&namer->code);
     vec_free(&namer->text);
 }

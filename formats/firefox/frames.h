@@ -4,16 +4,8 @@
 #define FORMATS_FIREFOX_FRAMES_H
 
 #include "formats/firefox/contents.h"
+#include "formats/native/code_namer.h"
 #include "formats/v8/call_frame.h"
-#include "symbols/binary.h"
-
-/* One level of a stack. A frame has several where functions were inlined at its address. */
-struct named_level {
-    function_id function;
-    struct frame frame;
-};
-
-typedef VEC(struct named_level) named_level_vec;
 
 struct opened_library {
     struct binary *binary;
@@ -26,11 +18,11 @@ struct frame_namer {
     VEC(struct opened_library) opened; /* by key */
     struct interner unnamed;           /* the libraries that had no names for their addresses */
     bool incomplete;                   /* something that a frame refers to is not in the file */
-    source_frames inlined;
+    struct code_namer code;
     struct buffer text;
 };
 
-/* Adds a frame's levels, the outermost first. */
+/* Adds a frame's levels, the outermost first. It has several where functions were inlined. */
 void frame_namer_add(struct frame_namer *namer, struct thread_tables tables, uint32_t frame,
                      bool is_leaf, named_level_vec *levels);
 void frame_namer_free(struct frame_namer *namer);

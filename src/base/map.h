@@ -45,6 +45,14 @@ static inline uint32_t map_get(const struct map *map, uint64_t key)
     return map->count ? map_probe(map, key)->id : NO_ID;
 }
 
+/* Starts to fetch the slot of a key that is soon to be sought. gcc drops a call that only
+ * prefetches, unless it is inlined early. */
+static inline __attribute__((always_inline)) void map_expect(const struct map *map, uint64_t key)
+{
+    if (map->count)
+        __builtin_prefetch(&map->slots[map_hash(key) & (map->capacity - 1)]);
+}
+
 /* Returns the id that `key` has, giving it `id` if it has none. */
 uint32_t map_intern(struct map *map, uint64_t key, uint32_t id);
 void map_set(struct map *map, uint64_t key, uint32_t id);

@@ -16,8 +16,8 @@ enum { LOOK_AHEAD = 16, STACKS_IN_A_JOB = 4096 };
 
 /* A stack on its way down the tree. */
 struct descent {
-    size_t at; /* the place of its next frame in the table of stacks */
-    uint32_t frames_left;
+    size_t first; /* the place of its frames in the table of stacks */
+    uint32_t depth;
     uint32_t stack;
 };
 
@@ -56,22 +56,19 @@ static inline function_id function_at_place(const struct ordering *ordering, siz
 
 static void append_stack(const struct ordering *ordering, id_vec *path, uint32_t position)
 {
-    const uint32_t stack = ordering->descents[position].stack;
-    const size_t *end = ordering->stacks->end.at;
-    const size_t first = stack ? end[stack - 1] : 0;
+    const struct descent descent = ordering->descents[position];
     const size_t shared = ordering->shared[position];
-    const size_t depth = end[stack] - first;
 
     /* The functions come first, in a loop of their own, so that their cache misses overlap. */
-    vec_reserve(path, depth);
+    vec_reserve(path, descent.depth);
     uint32_t *levels = path->at;
-    for (size_t level = shared; level < depth; level++)
-        levels[level] = function_at_place(ordering, first + level);
+    for (size_t level = shared; level < descent.depth; level++)
+        levels[level] = function_at_place(ordering, descent.first + level);
 
     node_id node = shared ? levels[shared - 1] : TREE_ROOT;
-    for (size_t level = shared; level < depth; level++)
+    for (size_t level = shared; level < descent.depth; level++)
         node = levels[level] = builder_append(ordering->builder, node, levels[level]);
-    ordering->stacks->node.at[stack] = node;
+    ordering->stacks->node.at[descent.stack] = node;
 }
 
 /* Fetching ahead, here and in the sort, saves 8% of the processor time for big.perf.data. gcc drops
@@ -79,10 +76,8 @@ static void append_stack(const struct ordering *ordering, id_vec *path, uint32_t
 static inline __attribute__((always_inline)) void prefetch_stack(const struct stacks *stacks,
                                                                  struct descent descent)
 {
-    __builtin_prefetch(&stacks->end.at[descent.stack]);
-    __builtin_prefetch(&stacks->node.at[descent.stack], 1);
-    stacks_prefetch(stacks, descent.at);
-    stacks_prefetch(stacks, descent.at + descent.frames_left);
+    stacks_prefetch(stacks, descent.first);
+    stacks_prefetch(stacks, descent.first + descent.depth);
 }
 
 static void append_stacks(void *context, size_t job)
@@ -111,16 +106,15 @@ static uint32_t list_children(struct sorter *sorter, struct branch branch)
     sorter->children.count = 0;
 
     for (uint32_t i = branch.first; i < branch.end; i++) {
-        stacks_prefetch(ordering->stacks, descents[MIN(i + LOOK_AHEAD, branch.end - 1)].at);
-        struct descent descent = descents[i];
-        if (descent.frames_left == 0) {
+        stacks_prefetch(ordering->stacks, descents[MIN(i + LOOK_AHEAD, branch.end - 1)].first + branch.depth);
+        const struct descent descent = descents[i];
+        if (descent.depth == branch.depth) {
             descents[i - count] = descent;
             ordering->shared[i - count] = branch.depth;
             continue;
         }
 
-        descent.frames_left--;
-        const function_id function = function_at_place(ordering, descent.at++);
+        const function_id function = function_at_place(ordering, descent.first + branch.depth);
         if (sorter->tally[function]++ == 0)
             vec_push(&sorter->children, function);
         sorter->next_function[count] = function;

@@ -86,14 +86,22 @@ stack_id stacks_append(struct stacks *stacks, node_id node, const frame_id *fram
     return (stack_id)vec_push(&stacks->node, node) | STACK_HAS_FRAMES;
 }
 
-stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
+uint64_t stacks_expect(const struct stacks *stacks, node_id node, const frame_id *frames,
+                       size_t depth)
+{
+    const uint64_t hash = XXH3_64bits(frames, depth * sizeof *frames) + node;
+    map_expect(&stacks->by_hash, hash);
+    return hash;
+}
+
+stack_id stacks_add_expected(struct stacks *stacks, uint64_t hash, node_id node,
+                             const frame_id *frames, size_t depth)
 {
     if (depth == 0)
         return stack_of_node(node);
 
     /* If another stack has the same hash, this one takes the next. */
     const uint32_t next = (uint32_t)stacks->node.count;
-    uint64_t hash = XXH3_64bits(frames, depth * sizeof *frames) + node;
     uint32_t index = map_intern(&stacks->by_hash, hash, next);
     while (index != next && !is_stack(stacks, index, node, frames, depth))
         index = map_intern(&stacks->by_hash, ++hash, next);
@@ -101,6 +109,12 @@ stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames,
     if (index == next)
         stacks_append(stacks, node, frames, depth);
     return index | STACK_HAS_FRAMES;
+}
+
+stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth)
+{
+    const uint64_t hash = stacks_expect(stacks, node, frames, depth);
+    return stacks_add_expected(stacks, hash, node, frames, depth);
 }
 
 void stacks_free_indexes(struct stacks *stacks)

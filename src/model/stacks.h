@@ -87,6 +87,13 @@ stack_id stacks_append(struct stacks *stacks, node_id node, const frame_id *fram
 frame_id stacks_add_frame(struct stacks *stacks, const struct frame *frame);
 stack_id stacks_add(struct stacks *stacks, node_id node, const frame_id *frames, size_t depth);
 
+/* stacks_add() in two steps. The first returns a hash for the second, and starts to fetch its slot,
+ * so that many searches can wait for memory together. */
+uint64_t stacks_expect(const struct stacks *stacks, node_id node, const frame_id *frames,
+                       size_t depth);
+stack_id stacks_add_expected(struct stacks *stacks, uint64_t hash, node_id node,
+                             const frame_id *frames, size_t depth);
+
 /* Gives back the memory that finding stacks and frames takes, once all have been added. */
 void stacks_free_indexes(struct stacks *stacks);
 void stacks_free(struct stacks *stacks);

@@ -52,7 +52,7 @@ bool chain_maker_start(struct chain_maker *maker, struct survey *survey,
 static inline const struct mapping *mapping_at(struct chain_maker *maker, task_id process,
                                                uint64_t address)
 {
-    return tasks_mapping_at(&maker->survey->tasks, process, address, maker->moment);
+    return tasks_mapping_at(&maker->survey->tasks, process, address, maker->time)->mapping;
 }
 
 static inline uint64_t offset_in(const struct mapping *mapping, uint64_t address)
@@ -92,7 +92,7 @@ static inline struct place_in_object place_of(struct chain_maker *maker, enum cp
     return (struct place_in_object){0, UNMAPPED_OBJECT};
 }
 
-static inline __attribute__((always_inline)) void push(struct chain_maker *maker,
+static inline void push(struct chain_maker *maker,
                                                        enum cpu_mode mode, uint64_t address)
 {
     const struct place_in_object place = place_of(maker, mode, address);
@@ -185,6 +185,34 @@ static void push_caller_of_leaf(struct chain_maker *maker, const struct perf_sam
         push(maker, MODE_USER, link - 1);
 }
 
+/* Most callers are in the same mapping as the frame before. To take a run of those at once saves
+ * 25 ms for 6 million frames. */
+static void push_neighbours(struct chain_maker *maker, enum cpu_mode mode, uint64_t latest,
+                            struct bytes *chain)
+{
+    const task_id process = mode == MODE_USER ? maker->process : THE_KERNEL;
+    const struct known_mapping known =
+        *tasks_mapping_at(&maker->survey->tasks, process, latest, maker->time);
+    if (!known.mapping || (mode != MODE_USER && mode != MODE_KERNEL))
+        return;
+
+    const struct mapping mapping = *known.mapping;
+    vec_reserve(&maker->places, maker->places.count + bytes_left(chain) / WORD);
+    struct place_in_object *place = maker->places.at + maker->places.count;
+
+    struct bytes rest = *chain;
+    while (bytes_left(&rest) >= WORD) {
+        const uint64_t address = take_u64(&rest);
+        if (address <= known.extent.low || address > known.extent.high ||
+            address >= (uint64_t)CONTEXT_MAX)
+            break;
+
+        *place++ = (struct place_in_object){offset_in(&mapping, address - 1), mapping.object};
+        chain->at = rest.at;
+    }
+    maker->places.count = (size_t)(place - maker->places.at);
+}
+
 /* The first address in each context is where the thread was stopped. The others are return
  * addresses, and the byte before one is in the call, which has the right line. */
 static void push_call_chain(struct chain_maker *maker, const struct perf_sample *sample)
@@ -213,6 +241,8 @@ static void push_call_chain(struct chain_maker *maker, const struct perf_sample 
         push(maker, mode, address - is_caller);
         if (mode == MODE_USER && !is_caller && wants_callers)
             push_caller_of_leaf(maker, sample, address, chain);
+        if (wants_callers)
+            push_neighbours(maker, mode, address - is_caller, &chain);
         is_caller = true;
     }
 }
@@ -298,10 +328,10 @@ static bool add_sampled_address(struct chain_maker *maker, const struct perf_sam
 }
 
 unsigned chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
-                    uint64_t moment)
+                    uint64_t time)
 {
     maker->process = process;
-    maker->moment = moment;
+    maker->time = time;
     maker->places.count = 0;
     maker->has_user_frames = false;
 

@@ -18,7 +18,7 @@ struct chain_maker {
 
     /* The sample in hand. */
     task_id process;
-    uint64_t moment;
+    uint64_t time;
     object_places places; /* leaf first */
     bool has_user_frames;
 };
@@ -29,7 +29,7 @@ bool chain_maker_start(struct chain_maker *maker, struct survey *survey,
 
 /* Leaves the sample's places in the maker, and returns the traits of its path. */
 unsigned chain_make(struct chain_maker *maker, const struct perf_sample *sample, task_id process,
-                    uint64_t moment);
+                    uint64_t time);
 
 void chain_maker_free(struct chain_maker *maker);
 

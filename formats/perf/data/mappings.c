@@ -39,7 +39,7 @@ static uint32_t count_starting_by(const struct mappings *mappings, uint64_t addr
 }
 
 const struct mapping *mappings_find(const struct mappings *mappings, uint64_t address,
-                                    uint64_t moment, struct extent *extent)
+                                    uint64_t time, struct extent *extent)
 {
     const uint32_t count = count_starting_by(mappings, address);
     if (count < mappings->all.count)
@@ -56,7 +56,7 @@ const struct mapping *mappings_find(const struct mappings *mappings, uint64_t ad
 
         extent->low = MAX(extent->low, mapping->start);
         extent->high = MIN(extent->high, mapping->end - 1);
-        if (mapping->since > moment)
+        if (mapping->since > time)
             extent->until = MIN(extent->until, mapping->since - 1);
         else if (!latest || mapping->order > latest->order)
             latest = mapping;

@@ -1,10 +1,10 @@
-/* What one process, or the kernel, had at each address at each moment.
+/* What one process, or the kernel, had at each address at each time.
  *
  * perf records no unmapping: a mapping holds until a later one covers its address. Samples are not
  * read in the order of time, so all the mappings are kept side by side.
  *
- *     moment 9          |--- b.so ---|            at moment 7, x is in a.so
- *     moment 5     |------- a.so -------|         at moment 9, it is in b.so
+ *     time 9            |--- b.so ---|            at time 7, x is in a.so
+ *     time 5       |------- a.so -------|         at time 9, it is in b.so
  *                             x */
 #ifndef FORMATS_PERF_DATA_MAPPINGS_H
 #define FORMATS_PERF_DATA_MAPPINGS_H
@@ -28,7 +28,7 @@ struct mappings {
     VEC(struct mapping) all;
 };
 
-/* The addresses and moments around a question that all have the same answer. Each range includes
+/* The addresses and times around a question that all have the same answer. Each range includes
  * both its ends. */
 struct extent {
     uint64_t low, high;
@@ -37,10 +37,10 @@ struct extent {
 
 #define WHOLE_EXTENT ((struct extent){0, UINT64_MAX, 0, UINT64_MAX})
 
-static inline bool extent_holds(const struct extent *extent, uint64_t address, uint64_t moment)
+static inline bool extent_holds(const struct extent *extent, uint64_t address, uint64_t time)
 {
-    return address >= extent->low && address <= extent->high && moment >= extent->from &&
-           moment <= extent->until;
+    return address >= extent->low && address <= extent->high && time >= extent->from &&
+           time <= extent->until;
 }
 
 /* In the order of time. */
@@ -50,6 +50,6 @@ void mappings_index(struct mappings *mappings);
 
 /* NULL if nothing is mapped there. Narrows `extent`. */
 const struct mapping *mappings_find(const struct mappings *mappings, uint64_t address,
-                                    uint64_t moment, struct extent *extent);
+                                    uint64_t time, struct extent *extent);
 
 #endif

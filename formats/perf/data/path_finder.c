@@ -3,13 +3,44 @@
 /* Enough work that waking the thread costs little, in few enough bytes to stay in the cache. */
 enum { BATCH_ENTRIES = 16384 };
 
-/* Returns them in the opposite order, which puts each sample's outermost first. To be freed. */
-static site_id *find_sites(struct sites *sites, const struct place_in_object *places, size_t count)
+/* To fetch the slots of a few paths together saves 20 ms for 360,000 samples. */
+enum { SAMPLES_AT_ONCE = 32 };
+
+/* `end` follows the sites of the first sample. Returns where those of the last begin. */
+static const site_id *add_paths(struct paths *paths, const struct batched_sample *samples,
+                                size_t count, const site_id *end)
 {
-    site_id *found = memory_alloc(count, sizeof *found);
+    uint64_t hashes[SAMPLES_AT_ONCE];
+    const site_id *outermost = end;
+    for (size_t i = 0; i < count; i++) {
+        outermost -= samples[i].depth;
+        hashes[i] = stacks_expect(&paths->all, samples[i].traits, outermost, samples[i].depth);
+    }
+
+    outermost = end;
+    for (size_t i = 0; i < count; i++) {
+        outermost -= samples[i].depth;
+        vec_push(&paths->of_sample, stacks_add_expected(&paths->all, hashes[i], samples[i].traits,
+                                                        outermost, samples[i].depth));
+    }
+    return outermost;
+}
+
+static void find_sites(void *context, size_t number)
+{
+    struct path_finder *finder = context;
+    struct path_batch *batch = &finder->batches[number % PATH_BATCHES];
+    const size_t count = batch->places.count;
+
+    /* The opposite order puts each sample's outermost site first. */
+    vec_reserve(&batch->sites, MAX(count, 1));
+    struct sites *const known = &finder->paths->sites;
+    site_id *const sites = batch->sites.at;
+    const struct place_in_object *const places = batch->places.at;
     for (size_t i = 0; i < count; i++)
-        found[count - 1 - i] = sites_find(sites, places[i]);
-    return found;
+        sites[count - 1 - i] = sites_find(known, places[i]);
+
+    relay_hand_over(&finder->path_finder);
 }
 
 static void find_paths(void *context, size_t number)
@@ -17,31 +48,30 @@ static void find_paths(void *context, size_t number)
     struct path_finder *finder = context;
     struct paths *paths = finder->paths;
     const struct path_batch batch = finder->batches[number % PATH_BATCHES];
-    site_id *sites = find_sites(&paths->sites, batch.places.at, batch.places.count);
 
-    const site_id *outermost = sites + batch.places.count;
-    for (size_t i = 0; i < batch.samples.count; i++) {
-        const struct batched_sample sample = batch.samples.at[i];
-        const node_id traits = sample.depth ? sample.traits : TREE_ROOT;
-        outermost -= sample.depth;
-        vec_push(&paths->of_sample, stacks_add(&paths->all, traits, outermost, sample.depth));
+    const site_id *end = batch.sites.at + batch.places.count;
+    for (size_t i = 0; i < batch.samples.count; i += SAMPLES_AT_ONCE) {
+        const size_t count = MIN(batch.samples.count - i, SAMPLES_AT_ONCE);
+        end = add_paths(paths, &batch.samples.at[i], count, end);
     }
-    free(sites);
 }
 
 void path_finder_start(struct path_finder *finder, struct paths *paths)
 {
     *finder = (struct path_finder){.paths = paths};
     sites_start(&paths->sites);
-    relay_start(&finder->relay, find_paths, finder);
+    relay_start(&finder->path_finder, find_paths, finder);
+    relay_start(&finder->site_finder, find_sites, finder);
 }
 
 static void start_next_batch(struct path_finder *finder)
 {
-    relay_hand_over(&finder->relay);
+    relay_hand_over(&finder->site_finder);
     finder->filling++;
-    if (finder->filling >= PATH_BATCHES)
-        relay_wait_for(&finder->relay, finder->filling - PATH_BATCHES);
+    if (finder->filling >= PATH_BATCHES) {
+        relay_wait_for(&finder->site_finder, finder->filling - PATH_BATCHES);
+        relay_wait_for(&finder->path_finder, finder->filling - PATH_BATCHES);
+    }
 
     struct path_batch *batch = &finder->batches[finder->filling % PATH_BATCHES];
     batch->samples.count = 0;
@@ -51,13 +81,13 @@ static void start_next_batch(struct path_finder *finder)
 void path_finder_add(struct path_finder *finder, const object_places *places, unsigned traits)
 {
     struct path_batch *batch = &finder->batches[finder->filling % PATH_BATCHES];
-    vec_push(&batch->samples, (struct batched_sample){(uint32_t)places->count, traits});
-    if (places->count > 0) {
-        vec_reserve(&batch->places, batch->places.count + places->count);
+    vec_push(&batch->samples,
+ (struct batched_sample){(uint32_t)places->count, places->count ? traits : TREE_ROOT});
+    vec_reserve(&batch->places, batch->places.count + places->count);
+    if (places->count > 0)
         memcpy(batch->places.at + batch->places.count, places->at,
                places->count * sizeof *places->at);
-        batch->places.count += places->count;
-    }
+    batch->places.count += places->count;
 
     if (batch->samples.count + batch->places.count >= BATCH_ENTRIES)
         start_next_batch(finder);
@@ -65,11 +95,13 @@ void path_finder_add(struct path_finder *finder, const object_places *places, un
 
 void path_finder_end(struct path_finder *finder)
 {
-    relay_hand_over(&finder->relay);
-    relay_end(&finder->relay);
+    relay_hand_over(&finder->site_finder);
+    relay_end(&finder->site_finder);
+    relay_end(&finder->path_finder);
 
     for (size_t i = 0; i < PATH_BATCHES; i++) {
         vec_free(&finder->batches[i].samples);
         vec_free(&finder->batches[i].places);
+        vec_free(&finder->batches[i].sites);
     }
 }

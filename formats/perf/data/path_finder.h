@@ -1,6 +1,7 @@
-/* Numbers the sites and the paths of samples. That is mostly waiting for two large hash tables, and
- * takes longer than all else in the walk, so it is done in batches on a second thread: 200 ms
- * for 360,000 samples. */
+/* Numbers the sites and the paths of samples. Each is mostly waiting for a large hash table, and
+ * takes 70 ms for 360,000 samples, so batches of samples pass through a thread for each:
+ *
+ *     the reader -> places -> site_finder -> sites -> path_finder -> paths */
 #ifndef FORMATS_PERF_DATA_PATH_FINDER_H
 #define FORMATS_PERF_DATA_PATH_FINDER_H
 
@@ -9,19 +10,20 @@
 
 struct batched_sample {
     uint32_t depth;
-    unsigned traits;
+    unsigned traits; /* TREE_ROOT if it has no places, which makes its path the empty stack */
 };
 
 struct path_batch {
     VEC(struct batched_sample) samples;
     object_places places; /* of each sample in turn, leaf first */
+    id_vec sites; /* of those, in the opposite order */
 };
 
 enum { PATH_BATCHES = 8 };
 
 struct path_finder {
     struct paths *paths;
-    struct relay relay;
+    struct relay site_finder, path_finder;
     struct path_batch batches[PATH_BATCHES]; /* a ring */
     size_t filling;                          /* the number of the batch that samples go to */
 };

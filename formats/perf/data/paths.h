@@ -4,6 +4,8 @@
 
 #include "formats/perf/data/sites.h"
 
+enum { CACHE_LINE_BYTES = 64 };
+
 enum path_trait {
     PATH_BY_FRAME_POINTERS = 1,
     PATH_HAS_ADDED_LEAF = 2, /* the site before the leaf may be the same call, a moment later */
@@ -20,10 +22,11 @@ struct chain_faults {
 
 /* It starts zeroed, apart from what `sites` borrows. */
 struct paths {
-    struct sites sites;
-    struct stacks all; /* with sites for frames, and traits for a node */
+    /* A different thread writes to each of the three parts, so they share no line of the cache. */
+    _Alignas(CACHE_LINE_BYTES) struct sites sites;
+    _Alignas(CACHE_LINE_BYTES) struct stacks all; /* with sites for frames, and traits for a node */
     id_vec of_sample;
-    struct chain_faults faults;
+    _Alignas(CACHE_LINE_BYTES) struct chain_faults faults;
 };
 
 /* Gives the recorder's samples their stacks, and counts what those lack. False after a cancel. */

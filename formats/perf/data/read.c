@@ -8,18 +8,14 @@
 #include "formats/perf/namesakes.h"
 #include "formats/scan/tally.h"
 
-enum { CACHE_LINE_BYTES = 64 };
-
 struct reader {
     struct load *load;
     struct perf_file file;
     struct survey survey;
     struct chain_maker chains;
     struct path_finder finder;
-
-    /* The finder's thread writes to the paths, so they share no line of the cache. */
-    _Alignas(CACHE_LINE_BYTES) struct paths paths;
-    _Alignas(CACHE_LINE_BYTES) struct perf_recorder recorder;
+    struct paths paths;
+    struct perf_recorder recorder;
 
     id_vec metrics;           /* by event: its metric plus one, or 0 before its first sample */
     struct interner counters; /* of groups: an event's id, and perhaps a thread */
@@ -92,13 +88,13 @@ static void read_sample(struct reader *reader, const struct perf_record *record)
     if (!charge_events(reader, &sample, record))
         return;
 
-    const uint64_t moment = survey->has_times ? sample.time : record->number;
-    const task_id task = tasks_find(&survey->tasks, sample.pid, sample.tid, moment);
+    const uint64_t time = survey->has_times ? sample.time : record->number;
+    const task_id task = tasks_find(&survey->tasks, sample.pid, sample.tid, time);
     const task_id process = survey->tasks.all.at[task].process;
     const label_set labels =
         tasks_labels(&survey->tasks, task, builder_labels(&reader->recorder.builder));
 
-    const unsigned traits = chain_make(&reader->chains, &sample, process, moment);
+    const unsigned traits = chain_make(&reader->chains, &sample, process, time);
     path_finder_add(&reader->finder, &reader->chains.places, traits);
     perf_recorder_add(&reader->recorder, sample.time, labels, stack_of_node(TREE_ROOT));
 }

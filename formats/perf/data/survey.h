@@ -13,7 +13,7 @@ struct survey {
     struct objects objects;
     struct tasks tasks;
     char *architecture; /* as uname -m gives it; may be NULL */
-    bool has_times;     /* see tasks.h for moments */
+    bool has_times;     /* on all records; see tasks.h */
     bool has_counts;    /* it is from `perf stat record` */
     uint64_t lost_records, lost_samples;
 

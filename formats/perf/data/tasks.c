@@ -13,12 +13,12 @@ void tasks_note(struct tasks *tasks, struct task_change change)
 }
 
 /* It is its own process until it is given one. */
-static task_id add_task(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t moment)
+static task_id add_task(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t time)
 {
     const task_id id = (task_id)tasks->all.count;
     const struct task task = {.pid = pid,
                               .tid = tid,
-                              .since = moment,
+                              .since = time,
                               .earlier = map_get(&tasks->latest, map_pair(pid, tid)),
                               .process = id,
                               .parent = NO_ID};
@@ -27,37 +27,37 @@ static task_id add_task(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_
     return id;
 }
 
-static task_id find_known(const struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t moment)
+static task_id find_known(const struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t time)
 {
     task_id id = map_get(&tasks->latest, map_pair(pid, tid));
-    while (id != NO_ID && tasks->all.at[id].since > moment && tasks->all.at[id].earlier != NO_ID)
+    while (id != NO_ID && tasks->all.at[id].since > time && tasks->all.at[id].earlier != NO_ID)
         id = tasks->all.at[id].earlier;
     return id;
 }
 
-static task_id start_task(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t moment)
+static task_id start_task(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t time)
 {
-    const task_id id = add_task(tasks, pid, tid, moment);
+    const task_id id = add_task(tasks, pid, tid, time);
     if (tid == pid)
         return id;
 
-    task_id process = find_known(tasks, pid, pid, moment);
+    task_id process = find_known(tasks, pid, pid, time);
     if (process == NO_ID)
-        process = add_task(tasks, pid, pid, moment);
+        process = add_task(tasks, pid, pid, time);
     tasks->all.at[id].process = process;
     return id;
 }
 
-task_id tasks_find(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t moment)
+task_id tasks_find(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t time)
 {
-    const task_id known = find_known(tasks, pid, tid, moment);
-    return known != NO_ID ? known : start_task(tasks, pid, tid, moment);
+    const task_id known = find_known(tasks, pid, tid, time);
+    return known != NO_ID ? known : start_task(tasks, pid, tid, time);
 }
 
-static void fork_task(struct tasks *tasks, const struct task_change *change, uint64_t moment)
+static void fork_task(struct tasks *tasks, const struct task_change *change, uint64_t time)
 {
-    const task_id parent_id = tasks_find(tasks, change->parent_pid, change->parent_tid, moment);
-    const task_id child_id = start_task(tasks, change->pid, change->tid, moment);
+    const task_id parent_id = tasks_find(tasks, change->parent_pid, change->parent_tid, time);
+    const task_id child_id = start_task(tasks, change->pid, change->tid, time);
     const struct task *parent = &tasks->all.at[parent_id];
     struct task *child = &tasks->all.at[child_id];
 
@@ -69,25 +69,25 @@ static void fork_task(struct tasks *tasks, const struct task_change *change, uin
     const struct task *process = &tasks->all.at[parent->process];
     const bool has_mappings = process->mappings.all.count > 0;
     child->parent = has_mappings ? parent->process : process->parent;
-    child->forked = has_mappings ? moment : process->forked;
+    child->forked = has_mappings ? time : process->forked;
 }
 
 /* An exec() is only a new name. The old mappings stay, as they do for perf: a sample in the kernel
  * still has the old program's addresses until the call returns. */
-static void apply(struct tasks *tasks, const struct task_change *change, uint64_t moment)
+static void apply(struct tasks *tasks, const struct task_change *change, uint64_t time)
 {
     struct mapping mapping = change->mapping;
-    mapping.since = moment;
+    mapping.since = time;
     if (change->kind == CHANGE_KERNEL_MAPPING) {
         mappings_add(&tasks->kernel, mapping);
         return;
     }
     if (change->kind == CHANGE_FORK) {
-        fork_task(tasks, change, moment);
+        fork_task(tasks, change, time);
         return;
     }
 
-    const task_id id = tasks_find(tasks, change->pid, change->tid, moment);
+    const task_id id = tasks_find(tasks, change->pid, change->tid, time);
     struct task *task = &tasks->all.at[id];
     if (change->kind == CHANGE_NAME)
         task->name = change->name;
@@ -143,20 +143,20 @@ label_set tasks_labels(struct tasks *tasks, task_id id, struct labels *labels)
     return task->labels;
 }
 
-const struct mapping *tasks_search_mappings(struct tasks *tasks, struct known_mapping *known,
-                                            uint64_t address, uint64_t moment)
+void tasks_search_mappings(struct tasks *tasks, struct known_mapping *known,
+                                            uint64_t address, uint64_t time)
 {
     struct extent *extent = &known->extent;
     *extent = WHOLE_EXTENT;
     if (known->process == THE_KERNEL) {
-        known->mapping = mappings_find(&tasks->kernel, address, moment, extent);
-        return known->mapping;
+        known->mapping = mappings_find(&tasks->kernel, address, time, extent);
+        return;
     }
 
     const struct task *process = &tasks->all.at[known->process];
-    known->mapping = mappings_find(&process->mappings, address, moment, extent);
+    known->mapping = mappings_find(&process->mappings, address, time, extent);
 
-    /* What was inherited is as it was at the fork, whatever the moment now. */
+    /* What was inherited is as it was at the fork, whatever the time now. */
     while (!known->mapping && process->parent != NO_ID) {
         struct extent inherited = *extent;
         const struct task *parent = &tasks->all.at[process->parent];
@@ -165,7 +165,6 @@ const struct mapping *tasks_search_mappings(struct tasks *tasks, struct known_ma
         extent->high = inherited.high;
         process = parent;
     }
-    return known->mapping;
 }
 
 void tasks_free(struct tasks *tasks)

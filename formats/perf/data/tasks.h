@@ -1,7 +1,7 @@
 /* The threads and processes of a recording over time, from the records of forks, names and
  * mappings. A process is its main thread. A number that the kernel gives out again is a new task.
  *
- * A moment is a record's time, or its number in a recording that has no times. */
+ * In a recording that has no times, a record's number stands in for its time. */
 #ifndef FORMATS_PERF_DATA_TASKS_H
 #define FORMATS_PERF_DATA_TASKS_H
 
@@ -20,7 +20,7 @@ struct task {
     /* Only for a process: */
     struct mappings mappings;
     task_id parent;  /* whose mappings it inherited, or NO_ID */
-    uint64_t forked; /* the moment of that */
+    uint64_t forked; /* the time of that */
 };
 
 enum change_kind {
@@ -63,7 +63,7 @@ void tasks_note(struct tasks *tasks, struct task_change change);
 void tasks_replay(struct tasks *tasks, bool by_time);
 
 /* A task that no record has told of is made. */
-task_id tasks_find(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t moment);
+task_id tasks_find(struct tasks *tasks, uint32_t pid, uint32_t tid, uint64_t time);
 
 /* Its `thread` and `process`. */
 label_set tasks_labels(struct tasks *tasks, task_id id, struct labels *labels);
@@ -71,22 +71,22 @@ label_set tasks_labels(struct tasks *tasks, task_id id, struct labels *labels);
 /* Stands for a process. */
 #define THE_KERNEL NO_ID
 
-const struct mapping *tasks_search_mappings(struct tasks *tasks, struct known_mapping *known,
-                                            uint64_t address, uint64_t moment);
+void tasks_search_mappings(struct tasks *tasks, struct known_mapping *known, uint64_t address,
+                           uint64_t time);
 
-/* NULL if the process had no code there. */
-static inline const struct mapping *tasks_mapping_at(struct tasks *tasks, task_id process,
-                                                     uint64_t address, uint64_t moment)
+/* Valid until the next question. Its `mapping` is NULL if the process had no code there. */
+static inline const struct known_mapping *tasks_mapping_at(struct tasks *tasks, task_id process,
+                                                           uint64_t address, uint64_t time)
 {
     enum { REGION_BITS = 18 };
     struct known_mapping *known =
         &tasks->known[((address >> REGION_BITS) + (uint64_t)process * 37) % KNOWN_MAPPINGS];
-    if (known->process == process && known->mapping &&
-        extent_holds(&known->extent, address, moment))
-        return known->mapping;
-
-    known->process = process;
-    return tasks_search_mappings(tasks, known, address, moment);
+    if (known->process != process || !known->mapping ||
+        !extent_holds(&known->extent, address, time)) {
+        known->process = process;
+        tasks_search_mappings(tasks, known, address, time);
+    }
+    return known;
 }
 
 void tasks_free(struct tasks *tasks);
