@@ -1,8 +1,8 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(CORE_CFLAGS) $(ZSTD_CFLAGS) \
-	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(CAPSTONE_CFLAGS)
+	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(CAPSTONE_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef $(WERROR)
-LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
+LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(LIBDEFLATE_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
 ARFLAGS = cr
 
 # Everything but the terminal, which the tests link too.
@@ -114,6 +114,7 @@ libproftui_a_SOURCES = \
 	formats/llvm/text.c \
 	formats/llvm/text_line.c formats/llvm/text_line.h \
 	formats/load.c \
+	formats/native/code_namer.c formats/native/code_namer.h \
 	formats/perf/data/abi.h \
 	formats/perf/data/attributes.c formats/perf/data/attributes.h \
 	formats/perf/data/chain.c formats/perf/data/chain.h \
@@ -375,6 +376,7 @@ libproftui_a_SOURCES = \
 	src/symbols/dwarf/places.c \
 	src/symbols/dwarf/scopes.c \
 	src/symbols/elf_file.c src/symbols/elf_file.h \
+	src/symbols/elf_inflate.c src/symbols/elf_inflate.h \
 	src/symbols/elf_stubs.c \
 	src/symbols/elf_symbols.c src/symbols/elf_symbols.h \
 	src/symbols/listed_symbols.c src/symbols/listed_symbols.h \

@@ -39,6 +39,7 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 OPTIONAL_LIBRARY([zstd], [ZSTD], [libzstd], [zstd-compressed input])
 OPTIONAL_LIBRARY([libelf], [LIBELF], [libelf], [the symbols of perf.data and gmon.out files])
 OPTIONAL_LIBRARY([libdw], [LIBDW], [libdw], [source lines, inlined functions and DWARF stacks])
+OPTIONAL_LIBRARY([libdeflate], [LIBDEFLATE], [libdeflate], [quick reading of compressed DWARF])
 OPTIONAL_LIBRARY([capstone], [CAPSTONE], [capstone], [disassembly])
 dnl Capstone's headers are not clean under -Wpedantic.
 CAPSTONE_CFLAGS=`echo " $CAPSTONE_CFLAGS" | sed 's/ -I/ -isystem /g'`

@@ -106,7 +106,8 @@ static uint32_t list_children(struct sorter *sorter, struct branch branch)
     sorter->children.count = 0;
 
     for (uint32_t i = branch.first; i < branch.end; i++) {
-        stacks_prefetch(ordering->stacks, descents[MIN(i + LOOK_AHEAD, branch.end - 1)].first + branch.depth);
+        stacks_prefetch(ordering->stacks,
+                        descents[MIN(i + LOOK_AHEAD, branch.end - 1)].first + branch.depth);
         const struct descent descent = descents[i];
         if (descent.depth == branch.depth) {
             descents[i - count] = descent;

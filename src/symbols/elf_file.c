@@ -125,6 +125,9 @@ static void discard(struct elf_file *file)
 {
     elf_end(file->elf);
     release_descriptor(file);
+    for (size_t i = 0; i < file->inflated.count; i++)
+        free(file->inflated.at[i]);
+    vec_free(&file->inflated);
     vec_free(&file->segments);
     free(file->path);
     free(file->image);

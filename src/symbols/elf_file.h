@@ -23,8 +23,9 @@ struct elf_file {
     uint64_t entry;                   /* where a process starts in it, or 0 */
     bool has_symbol_table;            /* the full one, which strip removes */
     bool has_compressed_sections;
-    int descriptor; /* or -1 */
-    char *image;    /* the bytes of a file in memory */
+    VEC(char *) inflated; /* see elf_inflate.h */
+    int descriptor;       /* or -1 */
+    char *image;          /* the bytes of a file in memory */
 };
 
 /* BINARY_FOUND, or why the file stays closed. */

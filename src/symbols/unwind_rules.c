@@ -8,6 +8,11 @@
 /* In `by_address`, for an address that is known to have no rule. */
 #define NO_RULE (NO_ID - 1)
 
+static bool has_debug_frame(const struct elf_file *file)
+{
+    return elf_file_has(file, ".debug_frame") || elf_file_has(file, ".zdebug_frame");
+}
+
 /* To be freed. */
 static Dwarf_Frame *find_frame(struct binary *binary, uint64_t address)
 {
@@ -19,6 +24,10 @@ static Dwarf_Frame *find_frame(struct binary *binary, uint64_t address)
     Dwarf_Frame *frame;
     if (dwarf_cfi_addrframe(rules->eh_frame, address, &frame) == 0)
         return frame;
+
+    /* To ask libdw would be to wait until all the DWARF is inflated. */
+    if (!has_debug_frame(&binary->file) && !has_debug_frame(&binary->debug_file))
+        return NULL;
 
     Dwarf_CFI *debug_frame = dwarf_getcfi(debug_info_dwarf(binary->debug_info));
     return dwarf_cfi_addrframe(debug_frame, address, &frame) == 0 ? frame : NULL;

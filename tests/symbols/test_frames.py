@@ -3,7 +3,9 @@ import json
 import os
 import random
 import re
+import unittest
 
+from support import HAS_ZSTD
 from symbols.probe import BinaryTest
 
 HEADER = """\
@@ -91,6 +93,10 @@ class Frames(BinaryTest):
 
     def test_gcc_with_compressed_dwarf_4(self):
         self.check("g++", "-gdwarf-4", "-gz")
+
+    @unittest.skipUnless(HAS_ZSTD, "built without zstd")
+    def test_dwarf_that_zstd_has_packed(self):
+        self.check("g++", "-Wl,--compress-debug-sections=zstd")
 
     def test_gcc_with_link_time_optimisation(self):
         self.check("g++", "-flto")

@@ -92,8 +92,7 @@ static inline struct place_in_object place_of(struct chain_maker *maker, enum cp
     return (struct place_in_object){0, UNMAPPED_OBJECT};
 }
 
-static inline void push(struct chain_maker *maker,
-                                                       enum cpu_mode mode, uint64_t address)
+static inline void push(struct chain_maker *maker, enum cpu_mode mode, uint64_t address)
 {
     const struct place_in_object place = place_of(maker, mode, address);
     vec_push(&maker->places, place);

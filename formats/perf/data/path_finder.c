@@ -82,7 +82,7 @@ void path_finder_add(struct path_finder *finder, const object_places *places, un
 {
     struct path_batch *batch = &finder->batches[finder->filling % PATH_BATCHES];
     vec_push(&batch->samples,
- (struct batched_sample){(uint32_t)places->count, places->count ? traits : TREE_ROOT});
+             (struct batched_sample){(uint32_t)places->count, places->count ? traits : TREE_ROOT});
     vec_reserve(&batch->places, batch->places.count + places->count);
     if (places->count > 0)
         memcpy(batch->places.at + batch->places.count, places->at,

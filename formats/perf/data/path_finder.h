@@ -16,7 +16,7 @@ struct batched_sample {
 struct path_batch {
     VEC(struct batched_sample) samples;
     object_places places; /* of each sample in turn, leaf first */
-    id_vec sites; /* of those, in the opposite order */
+    id_vec sites;         /* of those, in the opposite order */
 };
 
 enum { PATH_BATCHES = 8 };

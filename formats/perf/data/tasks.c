@@ -143,8 +143,8 @@ label_set tasks_labels(struct tasks *tasks, task_id id, struct labels *labels)
     return task->labels;
 }
 
-void tasks_search_mappings(struct tasks *tasks, struct known_mapping *known,
-                                            uint64_t address, uint64_t time)
+void tasks_search_mappings(struct tasks *tasks, struct known_mapping *known, uint64_t address,
+                           uint64_t time)
 {
     struct extent *extent = &known->extent;
     *extent = WHOLE_EXTENT;

@@ -3,15 +3,21 @@
 #ifdef HAVE_DWARF
 
 #include "base/threads.h"
+#include "symbols/elf_inflate.h"
 
 #include <elfutils/libdw.h>
 
-static Dwarf *begin(const struct elf_file *file)
+static void hide_unused_sections(const struct elf_file *file)
 {
     static const char *const unused[] = {".debug_loc",     ".debug_loclists", ".debug_macro",
                                          ".debug_macinfo", ".debug_pubnames", ".debug_aranges"};
     for (size_t i = 0; i < LENGTH(unused); i++)
         elf_file_hide(file, unused[i]);
+}
+
+static Dwarf *begin(const struct elf_file *file)
+{
+    hide_unused_sections(file);
 
     /* Unlike libdwfl, this part of the library never asks a debuginfod server. */
     return dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
@@ -20,6 +26,8 @@ static Dwarf *begin(const struct elf_file *file)
 static void *begin_twin(void *argument)
 {
     struct dwarf_opening *opening = argument;
+    hide_unused_sections(&opening->twin);
+    elf_inflate_sections(&opening->twin);
     opening->dwarf = begin(&opening->twin);
     return NULL;
 }

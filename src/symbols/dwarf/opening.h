@@ -1,6 +1,6 @@
-/* Hands a file to libdw. Distributions and Go compress their DWARF, and libdw inflates all of it
- * at once: 50 ms for the C library's. So that is begun on another thread, while samples are read.
- */
+/* Hands a file to libdw. Distributions and Go compress their DWARF, and libdw needs all of it
+ * inflated at once, which for the C library's takes 20 to 50 ms. So that is begun on another
+ * thread, while samples are read. */
 #ifndef SYMBOLS_DWARF_OPENING_H
 #define SYMBOLS_DWARF_OPENING_H
 
