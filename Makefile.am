@@ -136,6 +136,7 @@ libproftui_a_SOURCES = \
 	formats/perf/namesakes.c formats/perf/namesakes.h \
 	formats/perf/recorder.c formats/perf/recorder.h \
 	formats/perf/script/detect.c \
+	formats/perf/script/known_frames.c formats/perf/script/known_frames.h \
 	formats/perf/script/line.c formats/perf/script/line.h \
 	formats/perf/script/locate.c formats/perf/script/locate.h \
 	formats/perf/script/read.c formats/perf/script/read.h \

@@ -69,3 +69,22 @@ bool load_fail_at(struct load *load, struct place place, const char *format, ...
     REPORT(place, FATAL);
     return false;
 }
+
+void reader_memory_free(struct reader_memory *memory)
+{
+    if (memory->block)
+        memory->free_contents(memory->block);
+    free(memory->block);
+    *memory = (struct reader_memory){0};
+}
+
+/* The function tells whose the block is. */
+void *load_recall(struct load *load, size_t size, void (*free_contents)(void *block))
+{
+    struct reader_memory *memory = load->memory;
+    if (memory->free_contents != free_contents) {
+        reader_memory_free(memory);
+        *memory = (struct reader_memory){memory_zeroed(1, size), free_contents};
+    }
+    return memory->block;
+}

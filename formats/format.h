@@ -15,6 +15,15 @@ struct load_options {
     bool joins_a_sum;       /* it is refused unless it is of the same kind as a file before it */
 };
 
+/* What a reader has learnt from one file, to read the next one sooner. It changes no result, and
+ * serves only files that are read into one table of functions. A zeroed one is empty. */
+struct reader_memory {
+    void *block;
+    void (*free_contents)(void *block);
+};
+
+void reader_memory_free(struct reader_memory *memory);
+
 /* One file being read. A reader fills in the document, and never prints or exits. */
 struct load {
     const char *name; /* for messages */
@@ -24,7 +33,11 @@ struct load {
     struct functions *functions;
     struct document *document; /* the registry frees it if the reader fails */
     struct error *error;
+    struct reader_memory *memory; /* the reader always has one; its caller need not give one */
 };
+
+/* The block that this reader had for an earlier file, or else a zeroed one. */
+void *load_recall(struct load *load, size_t size, void (*free_contents)(void *block));
 
 /* One profile being written: always a call tree, and a comparison only if the format asks. */
 struct export

@@ -151,13 +151,27 @@ static bool read_document(struct load *load)
     return true;
 }
 
+static void read_with_memory(struct load *load)
+{
+    if (load->memory) {
+        read_document(load);
+        return;
+    }
+
+    struct reader_memory memory = {0};
+    load->memory = &memory;
+    read_document(load);
+    load->memory = NULL;
+    reader_memory_free(&memory);
+}
+
 bool load_input(struct load *load)
 {
     struct input_status *status = load->input->status;
     struct error *const error = load->error;
     struct error cause = {0};
     load->error = &cause;
-    read_document(load);
+    read_with_memory(load);
     load->error = error;
     const struct warnings *warnings = &load->document->warnings;
     if (status->cut_off && !status->is_growing)
@@ -246,12 +260,20 @@ static bool load_path(struct load *load, const char *path)
 bool load_file(const char *path, const struct load_options *options, struct functions *functions,
                struct document *document, struct error *error)
 {
+    return load_next_file(path, options, functions, NULL, document, error);
+}
+
+bool load_next_file(const char *path, const struct load_options *options,
+                    struct functions *functions, struct reader_memory *memory,
+                    struct document *document, struct error *error)
+{
     const bool piped = strcmp(path, "-") == 0;
     struct load load = {.name = piped ? "standard input" : path,
                         .options = options,
                         .functions = functions,
                         .document = document,
-                        .error = error};
+                        .error = error,
+                        .memory = memory};
     if (piped)
         return load_descriptor(&load, STDIN_FILENO);
 

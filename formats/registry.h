@@ -15,6 +15,10 @@ const struct format *format_detected(struct text head);
 /* Reads a file, or standard input for "-", into a zeroed document. A failure leaves it zeroed. */
 bool load_file(const char *path, const struct load_options *options, struct functions *functions,
                struct document *document, struct error *error);
+/* The same for one of several files that share `functions` and `memory`. */
+bool load_next_file(const char *path, const struct load_options *options,
+                    struct functions *functions, struct reader_memory *memory,
+                    struct document *document, struct error *error);
 /* The same from a descriptor, given a load with everything but its `input`. */
 bool load_descriptor(struct load *load, int descriptor);
 /* The same from the load's own `input`, which it closes. */

@@ -2,8 +2,8 @@
 
 enum {
     CHUNKS_WITHOUT_NUMBERS = 4, /* in a small input few names come twice */
-    MOST_NAMES = 1 << 16,
-    MOST_BYTES = 4 << 20
+    MOST_NAMES = 1 << 17,
+    MOST_BYTES = 8 << 20
 };
 
 static uint32_t number_of(struct name_numbering *numbering, struct hashed_text name)

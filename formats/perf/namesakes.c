@@ -20,7 +20,7 @@ struct resolver {
     const struct sightings *sightings;
     struct functions *functions;
     function_id *result;       /* by provisional id */
-    struct map taken;          /* the functions that are in `result` */
+    VEC(bool) taken;           /* by function: whether it is in `result` */
     struct evidence *evidence; /* by module + 1, which makes NO_ID wrap round to 0 */
     id_vec known;              /* the session's functions for the group in hand */
     struct buffer name, location;
@@ -41,7 +41,7 @@ static struct function namesake(struct resolver *resolver, struct group group, s
 {
     const struct sightings *sightings = resolver->sightings;
     const struct sighting *first = member(resolver, group, 0);
-    struct function function = {.symbol = sightings->symbols.texts.at[first->symbol]};
+    struct function function = {.symbol = sightings->symbols.at[first->symbol]};
     if (first->module != NO_ID)
         function.module = sightings->modules.texts.at[first->module];
     if (text_is(function.symbol, PERF_UNKNOWN))
@@ -63,15 +63,22 @@ static void list_known(struct resolver *resolver, struct group group)
     }
 }
 
+static bool is_taken(const struct resolver *resolver, function_id function)
+{
+    return function < resolver->taken.count && resolver->taken.at[function];
+}
+
 /* Gives a function to a member, unless either is spoken for. */
 static bool assign(struct resolver *resolver, struct group group, size_t i, function_id function)
 {
     function_id *result = &resolver->result[group.members[i].id];
-    if (*result != NO_ID || function == NO_ID || map_get(&resolver->taken, function) != NO_ID)
+    if (*result != NO_ID || function == NO_ID || is_taken(resolver, function))
         return false;
 
     *result = function;
-    map_set(&resolver->taken, function, 0);
+    if (function >= resolver->taken.count)
+        vec_extend(&resolver->taken, functions_count(resolver->functions));
+    resolver->taken.at[function] = true;
     return true;
 }
 
@@ -157,7 +164,7 @@ static void pair_by_order(struct resolver *resolver, struct group group)
     VEC(struct keyed) vacant = {0};
     for (size_t i = 0; i < resolver->known.count; i++) {
         const function_id id = resolver->known.at[i];
-        if (map_get(&resolver->taken, id) == NO_ID && may_have_moved(resolver, group, id))
+        if (!is_taken(resolver, id) && may_have_moved(resolver, group, id))
             vec_push(&vacant, (struct keyed){function_at(resolver->functions, id)->start, id});
     }
     sort_keyed(vacant.at, vacant.count);
@@ -188,13 +195,11 @@ static void resolve_the_rest(struct resolver *resolver, struct group group)
     }
 }
 
-/* By symbol and module, and then by address. */
-static struct keyed *sort_sightings(const struct sightings *sightings)
+/* Those of one symbol. */
+static void sort_namesakes(const struct sightings *sightings, struct keyed *order, size_t count)
 {
-    const size_t count = sightings->all.count;
-    struct keyed *order = memory_alloc(count, sizeof *order);
-    for (uint32_t id = 0; id < count; id++)
-        order[id] = (struct keyed){sightings->all.at[id].start.address, id};
+    for (size_t i = 0; i < count; i++)
+        order[i].key = sightings->all.at[order[i].id].start.address;
     sort_keyed(order, count);
 
     for (size_t i = 0; i < count; i++) {
@@ -202,6 +207,22 @@ static struct keyed *sort_sightings(const struct sightings *sightings)
         order[i].key = map_pair(sighting->symbol, sighting->module);
     }
     sort_keyed(order, count);
+}
+
+/* By symbol and module, and then by address. */
+static struct keyed *sort_sightings(const struct sightings *sightings)
+{
+    const size_t count = sightings->all.count;
+    struct keyed *order = memory_alloc(count, sizeof *order);
+    for (uint32_t id = 0; id < count; id++)
+        order[id] = (struct keyed){sightings->all.at[id].symbol, id};
+    sort_keyed(order, count);
+
+    for (size_t first = 0, next = 0; first < count; first = next) {
+        while (next < count && order[next].key == order[first].key)
+            next++;
+        sort_namesakes(sightings, order + first, next - first);
+    }
     return order;
 }
 
@@ -232,7 +253,7 @@ function_id *namesakes_resolve(const struct sightings *sightings, struct functio
 
     free(order);
     free(resolver.evidence);
-    map_free(&resolver.taken);
+    vec_free(&resolver.taken);
     vec_free(&resolver.known);
     vec_free(&resolver.name);
     vec_free(&resolver.location);
@@ -248,16 +269,19 @@ static bool is_told_by_start(const struct function *function)
 function_id *namesakes_join(struct functions *shared, const struct functions *own)
 {
     struct sightings sightings = {0};
+    struct interner symbols = {0};
     for (function_id id = 0; id < functions_count(own); id++) {
         const struct function *function = function_at(own, id);
         if (!is_told_by_start(function))
             continue;
 
-        const struct sighting sighting = {
-            .symbol = interner_add(&sightings.symbols, function->symbol),
-            .module = interner_add(&sightings.modules, function->module),
-            .start = {.address = function->start}};
+        const struct sighting sighting = {.symbol = interner_add(&symbols, function->symbol),
+                                          .module =
+                                              interner_add(&sightings.modules, function->module),
+                                          .start = {.address = function->start}};
         vec_push(&sightings.all, sighting);
+        if (sighting.symbol == sightings.symbols.count)
+            vec_push(&sightings.symbols, function->symbol);
     }
 
     function_id *resolved = namesakes_resolve(&sightings, shared);
@@ -270,5 +294,6 @@ function_id *namesakes_join(struct functions *shared, const struct functions *ow
 
     free(resolved);
     sightings_free(&sightings);
+    interner_free(&symbols);
     return in_shared;
 }

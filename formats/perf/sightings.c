@@ -8,12 +8,9 @@ static uint32_t add_sighting(struct sightings *sightings, uint32_t symbol, uint3
     return (uint32_t)vec_push(&sightings->all, sighting);
 }
 
-uint32_t sightings_symbol(struct sightings *sightings, struct text name)
+uint32_t sightings_add_symbol(struct sightings *sightings, struct text name)
 {
-    const uint32_t symbol = interner_add(&sightings->symbols, name);
-    if (symbol == sightings->first.count)
-        vec_push(&sightings->first, add_sighting(sightings, symbol, NO_ID));
-    return symbol;
+    return add_sighting(sightings, (uint32_t)vec_push(&sightings->symbols, name), NO_ID);
 }
 
 /* A sighting whose module is unknown takes the first that it is seen in. */
@@ -24,9 +21,9 @@ static bool join_module(struct sighting *sighting, uint32_t module)
     return module == sighting->module || module == NO_ID;
 }
 
-static uint32_t first_in_module(struct sightings *sightings, uint32_t symbol, uint32_t module)
+static uint32_t first_in_module(struct sightings *sightings, uint32_t first, uint32_t module)
 {
-    const uint32_t first = sightings->first.at[symbol];
+    const uint32_t symbol = sightings->all.at[first].symbol;
     if (join_module(&sightings->all.at[first], module))
         return first;
 
@@ -41,21 +38,33 @@ static bool may_be_one_start(struct start a, struct start b)
     return a.address == b.address || a.kind != b.kind || a.kind == START_RANDOMISED;
 }
 
-uint32_t sightings_add(struct sightings *sightings, uint32_t symbol, uint32_t module,
-                       struct start start)
+static uint64_t key_of(uint32_t symbol, struct start start)
+{
+    return map_pair(symbol, (uint32_t)(start.address & PAGE_OFFSET_MASK));
+}
+
+static uint32_t latest_at(const struct sightings *sightings, uint32_t first, uint64_t key)
+{
+    const uint32_t latest = map_get(&sightings->by_page_offset, key);
+    const struct sighting *usual = &sightings->all.at[first];
+    if (latest == NO_ID && usual->start.kind != START_UNKNOWN &&
+        key_of(usual->symbol, usual->start) == key)
+        return first;
+    return latest;
+}
+
+uint32_t sightings_add_unusual(struct sightings *sightings, uint32_t first, uint32_t module,
+                               struct start start)
 {
     /* Real code has a few namesakes at one page offset; this bounds the search in any other. */
     enum { MOST_SEARCHED = 256 };
 
     if (start.kind == START_UNKNOWN)
-        return first_in_module(sightings, symbol, module);
+        return first_in_module(sightings, first, module);
 
-    const struct sighting *usual = &sightings->all.at[sightings->first.at[symbol]];
-    if (usual->start.address == start.address && usual->module == module)
-        return sightings->first.at[symbol];
-
-    const uint64_t key = map_pair(symbol, (uint32_t)(start.address & PAGE_OFFSET_MASK));
-    const uint32_t latest = map_get(&sightings->by_page_offset, key);
+    const uint32_t symbol = sightings->all.at[first].symbol;
+    const uint64_t key = key_of(symbol, start);
+    const uint32_t latest = latest_at(sightings, first, key);
     uint32_t id = latest;
     for (int searched = 0; id != NO_ID && searched < MOST_SEARCHED; searched++) {
         struct sighting *known = &sightings->all.at[id];
@@ -64,12 +73,13 @@ uint32_t sightings_add(struct sightings *sightings, uint32_t symbol, uint32_t mo
         id = known->previous;
     }
 
-    id = first_in_module(sightings, symbol, module);
+    id = first_in_module(sightings, first, module);
     if (sightings->all.at[id].start.kind != START_UNKNOWN)
         id = add_sighting(sightings, symbol, module);
     sightings->all.at[id].start = start;
     sightings->all.at[id].previous = latest;
-    map_set(&sightings->by_page_offset, key, id);
+    if (id != first || latest != NO_ID)
+        map_set(&sightings->by_page_offset, key, id);
     return id;
 }
 
@@ -106,11 +116,22 @@ static const struct keyed *nearest(const struct keyed *known, size_t count, uint
     return &known[below + next_is_nearer];
 }
 
+static bool lacks_modules(const struct sightings *sightings)
+{
+    for (size_t i = 0; i < sightings->all.count; i++)
+        if (sightings->all.at[i].module == NO_ID)
+            return true;
+    return false;
+}
+
 /* perf prints "(inlined)" in place of the library for a whole function too, if its symbol and its
  * debugging information differ on its name. Its host is then in the library of a symbol with the
  * same start, or in libc if the name says so, or else in the library whose code is nearest. */
 void sightings_infer_modules(struct sightings *sightings)
 {
+    if (!lacks_modules(sightings))
+        return;
+
     VEC(struct keyed) known = {0};
     for (size_t i = 0; i < sightings->all.count; i++) {
         const struct sighting *sighting = &sightings->all.at[i];
@@ -123,8 +144,7 @@ void sightings_infer_modules(struct sightings *sightings)
     const uint32_t libc = find_libc(&sightings->modules);
     for (size_t i = 0; i < sightings->all.count && libc != NO_ID; i++) {
         const struct sighting *sighting = &sightings->all.at[i];
-        if (sighting->module == NO_ID &&
-            is_glibc_name(sightings->symbols.texts.at[sighting->symbol]))
+        if (sighting->module == NO_ID && is_glibc_name(sightings->symbols.at[sighting->symbol]))
             map_set(&hosts_in_libc, sighting->host, libc);
     }
 
@@ -144,9 +164,8 @@ void sightings_infer_modules(struct sightings *sightings)
 void sightings_free(struct sightings *sightings)
 {
     vec_free(&sightings->all);
-    interner_free(&sightings->symbols);
+    vec_free(&sightings->symbols);
     interner_free(&sightings->modules);
-    vec_free(&sightings->first);
     map_free(&sightings->by_module);
     map_free(&sightings->by_page_offset);
 }

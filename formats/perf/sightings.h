@@ -46,17 +46,29 @@ struct sighting {
 /* A zeroed table is empty. */
 struct sightings {
     VEC(struct sighting) all; /* by provisional id */
-    struct interner symbols, modules;
-    id_vec first;              /* by symbol */
+    VEC(struct text) symbols; /* borrowed */
+    struct interner modules;
     struct map by_module;      /* by symbol and module, the first */
-    struct map by_page_offset; /* by symbol and page offset, the latest */
+    struct map by_page_offset; /* by symbol and page offset, the latest, unless that is the symbol's
+                                  first */
 };
 
-uint32_t sightings_symbol(struct sightings *sightings, struct text name);
+/* For a name that is new. Returns its first sighting, of which nothing else is known yet. */
+uint32_t sightings_add_symbol(struct sightings *sightings, struct text name);
 
-/* Finds or makes one. Inlined code has no start of its own, and so joins its symbol's first. */
-uint32_t sightings_add(struct sightings *sightings, uint32_t symbol, uint32_t module,
-                       struct start start);
+uint32_t sightings_add_unusual(struct sightings *sightings, uint32_t first, uint32_t module,
+                               struct start start);
+
+/* Finds or makes one with the symbol of `first`. Inlined code has no start of its own, and so joins
+ * its symbol's first in the module. */
+static inline uint32_t sightings_add(struct sightings *sightings, uint32_t first, uint32_t module,
+                                     struct start start)
+{
+    const struct sighting *usual = &sightings->all.at[first];
+    if (usual->start.address == start.address && usual->module == module)
+        return first;
+    return sightings_add_unusual(sightings, first, module, start);
+}
 
 /* Gives a library to the code that perf never printed one for. */
 void sightings_infer_modules(struct sightings *sightings);

@@ -54,14 +54,18 @@ static struct functions *choose_table(const struct loading *loading, size_t inde
 static void read_batch(void *context, size_t batch)
 {
     const struct loading *loading = context;
+    struct reader_memory memory = {0};
     for (size_t i = batch * loading->batch_size; i < batch_end(loading, batch); i++) {
         const struct wanted_file *file = &loading->files[i];
         struct reading *reading = &loading->readings[i];
         reading->table = choose_table(loading, i);
-        if (!load_file(file->path, &file->options, reading->table, &loading->documents[i],
-                       &reading->error))
-            return;
+        if (reading->table == &reading->own)
+            reader_memory_free(&memory);
+        if (!load_next_file(file->path, &file->options, reading->table, &memory,
+                            &loading->documents[i], &reading->error))
+            break;
     }
+    reader_memory_free(&memory);
 }
 
 static bool take_batch(void *context, size_t batch)

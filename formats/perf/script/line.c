@@ -344,58 +344,37 @@ bool perf_is_usual_frame(struct text line)
     return !others && line.at[ADDRESS_WIDTH - 1] != ' ';
 }
 
-/* `rest` is what follows the address. */
-static inline void parse_after_address(struct text rest, struct text likely_library,
-                                       struct perf_frame *frame)
+static bool take_address(struct text *line, uint64_t *address)
 {
-    struct text library = {0};
-    if (text_ends(rest, ")")) {
-        const size_t likely = likely_library.length;
-        const bool as_guessed =
-            likely < rest.length &&
-            text_has_prefix(text_after(rest, rest.length - likely - 1), likely_library);
-        if (as_guessed && take_library(&rest, likely, &library))
-            library = likely_library;
-        else
-            take_library(&rest, last_group_length(rest), &library);
-
-        /* -F +dsoff adds the place in the library. */
-        uint64_t ignored;
-        take_offset(&library, &ignored);
+    if (perf_is_usual_frame(*line)) {
+        *address = hex_word(line->at + 1) << 32 | hex_word(line->at + 1 + sizeof(uint64_t));
+        *line = text_after(*line, ADDRESS_WIDTH);
+        return true;
     }
 
-    struct text symbol = text_trim(rest);
-    frame->offset = 0;
-    frame->has_offset = take_offset(&symbol, &frame->offset);
-    frame->is_absolute = false;
-    frame->symbol = symbol;
-    frame->library = library;
-}
-
-bool perf_parse_usual_frame(struct text line, struct text *library, struct perf_frame *frame)
-{
-    if (!perf_is_usual_frame(line))
-        return false;
-
-    frame->address = hex_word(line.at + 1) << 32 | hex_word(line.at + 1 + sizeof(uint64_t));
-    parse_after_address(text_after(line, ADDRESS_WIDTH), *library, frame);
-    if (frame->library.length)
-        *library = frame->library;
-    return true;
+    const struct text digits = text_take_word(line);
+    *address = hex_number(digits);
+    return is_hex_number(digits);
 }
 
 bool perf_parse_frame(struct text line, struct perf_frame *frame)
 {
-    struct text no_guess = TEXT("");
-    if (perf_parse_usual_frame(line, &no_guess, frame))
-        return true;
-
-    const struct text digits = text_take_word(&line);
-    if (!is_hex_number(digits))
+    *frame = (struct perf_frame){0};
+    if (!take_address(&line, &frame->address))
         return false;
 
-    frame->address = hex_number(digits);
-    parse_after_address(line, no_guess, frame);
+    if (text_ends(line, ")")) {
+        take_library(&line, last_group_length(line), &frame->library);
+
+        /* -F +dsoff adds the place in the library. */
+        uint64_t ignored;
+        take_offset(&frame->library, &ignored);
+    }
+
+    struct text symbol = text_trim(line);
+    frame->has_offset = take_offset(&symbol, &frame->offset);
+    frame->symbol.at = symbol.at;
+    frame->symbol.length = symbol.length;
     return true;
 }
 

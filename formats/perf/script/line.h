@@ -35,9 +35,6 @@ bool perf_parse_header(struct text line, enum perf_form least, struct perf_heade
 /* In nanoseconds, or PERF_NO_TIME. */
 uint64_t perf_header_time(const struct perf_header *header);
 bool perf_parse_frame(struct text line, struct perf_frame *frame);
-/* The same, but only if perf_is_usual_frame(). `*library` is the latest that a frame has had, which
- * spares a search. If this frame has it too, it gets that very pointer. */
-bool perf_parse_usual_frame(struct text line, struct text *library, struct perf_frame *frame);
 /* The frame that follows a header in a recording without call chains. */
 bool perf_parse_sampled_frame(struct text rest, struct perf_frame *frame);
 /* Whether the line begins just as perf prints the frames of a call chain. */

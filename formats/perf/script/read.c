@@ -47,7 +47,6 @@ struct reader {
     enum line_kind previous;
     enum perf_form form;         /* the most telling of the samples so far */
     uint64_t events_with_chains; /* one bit for each metric */
-    bool frame_lacks_library;    /* the latest one, though earlier frames had one */
     struct tally unreadable, split, unlisted;
 };
 
@@ -125,12 +124,6 @@ static void end_sample(struct reader *reader)
     drop_sample(reader);
 }
 
-static void push_frame(struct reader *reader, const struct perf_frame *frame)
-{
-    reader->frame_lacks_library = frame->library.length == 0 && reader->stack.library.count > 0;
-    perf_stack_push(&reader->stack, frame);
-}
-
 static void start_sample(struct reader *reader, const struct perf_opening *opening)
 {
     end_sample(reader);
@@ -149,9 +142,9 @@ static void start_sample(struct reader *reader, const struct perf_opening *openi
     printed_thread_set(&sample->thread, header);
 
     if (opening->has_frame)
-        push_frame(reader, &opening->frame);
+        perf_stack_push(&reader->stack, &opening->frame);
     else
-        reader->frame_lacks_library = reader->stack.library.count > 0;
+        reader->stack.lacks_library = reader->stack.libraries.count > 0;
 }
 
 static bool frame_may_follow(const struct reader *reader)
@@ -241,15 +234,6 @@ static bool starts_headless_sample(const struct reader *reader, struct text line
            perf_is_usual_frame(line);
 }
 
-static void continue_chain(struct reader *reader)
-{
-    if (!reader->sample.has_chain)
-        reader->stack.frames.count = 0;
-    else if (chain_has_ended(reader))
-        tally_add(&reader->split, AT_LINE(reader->load->input->line));
-    reader->sample.has_chain = true;
-}
-
 static bool read_frame(struct reader *reader, struct text line)
 {
     struct perf_frame frame;
@@ -260,8 +244,12 @@ static bool read_frame(struct reader *reader, struct text line)
     if (header_is_due(reader) && frame.library.length == 0 && *line.at != '\t')
         return false;
 
-    continue_chain(reader);
-    push_frame(reader, &frame);
+    if (!reader->sample.has_chain)
+        reader->stack.frames.count = 0;
+    else if (chain_has_ended(reader))
+        tally_add(&reader->split, AT_LINE(reader->load->input->line));
+    reader->sample.has_chain = true;
+    perf_stack_push(&reader->stack, &frame);
     return true;
 }
 
@@ -343,32 +331,42 @@ static void read_lines(struct reader *reader, const char *end, const struct perf
         reader->previous = read_line(reader, line, scanned);
 }
 
-/* As read_line() would for each of them. */
-static void read_frames(struct reader *reader, const struct perf_passage *passage,
-                        const struct perf_frame *frames)
+/* As read_line() would for each of them. It may stop early. */
+static void read_frames(struct reader *reader, const struct perf_scan *scan,
+                        const struct perf_passage *passage)
 {
-    continue_chain(reader);
-    for (uint32_t i = 0; i < passage->frame_count; i++)
-        push_frame(reader, &frames[i]);
-    reader->previous = LINE_FRAME;
+    if (!expects_frame(reader) || !reader->sample.has_chain)
+        return;
 
-    reader->load->input->at = passage->end;
-    reader->load->input->line += passage->frame_count;
+    const size_t count =
+        perf_stack_push_lines(&reader->stack, &scan->frames, passage->first, passage->frame_count);
+    if (count > 0)
+        reader->previous = LINE_FRAME;
+
+    struct input *input = reader->load->input;
+    input->line += count;
+    input->at = passage->end;
+    if (count < passage->frame_count)
+        input->at = scan->frames.texts.at[passage->first + count].at;
 }
 
 static void read_chunk(struct reader *reader, const struct perf_scan *scan)
 {
-    for (size_t i = 0; i < scan->passages.count; i++) {
+    enum { LOOK_AHEAD = 4 };
+    const size_t count = scan->passages.count;
+    for (size_t i = 0; i < count; i++) {
+        const struct perf_passage *coming = &scan->passages.at[MIN(i + LOOK_AHEAD, count - 1)];
+        __builtin_prefetch(coming->start);
+        __builtin_prefetch(coming->end);
+
         const struct perf_passage *passage = &scan->passages.at[i];
         read_lines(reader, passage->start, NULL);
-        if (passage->frame_count == 0)
+        if (passage->frame_count)
+            read_frames(reader, scan, passage);
+        else
             read_lines(reader, passage->end, &scan->openings.at[passage->first]);
-        else if (expects_frame(reader))
-            read_frames(reader, passage, &scan->frames.at[passage->first]);
     }
-
     read_lines(reader, reader->load->input->end, NULL);
-    perf_stack_leave_text(&reader->stack);
 }
 
 static bool lacks_its_chain(const struct reader *reader)
@@ -391,7 +389,7 @@ static bool last_sample_is_cut(const struct reader *reader)
         return false;
     if (input->status->cut_off || reader->previous == LINE_STUB || lacks_its_chain(reader))
         return true;
-    return input->line_unfinished && reader->frame_lacks_library;
+    return input->line_unfinished && reader->stack.lacks_library;
 }
 
 /* With no blank line after it, the last stack may have lost whole frames. It is likely to have if
@@ -465,9 +463,15 @@ static bool finish(struct reader *reader)
     return perf_recorder_finish(&reader->recorder);
 }
 
+static void free_known_frames(void *known)
+{
+    known_frames_free(known);
+}
+
 bool perf_script_read(struct load *load)
 {
-    struct reader reader = {.load = load, .stack.recorder = &reader.recorder};
+    struct known_frames *known = load_recall(load, sizeof *known, free_known_frames);
+    struct reader reader = {.load = load, .stack = {.recorder = &reader.recorder, .known = known}};
     perf_recorder_start(&reader.recorder, load);
 
     struct chunks *chunks = chunks_open(load->input, &perf_scanner, NULL);

@@ -4,7 +4,7 @@
 #ifndef FORMATS_PERF_SCRIPT_SCAN_H
 #define FORMATS_PERF_SCRIPT_SCAN_H
 
-#include "base/vec.h"
+#include "formats/input/chunk_names.h"
 #include "formats/input/chunks.h"
 #include "formats/perf/script/line.h"
 
@@ -19,7 +19,9 @@ struct perf_opening {
 /* Fills in the rest from the header. */
 void perf_opening_complete(struct perf_opening *opening);
 
-/* One line that reads as a header with a time, or several that perf_is_usual_frame(). */
+/* One line that reads as a header with a time, or several that are indented as frames are. The
+ * frame just below a header is in none, since it can be anywhere in its function and seldom comes
+ * again. */
 struct perf_passage {
     const char *start, *end; /* the end is past the line break */
     uint32_t frame_count;    /* 0 for a header */
@@ -29,7 +31,7 @@ struct perf_passage {
 struct perf_scan {
     VEC(struct perf_passage) passages;
     VEC(struct perf_opening) openings;
-    VEC(struct perf_frame) frames;
+    struct chunk_names frames; /* whole lines */
 };
 
 /* Its results are of type struct perf_scan. */

@@ -2,70 +2,87 @@
 
 #include "formats/perf/names.h"
 
-/* To clear the table of recent functions takes longer than to read a small file. */
-enum { RECENT_SLOTS = 1 << 15, FRAMES_WITHOUT_RECENT = 2 * RECENT_SLOTS };
-
-static void enter_library(struct perf_stack *stack, struct text library)
+static void add_library(struct perf_stack *stack, uint32_t library)
 {
-    if (library.at == stack->library_in_text.at && library.length == stack->library_in_text.length)
-        return;
+    const struct text path = stack->known->libraries.texts.at[library];
+    interner_add(&stack->recorder->load->document->binaries, path);
 
-    stack->library_in_text = library;
-    if (text_equal(library, buffer_text(&stack->library)))
-        return;
-
-    stack->library.count = 0;
-    buffer_add(&stack->library, library);
-    interner_add(&stack->recorder->load->document->binaries, library);
-
-    const struct text name = perf_name_module(library);
-    stack->module = interner_add(&stack->sightings.modules, name);
-    stack->module_is_jit =
-        (text_starts(name, "perf-") && text_ends(name, ".map")) || text_starts(name, "jitted-");
+    const struct text name = perf_name_module(path);
+    vec_extend(&stack->libraries, (size_t)library + 1);
+    stack->libraries.at[library] = (struct printed_library){
+        .is_seen = true,
+        .is_jit =
+            (text_starts(name, "perf-") && text_ends(name, ".map")) || text_starts(name, "jitted-"),
+        .module = interner_add(&stack->sightings.modules, name)};
 }
 
-static struct recent_function *recent_at(const struct perf_stack *stack, uint64_t start)
+static inline struct printed_library library_of(struct perf_stack *stack, uint32_t library)
 {
-    return &stack->recent[map_hash(start) % RECENT_SLOTS];
+    if (library >= INLINED_LIBRARY)
+        return (struct printed_library){.module = NO_ID};
+
+    if (library >= stack->libraries.count || !stack->libraries.at[library].is_seen)
+        add_library(stack, library);
+    return stack->libraries.at[library];
 }
 
-void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
+static inline void push(struct perf_stack *stack, const struct known_frame *frame, bool is_absolute)
 {
-    if (stack->frames.count == 0 && stack->kept_names > 0) {
-        arena_free(&stack->names);
-        stack->kept_names = 0;
-    }
+    const struct printed_library library = library_of(stack, frame->library);
+    stack->lacks_library = frame->library == NO_ID && stack->libraries.count > 0;
 
     /* Field by field and in place: to copy a struct that was just written stalls the processor,
      * which cost 8% of the load of 457 MB of text. */
     vec_reserve(&stack->frames, stack->frames.count + 1);
     struct printed_frame *printed = &stack->frames.at[stack->frames.count++];
-    printed->name = frame->symbol.length ? frame->symbol : TEXT(PERF_UNKNOWN);
-    printed->module = NO_ID;
+    printed->symbol = frame->symbol;
+    printed->module = library.module;
     printed->address = frame->address;
     printed->start = (struct start){0};
     printed->place = 0;
-    printed->is_inlined = text_is(frame->library, "inlined");
-    if (frame->library.length && !printed->is_inlined) {
-        enter_library(stack, frame->library);
-        printed->module = stack->module;
-    }
+    printed->is_inlined = frame->library == INLINED_LIBRARY;
 
     /* A JIT compiles one function many times, each time to a new address. */
-    const bool is_jit = printed->module != NO_ID && stack->module_is_jit;
-    if (frame->has_offset && frame->offset < frame->address && !is_jit)
-        printed->start = start_at(frame->address - frame->offset, frame->is_absolute);
-    if (stack->recent)
-        __builtin_prefetch(recent_at(stack, printed->start.address));
+    if (frame->start && !library.is_jit)
+        printed->start = start_at(frame->start, is_absolute);
 }
 
-void perf_stack_leave_text(struct perf_stack *stack)
+void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame)
 {
-    for (; stack->kept_names < stack->frames.count; stack->kept_names++) {
-        struct text *name = &stack->frames.at[stack->kept_names].name;
-        *name = arena_keep(&stack->names, *name);
+    const struct known_frame known = known_frame_of(stack->known, frame);
+    push(stack, &known, frame->is_absolute);
+}
+
+static uint32_t find_line(struct known_frames *known, const struct chunk_names *lines, size_t place)
+{
+    uint32_t *memo = chunk_names_memo(lines, place);
+    if (memo && *memo != NO_ID)
+        return *memo;
+
+    interner_fetch_ahead(&known->lines, lines->texts.at + place, lines->texts.count - place);
+    const uint32_t line = known_frames_add_line(known, lines->texts.at[place]);
+    if (memo)
+        *memo = line;
+    return line;
+}
+
+size_t perf_stack_push_lines(struct perf_stack *stack, const struct chunk_names *lines,
+                             size_t first, size_t count)
+{
+    /* The lines come first, in a loop of their own, so that their cache misses overlap. */
+    id_vec *found = &stack->found_lines;
+    found->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t line = find_line(stack->known, lines, first + i);
+        if (line == NO_ID)
+            break;
+        __builtin_prefetch(&stack->known->by_line.at[line]);
+        vec_push(found, line);
     }
-    stack->library_in_text = (struct text){0};
+
+    for (size_t i = 0; i < found->count; i++)
+        push(stack, &stack->known->by_line.at[found->at[i]], false);
+    return found->count;
 }
 
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source)
@@ -103,34 +120,25 @@ static frame_id frame_of(struct perf_stack *stack, uint32_t sighting, uint32_t p
     return stack->unplaced.at[sighting] - 1;
 }
 
-static frame_id find_frame(struct perf_stack *stack, const struct printed_frame *printed)
+static uint32_t first_sighting(struct perf_stack *stack, uint32_t symbol)
 {
-    const struct start start = printed->is_inlined ? (struct start){0} : printed->start;
-    const uint32_t symbol = sightings_symbol(&stack->sightings, printed->name);
-    const uint32_t id = sightings_add(&stack->sightings, symbol, printed->module, start);
-    if (printed->module == NO_ID)
-        stack->sightings.all.at[id].host = printed->start.address;
-    return frame_of(stack, id, printed->place);
+    id_vec *firsts = &stack->first_sightings;
+    if (symbol >= firsts->count)
+        vec_extend(firsts, stack->known->symbols.texts.count);
+    if (firsts->at[symbol] == 0)
+        firsts->at[symbol] =
+            sightings_add_symbol(&stack->sightings, stack->known->symbols.texts.at[symbol]) + 1;
+    return firsts->at[symbol] - 1;
 }
 
 static frame_id identify(struct perf_stack *stack, const struct printed_frame *printed)
 {
-    const struct text name = printed->name;
-    const bool is_plain = !printed->is_inlined && !printed->place && printed->module != NO_ID &&
-                          printed->start.kind == START_IN_FILE;
-    if (!stack->recent || !is_plain || name.length > sizeof stack->recent->name)
-        return find_frame(stack, printed);
-
-    struct recent_function *recent = recent_at(stack, printed->start.address);
-    if (recent->start != printed->start.address || recent->module != printed->module ||
-        !text_equal(name, (struct text){recent->name, recent->name_length})) {
-        recent->start = printed->start.address;
-        recent->module = printed->module;
-        recent->frame = find_frame(stack, printed);
-        recent->name_length = (uint8_t)name.length;
-        memcpy(recent->name, name.at, name.length);
-    }
-    return recent->frame;
+    const struct start start = printed->is_inlined ? (struct start){0} : printed->start;
+    const uint32_t first = first_sighting(stack, printed->symbol);
+    const uint32_t id = sightings_add(&stack->sightings, first, printed->module, start);
+    if (printed->module == NO_ID)
+        stack->sightings.all.at[id].host = printed->start.address;
+    return frame_of(stack, id, printed->place);
 }
 
 void perf_stack_identify(struct perf_stack *stack)
@@ -138,13 +146,6 @@ void perf_stack_identify(struct perf_stack *stack)
     const size_t depth = stack->frames.count;
     vec_reserve(&stack->identified, depth);
     stack->identified.count = 0;
-
-    stack->frames_seen += depth;
-    if (!stack->recent && stack->frames_seen > FRAMES_WITHOUT_RECENT) {
-        const size_t bytes = RECENT_SLOTS * sizeof *stack->recent;
-        stack->recent =
-            memset(memory_checked(aligned_alloc(sizeof *stack->recent, bytes)), 0, bytes);
-    }
 
     /* From the outside in, so that each real frame comes before what is inlined into it. */
     for (size_t i = depth; i-- > 0;) {
@@ -166,7 +167,7 @@ void perf_stack_free(struct perf_stack *stack)
     vec_free(&stack->unplaced);
     map_free(&stack->placed);
     sightings_free(&stack->sightings);
-    vec_free(&stack->library);
-    arena_free(&stack->names);
-    free(stack->recent);
+    vec_free(&stack->first_sightings);
+    vec_free(&stack->libraries);
+    vec_free(&stack->found_lines);
 }

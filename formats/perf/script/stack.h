@@ -2,13 +2,14 @@
 #ifndef FORMATS_PERF_SCRIPT_STACK_H
 #define FORMATS_PERF_SCRIPT_STACK_H
 
+#include "formats/input/chunk_names.h"
 #include "formats/perf/recorder.h"
-#include "formats/perf/script/line.h"
+#include "formats/perf/script/known_frames.h"
 #include "formats/perf/sightings.h"
 
 /* One frame as perf printed it. An inlined one has the address and start of the frame after it. */
 struct printed_frame {
-    struct text name;
+    uint32_t symbol; /* among the known frames' */
     uint32_t module; /* NO_ID if none was printed */
     uint64_t address;
     struct start start;
@@ -16,39 +17,34 @@ struct printed_frame {
     bool is_inlined;
 };
 
-/* A function that a recent sample had. It fills one cache line, which is fetched while the rest of
- * the sample is read; the tables that it stands in for take five, one after another. That
- * saves a tenth of the load of 119 MB of text. */
-struct recent_function {
-    uint64_t start; /* 0 in a free slot */
-    uint32_t module;
-    frame_id frame;
-    uint8_t name_length;
-    char name[47];
+struct printed_library {
+    bool is_seen; /* in this file */
+    bool is_jit;
+    uint32_t module; /* its file name */
 };
 
 /* It starts zeroed, apart from what it borrows. */
 struct perf_stack {
     struct perf_recorder *recorder;   /* borrowed; its functions are provisional ids */
+    struct known_frames *known;       /* borrowed */
     VEC(struct printed_frame) frames; /* leaf first */
     id_vec identified;                /* see perf_stack_identify() */
+    id_vec found_lines;               /* only while they are pushed */
     struct stacks places;             /* only its frames are used */
     id_vec unplaced;                  /* by provisional id: its frame with no line, plus one */
     struct map placed;                /* by provisional id and place: the other frames */
     struct sightings sightings;
-    struct buffer library; /* that of the latest frame that had one */
-    uint32_t module;       /* its file name */
-    bool module_is_jit;
-    struct text library_in_text;    /* where it was last seen, if that text is still there */
-    struct arena names;             /* of the first frames, whose text has gone */
-    size_t kept_names;              /* how many those are */
-    uint64_t frames_seen;           /* in all samples */
-    struct recent_function *recent; /* by a hash of the start; NULL in a small file */
+    id_vec first_sightings;                /* by known symbol, plus one */
+    VEC(struct printed_library) libraries; /* by known library */
+    bool lacks_library;                    /* the latest frame, though an earlier one had one */
 };
 
-/* Adds the caller of the frames so far. Its text must stay until perf_stack_leave_text(). */
+/* Adds the caller of the frames so far. */
 void perf_stack_push(struct perf_stack *stack, const struct perf_frame *frame);
-void perf_stack_leave_text(struct perf_stack *stack);
+/* The same for some lines of a chunk. Returns how many it added before one that is no known frame.
+ */
+size_t perf_stack_push_lines(struct perf_stack *stack, const struct chunk_names *lines,
+                             size_t first, size_t count);
 
 /* Says more about the latest frame. */
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source);
