@@ -141,6 +141,8 @@ int json_next_known_key_slowly(struct json *json, const struct text *keys, int c
     for (int i = 0; i < count; i++)
         if (text_equal(key, (struct text){keys[i].at + 1, keys[i].length - 3}))
             return i;
+
+    json->unknown_key = key;
     return count;
 }
 
@@ -171,11 +173,8 @@ bool json_double(struct json *json, double *value)
     return true;
 }
 
-bool json_integer(struct json *json, int64_t *value)
+bool json_integer_slowly(struct json *json, int64_t *value)
 {
-    if (json_take_short_integer(json, value))
-        return true;
-
     struct text rest = number_window(json);
     if (text_take_integer(&rest, value) && json_ends_token(*rest.at)) {
         json->input->at = rest.at;
@@ -210,11 +209,6 @@ bool json_scaled(struct json *json, int shift, int64_t *value)
     struct decimal number;
     return json_decimal(json, &number) &&
            json_require(json, decimal_scale(number, shift, value) && *value != INT64_MIN);
-}
-
-bool json_take_null(struct json *json)
-{
-    return json_peek(json) == 'n' && json_skip(json);
 }
 
 bool json_string_into(struct json *json, struct buffer *buffer)

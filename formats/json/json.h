@@ -15,7 +15,8 @@
 struct json {
     struct input *input;
     bool failed;
-    struct buffer string; /* holds a string that had escapes, or a key near the window's end */
+    struct buffer string;    /* holds a string that had escapes, or a key near the window's end */
+    struct text unknown_key; /* the last for which json_next_known_key() gave `count` */
 };
 
 /* Places in messages are byte offsets from here on. */
@@ -70,7 +71,7 @@ static inline bool json_open(struct json *json, char bracket)
 }
 
 /* Moves to the next item of an array. False once its ']' has been taken. */
-static inline bool json_next_item(struct json *json)
+static inline __attribute__((always_inline)) bool json_next_item(struct json *json)
 {
     json_take(json, ',');
     return !json_take(json, ']') && json_require(json, json_peek(json) != '\0');
@@ -136,8 +137,7 @@ static inline bool json_ends_token(char c)
 }
 
 bool json_string(struct json *json, struct text *string);
-/* Exact over all 64 bits. A fraction or exponent is taken if the value is whole. */
-bool json_integer(struct json *json, int64_t *value);
+bool json_integer_slowly(struct json *json, int64_t *value);
 bool json_double(struct json *json, double *value);
 bool json_decimal(struct json *json, struct decimal *value);
 /* The number times 10^shift, rounded. It fails if that does not fit. */
@@ -180,11 +180,21 @@ static inline bool json_take_plain_string(struct json *json, struct text plain)
     return true;
 }
 
-/* Takes a null if one comes next. */
-bool json_take_null(struct json *json);
+/* Exact over all 64 bits. A fraction or exponent is taken if the value is whole. */
+static inline bool json_integer(struct json *json, int64_t *value)
+{
+    return json_take_short_integer(json, value) || json_integer_slowly(json, value);
+}
+
 /* Replaces the buffer's contents with a string, or with nothing for a null. */
 bool json_string_into(struct json *json, struct buffer *buffer);
 bool json_skip(struct json *json);
+
+/* Takes a null if one comes next. */
+static inline bool json_take_null(struct json *json)
+{
+    return json_peek(json) == 'n' && json_skip(json);
+}
 
 /* For a value that is of use only if it has the usual type. Each skips any other, and is false. */
 static inline bool json_string_if_any(struct json *json, struct text *string)

@@ -6,18 +6,21 @@
 
 enum { MOST_METRICS = 2 };
 
-/* Shares the self cost of one node among the `count` entries of `line_ticks` that `group` lists. */
+/* Shares the self cost of one node among the `count` entries of `line_ticks` that `group` lists.
+ * `files` holds the file of each function that has been met. */
 static void add_node(const struct v8_recording *recording, const struct keyed *group, size_t count,
-                     struct functions *functions, struct builder *builder)
+                     const char **files, struct builder *builder)
 {
     const node_id node = (node_id)group->key;
     const function_id function = builder_function(builder, node);
-    const struct text file = span_of(function_at(functions, function)->location).file;
+    struct functions *functions = builder_functions(builder);
+    if (!files[function])
+        files[function] =
+            functions_keep(functions, function_file(function_at(functions, function)));
+
     struct line_costs *lines = builder_lines(builder);
-    struct line_cost entry = {.frame.file = functions_keep(functions, file),
-                              .function = function,
-                              .callee = NO_ID,
-                              .node = node};
+    struct line_cost entry = {
+        .frame.file = files[function], .function = function, .callee = NO_ID, .node = node};
 
     int64_t ticks_left = 0;
     for (size_t i = 0; i < count; i++)
@@ -56,11 +59,13 @@ void line_ticks_add(const struct v8_recording *recording, const node_id *place,
         by_node[i] = (struct keyed){place[recording->line_ticks.at[i].node], (uint32_t)i};
     sort_keyed(by_node, count);
 
+    const char **files = memory_zeroed(functions_count(functions), sizeof *files);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && by_node[end].key == by_node[first].key)
             end++;
         if (by_node[first].key != TREE_ROOT)
-            add_node(recording, &by_node[first], end - first, functions, builder);
+            add_node(recording, &by_node[first], end - first, files, builder);
     }
+    free(files);
     free(by_node);
 }

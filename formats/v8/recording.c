@@ -2,7 +2,7 @@
 
 #include "base/arithmetic.h"
 
-static void open_node(struct v8_reader *reader)
+static inline void open_node(struct v8_reader *reader)
 {
     if (!json_open(reader->json, '{'))
         return;
@@ -23,23 +23,33 @@ static void close_node(struct v8_reader *reader)
         node->function = call_frame_function(&reader->frames, &open->frame, TEXT(""));
 }
 
-static void read_link(struct v8_reader *reader, uint32_t node, bool names_parent)
+/* False for a null, as well as on failure. */
+static inline bool read_integer(struct json *json, int64_t *value)
+{
+    return !json_take_null(json) && json_integer(json, value);
+}
+
+static inline __attribute__((always_inline)) void read_link(struct v8_reader *reader, uint32_t node,
+                                                            bool names_parent)
 {
     int64_t id;
-    if (!json_take_null(reader->json) && json_integer(reader->json, &id))
+    if (read_integer(reader->json, &id))
         vec_push(&reader->recording->links, (struct link){id, node, names_parent});
 }
 
 static void read_line_ticks(struct v8_reader *reader, uint32_t node)
 {
+    enum { LINE, TICKS, KEY_COUNT };
+    static const struct text keys[KEY_COUNT] = {JSON_KEY("line"), JSON_KEY("ticks")};
+
     struct json *json = reader->json;
     json_open(json, '[');
     while (json_next_item(json) && json_open(json, '{')) {
         int64_t line = 0, ticks = 0;
-        for (struct text key; json_next_key(json, &key);) {
-            if (text_is(key, "line"))
+        for (int key; (key = json_next_known_key(json, keys, KEY_COUNT)) >= 0;) {
+            if (key == LINE)
                 json_integer(json, &line);
-            else if (text_is(key, "ticks"))
+            else if (key == TICKS)
                 json_integer(json, &ticks);
             else
                 json_skip(json);
@@ -50,25 +60,60 @@ static void read_line_ticks(struct v8_reader *reader, uint32_t node)
     }
 }
 
-static void read_node_field(struct v8_reader *reader, struct open_node *open, struct text key)
+enum { ID, CALL_FRAME, HIT_COUNT, CHILDREN, POSITION_TICKS, PARENT, SELF_SIZE, NODE_KEY_COUNT };
+
+static const struct text node_keys[NODE_KEY_COUNT] = {[ID] = JSON_KEY("id"),
+                                                      [CALL_FRAME] = JSON_KEY("callFrame"),
+                                                      [HIT_COUNT] = JSON_KEY("hitCount"),
+                                                      [CHILDREN] = JSON_KEY("children"),
+                                                      [POSITION_TICKS] = JSON_KEY("positionTicks"),
+                                                      [PARENT] = JSON_KEY("parent"),
+                                                      [SELF_SIZE] = JSON_KEY("selfSize")};
+
+/* False after the last. */
+static inline bool read_node_field(struct v8_reader *reader, struct open_node *open)
 {
     struct json *json = reader->json;
     struct recorded_node *node = &reader->recording->nodes.at[open->index];
-    if (text_is(key, "id"))
+    switch (json_next_known_key(json, node_keys, NODE_KEY_COUNT)) {
+    case -1:
+        return false;
+    case ID:
         json_integer(json, &node->id);
-    else if (text_is(key, "callFrame"))
+        break;
+    case CALL_FRAME:
         node->function = call_frame_read(&reader->frames, json);
-    else if (text_is(key, "hitCount") || text_is(key, "selfSize"))
-        json_require(json,
-                     json_take_null(json) || (json_integer(json, &node->self) && node->self >= 0));
-    else if (text_is(key, "children"))
+        break;
+    case HIT_COUNT:
+    case SELF_SIZE:
+        if (read_integer(json, &node->self))
+            json_require(json, node->self >= 0);
+        break;
+    case CHILDREN:
         open->in_children = !json_take_null(json) && json_open(json, '[');
-    else if (text_is(key, "parent"))
+        break;
+    case POSITION_TICKS:
+        if (!json_take_null(json))
+            read_line_ticks(reader, open->index);
+        break;
+    case PARENT:
         read_link(reader, open->index, true);
-    else if (!text_is(key, "positionTicks"))
-        call_frame_read_field(&reader->frames, json, key, &open->frame);
-    else if (!json_take_null(json))
-        read_line_ticks(reader, open->index);
+        break;
+    default:
+        call_frame_read_field(&reader->frames, json, json->unknown_key, &open->frame);
+    }
+    return true;
+}
+
+static inline void read_child(struct v8_reader *reader, struct open_node *open)
+{
+    struct json *json = reader->json;
+    if (!json_next_item(json))
+        open->in_children = json->failed;
+    else if (json_peek(json) == '{')
+        open_node(reader);
+    else
+        read_link(reader, open->index, false);
 }
 
 /* Reads one node, and in the old layout all that are nested in it. */
@@ -78,17 +123,10 @@ static void read_node(struct v8_reader *reader)
     open_node(reader);
     while (reader->path.count) {
         struct open_node *open = vec_last(&reader->path);
-        struct text key;
-        if (json->failed || (!open->in_children && !json_next_key(json, &key)))
+        if (open->in_children && !json->failed)
+            read_child(reader, open);
+        else if (json->failed || !read_node_field(reader, open))
             close_node(reader);
-        else if (!open->in_children)
-            read_node_field(reader, open, key);
-        else if (!json_next_item(json))
-            open->in_children = json->failed;
-        else if (json_peek(json) == '{')
-            open_node(reader);
-        else
-            read_link(reader, open->index, false);
     }
 }
 
@@ -257,9 +295,22 @@ void v8_recording_settle(struct v8_recording *recording)
     }
 }
 
+/* Arrays that are large from the start get huge pages, and only what is used of them takes memory.
+ * That saves 2 ms of 50 for 150,000 nodes. */
+static void make_room(struct v8_recording *recording, uint64_t file_size)
+{
+    enum { SHORT_NODE_BYTES = 128, MOST_NODES = 1 << 22 };
+    const size_t count = (size_t)MIN(file_size / SHORT_NODE_BYTES, MOST_NODES);
+    vec_reserve(&recording->nodes, count);
+    vec_reserve(&recording->links, count);
+    vec_reserve(&recording->line_ticks, count);
+}
+
 void v8_recording_read(struct v8_recording *recording, struct load *load)
 {
     *recording = (struct v8_recording){0};
+    make_room(recording, load->input->status->size);
+
     struct json json;
     struct v8_reader reader = {
         .json = &json, .frames.functions = load->functions, .recording = recording};
