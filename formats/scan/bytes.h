@@ -66,11 +66,8 @@ static inline uint64_t bytes_little_endian(struct bytes *bytes, size_t width)
 
 static inline uint64_t bytes_big_endian(struct bytes *bytes, size_t width)
 {
-    const struct text taken = bytes_take(bytes, width);
-    uint64_t value = 0;
-    for (size_t i = 0; i < taken.length; i++)
-        value = value << 8 | (unsigned char)taken.at[i];
-    return value;
+    const uint64_t reversed = bytes_little_endian(bytes, width);
+    return width ? __builtin_bswap64(reversed) >> (64 - 8 * width) : 0;
 }
 
 static inline uint64_t bytes_unsigned(struct bytes *bytes, size_t width)

@@ -68,6 +68,27 @@ def bands(data, *args):
 
 
 class TimeSamples(TestCase):
+    def test_stacks_that_begin_alike_while_ids_change_their_meaning(self):
+        chance = random.Random(5)
+        names = {1: "f", 2: "g", 3: "h"}
+        events = [centre(number, name) for number, name in names.items()]
+        ids, expected = [], collections.Counter()
+        for step in range(400):
+            if chance.random() < 0.1:
+                number = chance.randint(1, 3)
+                names[number] = f"f{step}"
+                events.append(centre(number, names[number]))
+            ids = ids[:chance.randint(0, 6)] + chance.choices([1, 2, 3], k=chance.randint(0, 3))
+            if step % 50 == 49:
+                ids = (ids + [1] * 255)[:255]
+            events.append(sample(*ids))
+            cut = ["(stack cut at 255 frames)"] if len(ids) == 255 else []
+            expected[";".join(["MAIN.MAIN", *cut, *("M." + names[number] for number in ids)])] += 1
+
+        lines = run("--export", "-", "--to", "folded", stdin=log(*events)).stdout.decode().splitlines()
+        stacks = (line.rsplit(" ", 1) for line in lines if not line.startswith("#"))
+        self.assertEqual({frames: int(ticks) for frames, ticks in stacks}, expected)
+
     def test_real_log(self):
         flat = report("flat", DATA / "ghc-eventlog" / "heap-hc.eventlog")
         self.assertEqual((flat["total"], flat["unit"], flat["exact"], flat.messages),

@@ -100,6 +100,7 @@ static void dispatch(struct reader *reader, struct event *event)
         break;
     case EVENT_COST_CENTRE:
         cost_centres_define(&reader->centres, payload);
+        ticks_forget_ids(&reader->ticks);
         break;
     case EVENT_INFO_TABLE:
         info_tables_define(&reader->info_tables, payload);

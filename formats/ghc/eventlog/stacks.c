@@ -1,7 +1,5 @@
 #include "formats/ghc/eventlog/stacks.h"
 
-enum { ID_BYTES = 4 };
-
 void cost_centres_define(struct cost_centres *centres, struct bytes *payload)
 {
     const uint64_t id = bytes_big_endian(payload, ID_BYTES);
@@ -18,19 +16,14 @@ struct text take_logged_ids(struct bytes *payload)
     return bytes_take(payload, bytes_big_endian(payload, 1) * ID_BYTES);
 }
 
-/* The ids are innermost first, and leave out MAIN. */
 void cost_centres_resolve(struct cost_centres *centres, struct text ids, struct logged_stack *stack)
 {
     function_id *frame = stack->frames;
     *frame++ = centres->main;
-    stack->is_cut = ids.length == (size_t)LOGGED_DEPTH_LIMIT * ID_BYTES;
+    stack->is_cut = logged_ids_are_cut(ids);
     if (stack->is_cut)
         *frame++ = functions_add_named(centres->functions, TEXT("(stack cut at 255 frames)"));
-    for (size_t end = ids.length; end > 0; end -= ID_BYTES) {
-        const unsigned char *byte = (const unsigned char *)ids.at + end - ID_BYTES;
-        const uint32_t id = (uint32_t)byte[0] << 24 | (uint32_t)byte[1] << 16 |
-                            (uint32_t)byte[2] << 8 | (uint32_t)byte[3];
-        *frame++ = cost_centres_find(centres, id);
-    }
+    for (size_t level = 0; level < logged_id_count(ids); level++)
+        *frame++ = cost_centres_find(centres, logged_id(ids, level));
     stack->depth = (size_t)(frame - stack->frames);
 }

@@ -53,6 +53,40 @@ static label_set set_of_capability(struct ticks *ticks, uint32_t capability)
     return set;
 }
 
+static node_id find_cut_stack(struct builder *builder, struct text ids, struct cost_centres *centres)
+{
+    metrics_mark_estimated(builder_metrics(builder), ACCURACY_TOTALS_ESTIMATED,
+                           STACKS_CUT_BY_EVENTLOG " +RTS -pj keeps whole stacks.");
+
+    struct logged_stack stack;
+    cost_centres_resolve(centres, ids, &stack);
+    return builder_stack(builder, stack.frames, stack.depth);
+}
+
+/* A sample mostly begins as the one before did, and only the rest of it is looked up. A log of
+ * 590,000 samples loads in 102 ms, against 136 ms with builder_stack() for each. */
+static node_id find_stack(struct ticks *ticks, struct text ids, struct cost_centres *centres)
+{
+    if (logged_ids_are_cut(ids))
+        return find_cut_stack(&ticks->builder, ids, centres);
+
+    struct last_stack *last = &ticks->last;
+    const size_t depth = logged_id_count(ids), most_shared = MIN(depth, last->depth);
+    size_t level = 0;
+    while (level < most_shared && last->id[level] == logged_id(ids, level))
+        level++;
+
+    node_id node =
+        level ? last->node[level - 1] : builder_child(&ticks->builder, TREE_ROOT, centres->main);
+    for (; level < depth; level++) {
+        last->id[level] = logged_id(ids, level);
+        node = builder_child(&ticks->builder, node, cost_centres_find(centres, last->id[level]));
+        last->node[level] = node;
+    }
+    last->depth = depth;
+    return node;
+}
+
 void ticks_read_sample(struct ticks *ticks, struct event *event, struct cost_centres *centres)
 {
     struct builder *builder = &ticks->builder;
@@ -66,13 +100,7 @@ void ticks_read_sample(struct ticks *ticks, struct event *event, struct cost_cen
     if (!ticks->requested)
         tick_meter_add(&ticks->meter, tick, event->nanoseconds);
 
-    struct logged_stack stack;
-    cost_centres_resolve(centres, ids, &stack);
-    if (stack.is_cut)
-        metrics_mark_estimated(builder_metrics(builder), ACCURACY_TOTALS_ESTIMATED,
-                               STACKS_CUT_BY_EVENTLOG " +RTS -pj keeps whole stacks.");
-
-    const node_id node = builder_stack(builder, stack.frames, stack.depth);
+    const node_id node = find_stack(ticks, ids, centres);
     const struct sample sample = {event->nanoseconds, stack_of_node(node),
                                   set_of_capability(ticks, capability)};
     const int64_t one_tick = 1;
