@@ -56,12 +56,27 @@ void builder_rescale(struct builder *builder, metric_id metric, int64_t factor)
 void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor)
 {
     assert(recorded_is_empty(&builder->recorded));
-    builder->magnitude[metric] = 0;
     for (size_t i = 0; i <= builder->count; i++) {
         int64_t *cost = &builder->cost[metric][i];
         *cost = *cost / divisor + *cost % divisor * 2 / divisor;
-        builder->magnitude[metric] += magnitude_of(*cost);
     }
+    builder_recount(builder, metric);
+}
+
+void builder_recount(struct builder *builder, metric_id metric)
+{
+    const int64_t *cost = builder->cost[metric];
+    uint64_t magnitude = 0, bits = 0;
+    int64_t signs = 0;
+    for (size_t i = 0; i <= builder->count; i++) {
+        magnitude += magnitude_of(cost[i]);
+        bits |= magnitude;
+        signs |= cost[i];
+    }
+
+    builder->magnitude[metric] = magnitude;
+    builder->magnitude_bits |= bits;
+    builder->negative |= (uint64_t)(signs < 0) << metric;
 }
 
 void builder_expect(struct builder *builder, size_t count)

@@ -89,6 +89,15 @@ void builder_rescale(struct builder *builder, metric_id metric, int64_t factor);
 /* Divides and rounds instead, to make room for more. Not for a profile with samples. */
 void builder_coarsen(struct builder *builder, metric_id metric, int64_t divisor);
 
+/* For a reader that works out a metric in place, once it has all its nodes: their self costs, by
+ * node. builder_recount() has to follow any change to them. */
+static inline int64_t *builder_lend_costs(struct builder *builder, metric_id metric)
+{
+    return builder->cost[metric] + 1;
+}
+
+void builder_recount(struct builder *builder, metric_id metric);
+
 /* Finds or makes the child of `parent` (or of TREE_ROOT) that is `function`. */
 node_id builder_child(struct builder *builder, node_id parent, function_id function);
 
@@ -126,6 +135,32 @@ static inline void builder_add(struct builder *builder, node_id node, metric_id 
  * one's self cost, times `factor`, goes to its node in `moved_to`. */
 void builder_add_moved(struct builder *builder, metric_id metric, const int64_t *running,
                        const node_id *moved_to, size_t count, int64_t factor);
+
+/* builder_append() and a builder_add() for each of the builder's `metric_count` metrics, in one. */
+static inline node_id builder_append_with_costs(struct builder *builder, node_id parent,
+                                                function_id function, const uint32_t *costs,
+                                                metric_id metric_count)
+{
+    assert(metric_count == builder->metrics.count);
+    node_id node = builder->count;
+    if (node < builder->capacity) {
+        builder->count++;
+        builder->function[node] = function;
+        builder->parent[node] = parent;
+    } else {
+        node = builder_append(builder, parent, function);
+    }
+
+    uint64_t bits = 0;
+#pragma GCC unroll 4
+    for (metric_id metric = 0; metric < metric_count; metric++) {
+        builder->cost[metric][(size_t)node + 1] = costs[metric];
+        builder->magnitude[metric] += costs[metric];
+        bits |= builder->magnitude[metric];
+    }
+    builder->magnitude_bits |= bits;
+    return node;
+}
 
 /* Keeps a sample, and adds it to its stack's node. `values` has one number for each metric. */
 void builder_add_sample(struct builder *builder, struct sample sample, const int64_t *values);

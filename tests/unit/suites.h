@@ -12,6 +12,7 @@
 int analysis_suite(void);
 int base_suite(void);
 int chunks_suite(void);
+int ghc_suite(void);
 int input_suite(void);
 int model_suite(void);
 int outline_suite(void);

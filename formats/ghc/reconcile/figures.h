@@ -2,6 +2,7 @@
 #ifndef FORMATS_GHC_RECONCILE_FIGURES_H
 #define FORMATS_GHC_RECONCILE_FIGURES_H
 
+#include "base/progress.h"
 #include "formats/ghc/report/run.h"
 
 /* A percentage as printed, in tenths. */
@@ -54,8 +55,17 @@ struct cost_column {
     metric_id metric;
     int64_t total;
     struct range range_of[FULL_FIGURE + 1];
-    int64_t *self; /* by node */
+    int64_t *self;      /* by node */
+    uint64_t rows_seen; /* by all passes and searches so far */
 };
+
+/* To be called before a pass over the rows, which takes a few milliseconds for a million of them.
+ * False after a cancel. Nobody knows how many passes there will be. */
+static inline bool column_poll(struct cost_column *column)
+{
+    column->rows_seen += builder_node_count(column->builder);
+    return progress_poll(column->rows_seen, 0);
+}
 
 /* A cost exactly between two figures may have been printed as either. */
 enum ties { TIES_AVOIDED, TIES_ALLOWED };

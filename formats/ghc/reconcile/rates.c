@@ -77,22 +77,23 @@ double rates_correct(double *rate, const struct cost_column *column)
     const uint32_t count = column->function_count;
     struct range *allowed = column_function_ranges(column);
     struct {
-        double all, unprinted;
+        double all, printed;
     } *got = memory_zeroed(count, sizeof *got);
     for (node_id node = 0; node < builder_node_count(builder); node++) {
         got[builder_function(builder, node)].all += (double)column->self[node];
-        if (!column_self_figure(column, node))
-            got[builder_function(builder, node)].unprinted += (double)column->self[node];
+        if (column_self_figure(column, node))
+            got[builder_function(builder, node)].printed += (double)column->self[node];
     }
 
     double misplaced = 0;
     for (function_id id = 0; id < count; id++) {
         const double lack = clamp_guess(allowed[id], got[id].all) - got[id].all;
-        if (lack == 0 || got[id].unprinted == 0)
+        const double unprinted = got[id].all - got[id].printed;
+        if (lack == 0 || unprinted <= 0)
             continue;
         /* A correction takes only part effect, so it aims inside the range. */
         const double aim = lack + copysign(column_cost_of(column, 1) / 2, lack);
-        rate[id] *= MIN(MAX(1 + aim / got[id].unprinted, 1.0 / LARGEST_FACTOR), LARGEST_FACTOR);
+        rate[id] *= MIN(MAX(1 + aim / unprinted, 1.0 / LARGEST_FACTOR), LARGEST_FACTOR);
         misplaced += fabs(lack);
     }
     free(got);

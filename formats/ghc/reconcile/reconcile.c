@@ -4,6 +4,7 @@
  * too. */
 #include "formats/ghc/reconcile/reconcile.h"
 
+#include "formats/ghc/reconcile/pruned.h"
 #include "formats/ghc/reconcile/rates.h"
 #include "formats/ghc/reconcile/summary.h"
 
@@ -16,10 +17,11 @@ struct estimate {
 
 struct solver {
     struct cost_column column;
-    int64_t *self[GHC_COSTS];   /* the result, by node */
-    double *rate;               /* by function: the guess for each entry of a row that prints 0.0 */
-    struct estimate *inherited; /* by node */
+    double *rate; /* by function: the guess for each entry of a row that prints 0.0 */
+    pruned_tree rows;
+    struct estimate *inherited; /* by pruned row */
     VEC(struct estimate) parts;
+    VEC(double) guesses; /* for the rows of one subtree */
 };
 
 static inline int64_t nearest_in(struct range range, double guess)
@@ -83,25 +85,47 @@ static inline bool narrow(const struct solver *solver, node_id node, struct esti
     return agree;
 }
 
+/* What the children of `top` inherit together, where the whole subtree prints 0.0. */
+static struct estimate estimate_pruned(struct solver *solver, node_id top)
+{
+    const struct builder *builder = solver->column.builder;
+    const struct range range = solver->column.range_of[0];
+    const double most = (double)range.high;
+    const node_id end = solver->column.end[top];
+
+    solver->guesses.count = 0;
+    vec_extend(&solver->guesses, end - top);
+    double *inherited = solver->guesses.at;
+    for (node_id node = end - 1; node > top; node--) {
+        const double guess = inherited[node - top] + guess_unprinted(solver, node);
+        inherited[builder_parent(builder, node) - top] += MIN(guess, most);
+    }
+    return (struct estimate){range, inherited[0]};
+}
+
 /* False if a row disagrees with its parts. With ties allowed that is final, and rows are lost. */
 static bool bound_rows(struct solver *solver, enum ties ties)
 {
-    const struct builder *builder = solver->column.builder;
     bool consistent = true;
-    memset(solver->inherited, 0, builder_node_count(builder) * sizeof *solver->inherited);
-    for (node_id node = builder_node_count(builder); node-- > 0;) {
-        struct estimate sum = solver->inherited[node];
-        add_estimate(&sum, estimate_self(solver, node));
-        if (!narrow(solver, node, &sum)) {
+    memset(solver->inherited, 0, solver->rows.count * sizeof *solver->inherited);
+    for (size_t index = solver->rows.count; index-- > 0;) {
+        const struct pruned_row *row = &solver->rows.at[index];
+        const bool is_cut_back =
+            row->end == index + 1 && solver->column.end[row->node] > row->node + 1;
+
+        struct estimate sum =
+            is_cut_back ? estimate_pruned(solver, row->node) : solver->inherited[index];
+        add_estimate(&sum, estimate_self(solver, row->node));
+        if (!narrow(solver, row->node, &sum)) {
             if (ties == TIES_AVOIDED)
                 return false;
-            figures_mark_incomplete(solver->column.figures, builder, node);
+            figures_mark_incomplete(solver->column.figures, solver->column.builder, row->node);
             consistent = false;
         }
 
-        solver->inherited[node] = sum;
-        if (node > 0)
-            add_estimate(&solver->inherited[builder_parent(builder, node)], sum);
+        solver->inherited[index] = sum;
+        if (index > 0)
+            add_estimate(&solver->inherited[row->parent], sum);
     }
 
     if (ties == TIES_ALLOWED || is_incomplete(solver, 0))
@@ -155,40 +179,50 @@ static void settle_parts(struct estimate *parts, size_t count, int64_t cost)
 }
 
 /* Leaves each child's inherited cost in its `range.high`. */
-static void share_among_parts(struct solver *solver, node_id node, int64_t cost)
+static void share_among_parts(struct solver *solver, uint32_t index, int64_t cost)
 {
-    const node_id *end = solver->column.end;
+    const struct pruned_row *rows = solver->rows.at;
     solver->parts.count = 0;
-    vec_push(&solver->parts, estimate_self(solver, node));
-    for (node_id child = node + 1; child < end[node]; child = end[child])
+    vec_push(&solver->parts, estimate_self(solver, rows[index].node));
+    for (uint32_t child = index + 1; child < rows[index].end; child = rows[child].end)
         vec_push(&solver->parts, solver->inherited[child]);
 
     fit_guesses(solver->parts.at, solver->parts.count, (double)cost);
     settle_parts(solver->parts.at, solver->parts.count, cost);
 
     const struct estimate *part = solver->parts.at;
-    solver->column.self[node] = part->range.low;
-    for (node_id child = node + 1; child < end[node]; child = end[child])
+    solver->column.self[rows[index].node] = part->range.low;
+    for (uint32_t child = index + 1; child < rows[index].end; child = rows[child].end)
         solver->inherited[child].range.high = (++part)->range.low;
 }
 
 /* A subtree that prints nothing but 0.0 may share its cost in any way, so the guesses decide. */
 static void share_by_entries(struct solver *solver, node_id top, int64_t cost)
 {
-    const node_id end = solver->column.end[top];
-    double weight = 0, passed = 0;
-    for (node_id node = top; node < end && cost; node++)
-        weight += guess_unprinted(solver, node);
+    const size_t count = solver->column.end[top] - top;
+    int64_t *self = solver->column.self + top;
+    if (cost == 0) {
+        memset(self, 0, count * sizeof *self);
+        return;
+    }
 
-    const double scale = cost ? (double)cost / weight : 0;
+    vec_reserve(&solver->guesses, count);
+    double *running = solver->guesses.at;
+    double weight = 0;
+    for (node_id i = 0; i < count; i++) {
+        weight += guess_unprinted(solver, top + i);
+        running[i] = weight;
+    }
+
+    /* Rounding the running sum, and not each row, leaves nothing over. */
+    const double scale = (double)cost / weight;
     int64_t given = 0;
-    for (node_id node = top; node < end; node++) {
-        passed += guess_unprinted(solver, node);
-        const int64_t due =
-            node + 1 < end ? nearest_in((struct range){given, cost}, passed * scale) : cost;
-        solver->column.self[node] = due - given;
+    for (size_t i = 0; i + 1 < count; i++) {
+        const int64_t due = nearest_in((struct range){given, cost}, running[i] * scale);
+        self[i] = due - given;
         given = due;
     }
+    self[count - 1] = cost - given;
 }
 
 static void share_costs(struct solver *solver)
@@ -200,13 +234,14 @@ static void share_costs(struct solver *solver)
     else
         root->range.high = whole;
 
-    for (node_id node = 0; node < builder_node_count(solver->column.builder);) {
-        const struct range range = solver->inherited[node].range;
-        if (column_inherited_figure(&solver->column, node) == 0 && range.low == 0) {
-            share_by_entries(solver, node, range.high);
-            node = solver->column.end[node];
+    for (uint32_t index = 0; index < solver->rows.count;) {
+        const struct pruned_row *row = &solver->rows.at[index];
+        const struct range range = solver->inherited[index].range;
+        if (column_inherited_figure(&solver->column, row->node) == 0 && range.low == 0) {
+            share_by_entries(solver, row->node, range.high);
+            index = row->end;
         } else {
-            share_among_parts(solver, node++, range.high);
+            share_among_parts(solver, index++, range.high);
         }
     }
 }
@@ -223,7 +258,7 @@ static void approach_summary(struct solver *solver)
 {
     enum { MOST_ROUNDS = 24 };
     double before = INFINITY;
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    for (int round = 0; round < MOST_ROUNDS && column_poll(&solver->column); round++) {
         const double misplaced = rates_correct(solver->rate, &solver->column);
         if (misplaced <= column_cost_of(&solver->column, 1) / 10 || misplaced > 0.95 * before)
             return;
@@ -235,28 +270,32 @@ static void approach_summary(struct solver *solver)
 
 static bool estimate_costs(struct solver *solver)
 {
-    solver->inherited =
-        memory_alloc(builder_node_count(solver->column.builder), sizeof *solver->inherited);
+    solver->rows = column_prune(&solver->column);
+    solver->inherited = memory_alloc(solver->rows.count, sizeof *solver->inherited);
+
     const bool consistent =
         start_bounds(solver, TIES_AVOIDED) || start_bounds(solver, TIES_ALLOWED);
     share_costs(solver);
     if (!is_incomplete(solver, 0))
         approach_summary(solver);
+
     free(solver->inherited);
+    vec_free(&solver->rows);
     return consistent;
 }
 
-static bool solve(struct solver *solver, const int64_t total[GHC_COSTS])
+static bool solve(struct solver *solver, const int64_t total[GHC_COSTS], struct builder *builder)
 {
+    struct cost_column *column = &solver->column;
     bool consistent = true;
-    for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
-        solver->column.metric = metric;
-        solver->column.total = total[metric];
-        solver->column.self = solver->self[metric];
+    for (metric_id metric = 0; metric < GHC_COSTS && column_poll(column); metric++) {
+        column->metric = metric;
+        column->total = total[metric];
+        column->self = builder_lend_costs(builder, metric);
 
         consistent &= estimate_costs(solver);
-        if (!is_incomplete(solver, 0))
-            consistent &= reconcile_summary(&solver->column);
+        if (!is_incomplete(solver, 0) && column_poll(column))
+            consistent &= reconcile_summary(column);
     }
     return consistent;
 }
@@ -287,22 +326,18 @@ bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct b
     struct solver solver = {
         .column = {.figures = figures, .builder = builder, .function_count = functions, .end = end},
         .rate = memory_alloc(functions, sizeof *solver.rate)};
-    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
-        solver.self[metric] = memory_zeroed(nodes, sizeof(int64_t));
 
-    const bool consistent = root_holds_all(figures, total) && solve(&solver, total);
+    const bool consistent = root_holds_all(figures, total) && solve(&solver, total, builder);
     if (!consistent) {
         /* The likeliest cause is a file that was cut between two lines. */
         figures_mark_incomplete(figures, builder, nodes - 1);
-        solve(&solver, total);
+        solve(&solver, total, builder);
     }
 
-    for (metric_id metric = 0; metric < GHC_COSTS; metric++) {
-        for (node_id node = 0; node < nodes; node++)
-            builder_add(builder, node, metric, solver.self[metric][node]);
-        free(solver.self[metric]);
-    }
+    for (metric_id metric = 0; metric < GHC_COSTS; metric++)
+        builder_recount(builder, metric);
 
+    vec_free(&solver.guesses);
     vec_free(&solver.parts);
     free(solver.rate);
     free(end);

@@ -6,7 +6,8 @@
 #include "formats/ghc/reconcile/figures.h"
 
 /* Gives the builder's nodes their time and allocation. The cost of lost rows goes to no other row.
- * False if the figures contradict one another or the totals. */
+ * False if the figures contradict one another or the totals. A cancel leaves the costs
+ * unfinished, and builder_finish() then fails. */
 bool reconcile(struct figures *figures, const int64_t total[GHC_COSTS], struct builder *builder);
 
 #endif

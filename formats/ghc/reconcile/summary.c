@@ -12,7 +12,7 @@ struct visit {
 };
 
 struct network {
-    const struct cost_column *column;
+    struct cost_column *column;
     node_id nodes;
     int64_t *inherited;    /* by node */
     int64_t *flat;         /* by function */
@@ -113,9 +113,14 @@ static bool find_path(struct network *network, node_id row)
 {
     size_t next = network->visits.count;
     step_to(network, 0, row);
-    for (; next < network->visits.count; next++)
+    for (; next < network->visits.count; next++) {
+        if (!progress_step(network->column->rows_seen++, 0)) {
+            network->steps = 0;
+            return false;
+        }
         if (step_onward(network, (uint32_t)next))
             return true;
+    }
     return false;
 }
 
