@@ -57,6 +57,7 @@ libproftui_a_SOURCES = \
 	formats/ghc/heap/retainer_sets.c formats/ghc/heap/retainer_sets.h \
 	formats/ghc/lifetimes.c \
 	formats/ghc/reconcile/figures.c formats/ghc/reconcile/figures.h \
+	formats/ghc/reconcile/pruned.c formats/ghc/reconcile/pruned.h \
 	formats/ghc/reconcile/rates.c formats/ghc/reconcile/rates.h \
 	formats/ghc/reconcile/reconcile.c formats/ghc/reconcile/reconcile.h \
 	formats/ghc/reconcile/summary.c formats/ghc/reconcile/summary.h \
@@ -67,14 +68,18 @@ libproftui_a_SOURCES = \
 	formats/ghc/report/notes.c formats/ghc/report/notes.h \
 	formats/ghc/report/retainer_notes.c formats/ghc/report/retainer_notes.h \
 	formats/ghc/report/run.c formats/ghc/report/run.h \
+	formats/ghc/report/text_chunks.c formats/ghc/report/text_chunks.h \
 	formats/ghc/report/text_columns.c formats/ghc/report/text_columns.h \
 	formats/ghc/report/text_detect.c formats/ghc/report/text_detect.h \
 	formats/ghc/report/text_header.c formats/ghc/report/text_header.h \
+	formats/ghc/report/text_layout.c formats/ghc/report/text_layout.h \
+	formats/ghc/report/text_names.c formats/ghc/report/text_names.h \
 	formats/ghc/report/text_reader.c \
 	formats/ghc/report/text_scan.h \
 	formats/ghc/report/text_summary.c formats/ghc/report/text_summary.h \
 	formats/ghc/report/text_table.c formats/ghc/report/text_table.h \
 	formats/ghc/report/text_tree.c formats/ghc/report/text_tree.h \
+	formats/ghc/report/text_usual.h \
 	formats/ghc/report/text_writer.c \
 	formats/ghc/report/writer.c formats/ghc/report/writer.h \
 	formats/ghc/ticky/counters.c formats/ghc/ticky/counters.h \
@@ -497,6 +502,7 @@ unit_tests_SOURCES = \
 	tests/unit/binary_probe.c \
 	tests/unit/chunks_test.c \
 	tests/unit/every_report.c tests/unit/every_report.h \
+	tests/unit/ghc_test.c \
 	tests/unit/input_test.c \
 	tests/unit/main.c \
 	tests/unit/model_test.c \

@@ -53,7 +53,8 @@ static label_set set_of_capability(struct ticks *ticks, uint32_t capability)
     return set;
 }
 
-static node_id find_cut_stack(struct builder *builder, struct text ids, struct cost_centres *centres)
+static node_id find_cut_stack(struct builder *builder, struct text ids,
+                              struct cost_centres *centres)
 {
     metrics_mark_estimated(builder_metrics(builder), ACCURACY_TOTALS_ESTIMATED,
                            STACKS_CUT_BY_EVENTLOG " +RTS -pj keeps whole stacks.");

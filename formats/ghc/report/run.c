@@ -93,7 +93,8 @@ static void describe_metrics(const struct ghc_run *run, struct profile *profile)
 bool ghc_run_finish(const struct ghc_run *run, struct builder *builder, struct load *load)
 {
     struct document *document = load->document;
-    builder_rescale(builder, GHC_TIME, ghc_notes_scale(run->notes));
+    if (run->notes)
+        builder_rescale(builder, GHC_TIME, ghc_notes_scale(run->notes));
     document->profile = builder_finish(builder, load->error);
     if (!document->profile)
         return false;

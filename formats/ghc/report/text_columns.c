@@ -1,16 +1,12 @@
 /* A row's numbers are taken from the right, because its names can hold nearly anything. */
 #include "formats/ghc/report/text_columns.h"
 
-#include "formats/ghc/report/text_scan.h"
+#include "formats/ghc/report/text_usual.h"
 #include "formats/scan/scan.h"
 
-#define ZERO_FIGURES "    0.0    0.0     0.0    0.0"
-
 enum {
-    OLD_ID_LEAD = 3,        /* up to GHC 7.10 the id starts before its heading */
-    FUSED_ENTRIES_END = 12, /* from the id to the end of the next heading, in GHC 8 */
-    TICKS_WIDTH = 7,        /* with the space before it */
-    BYTES_WIDTH = 10
+    OLD_ID_LEAD = 3,       /* up to GHC 7.10 the id starts before its heading */
+    FUSED_ENTRIES_END = 12 /* from the id to the end of the next heading, in GHC 8 */
 };
 
 static bool begins_character(char byte)
@@ -194,30 +190,16 @@ static struct text read_any_numbers(const struct ghc_columns *columns, struct te
     return line;
 }
 
-/* The fast path, for nearly every row of a large report: all its figures are 0.0, and its counts
- * are short and in their columns. */
-static inline bool read_usual_numbers(const struct ghc_columns *columns, struct text line,
-                                      struct ghc_row *row)
-{
-    const struct text zeros = TEXT(ZERO_FIGURES);
-    const size_t counts_width = columns->has_counts ? TICKS_WIDTH + BYTES_WIDTH : 0;
-    if (!columns->is_tree || line.length != columns->entries_end + zeros.length + counts_width)
-        return false;
-    const char *const figures = line.at + columns->entries_end, *const end = text_end(line);
-    if (memcmp(figures, zeros.at, zeros.length) != 0 || figures[-WORD_BYTES - 1] != ' ' ||
-        !read_padded_count(figures, WORD_BYTES, &row->cost[GHC_ENTRIES]))
-        return false;
-    return !columns->has_counts ||
-           (memcmp(end - BYTES_WIDTH, "  ", BYTES_WIDTH - WORD_BYTES) == 0 &&
-            read_padded_count(end - BYTES_WIDTH, TICKS_WIDTH, &row->cost[GHC_TIME]) &&
-            read_padded_count(end, WORD_BYTES, &row->cost[GHC_ALLOC]));
-}
-
 struct text ghc_read_numbers(const struct ghc_columns *columns, struct text line,
                              struct ghc_row *row)
 {
-    return read_usual_numbers(columns, line, row) ? (struct text){line.at, columns->id}
-                                                  : read_any_numbers(columns, line, row);
+    uint32_t counts[GHC_METRICS] = {0};
+    if (!ghc_read_usual_numbers(columns, line, counts))
+        return read_any_numbers(columns, line, row);
+
+    for (metric_id metric = 0; metric < GHC_METRICS; metric++)
+        row->cost[metric] = counts[metric];
+    return (struct text){line.at, columns->id};
 }
 
 bool ghc_fills_columns(const struct ghc_columns *columns, struct text line)

@@ -2,14 +2,16 @@
  *
  *     title, command, totals     text_header.c
  *     summary table              the self cost of the largest cost centres
- *     call tree                  text_tree.c
+ *     call tree                  text_chunks.c, text_tree.c
  */
 #include "formats/ghc/reconcile/reconcile.h"
 #include "formats/ghc/report/retainer_notes.h"
+#include "formats/ghc/report/text_chunks.h"
 #include "formats/ghc/report/text_detect.h"
 #include "formats/ghc/report/text_header.h"
 #include "formats/ghc/report/text_summary.h"
 #include "formats/ghc/report/text_tree.h"
+#include "formats/ghc/report/text_usual.h"
 #include "formats/ghc/report/writer.h"
 
 #include <inttypes.h>
@@ -39,10 +41,11 @@ struct reader {
     bool summary_has_counts;
 
     struct stray_lines stray;
+    uint64_t label_lines; /* stray lines that may yet prove to be the start of a label */
     struct largest_row largest;
     uint64_t rows, damaged_lines;
     uint64_t first_damage, first_contradiction; /* line numbers, or 0 */
-    bool cut_off;
+    bool cut_off, has_second_report;
 };
 
 static void add_summary_row(struct reader *reader, const struct ghc_row *row)
@@ -86,16 +89,17 @@ static bool read_summary(struct reader *reader)
     while (input_line(reader->load->input, &line)) {
         struct ghc_row row;
         if (ghc_is_overheading(line)) {
-            table->lost_indentation = !is_blank(*line.at);
+            table->layout.lost_indentation = !is_blank(*line.at);
         } else if (start_table(reader, line)) {
-            if (table->columns.is_tree)
+            if (table->layout.columns.is_tree)
                 return true;
             if (reader->figures.summary.count) {
                 load_warn(reader->load, SECOND_REPORT);
                 return false;
             }
-            reader->summary_has_counts = table->columns.has_counts;
-            reader->figures.summary_is_exhaustive = table->columns.has_spans && !table->is_bare;
+            reader->summary_has_counts = table->layout.columns.has_counts;
+            reader->figures.summary_is_exhaustive =
+                table->layout.columns.has_spans && !table->is_bare;
         } else if (table->functions && ghc_table_read(table, line, &row) != LINE_OTHER) {
             add_summary_row(reader, &row);
             reader->run.includes_builtins |= table->lists_collector;
@@ -129,7 +133,7 @@ static void note_stray_line(struct reader *reader, struct text line)
         struct ghc_row row = {0};
         stray->first = reader->load->input->line;
         stray->look_like_rows = (!stray->after_blank && *line.at == ' ') ||
-                                ghc_read_numbers(&reader->table.columns, line, &row).length;
+                                ghc_read_numbers(&reader->table.layout.columns, line, &row).length;
     }
     stray->count++;
 }
@@ -137,14 +141,21 @@ static void note_stray_line(struct reader *reader, struct text line)
 /* Its column or the totals can show that the last number of an unfinished line is whole. */
 static bool may_be_cut(const struct reader *reader, const struct ghc_row *row)
 {
-    if (!reader->load->input->line_unfinished || !reader->table.columns.has_counts)
+    if (!reader->load->input->line_unfinished || !reader->table.layout.columns.has_counts)
         return false;
-    if (ghc_fills_columns(&reader->table.columns, reader->table.line))
+    if (ghc_fills_columns(&reader->table.layout.columns, reader->table.line))
         return false;
 
     const uint64_t bytes =
         builder_magnitude(&reader->builder, GHC_ALLOC) + (uint64_t)row->cost[GHC_ALLOC];
     return bytes != (uint64_t)reader->run.total[GHC_ALLOC];
+}
+
+static inline void count_row(struct reader *reader, int64_t bytes, figure share)
+{
+    reader->rows++;
+    if (bytes > reader->largest.bytes)
+        reader->largest = (struct largest_row){bytes, share};
 }
 
 static void add_row(struct reader *reader, const struct ghc_row *row)
@@ -160,9 +171,7 @@ static void add_row(struct reader *reader, const struct ghc_row *row)
     if (placement == CONTRADICTS && !reader->first_contradiction)
         reader->first_contradiction = line;
 
-    reader->rows++;
-    if (row->cost[GHC_ALLOC] > reader->largest.bytes)
-        reader->largest = (struct largest_row){row->cost[GHC_ALLOC], row->printed.self[GHC_ALLOC]};
+    count_row(reader, row->cost[GHC_ALLOC], row->printed.self[GHC_ALLOC]);
 }
 
 static bool begins_another_report(struct text line)
@@ -171,30 +180,96 @@ static bool begins_another_report(struct text line)
     return ghc_is_title(line) || ghc_read_heading(text_trim_left(line), &columns);
 }
 
+/* Reads any line of the tree. Returns the function if the line is a row by itself, or NO_ID. */
+static function_id read_line(struct reader *reader, struct text line)
+{
+    struct ghc_row row;
+    const enum line_kind kind = ghc_table_read(&reader->table, line, &row);
+    if (kind == LINE_JOINED_ROW)
+        reader->stray.count -= MIN(reader->label_lines, reader->stray.count);
+
+    if (!reader->table.pending.count)
+        reader->label_lines = 0;
+    else if (text_trim(line).length)
+        reader->label_lines++;
+
+    if (kind != LINE_OTHER && ghc_tree_fits(&reader->tree, &row) && !may_be_cut(reader, &row)) {
+        add_row(reader, &row);
+    } else if (begins_another_report(line)) {
+        load_warn(reader->load, SECOND_REPORT);
+        reader->has_second_report = true;
+    } else {
+        note_stray_line(reader, line);
+    }
+    return kind == LINE_ROW ? row.function : NO_ID;
+}
+
+/* False if the line has to be read anew: it is no plain row, is the first with its names, or comes
+ * after a line that was no row. */
+static inline bool take_scanned_row(struct reader *reader, const struct scanned_line *scanned,
+                                    const function_id *functions)
+{
+    if (scanned->name == NO_ID || reader->stray.count || reader->stray.after_blank)
+        return false;
+    const function_id function = functions[scanned->name];
+    if (function == NO_ID)
+        return false;
+
+    if (scanned_prints_zeros(scanned) &&
+        ghc_tree_add_zeros(&reader->tree, scanned->depth, function, scanned->cost)) {
+        reader->load->input->line++;
+        count_row(reader, scanned->cost[GHC_ALLOC], 0);
+        return true;
+    }
+
+    const struct ghc_row row = scanned_row(scanned, function);
+    if (!ghc_tree_fits(&reader->tree, &row))
+        return false;
+
+    reader->load->input->line++;
+    add_row(reader, &row);
+    return true;
+}
+
+static void take_chunk(struct reader *reader, const struct scanned_lines *lines)
+{
+    struct input *input = reader->load->input;
+    while (lines->functions->count < lines->name_count)
+        vec_push(lines->functions, NO_ID);
+    function_id *functions = lines->functions->at;
+
+    const struct scanned_line *scanned = lines->all.at, *const end = scanned + lines->all.count;
+    for (; scanned < end && !reader->has_second_report; scanned++) {
+        if (take_scanned_row(reader, scanned, functions))
+            continue;
+
+        struct text line = {0};
+        input->at = input->buffer + scanned->offset;
+        input_line(input, &line);
+        const function_id function = read_line(reader, line);
+        if (scanned->name != NO_ID)
+            functions[scanned->name] = function;
+    }
+}
+
+/* Arrays that need not grow save 8 ms for a million rows. What is never used costs nothing. */
+static void expect_rows(struct reader *reader)
+{
+    const size_t row_bytes = reader->table.layout.columns.entries_end + strlen(ZERO_FIGURES);
+    const size_t count = (size_t)MIN(reader->load->input->status->size / row_bytes, NODE_LIMIT);
+    builder_expect(&reader->builder, count);
+    if (reader->tree.figures)
+        vec_reserve(&reader->figures.rows, count);
+}
+
 static void read_rows(struct reader *reader)
 {
-    struct text line;
-    uint64_t label_lines = 0; /* stray lines that may yet prove to be the start of a label */
-    while (input_line(reader->load->input, &line)) {
-        struct ghc_row row;
-        const enum line_kind kind = ghc_table_read(&reader->table, line, &row);
-        if (kind == LINE_JOINED_ROW)
-            reader->stray.count -= MIN(label_lines, reader->stray.count);
+    expect_rows(reader);
 
-        if (!reader->table.pending.count)
-            label_lines = 0;
-        else if (text_trim(line).length)
-            label_lines++;
-
-        if (kind != LINE_OTHER && ghc_tree_fits(&reader->tree, &row) && !may_be_cut(reader, &row)) {
-            add_row(reader, &row);
-        } else if (begins_another_report(line)) {
-            load_warn(reader->load, SECOND_REPORT);
-            return;
-        } else {
-            note_stray_line(reader, line);
-        }
-    }
+    struct chunks *chunks = ghc_chunks_open(reader->load->input, &reader->table.layout);
+    for (const struct chunk *chunk; !reader->has_second_report && (chunk = chunks_next(chunks));)
+        take_chunk(reader, chunk->result);
+    chunks_close(chunks);
 }
 
 static void judge_ending(struct reader *reader)
@@ -212,7 +287,7 @@ static void judge_ending(struct reader *reader)
 /* Whether ticks and bytes show that rows are lost. */
 static bool counts_fall_short(const struct reader *reader)
 {
-    if (!reader->table.columns.has_counts)
+    if (!reader->table.layout.columns.has_counts)
         return false;
 
     const int64_t *stated = reader->run.total;
@@ -232,7 +307,7 @@ static bool check_indentation(struct reader *reader)
 {
     struct load *load = reader->load;
     const uint64_t lines = reader->rows + reader->damaged_lines;
-    if (reader->table.columns.is_squeezed && reader->tree.deepest <= 1 && lines > 2)
+    if (reader->table.layout.columns.is_squeezed && reader->tree.deepest <= 1 && lines > 2)
         return load_fail_at(load, WHOLE_FILE,
                             "runs of spaces were squeezed into one, and with them the indentation "
                             "that gives the call tree; " WHAT_TO_OPEN);
@@ -280,7 +355,7 @@ static void warn_of_faults(struct reader *reader, bool consistent)
     } else if (!consistent) {
         ghc_run_check(run, &reader->builder, load, end,
                       "the report is cut off or rows are missing or changed");
-    } else if (reader->table.columns.has_counts) {
+    } else if (reader->table.layout.columns.has_counts) {
         ghc_run_check(run, &reader->builder, load, end, NULL);
     }
     free(damage);
@@ -308,7 +383,7 @@ static bool finish_tree(struct reader *reader)
     if (!check_indentation(reader))
         return false;
 
-    if (reader->table.columns.has_counts)
+    if (reader->table.layout.columns.has_counts)
         warn_of_faults(reader, !counts_fall_short(reader));
     else
         warn_of_faults(reader, work_out_costs(reader));
@@ -359,7 +434,7 @@ static bool read_report(struct reader *reader)
     struct load *load = reader->load;
     ghc_read_header(load, reader->landmarks.title, &reader->run);
     if (read_summary(reader)) {
-        if (!reader->table.columns.has_counts)
+        if (!reader->table.layout.columns.has_counts)
             reader->tree.figures = &reader->figures;
         read_rows(reader);
     }
@@ -369,7 +444,7 @@ static bool read_report(struct reader *reader)
         return false;
 
     load->document->title =
-        title_for(reader->table.columns.has_counts, reader->run.includes_builtins);
+        title_for(reader->table.layout.columns.has_counts, reader->run.includes_builtins);
     return ghc_run_finish(&reader->run, &reader->builder, load);
 }
 

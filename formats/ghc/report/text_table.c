@@ -1,53 +1,21 @@
 #include "formats/ghc/report/text_table.h"
 
-#include "formats/ghc/report/text_scan.h"
-
-/* The scanners may look past the end of a line. */
-static void pad(struct buffer *buffer)
-{
-    memset(buffer_room(buffer, INPUT_PADDING), 0, INPUT_PADDING);
-}
-
-/* Unless the heading has tabs too, only those of the indentation: a label may hold one. */
-static struct text expand_tabs(struct ghc_table *table, struct text line)
-{
-    enum { TAB_WIDTH = 8 };
-    struct buffer *out = &table->expanded;
-    const char *const stop = table->has_tabs ? text_end(line) : text_trim_left(line).at;
-    size_t column = 0;
-    out->count = 0;
-
-    for (const char *at = line.at; at < stop; at++) {
-        if (*at == '\t') {
-            const size_t spaces = TAB_WIDTH - column % TAB_WIDTH;
-            buffer_repeat(out, ' ', spaces);
-            column += spaces;
-        } else {
-            buffer_add_byte(out, *at);
-            column += ghc_width_of((struct text){at, 1});
-        }
-    }
-    buffer_add(out, text_between(stop, text_end(line)));
-    pad(out);
-    return buffer_text(out);
-}
-
 bool ghc_table_start(struct ghc_table *table, struct text heading, struct functions *functions)
 {
     struct ghc_columns columns;
     if (!ghc_read_heading(text_trim_left(heading), &columns))
         return false;
 
-    const bool lost_indentation = table->lost_indentation && !columns.is_squeezed;
+    const bool lost_indentation = table->layout.lost_indentation && !columns.is_squeezed;
     ghc_table_free(table);
     table->functions = functions;
-    table->lost_indentation = lost_indentation;
-    table->has_tabs = text_find(text_trim(heading), "\t") != NULL;
+    table->layout.lost_indentation = lost_indentation;
+    table->layout.has_tabs = text_find(text_trim(heading), "\t") != NULL;
 
-    heading = expand_tabs(table, heading);
+    heading = ghc_expand_tabs(&table->layout, &table->restored, heading);
     const struct text words = text_trim_left(heading);
-    table->margin = heading.length - words.length;
-    return ghc_read_heading(words, &table->columns);
+    table->layout.margin = heading.length - words.length;
+    return ghc_read_heading(words, &table->layout.columns);
 }
 
 /* A selection often starts at the first label, and so without its indentation. The columns are
@@ -61,28 +29,24 @@ void ghc_table_start_bare(struct ghc_table *table, struct text rows, struct func
 
     struct text line;
     text_take_line(&rows, &line);
-    ghc_infer_columns(line, &table->columns);
+    ghc_infer_columns(line, &table->layout.columns);
     for (size_t i = 0; i < ROWS_TO_SEE && text_take_line(&rows, &line); i++) {
         struct ghc_columns columns;
         if (!ghc_infer_columns(line, &columns))
             continue;
-        if (columns.is_tree != table->columns.is_tree)
+        if (columns.is_tree != table->layout.columns.is_tree)
             break;
-        if (columns.module > table->columns.module)
-            table->columns = columns;
+        if (columns.module > table->layout.columns.module)
+            table->layout.columns = columns;
     }
-    table->lost_indentation = table->columns.is_tree && !table->columns.is_squeezed;
+    table->layout.lost_indentation =
+        table->layout.columns.is_tree && !table->layout.columns.is_squeezed;
 }
 
 void ghc_table_free(struct ghc_table *table)
 {
-    vec_free(&table->expanded);
-    vec_free(&table->indented);
+    ghc_restored_free(&table->restored);
     vec_free(&table->pending);
-    interner_free(&table->places);
-    interner_free(&table->labels);
-    map_free(&table->function_of);
-    vec_free(&table->latest);
     *table = (struct ghc_table){0};
 }
 
@@ -106,15 +70,17 @@ static const char *find_module(struct ghc_table *table, struct text names)
 {
     const char *const end = text_end(names), *const label = skip_spaces(names.at, end);
     const char *const second_word = skip_spaces(skip_word(label, end), end);
-    const char *const cell = find_cell(names, table->columns.module);
-    const bool label_in_cell = cell == label && !table->columns.has_spans && second_word < end;
-    if (table->rows == 0)
+    const char *const cell = find_cell(names, table->layout.columns.module);
+    const bool label_in_cell =
+        cell == label && !table->layout.columns.has_spans && second_word < end;
+    if (!table->has_rows)
         table->is_aligned = cell != NULL;
     if (cell && cell >= label && !label_in_cell && (table->is_aligned || cell == second_word)) {
-        const bool overruns = table->columns.is_tree && ghc_width_of(names) > table->columns.id;
-        return overruns && table->is_aligned && table->columns.has_spans ? NULL : cell;
+        const bool overruns =
+            table->layout.columns.is_tree && ghc_width_of(names) > table->layout.columns.id;
+        return overruns && table->is_aligned && table->layout.columns.has_spans ? NULL : cell;
     }
-    const bool pulled_left = (size_t)(second_word - names.at) < table->columns.module;
+    const bool pulled_left = (size_t)(second_word - names.at) < table->layout.columns.module;
     return second_word == end || (pulled_left && table->is_aligned) ? NULL : second_word;
 }
 
@@ -131,7 +97,7 @@ static bool split_names(struct ghc_table *table, struct text names, struct ghc_r
     if (!module)
         return false;
     const char *const span = skip_word(module, end);
-    if (table->columns.has_spans != (span < end))
+    if (table->layout.columns.has_spans != (span < end))
         return false;
     if (module == names.at + row->depth)
         row->depth = UNKNOWN_DEPTH;
@@ -142,53 +108,15 @@ static bool split_names(struct ghc_table *table, struct text names, struct ghc_r
     return true;
 }
 
-static bool look_up(struct ghc_table *table, struct text names, struct text label, uint32_t place,
-                    struct ghc_row *row)
-{
-    const uint32_t label_index = interner_add(&table->labels, label);
-    row->function = map_get(&table->function_of, map_pair(place, label_index));
-    if (row->function == NO_ID && !split_names(table, names, row))
-        return false;
-    map_set(&table->function_of, map_pair(place, label_index), row->function);
-    table->latest.at[place] = (struct labelled){table->labels.texts.at[label_index], row->function};
-    return true;
-}
-
-/* Whether only padding stands between a label and the module's column. */
-static inline bool ends_cell(const struct ghc_table *table, struct text names, const char *at)
-{
-    return skip_spaces(at, text_end(names)) == names.at + table->columns.module;
-}
-
-/* Names that keep to their columns are split only once. */
-static inline bool name_row(struct ghc_table *table, struct text names, struct ghc_row *row)
-{
-    const struct ghc_columns *columns = &table->columns;
-    const char *const end = text_end(names), *const start = skip_spaces(names.at, end);
-    row->depth = (size_t)(start - names.at);
-    if (names.length != columns->id || columns->id <= columns->module ||
-        row->depth >= columns->module)
-        return split_names(table, names, row);
-    const uint32_t place = interner_add(&table->places, text_after(names, columns->module));
-    if (place == table->latest.count)
-        vec_push(&table->latest, (struct labelled){0});
-    const struct labelled *latest = &table->latest.at[place];
-    row->function = latest->function;
-    if (text_has_prefix(text_between(start, end), latest->label) &&
-        ends_cell(table, names, start + latest->label.length))
-        return true;
-    const struct text label = text_between(start, skip_word(start, end));
-    return ends_cell(table, names, text_end(label)) ? look_up(table, names, label, place, row)
-                                                    : split_names(table, names, row);
-}
-
-static inline bool read_row(struct ghc_table *table, struct text line, struct ghc_row *row)
+static bool read_row(struct ghc_table *table, struct text line, struct ghc_row *row)
 {
     *row = (struct ghc_row){.lacks_heading = table->is_bare};
-    const struct text names = ghc_read_numbers(&table->columns, line, row);
-    if (!names.length || !name_row(table, names, row))
+    const struct text names = ghc_read_numbers(&table->layout.columns, line, row);
+    row->depth = ghc_indentation(names);
+    if (!names.length || !split_names(table, names, row))
         return false;
-    table->rows++;
+
+    table->has_rows = true;
     return true;
 }
 
@@ -198,58 +126,27 @@ static bool read_joined_row(struct ghc_table *table, struct ghc_row *row)
     const struct text line = buffer_text(&table->pending);
     const char *const end = text_end(line);
     const char *const module = skip_spaces(skip_word(skip_spaces(line.at, end), end), end);
-    return module == find_cell(line, table->columns.module) && read_row(table, line, row);
+    return module == find_cell(line, table->layout.columns.module) && read_row(table, line, row);
 }
 
 static bool may_begin_label(const struct ghc_table *table, struct text text)
 {
     const char *const end = text_end(text);
-    return text.length && ghc_width_of(text) < table->columns.module &&
+    return text.length && ghc_width_of(text) < table->layout.columns.module &&
            skip_word(skip_spaces(text.at, end), end) == end;
-}
-
-/* A row that was trimmed on the left has its module as far short of the column as it was indented.
- */
-static struct text restore_indentation(struct ghc_table *table, struct text line)
-{
-    const char *const end = text_end(line);
-    const char *const module = skip_spaces(skip_word(line.at, end), end);
-    const size_t column = ghc_width_of(text_between(line.at, module));
-    if (module == end || column >= table->columns.module)
-        return line;
-
-    table->indented.count = 0;
-    buffer_repeat(&table->indented, ' ', table->columns.module - column);
-    buffer_add(&table->indented, line);
-    pad(&table->indented);
-    return buffer_text(&table->indented);
-}
-
-/* The line as GHC wrote it, as far as that can be known. */
-static inline struct text restore_line(struct ghc_table *table, struct text line)
-{
-    if (table->has_tabs || text_starts(line, "\t"))
-        line = expand_tabs(table, line);
-
-    for (size_t i = 0; i < table->margin && text_starts(line, " "); i++)
-        line = text_after(line, 1);
-
-    if (table->lost_indentation && line.length && *line.at != ' ')
-        line = restore_indentation(table, line);
-    return line;
 }
 
 enum line_kind ghc_table_read(struct ghc_table *table, struct text line, struct ghc_row *row)
 {
     enum { LONGEST_PENDING = 4096 };
     struct buffer *pending = &table->pending;
-    line = restore_line(table, line);
+    line = ghc_restore_line(&table->layout, &table->restored, line);
     table->line = line;
 
     if (pending->count) {
         buffer_add_byte(pending, '\n');
         buffer_add(pending, line);
-        pad(pending);
+        pad_for_scanning(pending);
         if (pending->count < LONGEST_PENDING && may_begin_label(table, buffer_text(pending)))
             return LINE_OTHER;
         const bool joined = read_joined_row(table, row);

@@ -2,36 +2,24 @@
 #ifndef FORMATS_GHC_REPORT_TEXT_TABLE_H
 #define FORMATS_GHC_REPORT_TEXT_TABLE_H
 
-#include "formats/ghc/report/text_columns.h"
+#include "formats/ghc/report/text_layout.h"
 
 #define REPORT_TITLE "Time and Allocation Profiling Report"
 /* What proftui writes for a label, module or span that a function lacks. */
 #define EMPTY_CELL "<none>"
 
-struct labelled {
-    struct text label;
-    function_id function;
-};
-
 /* A zeroed table is ready for its heading. */
 struct ghc_table {
     struct functions *functions;
-    struct ghc_columns columns;
-    size_t margin; /* of a report that was indented as a whole, to be quoted */
-    size_t rows;
+    struct ghc_layout layout;
+    struct ghc_restored restored;
+    struct text line;      /* the last one, as ghc_restore_line() gave it */
+    struct buffer pending; /* lines that may be the start of a label with a line break */
 
-    bool is_bare;          /* it has no heading */
-    bool has_tabs;         /* an editor has put tabs for runs of spaces, in the heading too */
-    bool lost_indentation; /* lines may have been trimmed on the left; set it before the heading */
-    struct buffer expanded, indented;
-    struct text line; /* the last one, as it was once those two faults and the margin were undone */
-
-    bool is_aligned;                /* the first row kept to the heading's columns */
-    bool lists_collector;           /* a row is GC's own */
-    struct buffer pending;          /* lines that may be the start of a label with a line break */
-    struct interner labels, places; /* a place is a module and a span, with their padding */
-    struct map function_of;         /* by place and label */
-    VEC(struct labelled) latest;    /* by place, which seldom has a second label */
+    bool is_bare; /* it has no heading */
+    bool has_rows;
+    bool is_aligned;      /* the first row kept to the heading's columns */
+    bool lists_collector; /* a row is GC's own */
 };
 
 /* False if the line is not a table's heading. */

@@ -95,12 +95,6 @@ static void judge_first_row(struct ghc_tree *tree, const struct ghc_row *row)
             row->depth > 0 || row->lacks_heading || !inherits_everything(&row->printed);
 }
 
-/* An excerpt hangs from a stand-in for the root, as it may have several rows at the margin. */
-static size_t depth_in_tree(const struct ghc_tree *tree, const struct ghc_row *row)
-{
-    return tree->is_excerpt ? row->depth + 1 : row->depth - tree->root_indentation;
-}
-
 /* Leaves the parent at the end of the path. */
 static enum placement find_parent(struct ghc_tree *tree, const struct ghc_row *row)
 {
@@ -109,7 +103,7 @@ static enum placement find_parent(struct ghc_tree *tree, const struct ghc_row *r
         return PLACED;
     }
 
-    const size_t depth = depth_in_tree(tree, row);
+    const size_t depth = ghc_tree_depth(tree, row->depth);
     enum placement placement = PLACED;
     if (depth > tree->path.count) {
         placement = PLACED_AFTER_GAP;
