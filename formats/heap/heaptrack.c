@@ -116,26 +116,27 @@ static bool define_address(struct heaptrack *reader, struct text line)
     return true;
 }
 
-static bool define_stack(struct heaptrack *reader, struct text line)
+/* A stack or a kind, each of which is two numbers. */
+static inline bool define_pair(struct heaptrack *reader, char letter, uint64_t first,
+                               uint64_t stack)
 {
-    uint64_t address, caller;
-    if (!take_index(&line, reader->addresses.count, &address) ||
-        !take_index(&line, reader->recorder.heap->stacks.all.count, &caller) || line.length)
+    if (stack >= reader->recorder.heap->stacks.all.count)
         return false;
 
-    heap_recorder_add_stack(&reader->recorder, (uint32_t)caller, reader->addresses.at[address]);
+    if (letter == 't' && first < reader->addresses.count)
+        heap_recorder_add_stack(&reader->recorder, (uint32_t)stack, reader->addresses.at[first]);
+    else if (letter == 'a' && first <= INT64_MAX)
+        replay_add_kind(&reader->replay, (int64_t)first, (uint32_t)stack);
+    else
+        return false;
     return true;
 }
 
-static bool define_kind(struct heaptrack *reader, struct text line)
+static bool take_pair(struct heaptrack *reader, char letter, struct text line)
 {
-    uint64_t size, stack;
-    if (!take_number(&line, &size) || size > INT64_MAX ||
-        !take_index(&line, reader->recorder.heap->stacks.all.count, &stack) || line.length)
-        return false;
-
-    replay_add_kind(&reader->replay, (int64_t)size, (uint32_t)stack);
-    return true;
+    uint64_t first, stack;
+    return take_number(&line, &first) && take_number(&line, &stack) && line.length == 0 &&
+           define_pair(reader, letter, first, stack);
 }
 
 static bool take_event(struct heaptrack *reader, char letter, struct text line)
@@ -167,9 +168,8 @@ static bool take_line(struct heaptrack *reader, struct text line)
     case 'i':
         return define_address(reader, text_trim_right(rest));
     case 't':
-        return define_stack(reader, text_trim_right(rest));
     case 'a':
-        return define_kind(reader, text_trim_right(rest));
+        return take_pair(reader, *line.at, text_trim_right(rest));
     case '+':
     case '-':
     case 'c':
@@ -190,9 +190,12 @@ static bool take_line(struct heaptrack *reader, struct text line)
 }
 
 /* Reads one to eight digits at once, with no branch on how many there are. Eight bytes must be
- * readable. */
+ * readable. With take_hexadecimal() in its place, big.heaptrack.zst loads 140 ms more slowly. */
 static inline bool parse_short_number(const char *digits, size_t count, uint32_t *number)
 {
+    if (count == 0 || count > 8)
+        return false;
+
     const uint64_t ones = 0x0101010101010101U;
     const unsigned unused_bits = (unsigned)(8 - count) * 8;
     struct bytes bytes = bytes_of((struct text){digits, 8});
@@ -209,51 +212,81 @@ static inline bool parse_short_number(const char *digits, size_t count, uint32_t
     return spelt == text;
 }
 
+/* "t 1f 2c" or "a 40 2d", in the input's window. */
+static bool take_short_pair(struct heaptrack *reader, struct text line)
+{
+    const char *const first = line.at + 2;
+    const uint64_t spaces = find_in_block(first, ' ');
+    if (spaces == 0)
+        return false;
+
+    const char *const second = first + __builtin_ctzll(spaces) + 1;
+    uint32_t numbers[2];
+    return second < text_end(line) &&
+           parse_short_number(first, (size_t)(second - 1 - first), &numbers[0]) &&
+           parse_short_number(second, (size_t)(text_end(line) - second), &numbers[1]) &&
+           define_pair(reader, *line.at, numbers[0], numbers[1]);
+}
+
+static inline bool is_event(char letter)
+{
+    /* One test for both, as which of them it is cannot be predicted. */
+    return ((letter - '+') & ~('-' - '+')) == 0;
+}
+
 enum { BATCH_EVENTS = 512 };
 
-/* The events at the start of the window, up to any other line. `ends` gets where each ends. */
-static size_t parse_usual_lines(const struct replay *replay, const struct input *input,
-                                struct heap_event *events, const char **ends)
+/* Takes the usual lines at the start of the window, up to any other. The events among them are only
+ * listed, which gives their kinds time to be fetched. Returns how many those are. */
+static size_t list_events(struct heaptrack *reader, struct input *input, struct heap_event *events)
 {
     const char *line = input->at;
-    size_t count = 0;
-    for (const char *stride = line; stride < input->end && count + STRIDE_BYTES <= BATCH_EVENTS;
+    size_t count = 0, definitions = 0;
+    uint64_t breaks = 0;
+    for (const char *stride = line;
+         breaks == 0 && stride < input->end && count + STRIDE_BYTES <= BATCH_EVENTS;
          stride += STRIDE_BYTES) {
-        for (uint64_t breaks = find_in_stride(stride, '\n'); breaks; breaks &= breaks - 1) {
-            const char *end = stride + __builtin_ctzll(breaks);
-            const size_t digit_count = (size_t)(end - line) - 2;
-            const bool has_sign = ((line[0] - '+') & ~('-' - '+')) == 0;
-            if (!has_sign || line[1] != ' ' || digit_count - 1 >= 8 ||
-                !parse_short_number(line + 2, digit_count, &events[count].kind))
-                return count;
+        for (breaks = find_in_stride(stride, '\n'); breaks; breaks &= breaks - 1) {
+            const struct text text = text_between(line, stride + __builtin_ctzll(breaks));
+            if (line[1] != ' ')
+                break;
 
-            replay_expect(replay, events[count].kind);
-            events[count].is_allocation = line[0] == '+';
-            ends[count++] = line = end + 1;
+            uint32_t kind;
+            if (is_event(*line) && parse_short_number(line + 2, text.length - 2, &kind) &&
+                kind < reader->replay.kind_count) {
+                replay_expect(&reader->replay, kind);
+                events[count++] = (struct heap_event){kind, *line == '+'};
+            } else if (take_short_pair(reader, text)) {
+                definitions++;
+            } else {
+                break;
+            }
+            line = text_end(text) + 1;
         }
     }
+
+    input->at = line;
+    input->line += count + definitions;
     return count;
 }
 
-/* Nearly every line is an allocation or a free, so those are taken straight from the window, many
- * at a time. False if there was none. */
-static bool take_usual_lines(struct replay *replay, struct input *input)
+/* Nearly every line is an event, a stack or a kind, so those are taken straight from the window,
+ * many at a time. False if take_line() has to look at the next. */
+static bool take_usual_lines(struct heaptrack *reader, struct input *input)
 {
-    if (*input->at != '+' && *input->at != '-')
-        return false;
-
+    const char *const start = input->at;
     struct heap_event events[BATCH_EVENTS];
-    const char *ends[BATCH_EVENTS];
-    const size_t count = parse_usual_lines(replay, input, events, ends);
-    if (count == 0)
-        return false;
+    const size_t count = list_events(reader, input, events);
+    const size_t taken = replay_events(&reader->replay, events, count);
 
-    const size_t taken = replay_events(replay, events, count);
-    assert(taken <= count);
-    if (taken > 0)
-        input->at = ends[taken - 1];
-    input->line += taken;
-    return taken > 0;
+    /* An event that cannot be ends the load, so it does no harm that what follows it is defined. */
+    for (size_t left = count - taken; left > 0; input->line--) {
+        do
+            input->at--;
+        while (input->at > start && input->at[-1] != '\n');
+        left -= is_event(*input->at);
+    }
+    return taken == count && input->at > start;
 }
 
 /* Records are numbered by their order, so nothing after a damaged line can be trusted. */
@@ -272,7 +305,7 @@ static bool read_lines(struct heaptrack *reader)
                             "was live here");
             return true;
         }
-        while (take_usual_lines(&reader->replay, load->input))
+        while (take_usual_lines(reader, load->input))
             continue;
     }
 

@@ -282,7 +282,7 @@ static void free_kinds(struct replay *replay)
 }
 
 /* The censuses and the profile are made side by side. Of what the profile reads, the censuses
- * change nothing. For 750,000 stacks the censuses take 70 ms, and the profile 200 ms. */
+ * change nothing. For 750,000 stacks the censuses take 120 ms, and the profile 170 ms. */
 enum { CENSUS_JOB, PROFILE_JOB, JOB_COUNT };
 
 struct ending {
@@ -290,6 +290,7 @@ struct ending {
     struct heap_recorder *recorder;
     const struct totals *totals;
     struct builder *builder;
+    struct load *load;
 };
 
 static void run_job(void *context, size_t job)
@@ -301,6 +302,7 @@ static void run_job(void *context, size_t job)
     } else {
         heap_stacks_add_samples(&ending->recorder->heap->stacks, ending->totals->rows.at,
                                 ending->totals->row_of, ending->builder);
+        ending->load->document->profile = builder_finish(ending->builder, ending->load->error);
     }
 }
 
@@ -328,15 +330,17 @@ bool replay_finish(struct replay *replay, struct heap_recorder *recorder, struct
     /* Between two censuses, the heap may hold both what goes and what comes. */
     if (replay->overflowed || replay->peak_bytes > INT64_MAX / 2) {
         builder_note_overflow(&builder);
+        load->document->profile = builder_finish(&builder, load->error);
     } else {
-        struct ending ending = {replay, recorder, &totals, &builder};
-        jobs_run(&(struct jobs){JOB_COUNT, &ending, run_job, take_job});
+        struct ending ending = {replay, recorder, &totals, &builder, load};
+        if (!jobs_run(&(struct jobs){JOB_COUNT, &ending, run_job, take_job}))
+            fail(load->error, "cancelled");
     }
 
+    builder_discard(&builder);
     free(totals.row_of);
     vec_free(&totals.rows);
-    load->document->profile = builder_finish(&builder, load->error);
-    return load->document->profile != NULL;
+    return !load->error->message;
 }
 
 void replay_free(struct replay *replay)

@@ -25,7 +25,7 @@ struct marked_change {
     int32_t bytes; /* or LARGE_CHANGE, for the next of the replay's `large_changes` */
 };
 
-/* A moment that may become a census. */
+/* A time that may become a census. */
 struct mark {
     int64_t time;
     size_t change_count;
@@ -60,12 +60,11 @@ struct heap_event {
 
 void replay_add_kind(struct replay *replay, int64_t size, uint32_t stack);
 
-/* Starts to fetch a kind that an event will soon name. It need not exist. This and the like for
- * stacks save 16% of the load of big.heaptrack.zst. */
+/* Starts to fetch a kind that an event will soon name. This and the like for stacks save 16% of the
+ * load of big.heaptrack.zst. */
 static inline void replay_expect(const struct replay *replay, uint32_t kind)
 {
-    if (kind < replay->kind_count)
-        __builtin_prefetch(&replay->kinds[kind], 1);
+    __builtin_prefetch(&replay->kinds[kind], 1);
 }
 
 /* Returns how many it took, which is fewer if it meets an event that cannot be. */

@@ -47,8 +47,9 @@ int64_t *heap_stacks_sizes(const struct heap_stacks *stacks, size_t change_count
 /* The functions of a stack, outermost first. */
 void heap_stacks_functions(const struct heap_stacks *stacks, uint32_t stack, id_vec *functions);
 
-/* Adds a sample for each stack that has a value. A row of `values` has a number for each of the
- * builder's metrics. `row_of` gives each stack's row; if it is NULL, each has its own, in order. */
+/* Gives an empty builder a sample for each stack that has a value. A row of `values` has a number
+ * for each of the builder's metrics. `row_of` gives each stack's row; if it is NULL, each has its
+ * own, in order. */
 void heap_stacks_add_samples(const struct heap_stacks *stacks, const int64_t *values,
                              const uint32_t *row_of, struct builder *builder);
 

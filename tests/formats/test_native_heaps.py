@@ -148,7 +148,10 @@ class Heaptrack(TestCase):
         start = "v 10400 3\nX app\ns 1 f\ni 1 0 1\nt 1 0\na 8 1\n+ 0\n+ 0\n"
         for rest, message in (("+ 0", "cut off"), ("", "cut off"), ("+ 1\n+ 0\n" + TRAILER, ":9: .*damaged"),
                               ("+ g\n+ 0\n" + TRAILER, ":9: .*damaged"),
-                              ("- 0\n- 0\n- 0\n" + TRAILER, ":11: .*damaged")):
+                              ("- 0\n- 0\n- 0\n" + TRAILER, ":11: .*damaged"),
+                              ("- 0\nt 1 1\n- 0\na 8 2\n- 0\na 8 1\n+ 1\nt 1 2\n" + TRAILER, ":13: .*damaged"),
+                              ("+ 1\na 8 1\n" + TRAILER, ":9: .*damaged"), ("t 2 1\n+ 0\n" + TRAILER, ":9: .*damaged"),
+                              ("a 8 2\n+ 0\n" + TRAILER, ":9: .*damaged"), ("a 8\n+ 0\n" + TRAILER, ":9: .*damaged")):
             found = report("flat", stdin=(start + rest).encode())
             self.assertEqual((found["total"], found["exact"]), (16, False))
             self.assertRegex(found.messages, message)
