@@ -19,6 +19,7 @@ struct group {
 struct resolver {
     const struct sightings *sightings;
     struct functions *functions;
+    function_id *firsts;       /* by provisional id */
     function_id *result;       /* by provisional id */
     VEC(bool) taken;           /* by function: whether it is in `result` */
     struct evidence *evidence; /* by module + 1, which makes NO_ID wrap round to 0 */
@@ -41,7 +42,7 @@ static struct function namesake(struct resolver *resolver, struct group group, s
 {
     const struct sightings *sightings = resolver->sightings;
     const struct sighting *first = member(resolver, group, 0);
-    struct function function = {.symbol = sightings->symbols.at[first->symbol]};
+    struct function function = {.symbol = sightings_name(sightings, first->symbol)};
     if (first->module != NO_ID)
         function.module = sightings->modules.texts.at[first->module];
     if (text_is(function.symbol, PERF_UNKNOWN))
@@ -98,6 +99,16 @@ static void note_evidence(struct evidence *evidence, uint64_t address, bool stay
     }
 }
 
+static function_id find_first(struct resolver *resolver, struct group group)
+{
+    function_id *id = &resolver->firsts[group.members[0].id];
+    if (*id == NO_ID) {
+        const struct function first = namesake(resolver, group, 1);
+        *id = functions_find(resolver->functions, &first);
+    }
+    return *id;
+}
+
 /* The usual case, which needs one look-up: a symbol without namesakes, where it was before. */
 static bool pair_with_first(struct resolver *resolver, struct group group)
 {
@@ -105,8 +116,7 @@ static bool pair_with_first(struct resolver *resolver, struct group group)
     if (group.count > 1 || start == 0)
         return false;
 
-    const struct function first = namesake(resolver, group, 1);
-    const function_id id = functions_find(resolver->functions, &first);
+    const function_id id = find_first(resolver, group);
     const uint64_t known = id == NO_ID ? 0 : function_at(resolver->functions, id)->start;
     if (known == 0 || lasting_part(known) != lasting_part(start))
         return false;
@@ -229,19 +239,26 @@ static struct keyed *sort_sightings(const struct sightings *sightings)
 static void for_each_group(struct resolver *resolver, const struct keyed *order,
                            void (*visit)(struct resolver *, struct group))
 {
+    enum { LOOK_AHEAD = 8 };
     const size_t count = resolver->sightings->all.count;
     for (size_t first = 0, next = 0; first < count; first = next) {
+        const function_id coming = resolver->firsts[order[MIN(first + LOOK_AHEAD, count - 1)].id];
+        if (coming != NO_ID)
+            __builtin_prefetch(&function_at(resolver->functions, coming)->start);
+
         while (next < count && order[next].key == order[first].key)
             next++;
         visit(resolver, (struct group){order + first, next - first});
     }
 }
 
-function_id *namesakes_resolve(const struct sightings *sightings, struct functions *functions)
+function_id *namesakes_resolve(const struct sightings *sightings, function_id *firsts,
+                               struct functions *functions)
 {
     struct resolver resolver = {
         .sightings = sightings,
         .functions = functions,
+        .firsts = firsts,
         .result = ids_unset(sightings->all.count),
         .evidence = memory_zeroed(sightings->modules.texts.count + 1, sizeof(struct evidence)),
     };
@@ -268,8 +285,8 @@ static bool is_told_by_start(const struct function *function)
 
 function_id *namesakes_join(struct functions *shared, const struct functions *own)
 {
-    struct sightings sightings = {0};
     struct interner symbols = {0};
+    struct sightings sightings = {.names = &symbols};
     for (function_id id = 0; id < functions_count(own); id++) {
         const struct function *function = function_at(own, id);
         if (!is_told_by_start(function))
@@ -281,10 +298,13 @@ function_id *namesakes_join(struct functions *shared, const struct functions *ow
                                           .start = {.address = function->start}};
         vec_push(&sightings.all, sighting);
         if (sighting.symbol == sightings.symbols.count)
-            vec_push(&sightings.symbols, function->symbol);
+            vec_push(&sightings.symbols, sighting.symbol);
     }
 
-    function_id *resolved = namesakes_resolve(&sightings, shared);
+    function_id *firsts = ids_unset(sightings.all.count);
+    function_id *resolved = namesakes_resolve(&sightings, firsts, shared);
+    free(firsts);
+
     function_id *in_shared = memory_alloc(functions_count(own), sizeof *in_shared);
     for (function_id id = 0, next = 0; id < functions_count(own); id++) {
         const struct function *function = function_at(own, id);

@@ -9,7 +9,10 @@
 #include "formats/perf/sightings.h"
 
 /* A different function for each provisional id. To be freed. */
-function_id *namesakes_resolve(const struct sightings *sightings, struct functions *functions);
+/* `firsts` spares searches. For each sighting it has NO_ID or the first function with that symbol
+ * and module, and those that are found are put there. */
+function_id *namesakes_resolve(const struct sightings *sightings, function_id *firsts,
+                               struct functions *functions);
 
 /* The same for a file that was read into a table of its own; it fits `struct format`. */
 function_id *namesakes_join(struct functions *shared, const struct functions *own);

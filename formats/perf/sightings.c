@@ -8,7 +8,7 @@ static uint32_t add_sighting(struct sightings *sightings, uint32_t symbol, uint3
     return (uint32_t)vec_push(&sightings->all, sighting);
 }
 
-uint32_t sightings_add_symbol(struct sightings *sightings, struct text name)
+uint32_t sightings_add_symbol(struct sightings *sightings, uint32_t name)
 {
     return add_sighting(sightings, (uint32_t)vec_push(&sightings->symbols, name), NO_ID);
 }
@@ -144,7 +144,7 @@ void sightings_infer_modules(struct sightings *sightings)
     const uint32_t libc = find_libc(&sightings->modules);
     for (size_t i = 0; i < sightings->all.count && libc != NO_ID; i++) {
         const struct sighting *sighting = &sightings->all.at[i];
-        if (sighting->module == NO_ID && is_glibc_name(sightings->symbols.at[sighting->symbol]))
+        if (sighting->module == NO_ID && is_glibc_name(sightings_name(sightings, sighting->symbol)))
             map_set(&hosts_in_libc, sighting->host, libc);
     }
 

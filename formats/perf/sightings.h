@@ -45,16 +45,22 @@ struct sighting {
 
 /* A zeroed table is empty. */
 struct sightings {
-    VEC(struct sighting) all; /* by provisional id */
-    VEC(struct text) symbols; /* borrowed */
+    VEC(struct sighting) all;     /* by provisional id */
+    id_vec symbols;               /* each one's id in `names` */
+    const struct interner *names; /* borrowed; not needed until all are added */
     struct interner modules;
     struct map by_module;      /* by symbol and module, the first */
     struct map by_page_offset; /* by symbol and page offset, the latest, unless that is the symbol's
                                   first */
 };
 
+static inline struct text sightings_name(const struct sightings *sightings, uint32_t symbol)
+{
+    return sightings->names->texts.at[sightings->symbols.at[symbol]];
+}
+
 /* For a name that is new. Returns its first sighting, of which nothing else is known yet. */
-uint32_t sightings_add_symbol(struct sightings *sightings, struct text name);
+uint32_t sightings_add_symbol(struct sightings *sightings, uint32_t name);
 
 uint32_t sightings_add_unusual(struct sightings *sightings, uint32_t first, uint32_t module,
                                struct start start);

@@ -26,11 +26,16 @@ static void *run_jobs(void *argument)
     return NULL;
 }
 
-void relay_start(struct relay *relay, void (*run)(void *context, size_t job), void *context)
+void relay_start_alone(struct relay *relay, void (*run)(void *context, size_t job), void *context)
 {
     *relay = (struct relay){.run = run, .context = context};
     pthread_mutex_init(&relay->lock, NULL);
     pthread_cond_init(&relay->changed, NULL);
+}
+
+void relay_start(struct relay *relay, void (*run)(void *context, size_t job), void *context)
+{
+    relay_start_alone(relay, run, context);
     relay->has_thread = thread_start(&relay->thread, run_jobs, relay);
 }
 

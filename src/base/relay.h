@@ -26,6 +26,9 @@ struct relay {
 /* It may not move until it has ended. */
 void relay_start(struct relay *relay, void (*run)(void *context, size_t job), void *context);
 
+/* The same with no thread, for work that is too little to pay for one. */
+void relay_start_alone(struct relay *relay, void (*run)(void *context, size_t job), void *context);
+
 /* Hands over the next job. The first is job 0. */
 void relay_hand_over(struct relay *relay);
 

@@ -79,11 +79,8 @@ void builder_recount(struct builder *builder, metric_id metric)
     builder->negative |= (uint64_t)(signs < 0) << metric;
 }
 
-void builder_expect(struct builder *builder, size_t count)
+static void set_capacity(struct builder *builder, size_t capacity)
 {
-    const size_t capacity = MIN(count, NODE_LIMIT);
-    if (capacity <= builder->capacity)
-        return;
     builder->capacity = (node_id)capacity;
     builder->parent = memory_resize(builder->parent, capacity, sizeof *builder->parent);
     for (metric_id metric = 0; metric < builder->metrics.count; metric++)
@@ -92,6 +89,13 @@ void builder_expect(struct builder *builder, size_t count)
         builder->siblings = memory_resize(builder->siblings, capacity + 1, sizeof(struct sibling));
     else
         builder->function = memory_resize(builder->function, capacity, sizeof *builder->function);
+}
+
+void builder_expect(struct builder *builder, size_t count)
+{
+    const size_t capacity = MIN(count, NODE_LIMIT);
+    if (capacity > builder->capacity)
+        set_capacity(builder, capacity);
 }
 
 static bool grow(struct builder *builder)
@@ -241,6 +245,10 @@ void builder_add_moved(struct builder *builder, metric_id metric, const int64_t 
     uint64_t magnitude = builder->magnitude[metric], bits = 0;
     int64_t signs = 0;
     for (size_t i = 0; i < count; i++) {
+        /* Most nodes of a sampled profile have no cost of their own. */
+        if (running[i + 1] == running[i])
+            continue;
+
         int64_t value;
         bits |= 0 - (uint64_t)__builtin_mul_overflow(running[i + 1] - running[i], factor, &value);
         int64_t *to = &cost[(node_id)(moved_to[i] + 1)];
@@ -308,16 +316,14 @@ static int64_t *running_magnitudes(const int64_t *cost, size_t count)
 }
 
 /* Turns the builder's arrays into the profile's, in place. */
-static struct profile *hand_over(struct builder *builder, node_id *size)
+static struct profile *hand_over(struct builder *builder, node_id *end)
 {
     struct profile *profile = profile_create(builder->functions, &builder->metrics);
     struct tree *tree = &profile->tree;
     *tree = (struct tree){.limit = builder->count,
                           .function = builder->function,
                           .parent = builder->parent,
-                          .end = size};
-    for (node_id node = 0; node < builder->count; node++)
-        size[node] += node;
+                          .end = end};
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
         int64_t *running = tree->running_cost[metric] = builder->cost[metric];
         if (builder->negative >> metric & 1)
@@ -344,17 +350,17 @@ static bool check_limits(const struct builder *builder, struct error *error)
     return true;
 }
 
-/* Frees `size`, which is what builder_put_in_preorder() gave. */
-static struct profile *finish_in_preorder(struct builder *builder, node_id *size,
+/* Frees `end`, which is what builder_put_in_preorder() gave. */
+static struct profile *finish_in_preorder(struct builder *builder, node_id *end,
                                           struct error *error)
 {
     if (!check_limits(builder, error)) {
-        free(size);
+        free(end);
         builder_discard(builder);
         return NULL;
     }
 
-    struct profile *profile = hand_over(builder, size);
+    struct profile *profile = hand_over(builder, end);
     if (!is_too_deep(&profile->tree))
         return profile;
     fail(error, "a stack is more than 1,000,000 frames deep");
@@ -386,6 +392,9 @@ static node_id *order_nodes(struct builder *builder, node_id **place)
     free_indexes(builder);
     if (builder->full || progress_cancelled())
         return NULL;
+
+    /* A sum keeps the tree of each of its files, so room to spare would add up. */
+    set_capacity(builder, builder->count);
     return builder_put_in_preorder(builder, place);
 }
 
@@ -407,7 +416,7 @@ struct profile *builder_finish_samples(struct builder *builder, const struct met
 {
     assert(builder->metrics.count == 0);
     node_id *place;
-    node_id *size = order_nodes(builder, &place);
+    node_id *end = order_nodes(builder, &place);
     free(place);
     start_metrics(builder, metrics);
 
@@ -417,5 +426,5 @@ struct profile *builder_finish_samples(struct builder *builder, const struct met
         for (metric_id metric = 0; metric < metrics->count; metric++)
             builder_add(builder, node, metric, column_at(&samples->value[metric], sample));
     }
-    return finish_in_preorder(builder, size, error);
+    return finish_in_preorder(builder, end, error);
 }

@@ -22,6 +22,15 @@ uint32_t call_list_enter(struct call_list *list, size_t depth, function_id funct
     return call;
 }
 
+void call_list_add_tree(struct call_list *list, const struct tree *tree)
+{
+    vec_reserve(&list->calls, list->calls.count + (tree->limit - tree->first));
+    const uint32_t first = (uint32_t)list->calls.count;
+    for (node_id node = tree->first; node < tree->limit; node++)
+        list->calls.at[list->calls.count++] = (struct call){
+            .function = tree->function[node], .end = first + (tree->end[node] - tree->first)};
+}
+
 static inline void note_call(struct call_list *list, node_id parent, uint32_t call)
 {
     const function_id function = list->calls.at[call].function;
@@ -70,6 +79,19 @@ static void fill_node(struct call_list *list, node_id node, struct pending_node 
     reverse_pending(list, earlier);
 }
 
+/* Whether all that a call leads to is within the next call. */
+static inline bool has_one_callee(const struct call *calls, uint32_t call)
+{
+    return calls[call].end > call + 1 && calls[call + 1].end == calls[call].end;
+}
+
+static inline node_id make_node(struct builder *builder, node_id parent, function_id function,
+                                bool searches)
+{
+    return searches ? builder_child(builder, parent, function)
+                    : builder_append(builder, parent, function);
+}
+
 void call_list_merge(struct call_list *list, struct builder *builder, node_id parent, bool searches)
 {
     end_calls(list, 0);
@@ -79,9 +101,17 @@ void call_list_merge(struct call_list *list, struct builder *builder, node_id pa
 
     /* A cancel shows in builder_finish(). Every call needs a node until then. */
     for (size_t made = 0; list->pending.count; made++) {
-        const struct pending_node pending = list->pending.at[--list->pending.count];
-        const node_id node = searches ? builder_child(builder, pending.parent, pending.function)
-                                      : builder_append(builder, pending.parent, pending.function);
+        struct pending_node pending = list->pending.at[--list->pending.count];
+        node_id node = make_node(builder, pending.parent, pending.function, searches);
+
+        /* A line of calls that meets no other need not wait. */
+        struct call *calls = list->calls.at;
+        while (pending.first_call == pending.last_call &&
+               has_one_callee(calls, pending.first_call)) {
+            calls[pending.first_call].node = node;
+            pending.first_call = ++pending.last_call;
+            node = make_node(builder, node, calls[pending.first_call].function, searches);
+        }
         fill_node(list, node, pending);
         progress_step(made, list->calls.count);
     }

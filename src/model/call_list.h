@@ -39,6 +39,9 @@ struct call_list {
  * outermost `depth` calls of the latest stack. */
 uint32_t call_list_enter(struct call_list *list, size_t depth, function_id function);
 
+/* Adds a call for each node of a tree, in order. Not together with call_list_enter(). */
+void call_list_add_tree(struct call_list *list, const struct tree *tree);
+
 /* Gives every call its node, with the outermost ones under `parent`. If the builder may hold any of
  * those nodes already, `searches` has them made by builder_child() and not builder_append(). */
 void call_list_merge(struct call_list *list, struct builder *builder, node_id parent,

@@ -4,7 +4,7 @@
 
 #include "model/builder.h"
 
-/* Siblings keep their order. Returns the number of nodes in each subtree, to be freed. If any node
+/* Siblings keep their order. Returns the end of each subtree, to be freed. If any node
  * moves, `*new_place` gets the new number of each, to be freed too. */
 node_id *builder_put_in_preorder(struct builder *builder, node_id **new_place);
 

@@ -172,7 +172,10 @@ static void sort_and_append(struct ordering *ordering)
     vec_push(&sorter.pending, (struct branch){0, count, 0});
 
     struct relay appender;
-    relay_start(&appender, append_stacks, ordering);
+    if (count > STACKS_IN_A_JOB)
+        relay_start(&appender, append_stacks, ordering);
+    else
+        relay_start_alone(&appender, append_stacks, ordering);
     for (uint32_t done = 0; done < count && sort_up_to(&sorter, done + STACKS_IN_A_JOB);
          done += STACKS_IN_A_JOB)
         relay_hand_over(&appender);
@@ -229,5 +232,6 @@ void stack_tree_build(struct builder *builder, const function_id *function_of_fr
         keep_only_nodes(builder_samples(builder), stacks);
 
     /* The tree's other columns come next. 73 MB of perf.data peak 35 MB lower with this. */
-    memory_trim();
+    if (count > STACKS_IN_A_JOB)
+        memory_trim();
 }

@@ -10,7 +10,8 @@
 #include "document/adopt.h"
 #include "formats/registry.h"
 
-enum { BATCHES_WANTED = 32 };
+/* Each batch learns the names anew, so there are only enough to keep some cores busy. */
+enum { MOST_WITHOUT_BATCHES = 48, BATCHES = 12 };
 
 struct reading {
     struct functions own;    /* empty if the file shares an earlier one's */
@@ -109,13 +110,14 @@ size_t load_files(const struct wanted_file *files, size_t count, struct function
     if (!check_standard_input(files, count, error))
         return 0;
 
-    struct loading loading = {.files = files,
-                              .count = count,
-                              .batch_size = MAX(count / BATCHES_WANTED, 1),
-                              .shared = functions,
-                              .documents = documents,
-                              .readings = memory_zeroed(count, sizeof(struct reading)),
-                              .error = error};
+    struct loading loading = {
+        .files = files,
+        .count = count,
+        .batch_size = count <= MOST_WITHOUT_BATCHES ? 1 : (count + BATCHES - 1) / BATCHES,
+        .shared = functions,
+        .documents = documents,
+        .readings = memory_zeroed(count, sizeof(struct reading)),
+        .error = error};
     const size_t batches = (count + loading.batch_size - 1) / loading.batch_size;
     const struct jobs jobs = {batches, &loading, read_batch, take_batch};
     if (!jobs_run(&jobs))

@@ -46,4 +46,5 @@ void known_frames_free(struct known_frames *known)
     interner_free(&known->libraries);
     interner_free(&known->lines);
     vec_free(&known->by_line);
+    vec_free(&known->by_symbol);
 }

@@ -1,11 +1,11 @@
 /* The frames of perf's text, with numbers for their names. A program has only so many places that
  * make calls, so most lines of a call chain have been seen before, and are not parsed again.
- * Nothing here depends on the file, so it can serve one file after another. */
+ * The table can serve one file after another. */
 #ifndef FORMATS_PERF_SCRIPT_KNOWN_FRAMES_H
 #define FORMATS_PERF_SCRIPT_KNOWN_FRAMES_H
 
-#include "base/interner.h"
 #include "formats/perf/script/line.h"
+#include "model/functions.h"
 
 struct known_frame {
     uint32_t symbol;
@@ -16,12 +16,19 @@ struct known_frame {
 
 #define INLINED_LIBRARY (NO_ID - 1)
 
+/* The session's first function with a symbol and a library, as an earlier file has found it. */
+struct known_function {
+    function_id function_plus_one;
+    uint32_t library;
+};
+
 /* A zeroed table is empty. */
 struct known_frames {
     struct interner symbols, libraries;
     struct interner lines;
     size_t line_bytes;
     VEC(struct known_frame) by_line;
+    VEC(struct known_function) by_symbol;
 };
 
 struct known_frame known_frame_of(struct known_frames *known, const struct perf_frame *frame);

@@ -8,7 +8,6 @@
  * lines before it. */
 #include "formats/perf/script/read.h"
 
-#include "formats/perf/namesakes.h"
 #include "formats/perf/recorder.h"
 #include "formats/perf/script/scan.h"
 #include "formats/perf/script/stack.h"
@@ -438,8 +437,7 @@ static void end_last_sample(struct reader *reader)
 
 static void name_frames(struct reader *reader)
 {
-    sightings_infer_modules(&reader->stack.sightings);
-    function_id *final = namesakes_resolve(&reader->stack.sightings, reader->load->functions);
+    function_id *final = perf_stack_resolve(&reader->stack);
 
     id_vec *function_of_frame = &reader->recorder.function_of_frame;
     for (size_t frame = 0; frame < function_of_frame->count; frame++)

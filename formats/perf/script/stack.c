@@ -1,6 +1,7 @@
 #include "formats/perf/script/stack.h"
 
 #include "formats/perf/names.h"
+#include "formats/perf/namesakes.h"
 
 static void add_library(struct perf_stack *stack, uint32_t library)
 {
@@ -14,6 +15,8 @@ static void add_library(struct perf_stack *stack, uint32_t library)
         .is_jit =
             (text_starts(name, "perf-") && text_ends(name, ".map")) || text_starts(name, "jitted-"),
         .module = interner_add(&stack->sightings.modules, name)};
+    if (stack->module_libraries.count < stack->sightings.modules.texts.count)
+        vec_push(&stack->module_libraries, library);
 }
 
 static inline struct printed_library library_of(struct perf_stack *stack, uint32_t library)
@@ -126,8 +129,7 @@ static uint32_t first_sighting(struct perf_stack *stack, uint32_t symbol)
     if (symbol >= firsts->count)
         vec_extend(firsts, stack->known->symbols.texts.count);
     if (firsts->at[symbol] == 0)
-        firsts->at[symbol] =
-            sightings_add_symbol(&stack->sightings, stack->known->symbols.texts.at[symbol]) + 1;
+        firsts->at[symbol] = sightings_add_symbol(&stack->sightings, symbol) + 1;
     return firsts->at[symbol] - 1;
 }
 
@@ -159,6 +161,53 @@ void perf_stack_identify(struct perf_stack *stack)
     }
 }
 
+static uint32_t library_of_sighting(const struct perf_stack *stack, const struct sighting *sighting)
+{
+    return sighting->module == NO_ID ? NO_ID : stack->module_libraries.at[sighting->module];
+}
+
+static struct known_function *known_function_of(const struct perf_stack *stack,
+                                                const struct sighting *sighting)
+{
+    return &stack->known->by_symbol.at[stack->sightings.symbols.at[sighting->symbol]];
+}
+
+/* The `firsts` of namesakes_resolve(), as far as earlier files have shown them. */
+static function_id *recall_functions(const struct perf_stack *stack)
+{
+    function_id *functions = memory_alloc(stack->sightings.all.count, sizeof *functions);
+    for (size_t id = 0; id < stack->sightings.all.count; id++) {
+        const struct sighting *sighting = &stack->sightings.all.at[id];
+        const struct known_function *known = known_function_of(stack, sighting);
+        const bool is_same = known->library == library_of_sighting(stack, sighting);
+        functions[id] = is_same ? known->function_plus_one - 1 : NO_ID;
+    }
+    return functions;
+}
+
+static void remember_functions(struct perf_stack *stack, const function_id *functions)
+{
+    for (size_t id = 0; id < stack->sightings.all.count; id++) {
+        const struct sighting *sighting = &stack->sightings.all.at[id];
+        *known_function_of(stack, sighting) =
+            (struct known_function){functions[id] + 1, library_of_sighting(stack, sighting)};
+    }
+}
+
+function_id *perf_stack_resolve(struct perf_stack *stack)
+{
+    stack->sightings.names = &stack->known->symbols;
+    sightings_infer_modules(&stack->sightings);
+    vec_extend(&stack->known->by_symbol, stack->first_sightings.count);
+
+    function_id *firsts = recall_functions(stack);
+    function_id *functions =
+        namesakes_resolve(&stack->sightings, firsts, stack->recorder->load->functions);
+    remember_functions(stack, firsts);
+    free(firsts);
+    return functions;
+}
+
 void perf_stack_free(struct perf_stack *stack)
 {
     vec_free(&stack->frames);
@@ -169,5 +218,6 @@ void perf_stack_free(struct perf_stack *stack)
     sightings_free(&stack->sightings);
     vec_free(&stack->first_sightings);
     vec_free(&stack->libraries);
+    vec_free(&stack->module_libraries);
     vec_free(&stack->found_lines);
 }

@@ -36,6 +36,7 @@ struct perf_stack {
     struct sightings sightings;
     id_vec first_sightings;                /* by known symbol, plus one */
     VEC(struct printed_library) libraries; /* by known library */
+    id_vec module_libraries;               /* by module: the first known library with that name */
     bool lacks_library;                    /* the latest frame, though an earlier one had one */
 };
 
@@ -51,6 +52,9 @@ void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line
 
 /* Fills in `identified` with the recorder's frames, outermost first. */
 void perf_stack_identify(struct perf_stack *stack);
+
+/* Once all is read: the function of each provisional id, to be freed. */
+function_id *perf_stack_resolve(struct perf_stack *stack);
 
 void perf_stack_free(struct perf_stack *stack);
 
