@@ -51,20 +51,6 @@ static void build_batch(struct reader *reader)
         add_weight(reader, &reader->profile, reader->batch.leaf[i], reader->weights[i]);
 }
 
-static function_id function_of(struct functions *functions, const struct chunk_names *names,
-                               size_t place)
-{
-    function_id *memo = chunk_names_memo(names, place);
-    if (memo && *memo != NO_ID)
-        return *memo;
-
-    const function_id function =
-        functions_add_first(functions, names->texts.at + place, names->texts.count - place);
-    if (memo)
-        *memo = function;
-    return function;
-}
-
 /* Makes `frames` those of the line in hand, less `left_out` at the leaf's end. */
 static void find_functions(struct reader *reader, const struct folded_line *line, size_t left_out)
 {
@@ -75,8 +61,8 @@ static void find_functions(struct reader *reader, const struct folded_line *line
     vec_reserve(frames, frames->count);
 
     for (size_t i = 0; i < count; i++)
-        frames->at[line->shared_frames + i] =
-            function_of(reader->load->functions, &reader->scan->frames, reader->next_frame + i);
+        frames->at[line->shared_frames + i] = chunk_names_function(
+            reader->load->functions, &reader->scan->frames, reader->next_frame + i);
 }
 
 static void add_stack(struct reader *reader, const struct folded_line *line)

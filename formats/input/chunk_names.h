@@ -9,7 +9,7 @@
 #ifndef FORMATS_INPUT_CHUNK_NAMES_H
 #define FORMATS_INPUT_CHUNK_NAMES_H
 
-#include "base/interner.h"
+#include "model/functions.h"
 
 /* Part of a thread's scratch. It numbers only so many names, and none in a small input. */
 struct name_numbering {
@@ -48,6 +48,21 @@ static inline uint32_t *chunk_names_memo(const struct chunk_names *names, size_t
     if (place >= names->numbers.count || names->numbers.at[place] == NO_ID)
         return NULL;
     return &names->ids[names->numbers.at[place]];
+}
+
+/* For the reader: the function that has only the name at `place`. */
+static inline function_id chunk_names_function(struct functions *functions,
+                                               const struct chunk_names *names, size_t place)
+{
+    function_id *memo = chunk_names_memo(names, place);
+    if (memo && *memo != NO_ID)
+        return *memo;
+
+    const function_id function =
+        functions_add_first(functions, names->texts.at + place, names->texts.count - place);
+    if (memo)
+        *memo = function;
+    return function;
 }
 
 void chunk_names_free(struct chunk_names *names);

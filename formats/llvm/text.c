@@ -1,10 +1,9 @@
 /* LLVM sample profiles in text form. */
 #include "formats/llvm/recorder.h"
 #include "formats/llvm/text_line.h"
-#include "formats/scan/scan.h"
 #include "formats/scan/tally.h"
 
-enum { DETECTION_LINES = 200, DAMAGED_PER_SOUND = 4, BATCH_LINES = 128 };
+enum { DETECTION_LINES = 200, DAMAGED_PER_SOUND = 4 };
 
 /* The format has no end mark, and a total need not be the sum of its lines. So a cut shows only as
  * a last record that breaks a rule which the rest of the file keeps. */
@@ -20,49 +19,55 @@ struct totals_check {
 struct text_reader {
     struct load *load;
     struct recorder recorder;
-    callee_vec callees; /* of the batch of lines being read */
+    const struct sample_lines *lines; /* of the chunk that is being read */
+    size_t first_name;                /* of the line in hand */
     uint64_t line_number;
-    id_vec last_mention; /* by function: an index into the callees */
+    id_vec last_mention; /* by function: an index into the targets */
     bool in_data;        /* past whatever prose precedes the first indented line */
     size_t max_depth;    /* deeper lines may belong to one that was damaged */
     struct tally skipped;
     struct totals_check totals;
 };
 
-/* "Last login: Mon 09:30:15" has the form of a header. */
-static bool ends_in_time_of_day(struct text text)
-{
-    return is_time_of_day(text_take_last_word(&text));
-}
-
 /* "main.c:10:5" has the form of a header too, so a header must be followed by a line of its body,
  * and most lines after it must be sound. Headers alone agree with their totals only if those are 0.
  */
 static bool detect(struct text head)
 {
-    callee_vec callees = {0};
+    struct sample_lines lines = {0};
     size_t seen = 0, empty_records = 0, sound = 0, damaged = 0;
     bool after_header = false, has_body = false;
     for (struct text text; seen < DETECTION_LINES && text_take_line(&head, &text);) {
-        struct sample_line line;
-        sample_line_parse(&line, text, &callees);
+        const struct sample_line line = *sample_lines_add(&lines, text);
         if (line.kind == LINE_IGNORED)
             continue;
 
         seen++;
         has_body |= after_header && line.kind != LINE_HEADER && line.kind != LINE_DAMAGED;
-        after_header = line.kind == LINE_HEADER && !ends_in_time_of_day(line.text);
-        empty_records += after_header && line.count == 0 && line.head == 0;
+        after_header = line.kind == LINE_HEADER && !line.ends_in_time_of_day;
+        empty_records += after_header && line.count == 0 && *vec_last(&lines.name_counts) == 0;
         if (has_body && line.kind == LINE_DAMAGED)
             damaged++;
         else if (has_body)
             sound++;
     }
-    vec_free(&callees);
+    sample_lines_free(&lines);
 
     if (has_body)
         return damaged <= sound * DAMAGED_PER_SOUND;
     return seen > 0 && empty_records == seen;
+}
+
+/* Of one of the names of the line in hand. */
+static inline uint64_t count_at(const struct text_reader *reader, size_t name)
+{
+    return reader->lines->name_counts.at[reader->first_name + name];
+}
+
+static inline function_id function_named_at(const struct text_reader *reader, size_t name)
+{
+    return chunk_names_function(reader->load->functions, &reader->lines->names,
+                                reader->first_name + name);
 }
 
 static context_id read_context(struct text_reader *reader, struct text name)
@@ -85,7 +90,8 @@ static context_id read_context(struct text_reader *reader, struct text name)
 static void read_header(struct text_reader *reader, const struct sample_line *line)
 {
     recorder_close_record(&reader->recorder);
-    recorder_open_record(&reader->recorder, read_context(reader, line->name), line->head,
+    const struct text name = hashed_text(reader->lines->names.texts.at[reader->first_name]);
+    recorder_open_record(&reader->recorder, read_context(reader, name), count_at(reader, 0),
                          line->count);
 
     struct totals_check *totals = &reader->totals;
@@ -98,39 +104,40 @@ static void read_header(struct text_reader *reader, const struct sample_line *li
 }
 
 /* A target that one line names twice keeps its last count. */
-static void drop_repeated_targets(struct text_reader *reader, struct sample_line *line)
+static void drop_repeated_targets(struct text_reader *reader, size_t count)
 {
-    struct callee *callees = reader->callees.at;
+    struct bodies *bodies = &reader->recorder.records->bodies;
+    struct call_target *targets = bodies->targets.at + bodies->targets.count - count;
     vec_extend(&reader->last_mention, functions_count(reader->load->functions));
-    for (size_t i = line->first_callee; i < line->end_callee; i++)
-        reader->last_mention.at[callees[i].function] = (uint32_t)i;
-    size_t kept = line->first_callee;
-    for (size_t i = line->first_callee; i < line->end_callee; i++)
-        if (reader->last_mention.at[callees[i].function] == i)
-            callees[kept++] = callees[i];
-    line->end_callee = kept;
+    for (size_t i = 0; i < count; i++)
+        reader->last_mention.at[targets[i].function] = (uint32_t)i;
+
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (reader->last_mention.at[targets[i].function] == i)
+            targets[kept++] = targets[i];
+    bodies->targets.count -= count - kept;
 }
 
-static void read_samples(struct text_reader *reader, struct sample_line *line)
+static void read_samples(struct text_reader *reader, const struct sample_line *line)
 {
     recorder_add_line(&reader->recorder, line->site, line->count);
     reader->totals.counted += line->count;
-    if (line->end_callee - line->first_callee > 1)
-        drop_repeated_targets(reader, line);
-    for (size_t i = line->first_callee; i < line->end_callee; i++)
-        recorder_add_target(&reader->recorder, reader->callees.at[i].function,
-                            reader->callees.at[i].count);
+
+    for (size_t i = 0; i < line->name_count; i++)
+        recorder_add_target(&reader->recorder, function_named_at(reader, i), count_at(reader, i));
+    if (line->name_count > 1)
+        drop_repeated_targets(reader, line->name_count);
 }
 
-static void read_indented(struct text_reader *reader, struct sample_line *line)
+static void read_indented(struct text_reader *reader, const struct sample_line *line)
 {
     struct recorder *recorder = &reader->recorder;
     recorder_return_to(recorder, line->depth);
     if (line->kind == LINE_SAMPLES) {
         read_samples(reader, line);
     } else if (line->kind == LINE_INLINED) {
-        const struct callee *callee = &reader->callees.at[line->first_callee];
-        recorder_open_call(recorder, line->site, callee->function, callee->count);
+        recorder_open_call(recorder, line->site, function_named_at(reader, 0), count_at(reader, 0));
     } else if (recorder->path.count > 1) {
         recorder->records->bodies.all.at[vec_last(&recorder->path)->first_piece].duplicated =
             (line->count & ATTRIBUTE_DUPLICATED) != 0;
@@ -146,7 +153,7 @@ static void skip_line(struct text_reader *reader, const struct sample_line *line
 static bool is_prose(const struct text_reader *reader, const struct sample_line *line)
 {
     if (line->kind == LINE_HEADER)
-        return ends_in_time_of_day(line->text);
+        return line->ends_in_time_of_day;
     return line->kind == LINE_DAMAGED && !reader->recorder.path.count;
 }
 
@@ -160,12 +167,12 @@ static void note_hollow_bodies(struct text_reader *reader, const struct sample_l
         totals->hollow++;
 
     if (line->kind == LINE_INLINED)
-        totals->awaits_line = reader->callees.at[line->first_callee].count > 0;
+        totals->awaits_line = count_at(reader, 0) > 0;
     else
         totals->awaits_line = line->kind == LINE_HEADER && line->count > 0;
 }
 
-static void read_line(struct text_reader *reader, struct sample_line *line)
+static void read_line(struct text_reader *reader, const struct sample_line *line)
 {
     reader->line_number++;
     if (line->kind == LINE_IGNORED || (!reader->in_data && is_prose(reader, line)))
@@ -184,38 +191,14 @@ static void read_line(struct text_reader *reader, struct sample_line *line)
         read_indented(reader, line);
 }
 
-/* Looking up a name is mostly waiting for memory, and in a loop of their own those waits overlap.
- */
-static void look_up(struct functions *functions, struct callee *callees, size_t count)
+static void read_lines(struct text_reader *reader, const struct sample_lines *lines)
 {
-    for (size_t first = 0; first < count; first += PREFETCH_LIMIT) {
-        struct text names[PREFETCH_LIMIT];
-        const size_t length = MIN(count - first, PREFETCH_LIMIT);
-        for (size_t i = 0; i < length; i++)
-            names[i] = callees[first + i].name;
-        interner_prefetch(&functions->keys, names, length);
-        for (size_t i = 0; i < length; i++)
-            callees[first + i].function = functions_add_named(functions, names[i]);
+    reader->lines = lines;
+    reader->first_name = 0;
+    for (size_t i = 0; i < lines->all.count; i++) {
+        read_line(reader, &lines->all.at[i]);
+        reader->first_name += lines->all.at[i].name_count;
     }
-}
-
-/* A batch ends with the last whole line of the input's window, which the next read moves. */
-static bool read_batch(struct text_reader *reader)
-{
-    struct input *input = reader->load->input;
-    struct sample_line lines[BATCH_LINES];
-    size_t count = 0;
-    reader->callees.count = 0;
-    const char *last_break = text_find_last(input_unread(input), '\n');
-    for (struct text text; input_line(input, &text);) {
-        sample_line_parse(&lines[count++], text, &reader->callees);
-        if (count == BATCH_LINES || !last_break || input->at > last_break)
-            break;
-    }
-    look_up(reader->load->functions, reader->callees.at, reader->callees.count);
-    for (size_t i = 0; i < count; i++)
-        read_line(reader, &lines[i]);
-    return count > 0;
 }
 
 static bool seems_cut_off(const struct text_reader *reader)
@@ -245,14 +228,17 @@ static bool read_text(struct load *load)
 {
     struct text_reader reader = {
         .load = load, .recorder = recorder_start(load), .max_depth = SIZE_MAX};
-    while (read_batch(&reader))
-        continue;
+
+    struct chunks *chunks = chunks_open(load->input, &sample_line_scanner, NULL);
+    for (const struct chunk *chunk; (chunk = chunks_next(chunks));)
+        read_lines(&reader, chunk->result);
+    chunks_close(chunks);
+
     warn_of_losses(&reader);
     const bool read = reader.recorder.path.count
                           ? recorder_finish(&reader.recorder)
                           : load_fail_at(load, WHOLE_FILE, "there is no line NAME:TOTAL:HEAD");
     recorder_free(&reader.recorder);
-    vec_free(&reader.callees);
     vec_free(&reader.last_mention);
     return read;
 }

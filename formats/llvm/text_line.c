@@ -1,7 +1,6 @@
 #include "formats/llvm/text_line.h"
 
 #include "formats/scan/scan.h"
-#include "formats/scan/wide_scan.h"
 
 static inline bool take_site(struct text *text, code_site *site)
 {
@@ -23,50 +22,60 @@ static bool take_last_count(struct text *text, uint64_t *count)
     return true;
 }
 
+static inline void add_name(struct sample_lines *lines, struct text name, uint64_t count)
+{
+    chunk_names_add(&lines->names, name);
+    vec_push(&lines->name_counts, count);
+}
+
 /* A name may hold colons and spaces, so it ends at the first colon that a whole number follows. */
-static bool take_target(struct text *text, struct callee *target)
+static inline bool take_target(struct text *text, struct text *name, uint64_t *count)
 {
     for (struct text rest = *text; rest.length;) {
         const char *colon = find_byte(rest.at, text_end(rest), ':');
         if (!colon)
             break;
         rest = text_between(colon + 1, text_end(rest));
-        if (text_take_unsigned(&rest, &target->count) && (!rest.length || is_blank(*rest.at))) {
-            target->name = text_between(text->at, colon);
+        if (text_take_unsigned(&rest, count) && (!rest.length || is_blank(*rest.at))) {
+            *name = text_between(text->at, colon);
             *text = text_trim_left(rest);
-            return target->name.length > 0;
+            return name->length > 0;
         }
     }
     return false;
 }
 
-static enum line_kind parse_targets(struct text text, callee_vec *callees)
+static enum line_kind parse_targets(struct text text, struct sample_lines *lines)
 {
     for (text = text_trim_left(text); text.length;) {
-        struct callee target = {0};
-        if (!take_target(&text, &target))
+        struct text name;
+        uint64_t count;
+        if (!take_target(&text, &name, &count))
             return LINE_DAMAGED;
-        vec_push(callees, target);
+        add_name(lines, name, count);
     }
     return LINE_SAMPLES;
 }
 
-static enum line_kind parse_body(struct sample_line *line, struct text text, callee_vec *callees)
+static enum line_kind parse_body(struct sample_line *line, struct text text,
+                                 struct sample_lines *lines)
 {
     if (!take_site(&text, &line->site) || !text_take(&text, ": "))
         return LINE_DAMAGED;
     text = text_trim_left(text);
-    struct callee inlined = {.name = text};
+
+    struct text name = text;
     const bool is_number = text_take_unsigned(&text, &line->count);
     if (is_number && (!text.length || is_blank(*text.at)))
-        return parse_targets(text, callees);
+        return parse_targets(text, lines);
     if (text_starts(text, "vtables "))
         return LINE_IGNORED;
+
     /* Only an MD5 hash is a name that begins with a digit. */
-    if (!take_last_count(&inlined.name, &inlined.count) ||
-        (is_digit(*inlined.name.at) && text_end(inlined.name) != text.at))
+    uint64_t total;
+    if (!take_last_count(&name, &total) || (is_digit(*name.at) && text_end(name) != text.at))
         return LINE_DAMAGED;
-    vec_push(callees, inlined);
+    add_name(lines, name, total);
     return LINE_INLINED;
 }
 
@@ -83,35 +92,78 @@ static enum line_kind parse_metadata(struct sample_line *line, struct text text)
     return is_attributes ? LINE_ATTRIBUTES : LINE_IGNORED;
 }
 
-static enum line_kind parse_header(struct sample_line *line, struct text text)
+static enum line_kind parse_header(struct sample_line *line, struct text text,
+                                   struct sample_lines *lines)
 {
-    line->name = text;
-    return take_last_count(&line->name, &line->head) && take_last_count(&line->name, &line->count)
-               ? LINE_HEADER
-               : LINE_DAMAGED;
+    struct text name = text;
+    uint64_t head;
+    if (!take_last_count(&name, &head) || !take_last_count(&name, &line->count))
+        return LINE_DAMAGED;
+
+    add_name(lines, name, head);
+    line->ends_in_time_of_day = is_time_of_day(text_take_last_word(&text));
+    return LINE_HEADER;
 }
 
 static enum line_kind parse_unindented(struct sample_line *line, struct text text,
-                                       callee_vec *callees)
+                                       struct sample_lines *lines)
 {
     if (!text.length || *text.at == '#')
         return LINE_IGNORED;
     if (*text.at == '\t')
         return LINE_DAMAGED;
     if (line->depth == 0)
-        return parse_header(line, text);
-    return *text.at == '!' ? parse_metadata(line, text) : parse_body(line, text, callees);
+        return parse_header(line, text, lines);
+    return *text.at == '!' ? parse_metadata(line, text) : parse_body(line, text, lines);
 }
 
-void sample_line_parse(struct sample_line *line, struct text text, callee_vec *callees)
+const struct sample_line *sample_lines_add(struct sample_lines *lines, struct text text)
 {
-    line->text = text = text_trim_right(text);
-    const size_t depth = (size_t)(skip_spaces(text.at, text_end(text)) - text.at);
-    line->depth = depth;
-    line->first_callee = callees->count;
-    line->kind = parse_unindented(line, text_after(text, depth), callees);
-    line->end_callee = callees->count;
+    text = text_trim_right(text);
+    const size_t earlier_names = lines->name_counts.count;
+    struct sample_line line = {.depth = (uint32_t)(skip_spaces(text.at, text_end(text)) - text.at)};
+
+    line.kind = parse_unindented(&line, text_after(text, line.depth), lines) & 7;
+    line.name_count = (lines->name_counts.count - earlier_names) & 0xfffffff;
+    vec_push(&lines->all, line);
+    return vec_last(&lines->all);
 }
+
+void sample_lines_free(struct sample_lines *lines)
+{
+    vec_free(&lines->all);
+    chunk_names_free(&lines->names);
+    vec_free(&lines->name_counts);
+}
+
+static __attribute__((flatten)) void scan(const void *context, struct chunk *chunk)
+{
+    (void)context;
+    struct sample_lines *lines = chunk->result;
+    lines->all.count = lines->name_counts.count = 0;
+    chunk_names_clear(&lines->names);
+
+    for (struct text text; input_line(&chunk->input, &text);)
+        sample_lines_add(lines, text);
+    chunk_names_number(&lines->names, chunk->scratch);
+}
+
+static void free_lines(void *lines)
+{
+    sample_lines_free(lines);
+}
+
+static void free_numbering(void *numbering)
+{
+    name_numbering_free(numbering);
+}
+
+const struct chunk_scanner sample_line_scanner = {.find_start = chunk_start_at_line,
+                                                  .scan = scan,
+                                                  .result_size = sizeof(struct sample_lines),
+                                                  .scratch_size = sizeof(struct name_numbering),
+                                                  .free_result = free_lines,
+                                                  .free_scratch = free_numbering};
 
 bool context_take_caller(struct text *context, struct text *name, code_site *site)
 {

@@ -1,6 +1,5 @@
 #include "base/interner.h"
 
-#include <assert.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -96,27 +95,6 @@ uint32_t interner_find(const struct interner *interner, struct text text)
 uint32_t interner_find_hashed(const struct interner *interner, struct text text, uint32_t hash)
 {
     return find(interner, text, hash);
-}
-
-void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count)
-{
-    assert(count <= PREFETCH_LIMIT);
-    if (interner->capacity == 0)
-        return;
-
-    const struct interner_slot *slots[PREFETCH_LIMIT];
-    for (size_t i = 0; i < count; i++) {
-        slots[i] = &interner->slots[hash_of(texts[i]) & (interner->capacity - 1)];
-        __builtin_prefetch(slots[i]);
-    }
-
-    /* By now the first slots have arrived, and tell where their strings are. */
-    for (size_t i = 0; i < count; i++) {
-        if (slots[i]->string) {
-            __builtin_prefetch(slots[i]->string - sizeof(size_t));
-            __builtin_prefetch(slots[i]->string + texts[i].length);
-        }
-    }
 }
 
 void interner_free(struct interner *interner)

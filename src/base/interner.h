@@ -56,11 +56,6 @@ interner_fetch_ahead(const struct interner *interner, const struct hashed_text *
 uint32_t interner_find(const struct interner *interner, struct text text);
 uint32_t interner_find_hashed(const struct interner *interner, struct text text, uint32_t hash);
 
-/* Fetching for a few dozen strings before looking them up makes their cache misses overlap.
- * A 50 MB LLVM text profile loads in 205 ms with this, and in 220 ms without. */
-enum { PREFETCH_LIMIT = 64 };
-void interner_prefetch(const struct interner *interner, const struct text *texts, size_t count);
-
 void interner_free(struct interner *interner);
 
 #endif
