@@ -1,8 +1,9 @@
-AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(CORE_CFLAGS) $(ZSTD_CFLAGS) \
+AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(CORE_CFLAGS) $(ZSTD_CFLAGS) $(ISAL_CFLAGS) \
 	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(CAPSTONE_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef $(WERROR)
-LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(LIBDEFLATE_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
+LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(ISAL_LIBS) \
+	$(LIBDEFLATE_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
 ARFLAGS = cr
 
 # Everything but the terminal, which the tests link too.
@@ -99,6 +100,7 @@ libproftui_a_SOURCES = \
 	formats/input/chunks.c formats/input/chunks.h \
 	formats/input/cutter.c formats/input/cutter.h \
 	formats/input/decode.c formats/input/decode.h \
+	formats/input/gzip.c formats/input/gzip.h \
 	formats/input/input.c formats/input/input.h \
 	formats/input/mangled.c formats/input/mangled.h \
 	formats/input/read_ahead.c formats/input/read_ahead.h \
@@ -561,8 +563,9 @@ fishcompletion_DATA = completions/proftui.fish
 static: all
 	$(MAKE) $(AM_MAKEFLAGS) proftui-static
 proftui-static: $(proftui_OBJECTS) libproftui.a static-cjson/libcjson.a
+	$(AM_V_CC)$(COMPILE) -DFOR_STATIC_PROGRAM -c -o static-cjson/gzip.o $(srcdir)/formats/input/gzip.c
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections -o $@ $(proftui_OBJECTS) \
-		libproftui.a -Lstatic-cjson `$(PKG_CONFIG) --static --libs $(MODULES)` $(LIBS)
+		static-cjson/gzip.o libproftui.a -Lstatic-cjson `$(PKG_CONFIG) --static --libs $(MODULES)` $(LIBS)
 static-cjson/libcjson.a:
 	$(AM_V_GEN)CC='$(CC)' AR='$(AR)' $(srcdir)/scripts/static-cjson static-cjson
 

@@ -20,7 +20,7 @@ AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([CORE], [libcjson libpcre2-8 >= 10.34 zlib libxxhash >= 0.8])
-dnl MODULES names every pkg-config module in use, for `make static`.
+dnl MODULES names the pkg-config modules for `make static`.
 AC_SUBST([MODULES], ['ncursesw libcjson libpcre2-8 zlib libxxhash'])
 AC_CHECK_HEADER([libiberty/demangle.h], [],
     [AC_MSG_ERROR([libiberty's headers are missing (Debian: libiberty-dev)])],
@@ -41,6 +41,10 @@ OPTIONAL_LIBRARY([libelf], [LIBELF], [libelf], [the symbols of perf.data and gmo
 OPTIONAL_LIBRARY([libdw], [LIBDW], [libdw], [source lines, inlined functions and DWARF stacks])
 OPTIONAL_LIBRARY([libdeflate], [LIBDEFLATE], [libdeflate], [quick reading of compressed DWARF])
 OPTIONAL_LIBRARY([capstone], [CAPSTONE], [capstone], [disassembly])
+dnl Debian has no static ISA-L, so `make static` does without it.
+static_modules=$MODULES
+OPTIONAL_LIBRARY([isal], [ISAL], [libisal], [quick reading of gzip])
+MODULES=$static_modules
 dnl Capstone's headers are not clean under -Wpedantic.
 CAPSTONE_CFLAGS=`echo " $CAPSTONE_CFLAGS" | sed 's/ -I/ -isystem /g'`
 

@@ -11,7 +11,7 @@ from unittest import mock
 ROOT = Path(__file__).resolve().parent.parent
 DATA = ROOT / "tests" / "data"
 PROFTUI = str(Path(os.environ.get("PROFTUI", ROOT / "build" / "proftui")).resolve())
-SANITIZER_REPORT = re.compile(rb"ERROR: \w+Sanitizer|: runtime error: ")
+SANITIZER_REPORT = re.compile(rb"(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
 
 
 def run(*args, stdin=b"", **options):
@@ -26,7 +26,7 @@ def run(*args, stdin=b"", **options):
 
 HAS_LIBELF = b"libelf" not in run("--exe", DATA / "programs" / "calls", DATA / "gmon" / "calls.gmon.out").stderr
 HAS_ZSTD = b"cannot decode" not in run(stdin=b"\x28\xb5\x2f\xfd").stderr
-IS_SANITIZED = b"AddressSanitizer" in run("--version", env={"ASAN_OPTIONS": "help=1"}).stderr
+IS_SANITIZED = b"Sanitizer" in run("--version", env={"ASAN_OPTIONS": "help=1", "TSAN_OPTIONS": "help=1"}).stderr
 
 
 class Report(dict):
@@ -78,6 +78,7 @@ class TestCase(unittest.TestCase):
         with tempfile.TemporaryDirectory(prefix="proftui-sanitizers-") as logs:
             # GCC's UBSan ignores log_path, so it aborts, and ASan logs that.
             options = {"ASAN_OPTIONS": f"log_path={logs}/report:handle_abort=2:exitcode=99",
+                       "TSAN_OPTIONS": f"log_path={logs}/report:halt_on_error=1:exitcode=99:atexit_sleep_ms=0",
                        "UBSAN_OPTIONS": f"log_path={logs}/report:halt_on_error=1:abort_on_error=1"}
             self.addCleanup(self.assert_no_reports, Path(logs))
             with mock.patch.dict(os.environ, options):

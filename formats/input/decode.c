@@ -1,11 +1,10 @@
 #include "formats/input/decode.h"
 
 #include "base/progress.h"
+#include "formats/input/gzip.h"
 
 #include <errno.h>
 #include <iconv.h>
-#define ZLIB_CONST
-#include <zlib.h>
 #ifdef HAVE_ZSTD
 #include <zstd.h>
 #endif
@@ -18,7 +17,7 @@ struct decoder {
     const struct coding *coding;
     bool at_boundary; /* the raw input may end here */
     union {
-        z_stream gzip;
+        struct gzip *gzip;
         iconv_t converter;
         void *zstd;
     };
@@ -41,6 +40,12 @@ static size_t damaged(const struct decoder *decoder, const char *cause)
                 decoder->coding->name, cause);
 }
 
+/* For a library that does not promise to leave them alone, though it does. */
+static char *unread_bytes(struct input *raw)
+{
+    return raw->buffer + (raw->at - raw->buffer);
+}
+
 static bool gzip_begins(struct text bytes)
 {
     return text_starts(bytes, "\x1f\x8b");
@@ -48,34 +53,26 @@ static bool gzip_begins(struct text bytes)
 
 static bool gzip_start(struct decoder *decoder)
 {
-    enum { WITH_GZIP_HEADER = 16 };
-    if (inflateInit2(&decoder->gzip, MAX_WBITS + WITH_GZIP_HEADER) != Z_OK)
-        memory_exhausted();
+    decoder->gzip = gzip_open();
     return true;
 }
 
 static size_t gzip_step(struct decoder *decoder, char *to, size_t room)
 {
     struct input *raw = decoder->raw;
-    z_stream *stream = &decoder->gzip;
-    stream->next_in = (const Bytef *)raw->at;
-    stream->avail_in = (uInt)input_unread(raw).length;
-    stream->next_out = (Bytef *)to;
-    stream->avail_out = (uInt)room;
-    const int result = inflate(stream, Z_NO_FLUSH);
-    raw->at = (const char *)stream->next_in;
+    const struct gzip_progress progress =
+        gzip_inflate(decoder->gzip, unread_bytes(raw), input_unread(raw).length, to, room);
+    if (progress.damage)
+        return damaged(decoder, progress.damage);
 
-    decoder->at_boundary = result == Z_STREAM_END;
-    if (result == Z_STREAM_END)
-        inflateReset(stream);
-    else if (result != Z_OK && result != Z_BUF_ERROR)
-        return damaged(decoder, stream->msg ? stream->msg : zError(result));
-    return room - stream->avail_out;
+    raw->at += progress.taken;
+    decoder->at_boundary = progress.has_member_ended;
+    return progress.given;
 }
 
 static void gzip_stop(struct decoder *decoder)
 {
-    inflateEnd(&decoder->gzip);
+    gzip_close(decoder->gzip);
 }
 
 static bool zstd_begins(struct text bytes)
@@ -140,7 +137,7 @@ static bool utf16_start(struct decoder *decoder)
 static size_t utf16_step(struct decoder *decoder, char *to, size_t room)
 {
     struct input *raw = decoder->raw;
-    char *from = raw->buffer + (raw->at - raw->buffer);
+    char *from = unread_bytes(raw);
     size_t left = input_unread(raw).length, room_left = room;
     if (iconv(decoder->converter, &from, &left, &to, &room_left) == (size_t)-1 && errno == EILSEQ)
         return damaged(decoder, "half of a surrogate pair");

@@ -21,6 +21,10 @@ void memory_on_exhaustion(void (*handler)(void))
 
 _Noreturn void memory_exhausted(void)
 {
+    /* Any other thread that runs out waits here for the end. */
+    static pthread_mutex_t ending = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&ending);
+
     if (exhaustion_handler)
         exhaustion_handler();
     fputs("proftui: out of memory\n", stderr);

@@ -53,6 +53,16 @@ static void lines_survive_any_split(void **state)
     expect_lines(TEXT("\xfe\xff\0\xe9\0\n\0\n\0b"));
 }
 
+/* Two members. The first has every optional part of a header, and a checksum of that. */
+static void gzip_survives_any_split(void **state)
+{
+    (void)state;
+    expect_lines(TEXT("\x1f\x8b\x08\x1e\x00\x00\x00\x00\x00\x03\x04\x00\x61\x62\x00\x00\x6e\x61"
+                      "\x6d\x65\x00\x6e\x6f\x74\x65\x00\x7b\x3c\x3b\xbc\x92\x97\x0b\x00\x48\x6f"
+                      "\x6e\xc6\x04\x00\x00\x00\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xe3\x4a"
+                      "\x02\x00\x01\xfa\x8a\x18\x02\x00\x00\x00"));
+}
+
 static void json_survives_any_split(void **state)
 {
     (void)state;
@@ -79,6 +89,7 @@ static void json_survives_any_split(void **state)
 int input_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(lines_survive_any_split),
+                                       cmocka_unit_test(gzip_survives_any_split),
                                        cmocka_unit_test(json_survives_any_split)};
     return cmocka_run_group_tests_name("input", tests, NULL, NULL);
 }
