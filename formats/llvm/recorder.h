@@ -25,6 +25,8 @@ struct recorder {
 
 /* The records belong to the document from the start. */
 struct recorder recorder_start(struct load *load);
+/* Makes room for about so many lines, with their targets and bodies. */
+void recorder_expect(struct recorder *recorder, uint64_t most_lines);
 
 void recorder_open_record(struct recorder *recorder, context_id context, uint64_t head,
                           uint64_t total);

@@ -176,7 +176,10 @@ static bool read_record(struct sections *sections, struct bytes *bytes)
 
 size_t sections_read_records(struct sections *sections, struct bytes *bytes)
 {
+    enum { SHORT_LINE_BYTES = 6 };
     const size_t size = bytes_left(bytes);
+    recorder_expect(&sections->recorder, size / SHORT_LINE_BYTES);
+
     size_t unread = size;
     for (size_t i = 1; unread && read_record(sections, bytes); i++) {
         unread = bytes_left(bytes);

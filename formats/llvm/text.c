@@ -3,7 +3,7 @@
 #include "formats/llvm/text_line.h"
 #include "formats/scan/tally.h"
 
-enum { DETECTION_LINES = 200, DAMAGED_PER_SOUND = 4 };
+enum { DETECTION_LINES = 200, DAMAGED_PER_SOUND = 4, SHORT_LINE_BYTES = 24 };
 
 /* The format has no end mark, and a total need not be the sum of its lines. So a cut shows only as
  * a last record that breaks a rule which the rest of the file keeps. */
@@ -228,6 +228,7 @@ static bool read_text(struct load *load)
 {
     struct text_reader reader = {
         .load = load, .recorder = recorder_start(load), .max_depth = SIZE_MAX};
+    recorder_expect(&reader.recorder, load->input->status->size / SHORT_LINE_BYTES);
 
     struct chunks *chunks = chunks_open(load->input, &sample_line_scanner, NULL);
     for (const struct chunk *chunk; (chunk = chunks_next(chunks));)
