@@ -26,7 +26,8 @@ bool ghc_json_id(struct json *json, uint32_t *id)
  * between cores, so the few with larger costs are left to the cursor. */
 struct usual_node {
     uint32_t closed; /* so many nodes end just before it */
-    uint32_t id, entries, alloc, ticks;
+    uint32_t id;
+    uint32_t costs[GHC_METRICS];
 };
 
 /* These two may look into the input's padding, where nothing matches. */
@@ -69,9 +70,9 @@ static inline bool take_usual_node(const char **cursor, struct usual_node *node)
     at += *at == ',';
 
     if (!take_field(&at, TEXT(NODE_START), &node->id) ||
-        !take_field(&at, TEXT(", \"entries\": "), &node->entries) ||
-        !take_field(&at, TEXT(", \"alloc\": "), &node->alloc) ||
-        !take_field(&at, TEXT(", \"ticks\": "), &node->ticks) ||
+        !take_field(&at, TEXT(", \"entries\": "), &node->costs[GHC_ENTRIES]) ||
+        !take_field(&at, TEXT(", \"alloc\": "), &node->costs[GHC_ALLOC]) ||
+        !take_field(&at, TEXT(", \"ticks\": "), &node->costs[GHC_TIME]) ||
         !take_literal(&at, TEXT(", \"children\": [")))
         return false;
     *cursor = at;
@@ -126,10 +127,8 @@ static bool take_scanned(struct json_ahead *ahead, struct builder *builder, id_v
     const struct usual_node *nodes = run.items;
     for (size_t i = 0; i < run.count; i++) {
         path->count -= nodes[i].closed;
-        const node_id node = builder_append(builder, *vec_last(path), nodes[i].id);
-        builder_add(builder, node, GHC_TIME, nodes[i].ticks);
-        builder_add(builder, node, GHC_ALLOC, nodes[i].alloc);
-        builder_add(builder, node, GHC_ENTRIES, nodes[i].entries);
+        const node_id node = builder_append_with_costs(builder, *vec_last(path), nodes[i].id,
+                                                       nodes[i].costs, GHC_METRICS);
         vec_push(path, node);
     }
     json_ahead_pass(ahead);
@@ -203,6 +202,11 @@ void ghc_json_read_tree(struct json *json, struct builder *builder)
 {
     if (!json_open(json, '{'))
         return;
+
+    /* Making room at once saves about 5 ms for a million nodes. */
+    enum { SHORTEST_NODE_BYTES = 64 };
+    builder_expect(builder,
+                   (size_t)MIN(json->input->status->size / SHORTEST_NODE_BYTES, NODE_LIMIT));
 
     struct json_ahead *ahead = json_ahead_open(json, &node_scanner);
     id_vec path = {0}; /* the nodes that are open */
