@@ -77,6 +77,8 @@ struct format {
     const char *refusal; /* in place of `read`: what the file is, and what to do instead */
     bool (*write)(const struct export *export);
     bool writes_one_metric;
+    /* Optional, for a format that has room for some metrics and not for others. */
+    bool (*writes_metric)(const struct profile *profile, metric_id chosen, metric_id metric);
     bool writes_samples;
     bool writes_lines;       /* of the samples */
     bool writes_comparisons; /* otherwise it is given the new side, and the user is told */

@@ -30,12 +30,31 @@ static void say_warnings(const struct warnings *warnings)
     }
 }
 
-static void remark_on_export(const struct settings *settings, const struct session *session,
-                             const struct analysis *analysis)
+static void remark_on_metrics(const struct format *format, const struct plan *plan)
 {
+    struct buffer omitted = {0};
+    export_add_omitted_metrics(&omitted, &plan->analysis, format, plan->metric);
+    if (omitted.count) {
+        char *remark = string_printf("%s cannot hold every metric, so the export leaves out %s; "
+                                     "pprof has them all",
+                                     format->name, buffer_string(&omitted));
+        say(remark);
+        free(remark);
+    }
+    vec_free(&omitted);
+}
+
+static void remark_on_export(const struct settings *settings, const struct session *session,
+                             const struct plan *plan)
+{
+    const struct analysis *analysis = &plan->analysis;
     const struct format *format = settings->export_format;
     if (!format)
         format = export_format_for(settings->export_path, session, analysis);
+
+    /* Whoever names the one metric expects no other. */
+    if (!format->writes_one_metric || !settings->metric)
+        remark_on_metrics(format, plan);
     if (!export_omits_baseline(analysis, format))
         return;
 
@@ -119,7 +138,7 @@ static enum exit_status run_session(const struct settings *settings, struct sess
         status = on_screen ? run_browser(settings, session, &plan, &following, error)
                            : batch_run(settings, session, &plan, error);
     if ((status == EXIT_DONE || status == EXIT_REGRESSION) && settings->export_path)
-        remark_on_export(settings, session, &plan.analysis);
+        remark_on_export(settings, session, &plan);
     terminal_stop();
     plan_free(&plan);
     return status;

@@ -161,4 +161,5 @@ const struct format folded_format = {.name = "folded",
                                      .detect = detect,
                                      .read = read_stacks,
                                      .write = folded_write,
+                                     .writes_one_metric = true,
                                      .endings = {".folded", ".collapsed"}};

@@ -331,5 +331,6 @@ const struct format speedscope_format = {.name = "speedscope",
                                          .detect = detect,
                                          .read = read_speedscope,
                                          .write = speedscope_write,
+                                         .writes_metric = speedscope_writes_metric,
                                          .writes_samples = true,
                                          .endings = {".speedscope.json"}};

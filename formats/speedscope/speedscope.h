@@ -14,6 +14,7 @@
 
 #define SPEEDSCOPE_SCHEMA "https://www.speedscope.app/file-format-schema.json"
 
+bool speedscope_writes_metric(const struct profile *profile, metric_id chosen, metric_id metric);
 bool speedscope_write(const struct export *export);
 
 #endif

@@ -290,9 +290,14 @@ static void write_heading(const struct export *export)
         json_add_string(out, ",\"covers\":", text_of(export->document->covers));
 }
 
+bool speedscope_writes_metric(const struct profile *profile, metric_id chosen, metric_id metric)
+{
+    return profile->metrics.at[metric].kind == METRIC_COST || metric == chosen;
+}
+
 static bool is_written(const struct export *export, metric_id metric)
 {
-    return export->profile->metrics.at[metric].kind == METRIC_COST || metric == export->metric;
+    return speedscope_writes_metric(export->profile, export->metric, metric);
 }
 
 static bool has_negative_cost(const struct samples *samples, metric_id metric)

@@ -166,12 +166,53 @@ bool export_omits_baseline(const struct analysis *analysis, const struct format 
     return analysis->shown && analysis->shown->compared && !format->writes_comparisons;
 }
 
+/* What is written: the profile on show, or only its new side. `*metric` is renumbered to suit. */
+static struct profile *profile_to_write(const struct analysis *analysis,
+                                        const struct format *format, metric_id *metric)
+{
+    if (!export_omits_baseline(analysis, format))
+        return analysis->shown;
+
+    struct profile *profile = vec_last(&analysis->stages)->profile;
+    *metric = metrics_find(&profile->metrics, text_of(analysis->shown->metrics.at[*metric].name));
+    assert(*metric != NO_ID);
+    return profile;
+}
+
+static bool is_written(const struct profile *profile, const struct format *format, metric_id chosen,
+                       metric_id metric)
+{
+    /* A format that cannot hold the chosen one says so itself. */
+    if (metric == chosen)
+        return true;
+    if (format->writes_one_metric)
+        return false;
+    return !format->writes_metric || format->writes_metric(profile, chosen, metric);
+}
+
+void export_add_omitted_metrics(struct buffer *out, const struct analysis *analysis,
+                                const struct format *format, metric_id chosen)
+{
+    /* Nobody takes a picture for a copy of the profile. */
+    if (!format->read)
+        return;
+
+    const struct profile *profile = profile_to_write(analysis, format, &chosen);
+    const char *separator = "";
+    for (metric_id metric = 0; metric < profile_metric_count(profile); metric++) {
+        if (is_written(profile, format, chosen, metric) || profile_magnitude(profile, metric) == 0)
+            continue;
+        buffer_printf(out, "%s%s", separator, profile->metrics.at[metric].name);
+        separator = ", ";
+    }
+}
+
 /* Whether the file would hold no cost at all. */
 static bool is_empty(const struct profile *profile, const struct format *format, metric_id chosen)
 {
     for (metric_id column = 0; column < profile->metrics.count; column++) {
-        const bool is_chosen = column % profile_metric_count(profile) == chosen;
-        if ((is_chosen || !format->writes_one_metric) && profile_magnitude(profile, column) != 0)
+        const metric_id metric = column % profile_metric_count(profile);
+        if (is_written(profile, format, chosen, metric) && profile_magnitude(profile, column) != 0)
             return false;
     }
     return true;
@@ -206,13 +247,8 @@ bool export_analysis(const struct session *session, const struct analysis *analy
     if (!format)
         format = export_format_for(request->path, session, analysis);
 
-    struct profile *profile = analysis->shown;
     metric_id metric = request->metric;
-    if (export_omits_baseline(analysis, format)) {
-        profile = vec_last(&analysis->stages)->profile;
-        metric = metrics_find(&profile->metrics, text_of(analysis->shown->metrics.at[metric].name));
-        assert(metric != NO_ID);
-    }
+    struct profile *profile = profile_to_write(analysis, format, &metric);
 
     struct safe_file file;
     const bool empty = is_empty(profile, format, metric);

@@ -22,6 +22,11 @@ bool export_check_ending(const char *path, const char *advice, struct error *err
 /* Whether the analysis is a comparison, of which the format can hold only the new side. */
 bool export_omits_baseline(const struct analysis *analysis, const struct format *format);
 
+/* Adds the names of the metrics that have some cost and that the format has no room for, if any,
+ * with commas between them. */
+void export_add_omitted_metrics(struct buffer *out, const struct analysis *analysis,
+                                const struct format *format, metric_id chosen);
+
 struct export_request {
     const char *path;
     const struct format *format; /* NULL to go by the path */

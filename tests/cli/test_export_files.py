@@ -2,7 +2,7 @@
 import os
 import subprocess
 
-from support import PROFTUI, TestCase, report, run
+from support import DATA, PROFTUI, TestCase, report, run
 
 STACKS = b"main;parse 3\nmain;draw 1\n"
 
@@ -84,6 +84,34 @@ class Streams(TestCase):
             self.assertEqual(run("--export", pipe, stdin=STACKS).returncode, 0)
             self.assertIn(b"main;parse 3\n", reader.read())
         self.assertTrue(pipe.is_fifo())
+
+
+class Metrics(TestCase):
+    GHC = DATA / "ghc-text" / "basic-bigP.prof"
+    AUSTIN = b"# austin: 3.6.0\n# mode: full\n\nP1;T0:1;m.py:main:1 10,0,64\nP1;T0:1;m.py:main:1 10,0,-16\n"
+
+    def omitted(self, form, *args, stdin=b""):
+        result = run("--strict", "--export", "-", "--to", form, *args, stdin=stdin)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return result.stderr.decode().partition("leaves out ")[2].partition(";")[0]
+
+    def test_an_export_names_the_metrics_that_it_leaves_out(self):
+        self.assertEqual(self.omitted("folded", self.GHC), "alloc, entries")
+        self.assertEqual(self.omitted("speedscope", self.GHC), "entries")
+        for form in ("ghc-json", "ghc-text"):
+            self.assertEqual(self.omitted(form, stdin=self.AUSTIN), "freed, cpu")
+
+    def test_nothing_is_said_if_nothing_expected_is_lost(self):
+        for form in ("ghc-json", "ghc-text", "pprof", "svg", "text"):
+            self.assertEqual(self.omitted(form, self.GHC), "")
+        self.assertEqual(self.omitted("folded", "--metric", "alloc", self.GHC), "")
+        self.assertEqual(self.omitted("folded", stdin=STACKS), "")
+
+    def test_folded_stacks_of_a_metric_with_no_cost_replace_nothing(self):
+        old = self.write("old.folded", "old 1\n")
+        self.assert_refused("no cost to export", "--force", "--metric", "time", "--export", old,
+                            DATA / "ghc-text" / "zero-p.prof")
+        self.assertEqual(old.read_text(), "old 1\n")
 
 
 class Comparisons(TestCase):

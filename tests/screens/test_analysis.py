@@ -173,7 +173,7 @@ class Export(ScreenTest):
         self.start(LEDGER)
         self.press("h", "3", "x", "C-u")
         self.type("out.folded\n")
-        self.wait_for("Wrote out.folded")
+        self.wait_for(r"Wrote out.folded \(folded, .* time; without alloc, entries\)")
         self.assertEqual(report("tree", self.folder / "out.folded").costs(),
                          {"Parse.token": (60, 108), "Parse.token > Table.lookup": (48, 48)})
 

@@ -31,13 +31,20 @@ static char *chosen_path(struct browser *browser)
 static void say_exported(struct browser *browser, const struct analysis *analysis, const char *path)
 {
     struct ui_state *ui = &browser->ui;
-    struct buffer total = {0};
-    amount_add(&total, state_metric(ui), profile_total(analysis->shown, ui->metric));
-    state_say(ui, "Wrote %s (%s, %s %s%s)", path, chosen_format(browser)->name,
-              buffer_string(&total), state_metric(ui)->name,
-              export_omits_baseline(analysis, chosen_format(browser)) ? ", the newer side only"
-                                                                      : "");
-    vec_free(&total);
+    const struct format *format = chosen_format(browser);
+    struct buffer contents = {0}, omitted = {0};
+    amount_add(&contents, state_metric(ui), profile_total(analysis->shown, ui->metric));
+    buffer_printf(&contents, " %s", state_metric(ui)->name);
+    if (export_omits_baseline(analysis, format))
+        buffer_add_string(&contents, ", the newer side only");
+
+    export_add_omitted_metrics(&omitted, analysis, format, ui->metric);
+    if (omitted.count)
+        buffer_printf(&contents, "; without %s", buffer_string(&omitted));
+
+    state_say(ui, "Wrote %s (%s, %s)", path, format->name, buffer_string(&contents));
+    vec_free(&omitted);
+    vec_free(&contents);
 }
 
 static void ask_for_name(struct browser *browser, struct text name);

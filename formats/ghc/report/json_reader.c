@@ -236,4 +236,5 @@ const struct format ghc_json_format = {.name = "ghc-json",
                                        .detect = detect,
                                        .read = read_json,
                                        .write = ghc_json_write,
+                                       .writes_metric = ghc_writes_metric,
                                        .endings = {".json"}};

@@ -493,4 +493,5 @@ const struct format ghc_text_format = {.name = "ghc-text",
                                        .detect = detect,
                                        .read = read_any_report,
                                        .write = ghc_text_write,
+                                       .writes_metric = ghc_writes_metric,
                                        .endings = {".prof"}};

@@ -15,15 +15,29 @@ static metric_id column_for(const struct profile *profile, metric_id id)
     return is_allocation ? GHC_ALLOC : NO_ID;
 }
 
+/* Of several metrics that fit one column, it goes to the chosen one, or else to the first. */
+bool ghc_writes_metric(const struct profile *profile, metric_id chosen, metric_id metric)
+{
+    const metric_id column = column_for(profile, metric);
+    if (column == NO_ID)
+        return false;
+    if (column_for(profile, chosen) == column)
+        return metric == chosen;
+
+    for (metric_id earlier = 0; earlier < metric; earlier++)
+        if (column_for(profile, earlier) == column)
+            return false;
+    return true;
+}
+
 static bool choose_sources(struct ghc_report *report)
 {
     const struct export *export = report->export;
     const struct profile *profile = export->profile;
-    for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
-        const metric_id column = column_for(profile, metric);
-        if (column != NO_ID && (report->metric_of[column] == NO_ID || metric == export->metric))
-            report->metric_of[column] = metric;
-    }
+    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
+        if (ghc_writes_metric(profile, export->metric, metric))
+            report->metric_of[column_for(profile, metric)] = metric;
+
     return column_for(profile, export->metric) != NO_ID ||
            fail(export->error,
                 "a GHC report holds only time, allocation and entries, none of them negative, and "

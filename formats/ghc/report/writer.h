@@ -58,6 +58,7 @@ static inline int64_t ghc_report_total(const struct ghc_report *report, metric_i
                                                   : tree_total(report->tree, metric, node));
 }
 
+bool ghc_writes_metric(const struct profile *profile, metric_id chosen, metric_id metric);
 bool ghc_json_write(const struct export *export);
 bool ghc_text_write(const struct export *export);
 
