@@ -1,9 +1,9 @@
 AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(CORE_CFLAGS) $(ZSTD_CFLAGS) $(ISAL_CFLAGS) \
-	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(LIBDEFLATE_CFLAGS) $(CAPSTONE_CFLAGS)
+	$(LIBELF_CFLAGS) $(LIBDW_CFLAGS) $(CAPSTONE_CFLAGS)
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef $(WERROR)
 LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(ISAL_LIBS) \
-	$(LIBDEFLATE_LIBS) $(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
+	$(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
 ARFLAGS = cr
 
 # Everything but the terminal, which the tests link too.

@@ -39,11 +39,10 @@ AC_DEFUN([OPTIONAL_LIBRARY], [
 OPTIONAL_LIBRARY([zstd], [ZSTD], [libzstd], [zstd-compressed input])
 OPTIONAL_LIBRARY([libelf], [LIBELF], [libelf], [the symbols of perf.data and gmon.out files])
 OPTIONAL_LIBRARY([libdw], [LIBDW], [libdw], [source lines, inlined functions and DWARF stacks])
-OPTIONAL_LIBRARY([libdeflate], [LIBDEFLATE], [libdeflate], [quick reading of compressed DWARF])
 OPTIONAL_LIBRARY([capstone], [CAPSTONE], [capstone], [disassembly])
 dnl Debian has no static ISA-L, so `make static` does without it.
 static_modules=$MODULES
-OPTIONAL_LIBRARY([isal], [ISAL], [libisal], [quick reading of gzip])
+OPTIONAL_LIBRARY([isal], [ISAL], [libisal], [quick reading of gzip and of compressed DWARF])
 MODULES=$static_modules
 dnl Capstone's headers are not clean under -Wpedantic.
 CAPSTONE_CFLAGS=`echo " $CAPSTONE_CFLAGS" | sed 's/ -I/ -isystem /g'`

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 
 BUILD_PACKAGES="gcc libc6-dev make autoconf automake pkg-config ncurses-bin libncurses-dev
 libcjson-dev libpcre2-dev zlib1g-dev libxxhash-dev libiberty-dev libzstd-dev libelf-dev libdw-dev
-libdeflate-dev libisal-dev libcapstone-dev"
+libisal-dev libcapstone-dev"
 TEST_PACKAGES="libcmocka-dev python3 tmux binutils zstd locales cmark-gfm"
 LINT_PACKAGES="clang-format clang-tidy shellcheck mandoc flake8 mypy"
 export BUILD_PACKAGES TEST_PACKAGES LINT_PACKAGES
@@ -44,7 +44,7 @@ need_packages() {
 name_packages() {
     cat >&2 <<EOF
 proftui needs a C compiler, make, autoconf, automake and pkg-config, and the development files of
-ncursesw, cJSON, PCRE2, zlib, xxHash and libiberty; zstd, libelf, libdw, libdeflate, ISA-L
+ncursesw, cJSON, PCRE2, zlib, xxHash and libiberty; zstd, libelf, libdw, ISA-L
 and Capstone are optional.
 Its tests need cmocka, Python 3 and tmux. On Debian the packages are:
 $BUILD_PACKAGES $TEST_PACKAGES

@@ -75,6 +75,21 @@ void gzip_close(struct gzip *gzip)
     free(gzip);
 }
 
+bool zlib_inflate_whole(char *from, size_t length, char *to, size_t size)
+{
+    if (length > UINT32_MAX || size > UINT32_MAX)
+        return false;
+
+    struct inflate_state state;
+    isal_inflate_init(&state);
+    state.crc_flag = ISAL_ZLIB;
+    state.next_in = (uint8_t *)from;
+    state.avail_in = (uint32_t)length;
+    state.next_out = (uint8_t *)to;
+    state.avail_out = (uint32_t)size;
+    return isal_inflate_stateless(&state) == ISAL_DECOMP_OK && state.avail_out == 0;
+}
+
 #else
 #include <zlib.h>
 
@@ -115,5 +130,11 @@ void gzip_close(struct gzip *gzip)
 {
     inflateEnd(&gzip->stream);
     free(gzip);
+}
+
+bool zlib_inflate_whole(char *from, size_t length, char *to, size_t size)
+{
+    uLongf given = size;
+    return uncompress((Bytef *)to, &given, (Bytef *)from, length) == Z_OK && given == size;
 }
 #endif

@@ -16,4 +16,8 @@ struct gzip_progress gzip_inflate(struct gzip *gzip, char *from, size_t length, 
                                   size_t room);
 void gzip_close(struct gzip *gzip);
 
+/* The same compression in zlib's wrapping, all at once. False unless it gives just `size` bytes.
+ * It does not change `from`. */
+bool zlib_inflate_whole(char *from, size_t length, char *to, size_t size);
+
 #endif

@@ -3,13 +3,9 @@
 #ifdef HAVE_DWARF
 
 #include "base/threads.h"
+#include "formats/input/gzip.h"
 
 #include <gelf.h>
-#ifdef HAVE_LIBDEFLATE
-#include <libdeflate.h>
-#else
-#include <zlib.h>
-#endif
 #ifdef HAVE_ZSTD
 #include <zstd.h>
 #endif
@@ -23,8 +19,8 @@ enum { HIGHEST_RATIO = 100 };
 struct packed_section {
     Elf_Scn *section;
     uint32_t method;
-    struct text packed;
-    size_t size;
+    char *packed;
+    size_t packed_size, size;
     char *plain; /* NULL until it is inflated, and if that fails */
 };
 
@@ -33,29 +29,14 @@ struct inflation {
     VEC(struct packed_section) sections;
 };
 
-static bool undo_zlib(struct text packed, char *plain, size_t size)
-{
-#ifdef HAVE_LIBDEFLATE
-    struct libdeflate_decompressor *state = memory_checked(libdeflate_alloc_decompressor());
-    const enum libdeflate_result result =
-        libdeflate_zlib_decompress(state, packed.at, packed.length, plain, size, NULL);
-    libdeflate_free_decompressor(state);
-    return result == LIBDEFLATE_SUCCESS;
-#else
-    uLongf written = size;
-    return uncompress((Bytef *)plain, &written, (const Bytef *)packed.at, packed.length) == Z_OK &&
-           written == size;
-#endif
-}
-
 static bool undo(const struct packed_section *section, char *plain)
 {
 #ifdef HAVE_ZSTD
     if (section->method == PACKED_BY_ZSTD)
-        return ZSTD_decompress(plain, section->size, section->packed.at, section->packed.length) ==
+        return ZSTD_decompress(plain, section->size, section->packed, section->packed_size) ==
                section->size;
 #endif
-    return section->method == PACKED_BY_ZLIB && undo_zlib(section->packed, plain, section->size);
+    return section->method == PACKED_BY_ZLIB && zlib_inflate_whole(section->packed, section->packed_size, plain, section->size);
 }
 
 static void inflate_section(void *context, size_t job)
@@ -107,9 +88,11 @@ static void list_section(struct inflation *inflation, Elf_Scn *section)
     if (!stored || stored->d_size < skipped || packing.ch_size / HIGHEST_RATIO > stored->d_size)
         return;
 
-    const struct text packed = text_after((struct text){stored->d_buf, stored->d_size}, skipped);
-    vec_push(&inflation->sections,
-             (struct packed_section){section, packing.ch_type, packed, packing.ch_size, NULL});
+    vec_push(&inflation->sections, (struct packed_section){.section = section,
+                                                           .method = packing.ch_type,
+                                                           .packed = (char *)stored->d_buf + skipped,
+                                                           .packed_size = stored->d_size - skipped,
+                                                           .size = packing.ch_size});
 }
 
 void elf_inflate_sections(struct elf_file *file)
