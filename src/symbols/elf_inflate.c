@@ -36,7 +36,8 @@ static bool undo(const struct packed_section *section, char *plain)
         return ZSTD_decompress(plain, section->size, section->packed, section->packed_size) ==
                section->size;
 #endif
-    return section->method == PACKED_BY_ZLIB && zlib_inflate_whole(section->packed, section->packed_size, plain, section->size);
+    return section->method == PACKED_BY_ZLIB &&
+           zlib_inflate_whole(section->packed, section->packed_size, plain, section->size);
 }
 
 static void inflate_section(void *context, size_t job)
@@ -88,11 +89,12 @@ static void list_section(struct inflation *inflation, Elf_Scn *section)
     if (!stored || stored->d_size < skipped || packing.ch_size / HIGHEST_RATIO > stored->d_size)
         return;
 
-    vec_push(&inflation->sections, (struct packed_section){.section = section,
-                                                           .method = packing.ch_type,
-                                                           .packed = (char *)stored->d_buf + skipped,
-                                                           .packed_size = stored->d_size - skipped,
-                                                           .size = packing.ch_size});
+    vec_push(&inflation->sections,
+             (struct packed_section){.section = section,
+                                     .method = packing.ch_type,
+                                     .packed = (char *)stored->d_buf + skipped,
+                                     .packed_size = stored->d_size - skipped,
+                                     .size = packing.ch_size});
 }
 
 void elf_inflate_sections(struct elf_file *file)

@@ -140,6 +140,17 @@ class Stacks(ByHand):
                 with self.subTest(architecture=architecture, killed=killed):
                     self.assertEqual(self.open(recording.file(killed)).costs()["main > parse > lex"], (1, 1))
 
+    def test_a_copied_stack_that_ends_early_has_the_remedy_for_its_last_code(self):
+        for address, cause in ((LEX, "a JIT's code; .*PreserveFramePointer"), (0x5010, "a program .* missing")):
+            recording = started(fields=perf.USUAL | perf.REGS_USER | perf.STACK_USER, registers=0xff0fff,
+                                architecture="x86_64")
+            recording.map(3, 7, 0x5000, 0x1000, "/opt/gone.so")
+            registers = [0] * 7 + [0x9000, address] + [0] * 11
+            recording.sample(10, 7, [], address=address, rest=recording.words(2, *registers, 16, 0, 0, 16))
+            messages = self.open(recording).messages
+            self.assertRegex(messages, f"100.0% of the stacks end early, in {cause}")
+            self.assertNotIn("unwind-tables", messages)
+
     @unittest.skipUnless(HAS_LIBELF, "built without libelf")
     @unittest.skipUnless(shutil.which("clang") and shutil.which("ld.lld"), "needs clang and lld")
     def test_the_caller_of_an_aarch64_leaf_is_in_the_link_register(self):

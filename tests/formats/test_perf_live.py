@@ -292,6 +292,7 @@ class Live(TestCase):
         copy.parent.mkdir(parents=True)
         (self.folder / "spin").rename(copy)
         self.assertRegex(self.ours().messages, r"\d% of the samples lack names, because .*/spin is missing; .*--symfs")
+        self.assertIn("/spin is not under the folder of --symfs", self.ours("--symfs", self.folder).messages)
 
         shutil.copy(self.folder / "bare", self.folder / "spin")
         found = self.ours()

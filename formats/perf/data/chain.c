@@ -282,6 +282,21 @@ static bool push_unwound(void *context, uint64_t address, struct code_place *pla
     return true;
 }
 
+/* The remedy depends on the last code that the unwinder reached. */
+static void count_early_end(struct chain_maker *maker)
+{
+    const struct object *last = NULL;
+    if (maker->has_user_frames)
+        last = &maker->survey->objects.all.at[vec_last(&maker->places)->object];
+
+    if (last && last->kind == OBJECT_JIT)
+        maker->faults->lost_in_jit++;
+    else if (last && last->kind == OBJECT_FILE && !objects_is_at_hand(last))
+        maker->faults->no_binary++;
+    else
+        maker->faults->no_unwinding_rule++;
+}
+
 static void push_copied_stack(struct chain_maker *maker, const struct perf_sample *sample)
 {
     /* A kernel thread has no user registers. */
@@ -302,7 +317,7 @@ static void push_copied_stack(struct chain_maker *maker, const struct perf_sampl
     if (end == UNWIND_STACK_RAN_OUT)
         maker->faults->stack_ran_out++;
     else
-        maker->faults->no_unwinding_rule++;
+        count_early_end(maker);
 }
 
 /* The whole stack. */

@@ -133,6 +133,12 @@ struct binary *objects_binary(struct objects *objects, uint32_t id)
     return object->binary;
 }
 
+bool objects_is_at_hand(const struct object *object)
+{
+    const enum binary_status status = binary_status(object->binary);
+    return status == BINARY_FOUND || status == BINARY_STRIPPED;
+}
+
 void objects_free(struct objects *objects)
 {
     for (size_t i = 0; i < objects->all.count; i++) {

@@ -55,6 +55,9 @@ void objects_note_build_id(struct objects *objects, struct text path, struct bui
 /* Opens it when it is first asked for. NULL for the kinds that have none. */
 struct binary *objects_binary(struct objects *objects, uint32_t id);
 
+/* For one whose binary has been asked for: whether the right file was found. */
+bool objects_is_at_hand(const struct object *object);
+
 void objects_free(struct objects *objects);
 
 #endif

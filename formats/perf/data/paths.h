@@ -17,6 +17,8 @@ struct chain_faults {
     uint64_t no_frame_pointers; /* as far as that can be told */
     uint64_t stack_ran_out;
     uint64_t no_unwinding_rule;
+    uint64_t no_binary; /* to take the rules from */
+    uint64_t lost_in_jit;
     uint64_t is_32_bit;
 };
 

@@ -50,7 +50,7 @@ struct trouble {
     const char *remedy;
 };
 
-static struct trouble trouble_with(const struct object *object)
+static struct trouble trouble_with(const struct object *object, bool has_symfs)
 {
     const enum binary_status status = binary_status(object->binary);
     if (object->kind == OBJECT_JIT)
@@ -67,6 +67,9 @@ static struct trouble trouble_with(const struct object *object)
 
     switch (status) {
     case BINARY_MISSING:
+        if (has_symfs)
+            return (struct trouble){"is not under the folder of --symfs",
+                                    "copy it there, with its whole path"};
         return (struct trouble){"is missing", "put it back, or name a copy's root with --symfs"};
     case BINARY_REBUILT:
         return (struct trouble){"has been rebuilt since it was recorded",
@@ -93,7 +96,7 @@ static uint64_t count_affected(const struct object *object, uint64_t samples)
         return object->unnamed_samples;
 
     /* A stripped C library is under every stack, and does no harm there. */
-    const bool is_there = status == BINARY_FOUND || status == BINARY_STRIPPED;
+    const bool is_there = objects_is_at_hand(object);
     const uint64_t count = is_there ? object->unnamed_leaves : object->unnamed_samples;
     return is_notable(count, samples, is_there ? GUESSED_PERCENT : NOTABLE_PERCENT) ? count : 0;
 }
@@ -127,7 +130,7 @@ void perf_warn_of_objects(struct survey *survey, uint64_t samples, time_t record
 
     for (size_t i = 0; i < affected.count; i++) {
         const struct object *object = &objects->all.at[affected.at[i].id];
-        const struct trouble trouble = trouble_with(object);
+        const struct trouble trouble = trouble_with(object, objects->symfs != NULL);
         load_note_at(survey->load, WHOLE_FILE, "%s of the samples lack names, because %s %s; %s",
                      share_in_words(samples - affected.at[i].key, samples).text, object->path.at,
                      trouble.cause, trouble.remedy);
@@ -152,8 +155,14 @@ void perf_warn_of_stacks(struct load *load, const struct chain_faults *faults, u
          "are cut short, and lack their outer callers; have perf copy more of each, with "
          "--call-graph dwarf,65528"},
         {faults->no_unwinding_rule, NOTABLE_PERCENT,
-         "end early, in code that is missing or has no unwinding tables; build with "
+         "end early, in code that has no unwinding tables; build with "
          "-fasynchronous-unwind-tables, or record with -g"},
+        {faults->no_binary, NOTABLE_PERCENT,
+         "end early, in a program or library that is missing or rebuilt; they cannot be unwound "
+         "without it"},
+        {faults->lost_in_jit, NOTABLE_PERCENT,
+         "end early, in a JIT's code; have it keep frame pointers (java "
+         "-XX:+PreserveFramePointer)"},
         {faults->is_32_bit, NOTABLE_PERCENT,
          "are of 32-bit programs, which proftui does not unwind; use perf script -i FILE | "
          "proftui"},
