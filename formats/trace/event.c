@@ -28,7 +28,7 @@ trace_id event_id_of(struct interner *strings, struct text written)
     if (text_to_integer(written, &number) && number >= FIRST_NUMBER_ID)
         return number;
 
-    uint64_t hex;
+    uint64_t hex = 0;
     if (to_hex_id(written, &hex))
         return FIRST_HEX_ID + (int64_t)hex;
     return FIRST_STRING_ID + interner_add(strings, written);

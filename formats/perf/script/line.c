@@ -136,10 +136,12 @@ static void take_misc(struct text *text)
 /* What precedes the time is read from the right, because a comm may hold anything. */
 static void parse_thread(struct text text, struct perf_header *header)
 {
-    take_time_of_day(&text);
-    take_misc(&text);
-    take_cpu(&text, header);
-    take_ids(&text, header);
+    if (!take_ids(&text, header)) {
+        take_time_of_day(&text);
+        take_misc(&text);
+        take_cpu(&text, header);
+        take_ids(&text, header);
+    }
     header->comm = text_trim(text);
 }
 
