@@ -107,6 +107,16 @@ static enum exit_status run_browser(const struct settings *settings, struct sess
     return EXIT_DONE;
 }
 
+static enum exit_status run_batch(const struct settings *settings, struct session *session,
+                                  const struct plan *plan, struct error *error)
+{
+    struct warnings remarks = {0};
+    const enum exit_status status = batch_run(settings, session, plan, &remarks, error);
+    say_warnings(&remarks);
+    warnings_free(&remarks);
+    return status;
+}
+
 static enum exit_status run_session(const struct settings *settings, struct session *session,
                                     struct error *error)
 {
@@ -136,7 +146,7 @@ static enum exit_status run_session(const struct settings *settings, struct sess
         status = check_warnings(settings, session, &plan, on_screen, error);
     if (status == EXIT_DONE)
         status = on_screen ? run_browser(settings, session, &plan, &following, error)
-                           : batch_run(settings, session, &plan, error);
+                           : run_batch(settings, session, &plan, error);
     if ((status == EXIT_DONE || status == EXIT_REGRESSION) && settings->export_path)
         remark_on_export(settings, session, &plan);
     terminal_stop();

@@ -54,15 +54,70 @@ static void stop(struct browser *browser)
     vec_free(&browser->chosen_baseline.paths);
 }
 
+/* What a key may change before the long work that shows it. */
+struct view_choice {
+    uint32_t generation;
+    const struct tab *tab;
+    const struct widget *pane;
+    struct order orders[OUTLINE_COUNT];
+    bool flame_is_inverted;
+};
+
+static struct view_choice choice_of(const struct browser *browser)
+{
+    const struct ui_state *ui = &browser->ui;
+    struct view_choice choice = {.generation = ui->generation,
+                                 .tab = ui->tab,
+                                 .pane = browser->pane.widget,
+                                 .flame_is_inverted = ui->flame_is_inverted};
+    memcpy(choice.orders, ui->orders, sizeof choice.orders);
+    return choice;
+}
+
+static bool shows_other_widgets(const struct browser *browser, const struct view_choice *before)
+{
+    const struct view_choice now = choice_of(browser);
+    return now.generation != before->generation || now.tab != before->tab ||
+           now.pane != before->pane || now.flame_is_inverted != before->flame_is_inverted;
+}
+
+static void go_back(struct browser *browser, const struct view_choice *before)
+{
+    struct ui_state *ui = &browser->ui;
+    ui->tab = before->tab;
+    ui->flame_is_inverted = before->flame_is_inverted;
+
+    /* Even a sort that came to its end is taken back. */
+    for (size_t view = 0; view < OUTLINE_COUNT; view++) {
+        if (ui->outlines[view] && !orders_equal(&ui->orders[view], &before->orders[view]))
+            ui->outlines[view]->rows->is_spoiled = true;
+        ui->orders[view] = before->orders[view];
+    }
+
+    if (browser->pane.widget && !before->pane)
+        browser_close_pane(browser);
+    state_say(ui, "Cancelled");
+}
+
+static void draw(struct browser *browser)
+{
+    busy_begin("Working", TO_THE_END);
+    state_recover(&browser->ui);
+    browser_draw(browser);
+    busy_end();
+
+    if (busy_is_shown())
+        browser_draw(browser);
+}
+
 static void handle(struct browser *browser, key_code key)
 {
     if (key == RESIZE_KEY || key == UNKNOWN_KEY)
         return;
 
     struct ui_state *ui = &browser->ui;
-    const uint32_t generation = ui->generation;
-    const struct tab *tab = ui->tab;
-    const struct widget *pane = browser->pane.widget;
+    state_recover(ui);
+    const struct view_choice before = choice_of(browser);
     ui->message.count = 0;
 
     busy_begin("Working", UNTIL_CANCELLED);
@@ -72,12 +127,18 @@ static void handle(struct browser *browser, key_code key)
         dispatch(browser, key);
 
     /* Widgets learn their size and their rows as they are drawn, and keys typed ahead need both. */
-    if (ui->generation != generation || ui->tab != tab || browser->pane.widget != pane)
+    if (shows_other_widgets(browser, &before))
         browser_compose(browser);
+    if (busy_end())
+        return;
 
-    const bool finished = busy_end();
-    if (!finished && ui->generation == generation)
-        state_say(ui, "Cancelled");
+    /* A new analysis that is complete stays, though its view was not. */
+    if (ui->generation == before.generation)
+        go_back(browser, &before);
+
+    /* What a widget has worked out since the cancel may be only a part. */
+    ui->generation++;
+    draw(browser);
 }
 
 void browse(struct session *session, const struct opening_state *opening)
@@ -87,11 +148,11 @@ void browse(struct session *session, const struct opening_state *opening)
     terminal_start();
     start(&browser.ui, session, opening);
     browser.ui.origins = &browser.origins;
-    browser_draw(&browser);
+    draw(&browser);
 
     for (;;) {
         while (following_update(&browser))
-            browser_draw(&browser);
+            draw(&browser);
 
         handle(&browser, key_wait());
         if (browser.quitting)
@@ -101,7 +162,7 @@ void browse(struct session *session, const struct opening_state *opening)
         if (!key_is_waiting())
             prompt_catch_up(&browser.prompt, &browser);
         if (!key_is_waiting())
-            browser_draw(&browser);
+            draw(&browser);
     }
 
     terminal_stop();

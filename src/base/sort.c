@@ -1,6 +1,7 @@
 #include "base/sort.h"
 
 #include "base/memory.h"
+#include "base/progress.h"
 
 #include <string.h>
 
@@ -65,7 +66,40 @@ static int by_name(const void *left, const void *right)
     return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
-void sort_named(struct named *items, size_t count)
+/* Of the sorted runs that meet at `middle`. `spare` has room for the first. */
+static void merge(struct named *items, size_t middle, size_t count, struct named *spare)
 {
-    qsort(items, count, sizeof *items, by_name);
+    memcpy(spare, items, middle * sizeof *items);
+    for (size_t left = 0, right = middle, to = 0; left < middle; to++) {
+        if (right < count && by_name(&items[right], &spare[left]) < 0)
+            items[to] = items[right++];
+        else
+            items[to] = spare[left++];
+    }
+}
+
+/* A million names take half a second, and qsort() cannot be stopped. So it gets them in pieces. */
+bool sort_named(struct named *items, size_t count)
+{
+    enum { PIECE = 1 << 15 };
+    if (count <= PIECE) {
+        qsort(items, count, sizeof *items, by_name);
+        return true;
+    }
+
+    bool goes_on = true;
+    for (size_t first = 0; first < count && goes_on; first += PIECE) {
+        qsort(items + first, MIN(PIECE, count - first), sizeof *items, by_name);
+        goes_on = progress_poll(first, 2 * count);
+    }
+
+    struct named *spare = memory_alloc(count, sizeof *spare);
+    for (size_t run = PIECE; run < count && goes_on; run *= 2) {
+        for (size_t first = 0; first + run < count && goes_on; first += 2 * run) {
+            merge(items + first, run, MIN(2 * run, count - first), spare);
+            goes_on = progress_poll(count + run, 2 * count);
+        }
+    }
+    free(spare);
+    return goes_on;
 }

@@ -17,8 +17,9 @@ struct named {
     uint32_t id;
 };
 
-/* By the first text, then the second, then the id. */
-void sort_named(struct named *items, size_t count);
+/* By the first text, then the second, then the id. False if it was cancelled, and they are then in
+ * some other order. */
+bool sort_named(struct named *items, size_t count);
 
 /* A key that puts the smallest value first. */
 static inline uint64_t key_ascending(int64_t value)

@@ -144,7 +144,7 @@ static enum exit_status write_chosen_report(const struct settings *settings,
 
 static enum exit_status write_report(const struct settings *settings, struct session *session,
                                      const struct plan *plan, const struct verdict *verdict,
-                                     struct error *error)
+                                     struct warnings *remarks, struct error *error)
 {
     struct output output = {.descriptor = STDOUT_FILENO};
     struct report report = {.output = &output,
@@ -156,6 +156,7 @@ static enum exit_status write_report(const struct settings *settings, struct ses
                             .escape = escaper_for(STDOUT_FILENO),
                             .limit = settings->limit,
                             .min = MAX(settings->min, 0),
+                            .remarks = remarks,
                             .verdict = verdict};
 
     /* Whoever leaves the runtime out asks for shares of the rest, and the screen gives those. */
@@ -178,7 +179,8 @@ static enum exit_status write_report(const struct settings *settings, struct ses
 }
 
 static enum exit_status run_gate(const struct settings *settings, struct session *session,
-                                 const struct plan *plan, struct error *error)
+                                 const struct plan *plan, struct warnings *remarks,
+                                 struct error *error)
 {
     const struct analysis *analysis = &plan->analysis;
     struct verdict verdict;
@@ -186,7 +188,7 @@ static enum exit_status run_gate(const struct settings *settings, struct session
                     error))
         return EXIT_FAILED;
 
-    const enum exit_status status = write_report(settings, session, plan, &verdict, error);
+    const enum exit_status status = write_report(settings, session, plan, &verdict, remarks, error);
     if (status != EXIT_DONE || verdict.outcome != GATE_REGRESSION)
         return status;
 
@@ -199,7 +201,7 @@ static enum exit_status run_gate(const struct settings *settings, struct session
 }
 
 enum exit_status batch_run(const struct settings *settings, struct session *session,
-                           const struct plan *plan, struct error *error)
+                           const struct plan *plan, struct warnings *remarks, struct error *error)
 {
     if (settings->export_path) {
         const struct export_request request = {.path = settings->export_path,
@@ -212,6 +214,6 @@ enum exit_status batch_run(const struct settings *settings, struct session *sess
             return EXIT_DONE;
     }
     if (settings_have_gate(settings))
-        return run_gate(settings, session, plan, error);
-    return write_report(settings, session, plan, NULL, error);
+        return run_gate(settings, session, plan, remarks, error);
+    return write_report(settings, session, plan, NULL, remarks, error);
 }

@@ -4,7 +4,8 @@
 
 #include "cli/plan.h"
 
+/* `remarks` gets what turns out to need saying beside the report. */
 enum exit_status batch_run(const struct settings *settings, struct session *session,
-                           const struct plan *plan, struct error *error);
+                           const struct plan *plan, struct warnings *remarks, struct error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "model/graph.h"
 
+#include "base/progress.h"
+
 /* A counting sort by callee. Each first_in starts as the end of its range, and counts down. */
 static void index_arcs(struct graph *graph)
 {
@@ -96,7 +98,7 @@ static void step(struct search *search)
     visit->next_arc++;
 }
 
-void graph_index(struct graph *graph)
+bool graph_index(struct graph *graph)
 {
     index_arcs(graph);
     graph->components = memory_alloc(graph->vertex_count, sizeof *graph->components);
@@ -104,16 +106,21 @@ void graph_index(struct graph *graph)
 
     struct search search = {.graph = graph,
                             .visits = memory_zeroed(graph->vertex_count, sizeof(struct visit))};
-    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
+    bool goes_on = true;
+    uint64_t steps = 0;
+    for (vertex_id vertex = 0; vertex < graph->vertex_count && goes_on; vertex++) {
         if (!search.visits[vertex].index)
             enter(&search, vertex);
-        while (search.path.count)
+        while (search.path.count && goes_on) {
             step(&search);
+            goes_on = progress_step(steps++, 2 * (uint64_t)graph->vertex_count + graph->arc_count);
+        }
     }
 
     free(search.visits);
     vec_free(&search.path);
     vec_free(&search.stack);
+    return goes_on;
 }
 
 size_t graph_component_work(const struct graph *graph, const struct component *component)

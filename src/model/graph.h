@@ -103,8 +103,9 @@ size_t graph_component_work(const struct graph *graph, const struct component *c
 /* The part of the grand total that is no function's self cost. */
 int64_t graph_unowned_cost(const struct graph *graph, metric_id metric);
 
-/* Given the vertices and the arcs, sorted by caller, fills in the indexes and the components. */
-void graph_index(struct graph *graph);
+/* Given the vertices and the arcs, sorted by caller, fills in the indexes and the components. False
+ * if it is cancelled, and the graph can then only be freed. */
+bool graph_index(struct graph *graph);
 void graph_free(struct graph *graph);
 
 #endif

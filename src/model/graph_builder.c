@@ -154,6 +154,20 @@ static void copy_arcs(struct graph_builder *builder, struct graph *graph)
     free(order);
 }
 
+/* False if it is cancelled. */
+static bool connect_vertices(struct graph_builder *builder, struct profile *profile)
+{
+    enum { PHASES = 3 };
+    if (!progress_poll(0, PHASES))
+        return false;
+    copy_arcs(builder, profile->graph);
+
+    if (!progress_poll(1, PHASES) || !graph_index(profile->graph) || !progress_poll(2, PHASES))
+        return false;
+    graph_compute_totals(profile, builder->stated.at);
+    return !progress_cancelled();
+}
+
 struct profile *graph_builder_finish(struct graph_builder *builder, struct error *error)
 {
     struct profile *profile = profile_create(builder->functions, &builder->metrics);
@@ -168,15 +182,11 @@ struct profile *graph_builder_finish(struct graph_builder *builder, struct error
     vec_free(&builder->self);
     vec_free(&builder->total);
 
-    if (builder->overflowed || progress_cancelled()) {
+    if (builder->overflowed || !connect_vertices(builder, profile)) {
         fail(error, builder->overflowed ? "the costs overflow 64 bits when they are added up"
                                         : "cancelled");
         profile_release(profile);
         profile = NULL;
-    } else {
-        copy_arcs(builder, graph);
-        graph_index(graph);
-        graph_compute_totals(profile, builder->stated.at);
     }
     graph_builder_discard(builder);
     return profile;

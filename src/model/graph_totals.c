@@ -1,6 +1,7 @@
 #include "model/graph_totals.h"
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 
 int64_t graph_entering(const struct graph *graph, const struct component *component,
                        metric_id metric)
@@ -239,6 +240,9 @@ void graph_compute_totals(struct profile *profile, const uint64_t *stated)
     const struct metrics *metrics = &profile->metrics;
     const metric_id calls = metrics_find_count(metrics);
     for (metric_id metric = 0; metric < metrics->count; metric++) {
+        if (!progress_poll(metric, metrics->count))
+            return;
+
         graph->component_total[metric] = memory_zeroed(graph->component_count, sizeof(int64_t));
         if (metrics->at[metric].kind == METRIC_COUNT)
             total_counts(graph, metric);

@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/bisect.h"
+#include "base/progress.h"
 #include "base/sort.h"
 
 #include <assert.h>
@@ -190,6 +191,7 @@ static void sort_buckets(const struct samples *samples, uint32_t *order, const u
 {
     VEC(struct keyed) keyed = {0};
     for (size_t bucket = 0; bucket < bucket_count; bucket++) {
+        progress_step(bucket, bucket_count);
         const size_t first = bucket ? ends[bucket - 1] : 0;
         keyed.count = 0;
         for (size_t i = first; i < ends[bucket]; i++)
@@ -222,6 +224,7 @@ static uint32_t *order_by_time(const struct samples *samples)
     for (size_t bucket = 1; bucket < bucket_count; bucket++)
         next[bucket] += next[bucket - 1];
 
+    progress_poll(0, bucket_count);
     uint32_t *order = memory_alloc(samples->count, sizeof *order);
     for (size_t sample = 0; sample < samples->count; sample++)
         order[next[time_since_start(samples, sample) >> shift]++] = (uint32_t)sample;
@@ -231,6 +234,7 @@ static uint32_t *order_by_time(const struct samples *samples)
     return order;
 }
 
+/* The order is kept, so the sort is always finished. A cancel takes effect after it. */
 void samples_sort(struct samples *samples)
 {
     if (!samples->out_of_order || !samples_have_times(samples))
@@ -239,8 +243,10 @@ void samples_sort(struct samples *samples)
     const size_t count = samples->count;
     uint32_t *order = order_by_time(samples);
     reorder_column(&samples->time, order, count);
+    progress_poll(1, 3);
     reorder_ids(&samples->stack, order, count);
     reorder_ids(&samples->labels, order, count);
+    progress_poll(2, 3);
     for (metric_id metric = 0; metric < METRIC_LIMIT; metric++)
         reorder_column(&samples->value[metric], order, count);
     free(order);

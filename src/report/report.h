@@ -23,7 +23,8 @@ struct report {
     double min;                      /* the least share of a row, in percent */
     bool folds_chains;               /* in the text of a tree; see query/rows/chains.h */
     bool only_growth;                /* of a comparison's rows */
-    const struct verdict *verdict;   /* NULL unless there is a gate */
+    struct warnings *remarks; /* optional: gets the notes that TSV and JSON have no place for */
+    const struct verdict *verdict; /* NULL unless there is a gate */
 };
 
 static inline bool report_is_for_people(const struct report *report)

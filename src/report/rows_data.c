@@ -121,6 +121,9 @@ static void write_data(const struct report *report, struct walk *walk, metric_id
     while (report_has_room(report, sheet.rows) && walk_next(walk))
         write_row(&sheet, walk, &layout);
     sheet_finish(&sheet);
+
+    if (walk->saw_depth_limit && report->remarks)
+        warnings_add(report->remarks, "some %s", depth_limit_note);
 }
 
 void report_rows(const struct report *report, struct rows *rows, metric_id metric,

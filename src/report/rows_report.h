@@ -10,6 +10,8 @@ static inline bool view_has_depth(enum view view)
     return view == VIEW_TREE || view == VIEW_INVERTED;
 }
 
+extern const char depth_limit_note[];
+
 void rows_write_text(const struct report *report, struct walk *walk, metric_id metric);
 
 #endif

@@ -1,11 +1,16 @@
 /* A view's rows for people, as plain text or as Markdown. */
 #include "query/compare/noise.h"
+#include "query/rows/inverted_rows.h"
 #include "report/rows_report.h"
 #include "report/text_table.h"
 #include "units/amount.h"
 
 /* Deeper rows state their depth, or a stack of 100,000 frames would take gigabytes of spaces. */
 enum { DEEPEST_INDENT = 100, MARGIN_WIDTH = AMOUNT_WIDTH + 1 };
+
+_Static_assert(INVERTED_DEPTH_LIMIT == 1000, "the note gives the limit");
+const char depth_limit_note[] =
+    "callers beyond 1,000 frames are left out; --fold-recursion makes the stacks shorter";
 
 struct page {
     const struct report *report;
@@ -275,6 +280,8 @@ static void write_notes(const struct page *page)
     if (page->walk->cut && page->report->min > 0)
         buffer_printf(page->out, "\nRows under %g%% are left out; --min 0 shows them.\n",
                       page->report->min);
+    if (page->walk->saw_depth_limit)
+        buffer_printf(page->out, "\nSome %s.\n", depth_limit_note);
     if (page->saw_chain)
         buffer_add_string(
             page->out,

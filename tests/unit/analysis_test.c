@@ -1,6 +1,8 @@
 /* Filters that share a pass, and analyses that go on from checkpoints, against the same filters
  * applied one by one. The trees are seeded and random, with recursion and with twins. */
+#include "base/progress.h"
 #include "model/builder.h"
+#include "model/graph_builder.h"
 #include "query/rows/row_path.h"
 #include "session/filter_stages.h"
 #include "tests/unit/suites.h"
@@ -216,9 +218,77 @@ static void many_filters_keep_few_trees(void **state)
     session_free(&session);
 }
 
+static struct profile *random_graph(struct functions *functions, uint64_t *seed)
+{
+    struct graph_builder builder;
+    graph_builder_start(&builder, functions, &(struct metrics){.at = {plain_bytes}, .count = 1},
+                        GRAPH_MEASURED);
+    for (uint32_t i = 0; i < FUNCTIONS; i++) {
+        const function_id function = functions_add_named(functions, text_of(name_of(functions, i)));
+        graph_builder_add_self(&builder, graph_builder_vertex(&builder, function), 0, 100);
+    }
+    for (uint32_t i = 0; i < 2 * FUNCTIONS; i++) {
+        const arc_id arc = graph_builder_arc(&builder, i / 2, random_below(seed, FUNCTIONS));
+        graph_builder_add_to_arc(&builder, arc, 0, random_below(seed, 200));
+    }
+
+    struct error error = {0};
+    return graph_builder_finish(&builder, &error);
+}
+
+static void expect_same_figures(struct profile *profile, struct profile *expected)
+{
+    struct rows *rows = rows_open(profile, VIEW_FLAT), *wanted = rows_open(expected, VIEW_FLAT);
+    for (function_id id = 0; id < functions_count(profile->functions); id++) {
+        assert_int_equal(rows_cost(rows, id, 0).self, rows_cost(wanted, id, 0).self);
+        assert_int_equal(rows_cost(rows, id, 0).total, rows_cost(wanted, id, 0).total);
+    }
+    rows_close(rows);
+    rows_close(wanted);
+}
+
+static void a_cancel_at_any_poll_gives_no_half_result(void **state)
+{
+    (void)state;
+    struct filter filters[] = {{FILTER_HIDE, "f0[15]", false},
+                               {FILTER_DROP, "f39", false},
+                               {FILTER_FOCUS, "f[12]", false},
+                               {FILTER_GROUP, "module", false}};
+    for (uint64_t round = 0, seed = 3; round < 4; round++) {
+        struct session session = {.document.format = "folded"};
+        const struct recipe recipe = {.compare = round / 2, .filters = {filters, 3 + round / 3, 4}};
+        struct profile *(*make)(struct functions *, uint64_t *) =
+            round % 2 ? random_graph : random_profile;
+        session.document.profile = make(&session.functions, &seed);
+        session.document.baseline = make(&session.functions, &seed);
+        struct analysis whole = {0};
+        go_on(&whole, &session, &recipe);
+
+        unsigned polls = 0;
+        struct analysis analysis = {0};
+        for (bool is_done = false; !is_done; polls++) {
+            unsigned polls_left = polls;
+            struct error error = {0};
+            progress_watch(cancel_in_time, &polls_left);
+            is_done = analysis_run(&analysis, &session, &recipe, NULL, &error);
+            progress_watch(NULL, NULL);
+            if (!is_done)
+                assert_string_equal(error.message, "cancelled");
+            error_clear(&error);
+        }
+
+        assert_true(polls > 2);
+        expect_same_figures(analysis.shown, whole.shown);
+        analysis_free(&analysis);
+        analysis_free(&whole);
+        session_free(&session);
+    }
+}
+
 int analysis_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(any_way_to_a_recipe_gives_the_same_tree),
+                                       cmocka_unit_test(a_cancel_at_any_poll_gives_no_half_result),
                                        cmocka_unit_test(many_filters_keep_few_trees)};
     return cmocka_run_group_tests_name("analysis", tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 #include "base/arithmetic.h"
 #include "base/escape.h"
 #include "base/interner.h"
+#include "base/progress.h"
 #include "base/sort.h"
 #include "tests/unit/suites.h"
 
@@ -84,6 +85,29 @@ static void sorting_is_ordered_and_stable(void **state)
     }
 }
 
+static void many_names_are_sorted_in_pieces(void **state)
+{
+    (void)state;
+    enum { COUNT = 100000 };
+    static const char letters[] = "thequickbrownfxjmpsvlazydg";
+    struct named *items = memory_alloc(COUNT, sizeof *items);
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < COUNT; i++)
+        items[i] = (struct named){{&letters[random_below(&seed, 26)], 1}, TEXT(""), i};
+
+    unsigned polls_left = 4;
+    progress_watch(cancel_in_time, &polls_left);
+    assert_false(sort_named(items, COUNT));
+    progress_watch(NULL, NULL);
+
+    assert_true(sort_named(items, COUNT));
+    for (uint32_t i = 1; i < COUNT; i++) {
+        const int order = text_compare(items[i - 1].first, items[i].first);
+        assert_true(order < 0 || (order == 0 && items[i - 1].id < items[i].id));
+    }
+    free(items);
+}
+
 static void tables_remember_through_growth(void **state)
 {
     (void)state;
@@ -109,6 +133,7 @@ int base_suite(void)
                                        cmocka_unit_test(numbers_are_written_exactly),
                                        cmocka_unit_test(numbers_that_overflow_are_not_read),
                                        cmocka_unit_test(sorting_is_ordered_and_stable),
+                                       cmocka_unit_test(many_names_are_sorted_in_pieces),
                                        cmocka_unit_test(tables_remember_through_growth)};
     return cmocka_run_group_tests_name("base", tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 /* The outline's lazy cursor against a naive flattening, on seeded random trees. */
+#include "base/progress.h"
 #include "model/builder.h"
 #include "query/rows/locate.h"
 #include "tests/unit/suites.h"
@@ -300,11 +301,36 @@ static void a_new_cut_lists_a_branch_as_if_it_were_new(void **state)
     }
 }
 
+static void a_cancel_leaves_the_cursor_where_it_was(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    struct functions functions = {0};
+    struct profile *profile = random_chains(&functions, &seed);
+    struct outline *outline = open_outline(profile, VIEW_INVERTED, 0);
+    outline_move_to_end(outline, 1);
+    outline_open_all(outline);
+    const row_id row = outline_row(outline);
+
+    unsigned polls_left = 1;
+    progress_watch(cancel_in_time, &polls_left);
+    outline_move_to_end(outline, 1);
+    progress_watch(NULL, NULL);
+    assert_int_equal(outline_row(outline), row);
+
+    outline_move_to_end(outline, 1);
+    assert_int_not_equal(outline_row(outline), row);
+    outline_free(outline);
+    profile_release(profile);
+    functions_free(&functions);
+}
+
 int outline_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_cursor_visits_what_is_open),
                                        cmocka_unit_test(any_row_of_a_chain_can_be_reached),
                                        cmocka_unit_test(a_new_cut_lists_a_branch_as_if_it_were_new),
+                                       cmocka_unit_test(a_cancel_leaves_the_cursor_where_it_was),
                                        cmocka_unit_test(a_search_reaches_every_match_once)};
     return cmocka_run_group_tests_name("outline", tests, NULL, NULL);
 }

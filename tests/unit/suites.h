@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,14 @@ int time_suite(void);
 
 /* What the program does when it is given arguments; see binary_probe.c. */
 int binary_probe(int count, char **arguments);
+
+/* A progress_watcher that lets so many polls pass, and counts them down. */
+static inline bool cancel_in_time(void *polls_left, uint64_t done, uint64_t total)
+{
+    (void)done, (void)total;
+    unsigned *left = polls_left;
+    return (*left)-- > 0;
+}
 
 /* A number below `bound`, from a seeded generator. */
 static inline uint32_t random_below(uint64_t *seed, uint32_t bound)

@@ -163,13 +163,21 @@ static void go_to_end(struct outline *outline, position *at, struct traversal tr
                       int direction)
 {
     at->count = 0;
-    while (enter(outline, at, traversal, -direction) && direction > 0)
+    while (enter(outline, at, traversal, -direction) && direction > 0 &&
+           progress_poll(at->count, 0))
         continue;
 }
 
 bool outline_move_to_end(struct outline *outline, int direction)
 {
-    go_to_end(outline, &outline->cursor, (struct traversal){.into = INTO_OPEN}, direction);
+    position end = {0};
+    go_to_end(outline, &end, (struct traversal){.into = INTO_OPEN}, direction);
+    if (direction > 0 && progress_cancelled()) {
+        vec_free(&end);
+    } else {
+        vec_free(&outline->cursor);
+        outline->cursor = end;
+    }
     return outline->cursor.count > 0;
 }
 
@@ -198,9 +206,9 @@ bool outline_move_along_level(struct outline *outline, int direction)
     const struct traversal traversal = {INTO_LEVEL, at.count};
     bool found = false;
     for (size_t steps = 0;
-         !found && progress_step(steps, 0) && traverse(outline, &at, traversal, direction); steps++)
+         !found && progress_poll(steps, 0) && traverse(outline, &at, traversal, direction); steps++)
         found = at.count == traversal.level && position_row(&at) != ROW_REST;
-    if (found)
+    if (found && !progress_cancelled())
         outline_jump_to(outline, position_row(&at));
     vec_free(&at);
     return found;
@@ -224,7 +232,7 @@ bool outline_move_to_match(struct outline *outline, int direction)
         vec_last(&at)->index--;
 
     bool found = false;
-    for (size_t steps = 0, wraps = 0; at.count && !found && wraps < 2 && progress_step(steps, 0);
+    for (size_t steps = 0, wraps = 0; at.count && !found && wraps < 2 && progress_poll(steps, 0);
          steps++) {
         if (!traverse(outline, &at, traversal, direction)) {
             go_to_end(outline, &at, traversal, -direction);
@@ -235,7 +243,7 @@ bool outline_move_to_match(struct outline *outline, int direction)
     }
     if (outline->cursor.count)
         position_aim(outline, &outline->cursor, vec_last(&outline->cursor)->index);
-    if (found)
+    if (found && !progress_cancelled())
         outline_jump_to(outline, position_row(&at));
     vec_free(&at);
     return found;

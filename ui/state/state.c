@@ -1,5 +1,6 @@
 #include "ui/state/state.h"
 
+#include "base/progress.h"
 #include "ui/outline/first_screen.h"
 
 void state_say(struct ui_state *ui, const char *format, ...)
@@ -47,8 +48,9 @@ struct outline *state_outline(struct ui_state *ui, enum view view)
         return ui->outlines[view];
 
     const struct threshold threshold = threshold_of(ui, view);
-    struct outline *outline =
-        outline_create(rows_open(ui->analysis.shown, view), &ui->orders[view], &threshold);
+    struct rows *rows = rows_open(ui->analysis.shown, view);
+    rows->may_be_spoiled = true;
+    struct outline *outline = outline_create(rows, &ui->orders[view], &threshold);
     outline_set_matches(outline, ui->search.matches);
     outline_set_summary(outline, view == VIEW_TREE && !ui->all_frames);
     ui->outlines[view] = outline;
@@ -56,8 +58,31 @@ struct outline *state_outline(struct ui_state *ui, enum view view)
     const bool has_place = bookmark_restore(&ui->bookmarks[view], outline);
     if (!has_place && view == VIEW_TREE)
         outline_open_first_screen(outline, tab_height(ui));
-    bookmark_free(&ui->bookmarks[view]);
+
+    ui->is_unfinished[view] = progress_cancelled();
+    if (!ui->is_unfinished[view])
+        bookmark_free(&ui->bookmarks[view]);
     return outline;
+}
+
+static void rearrange(struct ui_state *ui, enum view view)
+{
+    const struct threshold threshold = threshold_of(ui, view);
+    outline_arrange(ui->outlines[view], &ui->orders[view], &threshold);
+}
+
+void state_recover(struct ui_state *ui)
+{
+    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++) {
+        struct outline *outline = ui->outlines[view];
+        if (outline && ui->is_unfinished[view]) {
+            outline_free(outline);
+            ui->outlines[view] = NULL;
+        } else if (outline && outline->rows->is_spoiled) {
+            outline->rows->is_spoiled = false;
+            rearrange(ui, view);
+        }
+    }
 }
 
 /* The flame graph shares the tree's outline, and has room for every frame. */
@@ -86,7 +111,7 @@ struct outline *state_current_outline(struct ui_state *ui)
 
 struct bookmark state_bookmark(struct ui_state *ui, enum view view)
 {
-    if (ui->outlines[view])
+    if (ui->outlines[view] && !ui->is_unfinished[view])
         return bookmark_of(ui->outlines[view]);
     return bookmark_copy(&ui->bookmarks[view]);
 }
@@ -112,12 +137,9 @@ static void forget_bookmarks(struct ui_state *ui)
 
 void state_rearrange(struct ui_state *ui)
 {
-    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++) {
-        if (!ui->outlines[view])
-            continue;
-        const struct threshold threshold = threshold_of(ui, view);
-        outline_arrange(ui->outlines[view], &ui->orders[view], &threshold);
-    }
+    for (enum view view = VIEW_TREE; view <= VIEW_FLAT; view++)
+        if (ui->outlines[view])
+            rearrange(ui, view);
 }
 
 void state_go_to_top(struct ui_state *ui, enum view view)

@@ -46,7 +46,8 @@ struct ui_state {
     struct outline *outlines[OUTLINE_COUNT]; /* made on demand, from the bookmarks */
     struct bookmark bookmarks[OUTLINE_COUNT];
     struct order orders[OUTLINE_COUNT];
-    enum view last_view; /* that of the latest outline on show */
+    bool is_unfinished[OUTLINE_COUNT]; /* the making of the outline was cancelled */
+    enum view last_view;               /* that of the latest outline on show */
     bool flame_is_inverted;
 
     VEC(struct tab) tabs;  /* in order of their numbers */
@@ -106,6 +107,9 @@ void state_reopen_tree(struct ui_state *ui);
 /* As search_set() and search_clear(), and the outlines are told. */
 bool state_search(struct ui_state *ui, const char *typed, struct error *error, size_t *error_at);
 void state_clear_search(struct ui_state *ui);
+
+/* Drops or mends the outlines that a cancel has left half made. */
+void state_recover(struct ui_state *ui);
 
 struct outline *state_outline(struct ui_state *ui, enum view view);
 /* The outline of the tab on show, or NULL if it has none. */

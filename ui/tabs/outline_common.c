@@ -1,5 +1,6 @@
 #include "ui/tabs/outline_common.h"
 
+#include "base/progress.h"
 #include "query/rows/locate.h"
 #include "ui/tabs/columns.h"
 #include "ui/widgets/figures.h"
@@ -15,7 +16,7 @@ function_id outline_tab_selected(struct ui_state *ui, void *state)
 
 static bool jump(struct outline *outline, row_id row)
 {
-    if (row != ROW_ROOT && row != outline_row(outline))
+    if (row != ROW_ROOT && row != outline_row(outline) && !progress_cancelled())
         outline_jump_to(outline, row);
     return row != ROW_ROOT;
 }
@@ -91,6 +92,8 @@ static void add_figures(struct buffer *out, struct ui_state *ui, struct outline 
     }
     if (outline_chain(outline, step).length > 1)
         buffer_add_string(out, "; z unfolds");
+    if (rows_is_cut(outline->rows, step->row))
+        buffer_add_string(out, "; callers cut, r folds recursion");
     buffer_add_byte(out, ' ');
 }
 

@@ -1,4 +1,5 @@
 /* The tree, inverted and flat tabs: one outline widget over three row sources. */
+#include "base/progress.h"
 #include "ui/tabs/columns.h"
 #include "ui/tabs/outline_common.h"
 #include "ui/widgets/figures.h"
@@ -275,7 +276,8 @@ static bool move(struct outline_tab *tab, struct outline *outline, enum action a
 
     if (action == ACTION_FIRST || action == ACTION_LAST) {
         outline_move_to_end(outline, distance > 0 ? 1 : -1);
-        outline->line = LINE_UNPLACED;
+        if (!progress_cancelled())
+            outline->line = LINE_UNPLACED;
     } else if (action == ACTION_NEXT_SIBLING || action == ACTION_PREVIOUS_SIBLING) {
         outline_move_to_sibling(outline, distance);
     } else if (outline_move(outline, distance) && abs(distance) > 1) {

@@ -1,6 +1,7 @@
 #include "ui/tabs/table_tab.h"
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "ui/widgets/figures.h"
 #include "ui/widgets/page.h"
 #include "ui/widgets/short_name.h"
@@ -22,6 +23,7 @@ struct table_tab {
 
     /* The table is filled when it is first needed, and again when these no longer hold. */
     bool is_filled;
+    bool is_partial; /* its filling or sorting was cancelled */
     struct table_request request;
     uint32_t generation, document_version;
 
@@ -85,13 +87,14 @@ static void fill(struct table_tab *tab)
     tab->usual_sort = usual_sort;
     tab->is_filled = true;
     sort(tab, followed);
+    tab->is_partial = progress_cancelled();
 }
 
 static bool is_current(const struct table_tab *tab, const struct table_request *request,
                        uint32_t generation)
 {
     const bool follows = tab->kind->follows_analysis || tab->kind->follows_time;
-    if (!tab->is_filled || (follows && tab->generation != generation))
+    if (!tab->is_filled || tab->is_partial || (follows && tab->generation != generation))
         return false;
     return tab->request.census == request->census &&
            tab->request.base_census == request->base_census &&
@@ -277,13 +280,22 @@ static bool change_order(struct table_tab *tab, enum action action)
     if ((action != ACTION_SORT && action != ACTION_REVERSE) || table->sorted_by == NO_COLUMN)
         return false;
 
+    const size_t sorted_by = table->sorted_by;
+    const bool reversed = table->reversed;
+    const uint32_t followed = id_to_follow(tab);
     if (action == ACTION_SORT) {
         table->sorted_by = next_sort_column(table);
         table->reversed = false;
     } else {
         table->reversed = !table->reversed;
     }
-    sort(tab, id_to_follow(tab));
+    sort(tab, followed);
+
+    if (progress_cancelled()) {
+        table->sorted_by = sorted_by;
+        table->reversed = reversed;
+        tab->is_partial = true;
+    }
     return true;
 }
 

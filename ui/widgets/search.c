@@ -112,6 +112,6 @@ struct coverage search_coverage(struct search *search, const struct profile *sho
 
     if (search->covered_metric != metric)
         search->coverage = coverage_of(shown, search->matches, search->function_count, metric);
-    search->covered_metric = metric;
+    search->covered_metric = progress_cancelled() ? NO_ID : metric;
     return search->coverage;
 }

@@ -193,7 +193,7 @@ static void add_graph_metric(struct combination *combination, const struct part 
                 builder, moved_to[vertex], column,
                 converted(combination, part, metric, graph->total[metric][vertex]));
     }
-    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+    for (arc_id arc = 0; arc < graph->arc_count && progress_step(arc, graph->arc_count); arc++) {
         const struct arc ends = graph->arcs[arc];
         graph_builder_add_to_arc(
             builder, graph_builder_arc(builder, moved_to[ends.caller], moved_to[ends.callee]),
@@ -207,6 +207,7 @@ static void add_graph(struct combination *combination, const struct part *part,
     const struct graph *graph = part->profile->graph;
     vertex_id *moved_to = memory_alloc(graph->vertex_count, sizeof *moved_to);
     for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++) {
+        progress_step(vertex, graph->vertex_count);
         const struct vertex *old = &graph->vertices[vertex];
         moved_to[vertex] = graph_builder_vertex(builder, old->function);
         builder->vertices.at[moved_to[vertex]].is_root |=

@@ -1,5 +1,6 @@
 #include "query/compare/pairing.h"
 
+#include "base/progress.h"
 #include "names/origin.h"
 #include "query/compare/members.h"
 
@@ -55,6 +56,7 @@ static void add_side(struct members *members, unsigned side, const struct renami
     members->of_function[side] = ids_unset(origins->count);
 
     for (function_id id = 0; id < origins->count; id++) {
+        progress_step(id, origins->count);
         const function_id origin = origins->to[id];
         if (origin == NO_ID)
             continue;
@@ -97,6 +99,7 @@ static void form_groups(struct members *members, id_vec *ungrouped, unsigned ign
     uint32_t *group_of = memory_alloc(ungrouped->count, sizeof *group_of);
 
     for (size_t i = 0; i < ungrouped->count; i++) {
+        progress_step(i, ungrouped->count);
         const struct member *member = &members->all.at[ungrouped->at[i]];
         group_of[i] =
             map_intern(&index, group_key(member, ignored_keys, &places), (uint32_t)groups.count);

@@ -1,5 +1,6 @@
 #include "query/filter/renaming.h"
 
+#include "base/progress.h"
 #include "model/lineage.h"
 #include "model/origins.h"
 #include "query/filter/tree_filters.h"
@@ -77,6 +78,7 @@ struct renaming renaming_to_origins(const struct profile *profile)
 
     struct origins origins = {.functions = profile->functions};
     for (function_id id = 0; id < count; id++) {
+        progress_step(id, count);
         if (!used[id])
             continue;
         struct function origin;

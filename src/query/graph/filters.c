@@ -244,7 +244,7 @@ static void scale_arc(struct scaling *scaling, arc_id arc, metric_id metric)
 static void keep_cycles_whole(struct scaling *scaling)
 {
     const struct graph *graph = scaling->profile->graph;
-    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+    for (arc_id arc = 0; arc < graph->arc_count && progress_step(arc, graph->arc_count); arc++) {
         if (!graph_arc_is_internal(graph, arc))
             continue;
 
@@ -276,7 +276,8 @@ static struct profile *scale(struct scaling *scaling, struct error *error)
     graph_builder_derive(&scaling->builder, profile, graph_estimate_reason);
 
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
-        for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
+        for (vertex_id vertex = 0;
+             vertex < graph->vertex_count && progress_step(vertex, graph->vertex_count); vertex++)
             scale_vertex(scaling, vertex, metric);
     for (arc_id arc = 0; arc < graph->arc_count && progress_step(arc, graph->arc_count); arc++)
         for (metric_id metric = 0; metric < profile->metrics.count; metric++)

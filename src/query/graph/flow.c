@@ -1,6 +1,7 @@
 #include "query/graph/flow.h"
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "model/graph_totals.h"
 
 #include <math.h>
@@ -180,9 +181,11 @@ struct flow *flows_create(const struct profile *profile)
 
         /* Callees come first, so the flow out of a component is known by its turn. */
         for (uint32_t id = 0; id < graph->component_count; id++) {
+            progress_step(id, graph->component_count);
             list_entering_arcs(graph, &graph->components[id], &entering);
             fill_component(profile, flow, metric, id, &entering);
         }
+        progress_poll(metric, profile->metrics.count);
         for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
             share_among_callers(profile, flow, metric, vertex);
     }

@@ -18,7 +18,7 @@ struct flow {
     double *caller_share;  /* by arc: its part in its callee's cost; self calls have none */
 };
 
-/* One for each metric. */
+/* One for each metric. It shows its progress, but comes to its end in spite of a cancel. */
 struct flow *flows_create(const struct profile *profile);
 void flows_free(struct flow *flows, const struct profile *profile);
 

@@ -12,6 +12,7 @@
 #include "query/graph/flow.h"
 #include "query/graph/hide_members.h"
 #include "query/graph/rows.h"
+#include "query/graph/stairs.h"
 
 /* A visible function that hidden code calls, and its share of that code's flow. */
 struct exit {
@@ -27,16 +28,27 @@ typedef VEC(struct exit) exit_vec;
 enum { EXIT_BUDGET = 1 << 19 };
 #define SMALLEST_EXIT 1e-3
 
+/* A hidden component, in one metric. */
+struct passage {
+    exit_vec exits;
+    bool is_sifted; /* its first exits are the `large` ones that are passed up past the budget */
+    size_t large;
+    double self_share;      /* of its flow: what takes no exit */
+    uint64_t visible_calls; /* the arcs into it from visible functions */
+    struct stairs stairs;
+};
+
 struct hiding {
     const struct profile *profile;
     bool *hidden; /* by component */
     struct graph_builder builder;
+    bool has_stairs;
 
     /* These are for one metric at a time. */
     metric_id metric;
     const struct flow *flow;
-    exit_vec *exits;    /* by hidden component */
-    double *self_share; /* by hidden component: the share of its flow that takes no exit */
+    struct passage *passages; /* by hidden component */
+    uint64_t most_pairs;      /* of one passage's calls and exits, for them all to be worked out */
     size_t exit_count;
     double *call_carry; /* by vertex: the remainder from rounding the calls into it */
     double self_carry;
@@ -59,6 +71,23 @@ static void add_exit(struct hiding *hiding, exit_vec *exits, struct exit exit)
     exits->at[*index].calls += exit.calls;
 }
 
+/* How many of a passage's exits, from the first, can still be passed up. */
+static size_t exits_to_pass(const struct hiding *hiding, struct passage *passage)
+{
+    if (hiding->exit_count < EXIT_BUDGET)
+        return passage->exits.count;
+
+    for (size_t i = 0; !passage->is_sifted && i < passage->exits.count; i++) {
+        const struct exit exit = passage->exits.at[i];
+        if (fabs(exit.share) >= SMALLEST_EXIT) {
+            passage->exits.at[i] = passage->exits.at[passage->large];
+            passage->exits.at[passage->large++] = exit;
+        }
+    }
+    passage->is_sifted = true;
+    return passage->large;
+}
+
 /* A call to a visible function is an exit. A call to more hidden code brings that code's exits. */
 static void follow_arc(struct hiding *hiding, uint32_t id, arc_id arc)
 {
@@ -71,19 +100,20 @@ static void follow_arc(struct hiding *hiding, uint32_t id, arc_id arc)
     const double share_of_caller = ratio_of(flow->through_arc[arc], flow->in_component[id]);
     if (!hiding->hidden[next]) {
         const double calls = (double)graph->arc_cost[hiding->metric][arc];
-        add_exit(hiding, &hiding->exits[id],
+        add_exit(hiding, &hiding->passages[id].exits,
                  (struct exit){graph->arcs[arc].callee, share_of_caller, calls});
         return;
     }
 
     const double share_of_callee = ratio_of(flow->through_arc[arc], flow->in_component[next]);
-    hiding->self_share[id] += share_of_caller * hiding->self_share[next];
-    for (size_t i = 0; i < hiding->exits[next].count; i++) {
-        struct exit exit = hiding->exits[next].at[i];
+    hiding->passages[id].self_share += share_of_caller * hiding->passages[next].self_share;
+    const size_t count = exits_to_pass(hiding, &hiding->passages[next]);
+    for (size_t i = 0; i < count; i++) {
+        struct exit exit = hiding->passages[next].exits.at[i];
         exit.share *= share_of_caller;
         exit.calls *= share_of_callee;
         if (hiding->exit_count < EXIT_BUDGET || exit.share >= SMALLEST_EXIT)
-            add_exit(hiding, &hiding->exits[id], exit);
+            add_exit(hiding, &hiding->passages[id].exits, exit);
     }
 }
 
@@ -91,18 +121,17 @@ static void gather_exits(struct hiding *hiding, uint32_t id)
 {
     const struct graph *graph = hiding->profile->graph;
     const struct component *component = &graph->components[id];
-    hiding->self_share[id] = 0;
     for (uint32_t i = 0; i < component->size; i++) {
         const vertex_id member = graph_members(graph, component)[i];
-        hiding->self_share[id] +=
+        hiding->passages[id].self_share +=
             ratio_of(graph->self[hiding->metric][member], hiding->flow->in_component[id]);
         for (arc_id arc = graph->first_out[member]; arc < graph->first_out[member + 1]; arc++)
             follow_arc(hiding, id, arc);
     }
 
-    hiding->exit_count += hiding->exits[id].count;
-    for (size_t i = 0; i < hiding->exits[id].count; i++)
-        hiding->exit_of[hiding->exits[id].at[i].vertex] = NO_ID;
+    hiding->exit_count += hiding->passages[id].exits.count;
+    for (size_t i = 0; i < hiding->passages[id].exits.count; i++)
+        hiding->exit_of[hiding->passages[id].exits.at[i].vertex] = NO_ID;
 }
 
 static vertex_id new_vertex(struct hiding *hiding, vertex_id vertex)
@@ -117,26 +146,86 @@ static void add_call(struct hiding *hiding, vertex_id caller, vertex_id old_call
     graph_builder_add_to_arc(&hiding->builder, arc, hiding->metric, cost);
 }
 
+static bool is_counting(const struct hiding *hiding)
+{
+    return hiding->profile->metrics.at[hiding->metric].kind == METRIC_COUNT;
+}
+
+/* What a call into hidden code brings to an exit is its amount times the exit's weight. */
+static double amount_of(const struct hiding *hiding, arc_id arc)
+{
+    const int64_t cost = hiding->flow->through_arc[arc];
+    const uint32_t entered = graph_callee_component(hiding->profile->graph, arc);
+    return is_counting(hiding) ? ratio_of(cost, hiding->flow->in_component[entered]) : (double)cost;
+}
+
+static double weight_of(const struct hiding *hiding, const struct exit *exit)
+{
+    return is_counting(hiding) ? exit->calls : exit->share;
+}
+
+static uint64_t pairs_through(const struct passage *passage)
+{
+    return passage->visible_calls * passage->exits.count;
+}
+
+static void measure_passages(struct hiding *hiding)
+{
+    const struct graph *graph = hiding->profile->graph;
+    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+        const uint32_t entered = graph_callee_component(graph, arc);
+        if (hiding->hidden[entered] &&
+            !hiding->hidden[component_of(hiding, graph->arcs[arc].caller)]) {
+            hiding->passages[entered].visible_calls++;
+            hiding->passages[entered].stairs.amounts += fabs(amount_of(hiding, arc));
+        }
+    }
+
+    struct pair_census census = {0};
+    for (uint32_t id = 0; id < graph->component_count; id++) {
+        struct passage *passage = &hiding->passages[id];
+        for (size_t i = 0; i < passage->exits.count; i++)
+            passage->stairs.weights += fabs(weight_of(hiding, &passage->exits.at[i]));
+        pair_census_add(&census, pairs_through(passage));
+    }
+    hiding->most_pairs = pair_census_limit(&census);
+}
+
+static void call_exit(struct hiding *hiding, vertex_id caller, const struct exit *exit, double part)
+{
+    const int64_t rounded = round_with_carry(&hiding->call_carry[exit->vertex], part);
+    if (rounded)
+        add_call(hiding, caller, exit->vertex, rounded);
+}
+
+static void call_exits(struct hiding *hiding, vertex_id caller, struct passage *passage,
+                       double amount)
+{
+    const exit_vec *exits = &passage->exits;
+    if (pairs_through(passage) <= hiding->most_pairs) {
+        for (size_t i = 0; i < exits->count; i++)
+            call_exit(hiding, caller, &exits->at[i], amount * weight_of(hiding, &exits->at[i]));
+        return;
+    }
+
+    hiding->has_stairs = true;
+    while (amount != 0 && passage->stairs.part < exits->count) {
+        const struct exit *exit = &exits->at[passage->stairs.part];
+        call_exit(hiding, caller, exit,
+                  stairs_take(&passage->stairs, &amount, weight_of(hiding, exit)));
+    }
+}
+
 /* Turns a call into hidden code into calls to its exits, and self cost of the caller. */
 static void reroute(struct hiding *hiding, vertex_id caller, arc_id arc)
 {
     const uint32_t entered = graph_callee_component(hiding->profile->graph, arc);
-    const bool is_count = hiding->profile->metrics.at[hiding->metric].kind == METRIC_COUNT;
-    const int64_t cost = hiding->flow->through_arc[arc];
-    const double share_of_callee = ratio_of(cost, hiding->flow->in_component[entered]);
-
-    for (size_t i = 0; i < hiding->exits[entered].count; i++) {
-        const struct exit *exit = &hiding->exits[entered].at[i];
-        const double part = is_count ? share_of_callee * exit->calls : (double)cost * exit->share;
-        const int64_t rounded = round_with_carry(&hiding->call_carry[exit->vertex], part);
-        if (rounded)
-            add_call(hiding, caller, exit->vertex, rounded);
-    }
+    call_exits(hiding, caller, &hiding->passages[entered], amount_of(hiding, arc));
 
     /* The count of a hidden function goes with it. */
-    if (is_count)
+    if (is_counting(hiding))
         return;
-    const double self = (double)cost * hiding->self_share[entered];
+    const double self = amount_of(hiding, arc) * hiding->passages[entered].self_share;
     graph_builder_add_self(&hiding->builder, caller, hiding->metric,
                            round_with_carry(&hiding->self_carry, self));
 }
@@ -164,8 +253,8 @@ static void promote_exits(struct hiding *hiding, uint32_t id)
 {
     if (hiding->flow->from_outside[id] == 0)
         return;
-    for (size_t i = 0; i < hiding->exits[id].count; i++) {
-        const vertex_id to = new_vertex(hiding, hiding->exits[id].at[i].vertex);
+    for (size_t i = 0; i < hiding->passages[id].exits.count; i++) {
+        const vertex_id to = new_vertex(hiding, hiding->passages[id].exits.at[i].vertex);
         hiding->builder.vertices.at[to].is_root = true;
     }
 }
@@ -182,6 +271,7 @@ static void hide_in_metric(struct hiding *hiding)
             promote_exits(hiding, id);
         }
     }
+    measure_passages(hiding);
 
     for (vertex_id vertex = 0;
          vertex < graph->vertex_count && progress_step(vertex, graph->vertex_count); vertex++)
@@ -189,7 +279,8 @@ static void hide_in_metric(struct hiding *hiding)
             copy_visible(hiding, vertex);
 
     for (uint32_t id = 0; id < graph->component_count; id++)
-        vec_free(&hiding->exits[id]);
+        vec_free(&hiding->passages[id].exits);
+    memset(hiding->passages, 0, graph->component_count * sizeof *hiding->passages);
     hiding->exit_count = 0;
     hiding->self_carry = 0;
     memset(hiding->call_carry, 0, graph->vertex_count * sizeof *hiding->call_carry);
@@ -206,27 +297,30 @@ static bool *hidden_components(const struct graph *graph, const bool *matches)
 }
 
 static struct profile *hide_components(const struct profile *profile, const bool *matches,
-                                       struct error *error)
+                                       const char **note, struct error *error)
 {
     const struct graph *graph = profile->graph;
     struct flow *flows = flows_create(profile);
     struct hiding hiding = {.profile = profile,
                             .hidden = hidden_components(graph, matches),
-                            .exits = memory_zeroed(graph->component_count, sizeof(exit_vec)),
-                            .self_share = memory_alloc(graph->component_count, sizeof(double)),
+                            .passages =
+                                memory_zeroed(graph->component_count, sizeof(struct passage)),
                             .call_carry = memory_zeroed(graph->vertex_count, sizeof(double)),
                             .exit_of = ids_unset(graph->vertex_count)};
     graph_builder_derive(&hiding.builder, profile, graph_estimate_reason);
 
-    for (metric_id metric = 0; metric < profile->metrics.count; metric++) {
+    for (metric_id metric = 0; metric < profile->metrics.count && !progress_cancelled(); metric++) {
         hiding.metric = metric;
         hiding.flow = &flows[metric];
         hide_in_metric(&hiding);
     }
 
+    if (hiding.has_stairs && !*note)
+        *note = "some hidden functions have too many callers and callees to join them all, so "
+                "which of those calls which is a rough estimate";
+
     free(hiding.hidden);
-    free(hiding.exits);
-    free(hiding.self_share);
+    free(hiding.passages);
     free(hiding.call_carry);
     free(hiding.exit_of);
     flows_free(flows, profile);
@@ -254,7 +348,7 @@ static struct profile *hide_matches(const struct profile *profile, const bool *m
     bool *members = memory_alloc(profile->graph->vertex_count, sizeof *members);
     if (!flag_matches_among_visible(profile->graph, matches, members)) {
         free(members);
-        return hide_components(profile, matches, error);
+        return hide_components(profile, matches, note, error);
     }
 
     struct profile *partly_hidden = graph_hide_members(profile, members, error);
@@ -264,7 +358,7 @@ static struct profile *hide_matches(const struct profile *profile, const bool *m
 
     *note = "some hidden functions share a cycle with visible ones, so the callers within that "
             "cycle are rough estimates";
-    struct profile *result = hide_components(partly_hidden, matches, error);
+    struct profile *result = hide_components(partly_hidden, matches, note, error);
     profile_release(partly_hidden);
     return result;
 }

@@ -1,5 +1,6 @@
 /* Renaming the functions of a call graph. Unlike a grouping it mostly merges nothing, so it keeps
  * every total that it can. */
+#include "base/progress.h"
 #include "model/graph_builder.h"
 #include "query/graph/filters.h"
 
@@ -31,7 +32,7 @@ static void move_arcs(struct renamed_graph *renamed)
     const struct graph *graph = renamed->old->graph;
     struct graph_builder *builder = &renamed->builder;
 
-    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
+    for (arc_id arc = 0; arc < graph->arc_count && progress_step(arc, graph->arc_count); arc++) {
         const struct arc old = graph->arcs[arc];
         const vertex_id caller = renamed->moved_to[old.caller];
         const vertex_id callee = renamed->moved_to[old.callee];

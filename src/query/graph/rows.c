@@ -30,7 +30,8 @@ struct graph_rows {
     struct entered_cycle *cycles;    /* by entry vertex; made when first needed */
     bool *over_budget;               /* by entry vertex: its cycle is not unfolded from there */
     uint64_t smallest[COLUMN_LIMIT]; /* a row is unfolded if it has more than this of some metric */
-    bool *on_path;                   /* by vertex, while an inverted row is being opened */
+    bool *on_path;                   /* by vertex: whether a row of `path` has it */
+    id_vec path;                     /* to the inverted row that was opened last */
     bool *leads_to_match; /* by component: a match is in it, or further in this view's direction */
 };
 
@@ -172,13 +173,40 @@ static void make_callees(struct graph_rows *rows, row_id parent)
     }
 }
 
-/* Only a member of the same cycle can be on the path already, and those are its last rows. */
-static void mark_path(struct graph_rows *rows, row_id row, bool mark)
+static void shorten_path(struct graph_rows *rows)
 {
-    const struct component *cycle = graph_component_of(rows->graph, vertex_of(rows, row));
-    for (; row != ROW_ROOT && graph_component_of(rows->graph, vertex_of(rows, row)) == cycle;
-         row = rows->made.all.at[row].parent)
-        rows->on_path[vertex_of(rows, row)] = mark;
+    rows->on_path[vertex_of(rows, *vec_last(&rows->path))] = false;
+    rows->path.count--;
+}
+
+/* Takes only the steps in which the two paths differ. A row's id is greater than its parent's. */
+static void move_path(struct graph_rows *rows, row_id row)
+{
+    id_vec *path = &rows->path;
+    id_vec missing = {0};
+    for (; row != ROW_ROOT; row = rows->made.all.at[row].parent) {
+        while (path->count && *vec_last(path) > row)
+            shorten_path(rows);
+        if (path->count && *vec_last(path) == row)
+            break;
+        vec_push(&missing, row);
+    }
+    while (row == ROW_ROOT && path->count)
+        shorten_path(rows);
+
+    while (missing.count) {
+        vec_push(path, missing.at[--missing.count]);
+        rows->on_path[vertex_of(rows, *vec_last(path))] = true;
+    }
+    vec_free(&missing);
+}
+
+static void forget(struct rows *base, row_id row)
+{
+    struct graph_rows *rows = (struct graph_rows *)base;
+    while (rows->path.count && *vec_last(&rows->path) > row)
+        shorten_path(rows);
+    made_rows_forget(base, row);
 }
 
 static bool comes_from_path(const struct graph_rows *rows, arc_id arc)
@@ -218,15 +246,13 @@ static void make_callers(struct graph_rows *rows, row_id parent)
 {
     const struct arc_list in = graph_arcs_into(rows->graph, vertex_of(rows, parent));
     const row_id first_child = (row_id)rows->made.all.count;
-    mark_path(rows, parent, true);
+    move_path(rows, parent);
 
     for (uint32_t i = 0; i < in.count; i++)
         if (!comes_from_path(rows, in.at[i]))
             add_row(rows, parent, rows->graph->arcs[in.at[i]].caller);
     for (metric_id metric = 0; metric < metric_count(rows); metric++)
         share_among_callers(rows, parent, first_child, metric);
-
-    mark_path(rows, parent, false);
 }
 
 /* Most of a dense graph's paths get nothing at all. */
@@ -338,6 +364,7 @@ static void destroy(struct rows *base)
     }
     free(rows->cycles);
     free(rows->on_path);
+    vec_free(&rows->path);
     free(rows->over_budget);
     free(rows->leads_to_match);
     flows_free(rows->flows, base->profile);
@@ -346,11 +373,16 @@ static void destroy(struct rows *base)
 
 struct rows *graph_rows_open(struct profile *profile, enum view view)
 {
-    static const struct rows_class class = {made_rows_children, made_rows_next_child,
-                                            has_children,       made_rows_parent,
-                                            made_rows_function, cost,
-                                            made_rows_forget,   index_matches,
-                                            may_lead_to_match,  destroy};
+    static const struct rows_class class = {.children = made_rows_children,
+                                            .next_child = made_rows_next_child,
+                                            .has_children = has_children,
+                                            .parent = made_rows_parent,
+                                            .function = made_rows_function,
+                                            .cost = cost,
+                                            .forget = forget,
+                                            .index_matches = index_matches,
+                                            .may_lead_to_match = may_lead_to_match,
+                                            .destroy = destroy};
     struct graph_rows *rows =
         made_rows_create(sizeof *rows, &class, profile, view,
                          view == VIEW_INVERTED ? make_inverted_children : make_tree_children);

@@ -3,6 +3,7 @@
 #include "query/rows/flat_rows.h"
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "query/filter/call_sites.h"
 #include "query/filter/selector.h"
 #include "query/rows/coverage.h"
@@ -47,8 +48,10 @@ static void tally_tree(const struct flat_rows *flat, metric_id metric, struct ta
     const struct tree *tree = &flat->rows.profile->tree;
     node_id *covered_until = memory_zeroed(flat->function_count, sizeof *covered_until);
 
+    /* A tally is kept, so it is always finished. A cancel takes effect after it. */
     if (flat->rows.view == VIEW_FLAT) {
         for (node_id node = tree->first; node < tree->limit; node++) {
+            progress_step(node, tree->limit);
             const struct counted_node item = {node, tree->function[node]};
             count_node(tree, metric, item, tallies, covered_until);
         }
@@ -226,6 +229,7 @@ static void list_neighbours(struct flat_rows *flat)
     flat->listed = memory_zeroed(flat->function_count, sizeof *flat->listed);
 
     for (node_id node = profile->tree.first; node < profile->tree.limit; node++) {
+        progress_step(node, profile->tree.limit);
         const function_id row = row_of_node(flat, node);
         if (row != NO_ID) {
             vec_push(&flat->counted, (struct counted_node){node, row});

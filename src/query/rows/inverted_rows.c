@@ -18,31 +18,34 @@ struct cursor {
     node_id reached;
 };
 
-enum { FIRST, COUNT }; /* a row's details: its range of cursors */
+/* A row's details: its range of cursors. FIRST is NO_ID for a top row until they are needed. */
+enum { FIRST, COUNT };
 
 struct inverted_rows {
     struct made_rows made;
-    struct cursor *cursors;
-    VEC(struct cursor) moving;
-    row_id *row_of;    /* by function, while one row is being opened; otherwise NO_ID */
+    id_vec first_node; /* by top row: where its first cursor starts */
+    unsigned started_rows;
+    VEC(struct cursor) cursors, moving;
+    row_id *row_of; /* by function, while one row is being opened; otherwise NO_ID */
+    enum { REACH_UNKNOWN, REACH_WHOLE, REACH_CUT } reach;
     bool *match_above; /* by node: whether one of its ancestors matches */
 };
 
-static inline void count_cursor(struct inverted_rows *inverted, row_id parent, struct cursor cursor)
+static inline row_id row_for(struct inverted_rows *inverted, row_id parent, function_id function)
 {
-    const struct profile *profile = inverted->made.rows.profile;
-    const function_id function = profile->tree.function[cursor.reached];
     if (inverted->row_of[function] == NO_ID)
         inverted->row_of[function] = made_rows_add(&inverted->made, parent, function);
-
-    const row_id row = inverted->row_of[function];
-    inverted->made.all.at[row].detail[COUNT]++;
-    int64_t *amounts = made_rows_amounts(&inverted->made, row);
-    for (metric_id metric = 0; metric < profile->metrics.count; metric++)
-        amounts[metric] += tree_self(&profile->tree, metric, cursor.start);
+    return inverted->row_of[function];
 }
 
-/* Gives each new row its range, and leaves its count at 0 for place_cursor() to raise again. */
+static inline void add_costs(const struct profile *profile, node_id node, int64_t *amounts)
+{
+    const metric_id count = profile->metrics.count;
+    for (metric_id metric = 0; metric < count; metric++)
+        amounts[metric] += tree_self(&profile->tree, metric, node);
+}
+
+/* Gives each new row its range, and leaves its count at 0 for next_place() to raise again. */
 static uint32_t lay_out(struct inverted_rows *inverted, size_t first_row, uint32_t place)
 {
     for (size_t row = first_row; row < inverted->made.all.count; row++) {
@@ -54,11 +57,10 @@ static uint32_t lay_out(struct inverted_rows *inverted, size_t first_row, uint32
     return place;
 }
 
-static inline void place_cursor(struct inverted_rows *inverted, struct cursor cursor)
+static inline uint32_t next_place(struct inverted_rows *inverted, row_id row)
 {
-    const function_id function = inverted->made.rows.profile->tree.function[cursor.reached];
-    uint32_t *range = inverted->made.all.at[inverted->row_of[function]].detail;
-    inverted->cursors[range[FIRST] + range[COUNT]++] = cursor;
+    uint32_t *range = inverted->made.all.at[row].detail;
+    return range[FIRST] + range[COUNT]++;
 }
 
 static inline bool bears_cost(const struct profile *profile, node_id node)
@@ -71,42 +73,182 @@ static inline bool bears_cost(const struct profile *profile, node_id node)
 
 static void make_top_rows(struct inverted_rows *inverted)
 {
-    const struct profile *profile = inverted->made.rows.profile;
-    for (node_id node = profile->tree.first; node < profile->tree.limit; node++) {
-        /* Rows cannot be left half made, so this only shows the progress. */
-        progress_step(node, profile->tree.limit);
-        if (bears_cost(profile, node))
-            count_cursor(inverted, ROW_ROOT, (struct cursor){node, node});
-    }
+    enum { NODES_A_POLL = 1 << 16 };
+    struct made_rows *made = &inverted->made;
+    const struct profile *profile = made->rows.profile;
+    const struct tree *tree = &profile->tree;
+    for (node_id node = tree->first; node < tree->limit; node++) {
+        if (node % NODES_A_POLL == 0 && !rows_poll(&made->rows, node, tree->limit)) {
+            made->all.count = made->amounts.count = 0;
+            return;
+        }
+        if (!bears_cost(profile, node))
+            continue;
 
-    inverted->cursors = memory_alloc(lay_out(inverted, 0, 0), sizeof(struct cursor));
-    for (node_id node = profile->tree.first; node < profile->tree.limit; node++)
-        if (bears_cost(profile, node))
-            place_cursor(inverted, (struct cursor){node, node});
+        const row_id row = row_for(inverted, ROW_ROOT, tree->function[node]);
+        if (made->all.at[row].detail[COUNT]++ == 0) {
+            made->all.at[row].detail[FIRST] = NO_ID;
+            vec_push(&inverted->first_node, node);
+        }
+        add_costs(profile, node, made_rows_amounts(made, row));
+    }
 }
 
-static void make_callers(struct inverted_rows *inverted, row_id parent)
+static bool has_cursors(const struct inverted_rows *inverted, row_id row)
 {
-    const struct tree *tree = &inverted->made.rows.profile->tree;
-    const struct made_row opened = inverted->made.all.at[parent];
-    const size_t first_row = inverted->made.all.count;
-    vec_reserve(&inverted->moving, opened.detail[COUNT]);
-    struct cursor *const moving = inverted->moving.at;
+    return inverted->made.all.at[row].detail[FIRST] != NO_ID;
+}
 
-    /* A cursor that has reached a top frame goes no further. */
-    size_t count = 0;
-    for (uint32_t i = 0; i < opened.detail[COUNT]; i++) {
-        struct cursor cursor = inverted->cursors[opened.detail[FIRST] + i];
-        cursor.reached = tree_parent(tree, cursor.reached);
-        if (cursor.reached != TREE_ROOT)
-            moving[count++] = cursor;
+static void start_one_row(struct inverted_rows *inverted, row_id row)
+{
+    const struct profile *profile = inverted->made.rows.profile;
+    struct made_row *top = &inverted->made.all.at[row];
+    top->detail[FIRST] = (uint32_t)inverted->cursors.count;
+
+    const function_id *function = profile->tree.function, wanted = top->function;
+    node_id node = inverted->first_node.at[row];
+    for (uint32_t missing = top->detail[COUNT]; missing > 0; node++) {
+        if (function[node] == wanted && bears_cost(profile, node)) {
+            vec_push(&inverted->cursors, (struct cursor){node, node});
+            missing--;
+        }
+    }
+}
+
+static void start_all_rows(struct inverted_rows *inverted)
+{
+    const struct profile *profile = inverted->made.rows.profile;
+    uint32_t *next_place = ids_unset(functions_count(profile->functions));
+    size_t count = inverted->cursors.count;
+    for (row_id row = 0; row < inverted->made.root.child_count; row++) {
+        struct made_row *top = &inverted->made.all.at[row];
+        if (has_cursors(inverted, row))
+            continue;
+        next_place[top->function] = top->detail[FIRST] = (uint32_t)count;
+        count += top->detail[COUNT];
     }
 
-    for (size_t i = 0; i < count; i++)
-        count_cursor(inverted, parent, moving[i]);
-    lay_out(inverted, first_row, opened.detail[FIRST]);
-    for (size_t i = 0; i < count; i++)
-        place_cursor(inverted, moving[i]);
+    const struct tree *tree = &profile->tree;
+    const bool any = count > inverted->cursors.count;
+    vec_reserve(&inverted->cursors, count);
+    inverted->cursors.count = count;
+    for (node_id node = tree->first; any && node < tree->limit; node++) {
+        progress_step(node, tree->limit);
+        uint32_t *place = &next_place[tree->function[node]];
+        if (*place != NO_ID && bears_cost(profile, node))
+            inverted->cursors.at[(*place)++] = (struct cursor){node, node};
+    }
+    free(next_place);
+}
+
+/* To start every top row's cursors takes as long as to make the rows, 11 ms for a million nodes,
+ * and to start one row's takes a twentieth of that. So the first few rows are started by
+ * themselves. */
+static struct cursor *cursors_of(struct inverted_rows *inverted, row_id row)
+{
+    enum { FEW_ROWS = 20 };
+    if (!has_cursors(inverted, row) && inverted->started_rows++ < FEW_ROWS)
+        start_one_row(inverted, row);
+    if (!has_cursors(inverted, row))
+        start_all_rows(inverted);
+    return &inverted->cursors.at[inverted->made.all.at[row].detail[FIRST]];
+}
+
+/* Whether following every stack beyond the limit would take too long. If a sum is not too deep,
+ * neither is any of its runs. */
+static bool is_too_deep(const struct profile *profile)
+{
+    enum { MOST_STEPS = 1 << 24 };
+    const struct tree *tree = &profile->tree;
+    uint64_t steps = 0;
+    id_vec path = {0};
+    for (node_id node = tree->first; node < tree->limit; node++) {
+        const size_t frames = tree_advance_path(tree, &path, node) + 1;
+        if (frames > INVERTED_DEPTH_LIMIT && bears_cost(profile, node))
+            steps += frames - INVERTED_DEPTH_LIMIT;
+    }
+    vec_free(&path);
+    return steps > MOST_STEPS;
+}
+
+static bool is_at_limit(struct inverted_rows *inverted, row_id row)
+{
+    if (inverted->made.all.at[row].depth != INVERTED_DEPTH_LIMIT)
+        return false;
+
+    if (inverted->reach == REACH_UNKNOWN)
+        inverted->reach = is_too_deep(inverted->made.rows.profile) ? REACH_CUT : REACH_WHOLE;
+    return inverted->reach == REACH_CUT;
+}
+
+/* The function that the middle one of some cursors is about to reach, or NO_ID. */
+static function_id usual_caller(const struct tree *tree, const struct cursor *cursors,
+                                uint32_t count)
+{
+    const node_id caller = tree_parent(tree, cursors[count / 2].reached);
+    return caller == TREE_ROOT ? NO_ID : tree->function[caller];
+}
+
+/* Its siblings are the other rows from `first_row` on, and `ended` is the cost of the cursors that
+ * were at a top frame. */
+static void fill_usual_row(struct made_rows *made, row_id usual, size_t first_row, uint32_t count,
+                           const int64_t *ended)
+{
+    const row_id parent = made->all.at[usual].parent;
+    made->all.at[usual].detail[FIRST] = made->all.at[parent].detail[FIRST];
+    made->all.at[usual].detail[COUNT] = count;
+
+    for (metric_id metric = 0; metric < made->rows.profile->metrics.count; metric++) {
+        int64_t left = made_rows_amounts(made, parent)[metric] - ended[metric];
+        for (size_t row = first_row; row < made->all.count; row++)
+            left -= made_rows_amounts(made, (row_id)row)[metric];
+        made_rows_amounts(made, usual)[metric] = left;
+    }
+}
+
+/* In recursion nearly all the cursors reach one function. Those stay where they are, and their row
+ * gets the cost that the others leave, which takes an eighth of the time. */
+static void make_callers(struct inverted_rows *inverted, row_id parent)
+{
+    struct made_rows *made = &inverted->made;
+    const struct profile *profile = made->rows.profile;
+    struct cursor *const cursors = cursors_of(inverted, parent);
+    const struct made_row opened = made->all.at[parent];
+    const size_t first_row = made->all.count;
+    const function_id usual = usual_caller(&profile->tree, cursors, opened.detail[COUNT]);
+
+    vec_reserve(&inverted->moving, opened.detail[COUNT]);
+    struct cursor *const moving = inverted->moving.at;
+    uint32_t staying = 0, moved = 0;
+    row_id usual_row = NO_ID;
+    int64_t ended[COLUMN_LIMIT] = {0};
+
+    for (uint32_t i = 0; i < opened.detail[COUNT]; i++) {
+        const struct cursor cursor = {cursors[i].start,
+                                      tree_parent(&profile->tree, cursors[i].reached)};
+        if (cursor.reached == TREE_ROOT) {
+            add_costs(profile, cursor.start, ended);
+        } else if (profile->tree.function[cursor.reached] != usual) {
+            /* Rows cannot be left half made, so this only shows the progress. */
+            progress_step(moved, opened.detail[COUNT]);
+            const row_id row = row_for(inverted, parent, profile->tree.function[cursor.reached]);
+            made->all.at[row].detail[COUNT]++;
+            add_costs(profile, cursor.start, made_rows_amounts(made, row));
+            moving[moved++] = cursor;
+        } else {
+            if (staying == 0)
+                usual_row = made_rows_add(made, parent, usual);
+            cursors[staying++] = cursor;
+        }
+    }
+
+    lay_out(inverted, first_row, opened.detail[FIRST] + staying);
+    for (uint32_t i = 0; i < moved; i++) {
+        const row_id row = inverted->row_of[profile->tree.function[moving[i].reached]];
+        inverted->cursors.at[next_place(inverted, row)] = moving[i];
+    }
+    if (staying > 0)
+        fill_usual_row(made, usual_row, first_row, staying, ended);
 }
 
 static void make_children(struct made_rows *made, row_id parent)
@@ -115,24 +257,40 @@ static void make_children(struct made_rows *made, row_id parent)
     const size_t first_row = made->all.count;
     if (parent == ROW_ROOT)
         make_top_rows(inverted);
-    else
+    else if (!is_at_limit(inverted, parent))
         make_callers(inverted, parent);
 
     for (size_t row = first_row; row < made->all.count; row++)
         inverted->row_of[made->all.at[row].function] = NO_ID;
 }
 
+/* For a row whose cursors have not moved on. */
+static bool has_callers(struct inverted_rows *inverted, row_id row)
+{
+    const struct tree *tree = &inverted->made.rows.profile->tree;
+    if (!has_cursors(inverted, row) && tree_parent(tree, inverted->first_node.at[row]) != TREE_ROOT)
+        return true;
+
+    const struct cursor *cursors = cursors_of(inverted, row);
+    for (uint32_t i = 0; i < inverted->made.all.at[row].detail[COUNT]; i++)
+        if (tree_parent(tree, cursors[i].reached) != TREE_ROOT)
+            return true;
+    return false;
+}
+
 static bool has_children(struct rows *rows, row_id row)
 {
-    const struct inverted_rows *inverted = (struct inverted_rows *)rows;
+    struct inverted_rows *inverted = (struct inverted_rows *)rows;
     const struct made_row *made = &inverted->made.all.at[row];
     if (made->first_child != NO_ID)
         return made->child_count > 0;
-    const struct cursor *cursors = &inverted->cursors[made->detail[FIRST]];
-    for (uint32_t i = 0; i < made->detail[COUNT]; i++)
-        if (tree_parent(&rows->profile->tree, cursors[i].reached) != TREE_ROOT)
-            return true;
-    return false;
+    return has_callers(inverted, row) && !is_at_limit(inverted, row);
+}
+
+static bool is_cut(struct rows *rows, row_id row)
+{
+    struct inverted_rows *inverted = (struct inverted_rows *)rows;
+    return is_at_limit(inverted, row) && has_callers(inverted, row);
 }
 
 static void index_matches(struct rows *rows)
@@ -151,13 +309,14 @@ static void index_matches(struct rows *rows)
 
 static bool may_lead_to_match(struct rows *rows, row_id row)
 {
-    const struct inverted_rows *inverted = (struct inverted_rows *)rows;
+    struct inverted_rows *inverted = (struct inverted_rows *)rows;
     const struct made_row *made = &inverted->made.all.at[row];
 
     /* The cursors of an opened row have moved on, so only its children can tell. */
     if (made->first_child != NO_ID)
         return true;
-    const struct cursor *cursors = &inverted->cursors[made->detail[FIRST]];
+
+    const struct cursor *cursors = cursors_of(inverted, row);
     for (uint32_t i = 0; i < made->detail[COUNT]; i++)
         if (inverted->match_above[cursors[i].reached])
             return true;
@@ -167,7 +326,8 @@ static bool may_lead_to_match(struct rows *rows, row_id row)
 static void destroy(struct rows *rows)
 {
     struct inverted_rows *inverted = (struct inverted_rows *)rows;
-    free(inverted->cursors);
+    vec_free(&inverted->first_node);
+    vec_free(&inverted->cursors);
     free(inverted->row_of);
     free(inverted->match_above);
     vec_free(&inverted->moving);
@@ -182,6 +342,7 @@ struct rows *inverted_rows_open(struct profile *profile)
                                             .parent = made_rows_parent,
                                             .function = made_rows_function,
                                             .cost = made_rows_inverted_cost,
+                                            .is_cut = is_cut,
                                             .forget = made_rows_forget,
                                             .index_matches = index_matches,
                                             .may_lead_to_match = may_lead_to_match,

@@ -67,7 +67,7 @@ row_id locate_match(struct rows *rows, metric_id metric)
         pending.count = 0;
 
     const bool rows_are_made = rows->class->forget != NULL;
-    for (size_t visited = 0; pending.count && progress_step(visited, 0); visited++) {
+    for (size_t visited = 0; pending.count && progress_poll(visited, 0); visited++) {
         if (rows_are_made && visited > MOST_MADE_ROWS)
             break;
 
@@ -122,9 +122,10 @@ row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
 row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric)
 {
     struct best best = {ROW_ROOT, 0};
-    uint64_t least = 1;
+    uint64_t least = 1, steps = 0;
 
-    for (row_id row = locate_heaviest_child(rows, start, metric); row != ROW_ROOT;
+    for (row_id row = locate_heaviest_child(rows, start, metric);
+         row != ROW_ROOT && progress_poll(steps++, 0);
          row = locate_heaviest_child(rows, row, metric)) {
         const uint64_t size = heat(rows, row, metric);
         if (best.row != ROW_ROOT && size < least)

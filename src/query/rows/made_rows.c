@@ -12,9 +12,11 @@ void *made_rows_create(size_t size, const struct rows_class *class, struct profi
 row_id made_rows_add(struct made_rows *rows, row_id parent, function_id function)
 {
     vec_extend(&rows->amounts, (rows->all.count + 1) * rows->rows.profile->metrics.count);
-    return (row_id)vec_push(
-        &rows->all,
-        (struct made_row){.parent = parent, .function = function, .first_child = NO_ID});
+    const uint32_t depth = parent == ROW_ROOT ? 1 : rows->all.at[parent].depth + 1;
+    return (row_id)vec_push(&rows->all, (struct made_row){.parent = parent,
+                                                          .function = function,
+                                                          .first_child = NO_ID,
+                                                          .depth = depth});
 }
 
 static struct made_row *row_at(struct made_rows *made, row_id row)

@@ -9,6 +9,7 @@ struct made_row {
     function_id function;
     row_id first_child; /* NO_ID until the row is opened */
     uint32_t child_count;
+    uint32_t depth;     /* 1 for a top row */
     uint32_t detail[2]; /* the source's own */
 };
 

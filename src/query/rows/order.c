@@ -1,6 +1,7 @@
 #include "query/rows/order.h"
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "base/sort.h"
 
 #include <math.h>
@@ -96,6 +97,7 @@ static void sort_by_name(struct rows *rows, const struct order *order, row_id *l
     struct functions *functions = rows->profile->functions;
     struct named *items = memory_alloc(count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
+        progress_step(i, 0); /* demangling is slow, but its results are kept */
         const function_id function = rows_function(rows, list[i]);
         const struct text label = function_label(functions, function);
         const struct text module = function_at(functions, function)->module;
@@ -105,7 +107,7 @@ static void sort_by_name(struct rows *rows, const struct order *order, row_id *l
             items[i] = (struct named){module, label, list[i]};
     }
 
-    sort_named(items, count);
+    rows->is_spoiled |= !sort_named(items, count);
     for (size_t i = 0; i < count; i++)
         list[i] = items[order->reversed ? count - 1 - i : i].id;
     free(items);

@@ -15,6 +15,12 @@ struct order {
     bool reversed;
 };
 
+static inline bool orders_equal(const struct order *a, const struct order *b)
+{
+    return a->field == b->field && a->side == b->side && a->metric == b->metric &&
+           a->reversed == b->reversed;
+}
+
 /* A row is listed if it weighs `least` in this metric, or the same share in the order's. */
 struct threshold {
     metric_id metric;

@@ -1,6 +1,7 @@
 #include "query/rows/rows.h"
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "query/compare/twins.h"
 #include "query/graph/rows.h"
 #include "query/rows/flat_rows.h"
@@ -32,6 +33,15 @@ void rows_close(struct rows *rows)
     rows->class->destroy(rows);
     profile_release(rows->profile);
     free(rows);
+}
+
+bool rows_poll(struct rows *rows, uint64_t done, uint64_t total)
+{
+    if (progress_poll(done, total) || !rows->may_be_spoiled)
+        return true;
+
+    rows->is_spoiled = true;
+    return false;
 }
 
 void rows_forget(struct rows *rows, row_id row)

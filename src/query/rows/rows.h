@@ -28,6 +28,8 @@ struct rows_class {
     row_id (*parent)(const struct rows *rows, row_id row);
     function_id (*function)(const struct rows *rows, row_id row);
     struct cost (*cost)(struct rows *rows, row_id row, metric_id metric);
+    /* Optional: whether the row has callers that are left out; see inverted_rows.h. */
+    bool (*is_cut)(struct rows *rows, row_id row);
     /* Optional: frees the rows below the one opened last, which a walk will not come back to. */
     void (*forget)(struct rows *rows, row_id row);
     /* Optional, for sources with depth: prepares may_lead_to_match() for `rows->matches`. */
@@ -44,6 +46,8 @@ struct rows {
     enum view view;
     const bool *matches; /* by function; see rows_set_matches() */
     bool matches_indexed;
+    bool may_be_spoiled; /* set by an owner that looks at `is_spoiled` */
+    bool is_spoiled;     /* a cancel has left some rows unmade or unsorted */
     struct twins *twins; /* in a comparison of several runs, once they are asked for */
 };
 
@@ -79,6 +83,11 @@ static inline bool rows_has_children(struct rows *rows, row_id row)
     return rows->class->has_children(rows, row);
 }
 
+static inline bool rows_is_cut(struct rows *rows, row_id row)
+{
+    return rows->class->is_cut && rows->class->is_cut(rows, row);
+}
+
 static inline row_id rows_parent(const struct rows *rows, row_id row)
 {
     return rows->class->parent(rows, row);
@@ -100,6 +109,9 @@ static inline struct cost rows_cost(struct rows *rows, row_id row, metric_id met
     }
     return cost;
 }
+
+/* progress_poll() for a source. False if it is to give up, which spoils the rows. */
+bool rows_poll(struct rows *rows, uint64_t done, uint64_t total);
 
 /* Frees the rows below the one opened last, if the source can. */
 void rows_forget(struct rows *rows, row_id row);

@@ -38,6 +38,7 @@ bool walk_next(struct walk *walk)
     walk->chain = chain_of_one(walk->row);
     if (walk->folds_chains)
         walk->chain = chain_from(walk->rows, walk->row, walk->threshold.metric, NULL, NULL);
+    walk->saw_depth_limit |= rows_is_cut(walk->rows, walk->row);
     walk->depth = walk->levels.count - 1;
     return true;
 }

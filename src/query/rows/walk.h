@@ -19,6 +19,7 @@ struct walk {
     struct chain chain; /* the frames that it stands for */
     size_t depth;       /* 0 for a top row */
     size_t cut; /* how many rows the threshold has left out so far, not counting those below them */
+    bool saw_depth_limit; /* a row so far has had its callers left out */
     id_vec listed;
     VEC(struct walk_level) levels;
 };

@@ -47,6 +47,46 @@ bool cursor_start_selected(struct sample_cursor *cursor, const struct profile *l
     return start(cursor, NULL);
 }
 
+/* For the next range, which starts later than the one before. */
+static void list_lasting(struct lasting_samples *lasting, const struct samples *samples,
+                         int64_t start)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < lasting->count; i++)
+        if (samples_end(samples, lasting->at[i]) > start)
+            lasting->at[kept++] = lasting->at[i];
+
+    size_t next = samples_find(samples, saturating_add(start, -samples->longest));
+    const size_t started = samples_find(samples, start);
+    for (next = MAX(next, lasting->seen_until); next < started && kept < LENGTH(lasting->at);
+         next++)
+        if (samples_end(samples, next) > start)
+            lasting->at[kept++] = (uint32_t)next;
+
+    lasting->count = kept;
+    lasting->walked = 0;
+    lasting->seen_until = next;
+    lasting->has_rest = true;
+}
+
+/* Each sample that lasts into the range is a stretch by itself, and the others are one more. */
+static bool next_stretch(struct sample_cursor *cursor)
+{
+    struct lasting_samples *lasting = &cursor->lasting;
+    if (lasting->walked < lasting->count) {
+        cursor->next = lasting->at[lasting->walked++];
+        cursor->limit = cursor->next + 1;
+        return true;
+    }
+    if (!lasting->has_rest)
+        return false;
+
+    lasting->has_rest = false;
+    cursor->next = lasting->seen_until;
+    cursor->limit = samples_find(&cursor->recorded->samples, cursor->range.end);
+    return cursor->next < cursor->limit;
+}
+
 bool cursor_next_range(struct sample_cursor *cursor)
 {
     if (!cursor->is_by_time)
@@ -55,22 +95,19 @@ bool cursor_next_range(struct sample_cursor *cursor)
     const struct samples *samples = &cursor->recorded->samples;
     const struct selection *selection = &cursor->lineage.selection;
     const size_t range_count = selection->by_time ? selection->ranges.count : 1;
-    while (cursor->next_range < range_count) {
+    while (!next_stretch(cursor)) {
+        if (cursor->next_range >= range_count)
+            return false;
+
         cursor->range = cursor->window;
         if (selection->by_time)
             cursor->range =
                 time_range_overlap(cursor->window, selection->ranges.at[cursor->next_range]);
         cursor->next_range++;
-        if (time_range_is_empty(cursor->range))
-            continue;
-
-        cursor->next =
-            samples_find(samples, saturating_add(cursor->range.start, -samples->longest));
-        cursor->limit = samples_find(samples, cursor->range.end);
-        if (cursor->next < cursor->limit)
-            return true;
+        if (!time_range_is_empty(cursor->range))
+            list_lasting(&cursor->lasting, samples, cursor->range.start);
     }
-    return false;
+    return true;
 }
 
 /* Neighbouring ranges round their common end alike, so their parts add up to the value. */

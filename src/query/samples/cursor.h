@@ -13,6 +13,15 @@
 
 #define ALL_TIME ((struct time_range){-INT64_MAX, INT64_MAX})
 
+/* The samples that reach into a range from before it. Without this list, each of many ranges would
+ * look back as far as the longest sample lasts. */
+struct lasting_samples {
+    uint32_t at[128];
+    uint32_t count, walked;
+    size_t seen_until; /* no earlier sample can reach into a later range, unless it is listed */
+    bool has_rest;     /* the range's other samples are still to be walked */
+};
+
 struct sample_cursor {
     const struct recorded *recorded; /* NULL if the profile has no samples */
     struct lineage lineage;
@@ -31,6 +40,7 @@ struct sample_cursor {
     bool is_unsorted; /* so every sample is tested against the range */
     size_t next_range;
     size_t next, limit;
+    struct lasting_samples lasting;
 };
 
 /* Walks the samples of the side that `column` is of. With a window, which may be ALL_TIME, it has

@@ -90,7 +90,8 @@ struct splitting {
     function_id *top_of; /* by label set; NO_ID until it is needed */
     struct map stacks;   /* a top row's function and a loaded stack, to the new stack */
     node_id *moved_to;   /* by loaded node, for a copy; NO_ID until a sample ends there */
-    id_vec functions;
+    struct map nodes;    /* a top row's function and a loaded node, to the new node */
+    id_vec missing;
 };
 
 /* The key as its module keeps a thread called main apart from the function. */
@@ -115,16 +116,27 @@ static function_id top_function(struct splitting *splitting, label_set set)
     return splitting->top_of[set];
 }
 
+/* Climbs only as far as a node that is known, or a deep stack would be walked once for each level.
+ */
 static node_id node_under(struct splitting *splitting, function_id top, node_id loaded_node)
 {
     const struct tree *tree = &splitting->loaded->tree;
-    id_vec *functions = &splitting->functions;
-    for (node_id node = loaded_node; node != TREE_ROOT; node = tree->parent[node])
-        vec_push(functions, tree->function[node]);
+    id_vec *missing = &splitting->missing;
+    node_id node = NO_ID;
+    for (; loaded_node != TREE_ROOT; loaded_node = tree->parent[loaded_node]) {
+        node = map_get(&splitting->nodes, map_pair(top, loaded_node));
+        if (node != NO_ID)
+            break;
+        vec_push(missing, loaded_node);
+    }
+    if (loaded_node == TREE_ROOT)
+        node = top == NO_ID ? TREE_ROOT : builder_child(&splitting->builder, TREE_ROOT, top);
 
-    node_id node = top == NO_ID ? TREE_ROOT : builder_child(&splitting->builder, TREE_ROOT, top);
-    while (functions->count)
-        node = builder_child(&splitting->builder, node, functions->at[--functions->count]);
+    while (missing->count) {
+        loaded_node = missing->at[--missing->count];
+        node = builder_child(&splitting->builder, node, tree->function[loaded_node]);
+        map_set(&splitting->nodes, map_pair(top, loaded_node), node);
+    }
     return node;
 }
 
@@ -186,7 +198,8 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
     free(splitting.top_of);
     free(splitting.moved_to);
     map_free(&splitting.stacks);
-    vec_free(&splitting.functions);
+    map_free(&splitting.nodes);
+    vec_free(&splitting.missing);
     return builder_finish(&splitting.builder, error);
 }
 

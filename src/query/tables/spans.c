@@ -2,7 +2,7 @@
 #include "base/progress.h"
 #include "base/sort.h"
 #include "query/samples/choose.h"
-#include "query/samples/cursor.h"
+#include "query/samples/series.h"
 #include "query/tables/cost_columns.h"
 #include "units/amount.h"
 
@@ -28,6 +28,8 @@ struct side {
     const struct tracks *tracks;
     const struct selection *selection;
     bool is_baseline;
+    metric_id column;
+    struct series series; /* its samples, so that spans that overlap do not walk them again */
 };
 
 /* The spans of one name that reach into the chosen time. */
@@ -57,25 +59,36 @@ static struct group make_group(const struct side *side, const struct keyed *memb
     return group;
 }
 
+static void list_samples(const struct table_request *request, struct side *side)
+{
+    if (!request_has_samples(request))
+        return;
+
+    const struct profile *shown = request->shown;
+    side->column = side->is_baseline ? profile_baseline(shown, request->metric) : request->metric;
+    struct sample_cursor cursor;
+    if (!cursor_start(&cursor, shown, side->column, &ALL_TIME))
+        return;
+
+    /* The ranges that are asked for lie in the chosen time already. */
+    cursor.lineage.selection.by_time = false;
+    for (size_t done = 0;
+         cursor_next(&cursor) && progress_step(done, cursor.recorded->samples.count); done++)
+        series_add(&side->series, &cursor, side->column,
+                   cursor_unweighed_value(&cursor, side->column));
+    series_finish(&side->series);
+}
+
 static int64_t cost_inside(const struct table_request *request, const struct side *side,
                            const time_range_vec *ranges)
 {
-    if (!request_has_samples(request))
+    if (side->series.members.count == 0)
         return 0;
 
-    const struct profile *shown = request->shown;
-    const metric_id column =
-        side->is_baseline ? profile_baseline(shown, request->metric) : request->metric;
-    struct sample_cursor cursor;
-    if (!cursor_start(&cursor, shown, column, &ALL_TIME))
-        return 0;
-
-    cursor.lineage.selection.by_time = true;
-    cursor.lineage.selection.ranges = *ranges;
     int64_t cost = 0;
-    while (cursor_next(&cursor))
-        cost = saturating_add(cost, cursor_unweighed_value(&cursor, column));
-    return profile_weigh(shown, column, cost);
+    for (size_t i = 0; i < ranges->count; i++)
+        cost = saturating_add(cost, series_cost_within(&side->series, ranges->at[i]));
+    return profile_weigh(request->shown, side->column, cost);
 }
 
 static int64_t *cells_of(struct listing *listing, struct text name, int64_t start)
@@ -109,8 +122,10 @@ static void add_group(struct listing *listing, const struct side *side,
     }
 }
 
-static void add_side(struct listing *listing, const struct side *side)
+static void add_side(struct listing *listing, struct side *side)
 {
+    list_samples(listing->request, side);
+
     const size_t count = side->tracks->spans.count;
     struct keyed *by_name = memory_alloc(count, sizeof *by_name);
     for (uint32_t i = 0; i < count; i++)
@@ -129,6 +144,7 @@ static void add_side(struct listing *listing, const struct side *side)
         first = limit;
     }
     free(by_name);
+    series_free(&side->series);
 }
 
 static void fill(struct table *table, const struct table_request *request)
@@ -156,10 +172,12 @@ static void fill(struct table *table, const struct table_request *request)
         table->columns[BASE_LENGTH].hidden = EVERYWHERE;
 
     struct listing listing = {.table = table, .request = request};
-    add_side(&listing, &(struct side){&request->document->tracks, request->selection, false});
+    add_side(&listing,
+             &(struct side){.tracks = &request->document->tracks, .selection = request->selection});
     if (is_compared)
-        add_side(&listing,
-                 &(struct side){&request->base_document->tracks, request->base_selection, true});
+        add_side(&listing, &(struct side){.tracks = &request->base_document->tracks,
+                                          .selection = request->base_selection,
+                                          .is_baseline = true});
     interner_free(&listing.names);
 }
 
