@@ -103,6 +103,7 @@ static void list_lines_of(const struct heap_stacks *stacks, uint32_t id, struct 
         known.of_stack[stack].first = table->low.count;
     }
 
+    assert(level == 0 || table->low.at);
     for (uint32_t i = 0; i < level; i++)
         frames[i] = stacks_frame_at(table, known.of_stack[stack].first + i);
     stacks_append(table, id, frames, depth);

@@ -5,6 +5,8 @@
 #include "formats/native/code_namer.h"
 #include "formats/perf/names.h"
 
+#include <assert.h>
+
 struct lookup {
     struct perf_recorder *recorder;
     struct code_namer namer;
@@ -90,6 +92,7 @@ static const struct symbol *find_levels(struct lookup *lookup, uint64_t offset)
     else
         vec_push(levels, (struct named_level){0});
 
+    assert(levels->count > 0 && levels->at);
     if (!symbol)
         levels->at[0].function = function_without_symbol(lookup);
     return symbol;
