@@ -320,10 +320,10 @@ static struct profile *hand_over(struct builder *builder, node_id *end)
 {
     struct profile *profile = profile_create(builder->functions, &builder->metrics);
     struct tree *tree = &profile->tree;
-    *tree = (struct tree){.limit = builder->count,
-                          .function = builder->function,
-                          .parent = builder->parent,
-                          .end = end};
+    *tree = (struct tree){
+        .limit = builder->count, .function = builder->function, .parent = builder->parent};
+    tree->end = end;
+
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
         int64_t *running = tree->running_cost[metric] = builder->cost[metric];
         if (builder->negative >> metric & 1)
