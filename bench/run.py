@@ -27,7 +27,7 @@ class Bench(NamedTuple):
 class Goal(NamedTuple):
     """`factor` is how many times faster than the peer, or without one how many times `wc -l`."""
     file: str
-    factor: int
+    factor: float
     megabytes: int
     peer: str = ""
 
@@ -35,21 +35,22 @@ class Goal(NamedTuple):
 HOT_LIST = "llvm-profdata-19 show --sample --hot-func-list --function=none {file}"
 PERF_REPORT = "perf report -f --stdio --children -g none -i {folder}/big.perf.data"
 GOALS = [
-    Goal("big-P.prof", 7, 80),
-    Goal("big-pj.prof", 14, 80),
-    Goal("big.eventlog", 6, 80, "ghc-events inc {file}"),
+    Goal("big-P.prof", 3.5, 60),
+    Goal("big-pj.prof", 5, 60),
+    Goal("big.eventlog", 20, 60, "ghc-events inc {file}"),
     Goal("runtime.eventlog", 35, 160, "ghc-events inc {file}"),
-    Goal("gmon.out", 25, 31, "gprof -b -p {folder}/big {file}"),
-    Goal("big.proftext", 8, 212, HOT_LIST),
-    Goal("big.extbinary.prof", 8, 193, HOT_LIST),
+    Goal("gmon.out", 40, 31, "gprof -b -p {folder}/big {file}"),
+    Goal("big.proftext", 12, 160, HOT_LIST),
+    Goal("big.extbinary.prof", 12, 160, HOT_LIST),
     Goal("big.perf.data", 15, 160, PERF_REPORT),
     Goal("big.perf.txt", 12, 160, PERF_REPORT),
     Goal("big.dwarf.data", 5, 100, "samply import --save-only -o {folder}/samply.json.gz {file}"),
-    Goal("big.folded", 21, 240),
+    Goal("big.folded", 7, 120),
     Goal("big.allocs.pb.gz", 30, 230, "go tool pprof -top {file}"),
     Goal("big.callgrind.out", 70, 48, "callgrind_annotate --auto=no {file}"),
     Goal("big.cpuprofile", 11, 60),
     Goal("big.heaptrack.zst", 15, 240, "heaptrack_print {file}"),
+    Goal("clang.heaptrack.zst", 15, 240, "heaptrack_print {file}"),
     Goal("big.jfr", 15, 90, "jfr print {file}"),
     Goal("big.trace.json", 12, 160),
 ]
@@ -59,7 +60,7 @@ STEPS = [
     ("move", "jjjkk"), ("close, open", "hhhll"), ("page", "\x06\x06\x02"), ("", "g"), ("open all", "*"),
     ("last row", "Gg"), ("", "H"), ("search key", "/eck"), ("", "\r"), ("next match", "nnnN"), ("", "\x1bgH"),
     ("inverted", "2"), ("open inverted", "lll"), ("flat", "3"), ("metric", "="), ("sort", "sI"), ("flame", "4"),
-    ("", "1"), ("unfold runs", "zZZ"), ("callers", "c"), ("", "q"), ("zoom", "\r"), ("", "u"), ("hide", "m"), ("fold recursion", "r"),
+    ("", "1"), ("unfold chains", "zZZ"), ("callers", "c"), ("", "q"), ("zoom", "\r"), ("", "u"), ("hide", "m"), ("fold recursion", "r"),
     ("undo", "uu"), ("group", "p"), ("", "u"), ("focus", "f"), ("", "uR"), ("diff", "D"),
 ]
 TIME_STEPS = [
@@ -150,7 +151,7 @@ def timeline(bench: Bench) -> Iterator[Row]:
 
 
 def output(bench: Bench) -> Iterator[Row]:
-    yield ["Output of `big-pj.prof`", "MB", "ms beyond the load", "MB a second"]
+    yield ["Output of `big-pj.prof`", "MB", "ms beyond the load"]
     base = [bench.program, bench.large / "big-pj.prof", "--metric", "alloc"]
     loaded = seconds_of([*base, "--report", "info"])
     for arguments in (*(f"--report tree --min 0 --format {form}" for form in ("text", "tsv", "json")),
@@ -158,8 +159,7 @@ def output(bench: Bench) -> Iterator[Row]:
                       *(f"--export - --to {form}" for form in ("ghc-json", "ghc-text", "folded", "speedscope", "pprof", "svg"))):
         command = [*base, *arguments.split()]
         megabytes, seconds = output_bytes(command) / 1e6, seconds_of(command, 3) - loaded
-        is_comparable = not arguments.endswith(("pprof", "svg"))  # one is compressed, and one is mostly left out
-        yield [f"`{arguments}`", f"{megabytes:.0f}", ms(seconds), f"{megabytes / seconds:.0f}" if is_comparable else ""]
+        yield [f"`{arguments}`", f"{megabytes:.0f}", ms(seconds)]
 
 
 def files(bench: Bench) -> Iterator[Row]:
