@@ -104,6 +104,7 @@ static inline void advance(struct nesting *nesting, int64_t time)
  * self cost. Events within it that have the same detail do not repeat it. */
 static inline void push(struct nesting *nesting, const struct slice *slice, int64_t end)
 {
+    assert(slice); /* the thread's own level has none, and is never pushed again */
     const struct level *outer = vec_last(&nesting->stack);
     if (end > outer->first_end && saturating_add(end, -outer->first_end) <= ROUNDING_NANOSECONDS)
         end = outer->first_end;

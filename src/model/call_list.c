@@ -35,15 +35,17 @@ static inline void note_call(struct call_list *list, node_id parent, uint32_t ca
 {
     const function_id function = list->calls.at[call].function;
     const uint32_t latest = list->latest_pending.at[function];
-    struct pending_node *node = latest < list->pending.count ? &list->pending.at[latest] : NULL;
 
-    if (node && node->parent == parent && node->function == function) {
-        list->calls.at[node->last_call].node = call;
-        node->last_call = call;
-    } else {
-        list->latest_pending.at[function] =
-            (uint32_t)vec_push(&list->pending, (struct pending_node){parent, function, call, call});
+    if (latest < list->pending.count) {
+        struct pending_node *node = &list->pending.at[latest];
+        if (node->parent == parent && node->function == function) {
+            list->calls.at[node->last_call].node = call;
+            node->last_call = call;
+            return;
+        }
     }
+    list->latest_pending.at[function] =
+        (uint32_t)vec_push(&list->pending, (struct pending_node){parent, function, call, call});
 }
 
 static inline void note_calls(struct call_list *list, node_id parent, uint32_t first, uint32_t end)
