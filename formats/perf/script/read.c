@@ -79,11 +79,13 @@ static void add_sample(struct reader *reader)
 
     perf_stack_identify(&reader->stack);
     const id_vec *frames = &reader->stack.identified;
-    const stack_id stack =
-        stacks_add(builder_stacks(&recorder->builder), TREE_ROOT, frames->at, frames->count);
+    struct stacks *stacks = builder_stacks(&recorder->builder);
+    const uint64_t hash = stacks_expect(stacks, TREE_ROOT, frames->at, frames->count);
+
     const label_set labels =
         perf_threads_labels(&reader->threads, builder_labels(&recorder->builder), &sample->thread);
     perf_recorder_charge(recorder, metric, sample->period);
+    const stack_id stack = stacks_add_expected(stacks, hash, TREE_ROOT, frames->at, frames->count);
     perf_recorder_add(recorder, sample->time, labels, stack);
 
     reader->form = MAX(reader->form, sample->form);

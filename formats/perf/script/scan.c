@@ -8,13 +8,13 @@ void perf_opening_complete(struct perf_opening *opening)
 
 static bool scan_header(struct perf_scan *scan, struct text line, const char *end)
 {
-    vec_reserve(&scan->openings, scan->openings.count + 1);
-    struct perf_opening *opening = &scan->openings.at[scan->openings.count];
-    if (line.length == 0 || !perf_parse_header(line, PERF_WITH_TIME, &opening->header))
+    /* Not in place, where each field would wait for memory that another core has read. */
+    struct perf_opening opening;
+    if (line.length == 0 || !perf_parse_header(line, PERF_WITH_TIME, &opening.header))
         return false;
 
-    perf_opening_complete(opening);
-    const uint32_t place = (uint32_t)scan->openings.count++;
+    perf_opening_complete(&opening);
+    const uint32_t place = (uint32_t)vec_push(&scan->openings, opening);
     vec_push(&scan->passages, (struct perf_passage){line.at, end, 0, place});
     return true;
 }
