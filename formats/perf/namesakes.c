@@ -239,13 +239,8 @@ static struct keyed *sort_sightings(const struct sightings *sightings)
 static void for_each_group(struct resolver *resolver, const struct keyed *order,
                            void (*visit)(struct resolver *, struct group))
 {
-    enum { LOOK_AHEAD = 8 };
     const size_t count = resolver->sightings->all.count;
     for (size_t first = 0, next = 0; first < count; first = next) {
-        const function_id coming = resolver->firsts[order[MIN(first + LOOK_AHEAD, count - 1)].id];
-        if (coming != NO_ID)
-            __builtin_prefetch(&function_at(resolver->functions, coming)->start);
-
         while (next < count && order[next].key == order[first].key)
             next++;
         visit(resolver, (struct group){order + first, next - first});

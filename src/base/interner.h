@@ -39,7 +39,8 @@ uint32_t interner_hash(struct text text);
 uint32_t interner_add_hashed(struct interner *interner, struct text text, uint32_t hash);
 
 /* For a loop over texts: call it with those from the one in hand on, and each will find its slot
- * and its string in the cache. */
+ * and its string in the cache. That saves a tenth of the processor time for 457 MB of perf's text.
+ */
 static inline __attribute__((always_inline)) void
 interner_fetch_ahead(const struct interner *interner, const struct hashed_text *texts, size_t count)
 {

@@ -72,20 +72,13 @@ static uint32_t find_line(struct known_frames *known, const struct chunk_names *
 size_t perf_stack_push_lines(struct perf_stack *stack, const struct chunk_names *lines,
                              size_t first, size_t count)
 {
-    /* The lines come first, in a loop of their own, so that their cache misses overlap. */
-    id_vec *found = &stack->found_lines;
-    found->count = 0;
     for (size_t i = 0; i < count; i++) {
         const uint32_t line = find_line(stack->known, lines, first + i);
         if (line == NO_ID)
-            break;
-        __builtin_prefetch(&stack->known->by_line.at[line]);
-        vec_push(found, line);
+            return i;
+        push(stack, &stack->known->by_line.at[line], false);
     }
-
-    for (size_t i = 0; i < found->count; i++)
-        push(stack, &stack->known->by_line.at[found->at[i]], false);
-    return found->count;
+    return count;
 }
 
 void perf_stack_annotate(struct perf_stack *stack, const struct perf_source_line *source)
@@ -219,5 +212,4 @@ void perf_stack_free(struct perf_stack *stack)
     vec_free(&stack->first_sightings);
     vec_free(&stack->libraries);
     vec_free(&stack->module_libraries);
-    vec_free(&stack->found_lines);
 }

@@ -29,7 +29,6 @@ struct perf_stack {
     struct known_frames *known;       /* borrowed */
     VEC(struct printed_frame) frames; /* leaf first */
     id_vec identified;                /* see perf_stack_identify() */
-    id_vec found_lines;               /* only while they are pushed */
     struct stacks places;             /* only its frames are used */
     id_vec unplaced;                  /* by provisional id: its frame with no line, plus one */
     struct map placed;                /* by provisional id and place: the other frames */
