@@ -312,7 +312,7 @@ static void a_cancel_leaves_the_cursor_where_it_was(void **state)
     outline_open_all(outline);
     const row_id row = outline_row(outline);
 
-    unsigned polls_left = 1;
+    unsigned polls_left = 0;
     progress_watch(cancel_in_time, &polls_left);
     outline_move_to_end(outline, 1);
     progress_watch(NULL, NULL);

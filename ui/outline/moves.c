@@ -164,7 +164,7 @@ static void go_to_end(struct outline *outline, position *at, struct traversal tr
 {
     at->count = 0;
     while (enter(outline, at, traversal, -direction) && direction > 0 &&
-           progress_poll(at->count, 0))
+           rows_walk_goes_on(outline->rows, at->count))
         continue;
 }
 
@@ -205,8 +205,9 @@ bool outline_move_along_level(struct outline *outline, int direction)
     position_of_cursor_frames(outline, &at);
     const struct traversal traversal = {INTO_LEVEL, at.count};
     bool found = false;
-    for (size_t steps = 0;
-         !found && progress_poll(steps, 0) && traverse(outline, &at, traversal, direction); steps++)
+    for (size_t steps = 0; !found && rows_walk_goes_on(outline->rows, steps) &&
+                           traverse(outline, &at, traversal, direction);
+         steps++)
         found = at.count == traversal.level && position_row(&at) != ROW_REST;
     if (found && !progress_cancelled())
         outline_jump_to(outline, position_row(&at));
@@ -232,8 +233,8 @@ bool outline_move_to_match(struct outline *outline, int direction)
         vec_last(&at)->index--;
 
     bool found = false;
-    for (size_t steps = 0, wraps = 0; at.count && !found && wraps < 2 && progress_poll(steps, 0);
-         steps++) {
+    for (size_t steps = 0, wraps = 0;
+         at.count && !found && wraps < 2 && rows_walk_goes_on(outline->rows, steps); steps++) {
         if (!traverse(outline, &at, traversal, direction)) {
             go_to_end(outline, &at, traversal, -direction);
             wraps++;

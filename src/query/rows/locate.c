@@ -1,7 +1,6 @@
 #include "query/rows/locate.h"
 
 #include "base/arithmetic.h"
-#include "base/progress.h"
 #include "query/rows/order.h"
 
 /* Rows that are made as they are visited can number millions, and most are of no account. */
@@ -67,7 +66,7 @@ row_id locate_match(struct rows *rows, metric_id metric)
         pending.count = 0;
 
     const bool rows_are_made = rows->class->forget != NULL;
-    for (size_t visited = 0; pending.count && progress_poll(visited, 0); visited++) {
+    for (size_t visited = 0; pending.count && rows_walk_goes_on(rows, visited); visited++) {
         if (rows_are_made && visited > MOST_MADE_ROWS)
             break;
 
@@ -125,7 +124,7 @@ row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric)
     uint64_t least = 1, steps = 0;
 
     for (row_id row = locate_heaviest_child(rows, start, metric);
-         row != ROW_ROOT && progress_poll(steps++, 0);
+         row != ROW_ROOT && rows_walk_goes_on(rows, steps++);
          row = locate_heaviest_child(rows, row, metric)) {
         const uint64_t size = heat(rows, row, metric);
         if (best.row != ROW_ROOT && size < least)

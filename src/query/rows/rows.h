@@ -2,6 +2,7 @@
 #ifndef QUERY_ROWS_ROWS_H
 #define QUERY_ROWS_ROWS_H
 
+#include "base/progress.h"
 #include "model/profile.h"
 
 /* Each source numbers its rows in its own way. */
@@ -108,6 +109,16 @@ static inline struct cost rows_cost(struct rows *rows, row_id row, metric_id met
         cost.weight = metric_round(unit, cost.weight);
     }
     return cost;
+}
+
+/* For a loop that takes a row at each step. Opening a row that has yet to be made can take
+ * milliseconds, and other steps take less time than a poll. */
+static inline bool rows_walk_goes_on(const struct rows *rows, uint64_t steps)
+{
+    enum { STEPS_A_POLL = 16 };
+    if (rows->class->forget && steps % STEPS_A_POLL == 1)
+        return progress_poll(steps, 0);
+    return progress_step(steps, 0);
 }
 
 /* progress_poll() for a source. False if it is to give up, which spoils the rows. */
