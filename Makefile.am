@@ -172,6 +172,7 @@ libproftui_a_SOURCES = \
 	formats/scan/scan.c formats/scan/scan.h \
 	formats/scan/tally.h \
 	formats/scan/wide_scan.h \
+	formats/scan/word_digits.h \
 	formats/speedscope/contents.c formats/speedscope/contents.h \
 	formats/speedscope/frames.c formats/speedscope/frames.h \
 	formats/speedscope/measure.c formats/speedscope/measure.h \

@@ -3,22 +3,16 @@
 #include "formats/folded/line.h"
 #include "formats/folded/path.h"
 #include "formats/folded/weight.h"
-#include "formats/scan/bytes.h"
+#include "formats/scan/word_digits.h"
 
 #include <limits.h>
-
-static inline uint64_t word_at(struct text text, size_t offset)
-{
-    struct bytes bytes = bytes_of((struct text){text.at + offset, sizeof(uint64_t)});
-    return bytes_little_endian(&bytes, sizeof(uint64_t));
-}
 
 static size_t shared_length(struct text a, struct text b)
 {
     const size_t most = MIN(a.length, b.length);
     size_t length = 0;
-    for (; length + sizeof(uint64_t) <= most; length += sizeof(uint64_t)) {
-        const uint64_t difference = word_at(a, length) ^ word_at(b, length);
+    for (; length + WORD_BYTES <= most; length += WORD_BYTES) {
+        const uint64_t difference = word_at(a.at + length) ^ word_at(b.at + length);
         if (difference)
             return length + (size_t)__builtin_ctzll(difference) / CHAR_BIT;
     }

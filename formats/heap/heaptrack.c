@@ -7,8 +7,8 @@
  *     + KIND   - KIND   c MILLISECONDS   R PAGES  the events */
 #include "formats/heap/replay.h"
 #include "formats/perf/names.h"
-#include "formats/scan/bytes.h"
 #include "formats/scan/scan.h"
+#include "formats/scan/word_digits.h"
 
 #include <inttypes.h>
 
@@ -189,29 +189,6 @@ static bool take_line(struct heaptrack *reader, struct text line)
     }
 }
 
-/* Reads one to eight digits at once, with no branch on how many there are. Eight bytes must be
- * readable. With take_hexadecimal() in its place, big.heaptrack.zst loads 140 ms more slowly. */
-static inline bool parse_short_number(const char *digits, size_t count, uint32_t *number)
-{
-    if (count == 0 || count > 8)
-        return false;
-
-    const uint64_t ones = 0x0101010101010101U;
-    const unsigned unused_bits = (unsigned)(8 - count) * 8;
-    struct bytes bytes = bytes_of((struct text){digits, 8});
-    const uint64_t text = bytes_little_endian(&bytes, 8) << unused_bits;
-
-    /* Spelling the values out again shows whether each byte was a digit. */
-    uint64_t values = ((text & 0x0f * ones) + 9 * (text >> 6 & ones)) & 0x0f * ones;
-    const uint64_t are_letters = (values + 6 * ones) >> 4 & ones;
-    const uint64_t spelt = values + ('0' * ones << unused_bits) + ('a' - '0' - 10) * are_letters;
-
-    values = (values << 4 | values >> 8) & 0x00ff00ff00ff00ffU;
-    values = (values << 8 | values >> 16) & 0x0000ffff0000ffffU;
-    *number = (uint32_t)(values << 16 | values >> 32);
-    return spelt == text;
-}
-
 /* "t 1f 2c" or "a 40 2d", in the input's window. */
 static bool take_short_pair(struct heaptrack *reader, struct text line)
 {
@@ -223,8 +200,8 @@ static bool take_short_pair(struct heaptrack *reader, struct text line)
     const char *const second = first + __builtin_ctzll(spaces) + 1;
     uint32_t numbers[2];
     return second < text_end(line) &&
-           parse_short_number(first, (size_t)(second - 1 - first), &numbers[0]) &&
-           parse_short_number(second, (size_t)(text_end(line) - second), &numbers[1]) &&
+           read_short_hexadecimal(first, (size_t)(second - 1 - first), &numbers[0]) &&
+           read_short_hexadecimal(second, (size_t)(text_end(line) - second), &numbers[1]) &&
            define_pair(reader, *line.at, numbers[0], numbers[1]);
 }
 
@@ -252,7 +229,7 @@ static size_t list_events(struct heaptrack *reader, struct input *input, struct 
                 break;
 
             uint32_t kind;
-            if (is_event(*line) && parse_short_number(line + 2, text.length - 2, &kind) &&
+            if (is_event(*line) && read_short_hexadecimal(line + 2, text.length - 2, &kind) &&
                 kind < reader->replay.kind_count) {
                 replay_expect(&reader->replay, kind);
                 events[count++] = (struct heap_event){kind, *line == '+'};

@@ -9,6 +9,7 @@
 #include "formats/format.h"
 #include "formats/json/detect.h"
 #include "formats/scan/decimal.h"
+#include "formats/scan/scan.h"
 
 #include <cJSON.h>
 
@@ -149,9 +150,7 @@ static inline bool json_take_short_integer(struct json *json, int64_t *value)
     const char *start = json_skip_space(json->input->at);
 
     uint64_t number = 0;
-    const char *at = start;
-    for (; is_digit(*at); at++)
-        number = number * 10 + (uint64_t)(*at - '0');
+    const char *at = scan_digits(start, &number);
     if (at == start || at - start > MOST_DIGITS || !json_ends_token(*at) || json->failed)
         return false;
 

@@ -133,7 +133,8 @@ static inline struct text text_trim(struct text text)
 }
 
 /* Removes leading decimal digits. False, with `text` unchanged, for none or on overflow. Every
- * reader's integers come through here, but for two fast paths that cite their gain. */
+ * reader's integers come through here, but for the fast paths in formats/scan, which cite their
+ * gain. */
 static inline bool text_take_unsigned(struct text *text, uint64_t *value)
 {
     enum { SAFE_DIGITS = 19 };

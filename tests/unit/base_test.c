@@ -3,6 +3,8 @@
 #include "base/interner.h"
 #include "base/progress.h"
 #include "base/sort.h"
+#include "formats/scan/scan.h"
+#include "formats/scan/word_digits.h"
 #include "tests/unit/suites.h"
 
 static void expect_escaped(escaper *escape, struct text text, const char *expected)
@@ -127,11 +129,40 @@ static void tables_remember_through_growth(void **state)
     map_free(&map);
 }
 
+static void a_word_of_digits_reads_as_digit_by_digit(void **state)
+{
+    (void)state;
+    static const char letters[] = "0123456789012345678901234567890123456789abcdef  /:`gA\xb0";
+    uint32_t random = 1;
+    for (int round = 0; round < 100000; round++) {
+        char word[WORD_BYTES];
+        for (size_t i = 0; i < WORD_BYTES; i++) {
+            random = random * 1664525 + 1013904223;
+            word[i] = letters[(random >> 16) % (sizeof letters - 1)];
+        }
+        const unsigned width = (unsigned)round % WORD_BYTES + 1;
+        uint64_t expected = 0;
+        uint32_t found = 0;
+
+        struct text rest = text_trim_left((struct text){word + WORD_BYTES - width, width});
+        const bool is_decimal = text_take_unsigned(&rest, &expected) && rest.length == 0;
+        assert_int_equal(read_padded_count(word + WORD_BYTES, width, &found), is_decimal);
+        assert_true(!is_decimal || found == expected);
+
+        rest = (struct text){word, width};
+        const bool is_hexadecimal =
+            !text_find(rest, "A") && take_hexadecimal(&rest, &expected) && rest.length == 0;
+        assert_int_equal(read_short_hexadecimal(word, width, &found), is_hexadecimal);
+        assert_true(!is_hexadecimal || found == expected);
+    }
+}
+
 int base_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(escapes_keep_names_text),
                                        cmocka_unit_test(numbers_are_written_exactly),
                                        cmocka_unit_test(numbers_that_overflow_are_not_read),
+                                       cmocka_unit_test(a_word_of_digits_reads_as_digit_by_digit),
                                        cmocka_unit_test(sorting_is_ordered_and_stable),
                                        cmocka_unit_test(many_names_are_sorted_in_pieces),
                                        cmocka_unit_test(tables_remember_through_growth)};

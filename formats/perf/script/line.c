@@ -1,7 +1,6 @@
 #include "formats/perf/script/line.h"
 
 #include "formats/perf/recorder.h"
-#include "formats/scan/bytes.h"
 #include "formats/scan/scan.h"
 
 #include <assert.h>
@@ -23,32 +22,6 @@ static bool is_hex_number(struct text text)
         if (!is_hex_digit(text.at[i]))
             return false;
     return text.length > 0;
-}
-
-/* A blank counts as a zero. */
-static uint64_t digit_or_blank(char digit)
-{
-    const unsigned byte = (unsigned char)digit;
-    return (byte & 0xf) + 9 * (byte >> 6);
-}
-
-static uint64_t hex_number(struct text digits)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < digits.length; i++)
-        value = value << 4 | digit_or_blank(digits.at[i]);
-    return value;
-}
-
-/* The same for eight digits at once, each in its own byte of a word. */
-static inline uint64_t hex_word(const char *digits)
-{
-    struct bytes bytes = bytes_of((struct text){digits, sizeof(uint64_t)});
-    uint64_t word = __builtin_bswap64(bytes_little_endian(&bytes, sizeof word));
-    word = (word & 0x0f0f0f0f0f0f0f0fU) + 9 * (word >> 6 & 0x0101010101010101U);
-    word = (word | word >> 4) & 0x00ff00ff00ff00ffU;
-    word = (word | word >> 8) & 0x0000ffff0000ffffU;
-    return (word | word >> 16) & 0xffffffffU;
 }
 
 static bool consists_of(struct text text, const char *letters)
@@ -321,14 +294,13 @@ static inline bool take_library(struct text *text, size_t length, struct text *l
 static inline bool take_offset(struct text *text, uint64_t *offset)
 {
     struct text before = *text;
-    uint64_t value = 0;
-    for (unsigned shift = 0; before.length && is_hex_digit(before.at[before.length - 1]);
-         shift += 4)
-        value |= digit_or_blank(before.at[--before.length]) << (shift & 63);
-    if (!text_drop(&before, "+0x"))
+    while (before.length && is_hex_digit(before.at[before.length - 1]))
+        before.length--;
+
+    struct text digits = text_after(*text, before.length);
+    if (!text_drop(&before, "+0x") || !take_hexadecimal(&digits, offset))
         return false;
 
-    *offset = value;
     text->length = before.length;
     return true;
 }
@@ -348,15 +320,8 @@ bool perf_is_usual_frame(struct text line)
 
 static bool take_address(struct text *line, uint64_t *address)
 {
-    if (perf_is_usual_frame(*line)) {
-        *address = hex_word(line->at + 1) << 32 | hex_word(line->at + 1 + sizeof(uint64_t));
-        *line = text_after(*line, ADDRESS_WIDTH);
-        return true;
-    }
-
-    const struct text digits = text_take_word(line);
-    *address = hex_number(digits);
-    return is_hex_number(digits);
+    struct text digits = text_take_word(line);
+    return is_hex_number(digits) && take_hexadecimal(&digits, address);
 }
 
 bool perf_parse_frame(struct text line, struct perf_frame *frame)
