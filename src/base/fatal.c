@@ -18,6 +18,12 @@ _Noreturn void fatal_signal(int number)
 {
     tidy_up();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+
+    /* ThreadSanitizer runs a handler with every signal blocked. */
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
     raise(number);
     _exit(128 + number);
 }

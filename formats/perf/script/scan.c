@@ -22,13 +22,13 @@ static bool scan_header(struct perf_scan *scan, struct text line, const char *en
 static void scan_frame(struct perf_scan *scan, struct text line, const char *end)
 {
     const uint32_t place = chunk_names_add(&scan->frames, line);
-    struct perf_passage *last = scan->passages.count ? vec_last(&scan->passages) : NULL;
-    if (last && last->frame_count && last->end == line.at) {
-        last->end = end;
-        last->frame_count++;
-    } else {
-        vec_push(&scan->passages, (struct perf_passage){line.at, end, 1, place});
-    }
+    const bool goes_on = scan->passages.count > 0 && vec_last(&scan->passages)->frame_count > 0 &&
+                         vec_last(&scan->passages)->end == line.at;
+    if (!goes_on)
+        vec_push(&scan->passages, (struct perf_passage){.start = line.at, .first = place});
+
+    vec_last(&scan->passages)->end = end;
+    vec_last(&scan->passages)->frame_count++;
 }
 
 static void scan_chunk(const void *context, struct chunk *chunk)
