@@ -253,10 +253,10 @@ function_id *namesakes_resolve(const struct sightings *sightings, function_id *f
     struct resolver resolver = {
         .sightings = sightings,
         .functions = functions,
-        .firsts = firsts,
         .result = ids_unset(sightings->all.count),
         .evidence = memory_zeroed(sightings->modules.texts.count + 1, sizeof(struct evidence)),
     };
+    resolver.firsts = firsts;
 
     struct keyed *order = sort_sightings(sightings);
     if (functions_count(functions) > 0)
