@@ -129,7 +129,20 @@ static void free_scratch(void *scratch)
     name_numbering_free(scratch);
 }
 
-const struct chunk_scanner folded_scanner = {.find_start = chunk_start_at_line,
+/* The first line of a chunk shares no frames with the one before, so very long lines stay together.
+ * With a chunk each, ten stacks of up to 100,000 frames take twice as long. */
+static const char *find_start(struct text text)
+{
+    enum { LONG_LINE = 64 << 10, LONGEST_STRETCH = 8 << 20 };
+    for (const char *line = text.at;;) {
+        const char *next = chunk_start_at_line(text_between(line, text_end(text)));
+        if (!next || next - line < LONG_LINE || next - text.at > LONGEST_STRETCH)
+            return next;
+        line = next;
+    }
+}
+
+const struct chunk_scanner folded_scanner = {.find_start = find_start,
                                              .scan = scan_chunk,
                                              .result_size = sizeof(struct folded_scan),
                                              .scratch_size = sizeof(struct name_numbering),
