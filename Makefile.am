@@ -292,7 +292,6 @@ libproftui_a_SOURCES = \
 	src/query/graph/hide_members.c src/query/graph/hide_members.h \
 	src/query/graph/rename.c \
 	src/query/graph/rows.c src/query/graph/rows.h \
-	src/query/graph/stairs.h \
 	src/query/graph/unfold.c src/query/graph/unfold.h \
 	src/query/lines/added_up.h \
 	src/query/lines/graph_parts.c \

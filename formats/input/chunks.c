@@ -11,8 +11,7 @@ enum {
     HELPERS_IN_TESTS = 2,
     SLOTS_PER_THREAD = 4,
     MOST_SLOTS = (MOST_HELPERS + 1) * SLOTS_PER_THREAD,
-    MOST_BYTES_AHEAD = 2 * MOST_SLOTS * CHUNK_BYTES, /* for chunks that long lines have stretched */
-    LONGEST_INDENTED_RUN = 1 << 20
+    MOST_BYTES_AHEAD = 2 * MOST_SLOTS * CHUNK_BYTES /* for chunks that long lines have stretched */
 };
 
 struct slot {
@@ -59,18 +58,6 @@ const char *chunk_start_at_line(struct text text)
 {
     const char *line_end = find_byte(text.at, text_end(text), '\n');
     return line_end ? line_end + 1 : NULL;
-}
-
-const char *chunk_start_at_unindented_line(struct text text)
-{
-    const char *end = text_end(text);
-    const char *line = chunk_start_at_line(text);
-    for (; line && line < end; line = chunk_start_at_line(text_between(line, end))) {
-        const bool is_indented = is_blank(*line) || *line == '\r' || *line == '\n';
-        if (!is_indented || line - text.at > LONGEST_INDENTED_RUN)
-            return line;
-    }
-    return NULL;
 }
 
 static void free_block(void *block, void (*free_contents)(void *))

@@ -48,9 +48,8 @@ struct chunk_scanner {
     void (*free_scratch)(void *scratch);
 };
 
-/* Two choices for find_start. The second takes any line after a megabyte of indented ones. */
+/* The usual find_start. */
 const char *chunk_start_at_line(struct text text);
-const char *chunk_start_at_unindented_line(struct text text);
 
 /* The first chunk starts with the input's unread bytes. What the scan reads through `context` may
  * not change until the chunks are closed. */

@@ -30,11 +30,21 @@ static bool wait_for_bytes(const struct file_feed *file)
     return true;
 }
 
+/* A rerun of the profiled program truncates its profile, and the end then comes too soon. */
+static bool has_shrunk(const struct file_feed *file)
+{
+    struct stat facts;
+    return file->status->size > 0 && fstat(file->descriptor, &facts) == 0 &&
+           (uint64_t)facts.st_size < file->status->size;
+}
+
 static size_t read_file(struct feed *feed, char *to, size_t room)
 {
     const struct file_feed *file = (struct file_feed *)feed;
     while (wait_for_bytes(file)) {
         const ssize_t count = read(file->descriptor, to, room);
+        if (count == 0 && has_shrunk(file))
+            return fail(&file->status->failure, "the file became shorter while it was read");
         if (count >= 0) {
             file->status->read += (uint64_t)count;
             return (size_t)count;

@@ -184,6 +184,16 @@ static void pair_by_order(struct resolver *resolver, struct group group)
     vec_free(&vacant);
 }
 
+static void note_start(struct functions *functions, function_id id, uint64_t start)
+{
+    if (start == 0)
+        return;
+
+    const uint64_t known = function_at(functions, id)->start;
+    functions->has_moved_one |= known && lasting_part(known) != lasting_part(start);
+    functions_set_start(functions, id, start);
+}
+
 static void resolve_the_rest(struct resolver *resolver, struct group group)
 {
     if (group.count > 1 || resolver->result[group.members[0].id] == NO_ID) {
@@ -199,9 +209,7 @@ static void resolve_the_rest(struct resolver *resolver, struct group group)
             assign(resolver, group, i, functions_add(resolver->functions, &function));
         }
 
-        const uint64_t start = member(resolver, group, i)->start.address;
-        if (start)
-            functions_set_start(resolver->functions, *result, start);
+        note_start(resolver->functions, *result, member(resolver, group, i)->start.address);
     }
 }
 

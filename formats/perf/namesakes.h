@@ -8,8 +8,9 @@
 
 #include "formats/perf/sightings.h"
 
-/* A different function for each provisional id. To be freed. */
-/* `firsts` spares searches. For each sighting it has NO_ID or the first function with that symbol
+/* A different function for each provisional id. To be freed.
+ *
+ * `firsts` spares searches. For each sighting it has NO_ID or the first function with that symbol
  * and module, and those that are found are put there. */
 function_id *namesakes_resolve(const struct sightings *sightings, function_id *firsts,
                                struct functions *functions);

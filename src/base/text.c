@@ -21,6 +21,9 @@ bool text_to_double(struct text text, double *value)
 
 const char *text_find(struct text text, const char *needle)
 {
+    if (!*needle)
+        return text.at;
+
     /* Detection mostly looks for what is not there, and memchr() is ten times as quick to say so:
      * that is 0.4 ms of the 3 ms that a small GHC report takes. */
     const char *first = text.length ? memchr(text.at, *needle, text.length) : NULL;

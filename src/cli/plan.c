@@ -33,6 +33,10 @@ static bool complete_recipe(struct recipe *recipe, const struct settings *settin
     if (settings->metric && metrics_find(&metrics, text_of(settings->metric)) == NO_ID)
         return plan_refuse_metric(settings->metric, &metrics, metrics.count, error);
     const bool names_census = recipe->census != NO_CENSUS || recipe->base_census != NO_CENSUS;
+    if (names_census && session->counts_peaks)
+        return fail(error,
+                    "no census can be chosen among several runs, as each counts by its peak");
+
     recipe->shows_census =
         document->heap.breakdown &&
         (settings->metric ? strcmp(settings->metric, heap_metric.name) == 0

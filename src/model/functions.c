@@ -170,6 +170,7 @@ void functions_free(struct functions *functions)
     vec_free(&functions->scratch);
     interner_free(&functions->keys);
     interner_free(&functions->strings);
+    functions->has_moved_one = false;
 }
 
 static bool may_be_encoded(const struct function *function)

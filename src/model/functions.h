@@ -33,6 +33,7 @@ struct functions {
     VEC(struct text) names;  /* demangled on demand */
     struct interner strings; /* see functions_keep() */
     struct buffer scratch;
+    bool has_moved_one; /* a function was given another start, so it was taken for a rebuilt one */
 };
 
 /* Copies the strings. A zeroed table is empty. A GHC symbol goes into its Haskell module. */

@@ -3,12 +3,16 @@
  * order of the files. That numbers the functions the same whichever thread is quickest.
  *
  * Where there are many files, one job reads a batch of neighbours. They mostly have the same
- * functions, and so share a table. */
+ * functions, and so share a table. Whether a function has moved or is a namesake of one can be
+ * judged only from all the earlier files, so a batch that meets that question is read again with a
+ * table for each file. */
 #include "session/loading.h"
 
 #include "base/threads.h"
 #include "document/adopt.h"
 #include "formats/registry.h"
+
+#include <sys/stat.h>
 
 /* Each batch learns the names anew, so there are only enough to keep some cores busy. */
 enum { MOST_WITHOUT_BATCHES = 48, BATCHES = 12 };
@@ -41,32 +45,60 @@ static size_t batch_end(const struct loading *loading, size_t batch)
     return MIN((batch + 1) * loading->batch_size, loading->count);
 }
 
-static struct functions *choose_table(const struct loading *loading, size_t index)
+static struct functions *choose_table(const struct loading *loading, size_t index, bool may_share)
 {
     if (index < loading->batch_size)
         return loading->shared;
 
     /* The two sides of a comparison may be of formats that join in different ways. */
     const bool can_share =
-        index % loading->batch_size > 0 && loading->files[index].options.joins_a_sum;
+        may_share && index % loading->batch_size > 0 && loading->files[index].options.joins_a_sum;
     return can_share ? loading->readings[index - 1].table : &loading->readings[index].own;
 }
 
-static void read_batch(void *context, size_t batch)
+/* False if sharing a table has spoilt it. */
+static bool read_files(const struct loading *loading, size_t batch, bool may_share)
 {
-    const struct loading *loading = context;
     struct reader_memory memory = {0};
-    for (size_t i = batch * loading->batch_size; i < batch_end(loading, batch); i++) {
+    bool is_spoilt = false;
+    for (size_t i = batch * loading->batch_size; i < batch_end(loading, batch) && !is_spoilt; i++) {
         const struct wanted_file *file = &loading->files[i];
         struct reading *reading = &loading->readings[i];
-        reading->table = choose_table(loading, i);
+        reading->table = choose_table(loading, i, may_share);
         if (reading->table == &reading->own)
             reader_memory_free(&memory);
         if (!load_next_file(file->path, &file->options, reading->table, &memory,
                             &loading->documents[i], &reading->error))
             break;
+        is_spoilt = may_share && reading->table != loading->shared && reading->table->has_moved_one;
     }
+
     reader_memory_free(&memory);
+    return !is_spoilt;
+}
+
+static bool can_read_twice(const struct loading *loading, size_t batch)
+{
+    for (size_t i = batch * loading->batch_size; i < batch_end(loading, batch); i++) {
+        const char *path = loading->files[i].path;
+        struct stat status;
+        if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            return false;
+    }
+    return true;
+}
+
+static void read_batch(void *context, size_t batch)
+{
+    const struct loading *loading = context;
+    if (read_files(loading, batch, can_read_twice(loading, batch)))
+        return;
+
+    for (size_t i = batch * loading->batch_size; i < batch_end(loading, batch); i++) {
+        document_free(&loading->documents[i]);
+        functions_free(&loading->readings[i].own);
+    }
+    read_files(loading, batch, false);
 }
 
 static bool take_batch(void *context, size_t batch)

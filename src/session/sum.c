@@ -29,6 +29,7 @@ bool document_reduce_to_peak(struct document *document, struct functions *functi
 
     const size_t peak = heap_detailed_census(heap, heap->peak, -1);
     document->profile = heap_profile(heap, peak, functions, error);
+    document->title = "peak of each heap";
     document->covers = "is the heap at its peak";
     forget_heap(document);
     return document->profile != NULL;
@@ -42,8 +43,8 @@ static bool check_addable(const struct document *sum, const struct document *mor
                     format_named(more->format)->description,
                     format_named(sum->format)->description);
     if (!sum->profile || !more->profile)
-        return fail(error, "heap censuses, lifetimes and runtime events describe one run; use "
-                           "--diff or --vs to compare runs");
+        return fail(error, "heap censuses, lifetimes and runtime events describe one run; to "
+                           "compare runs, start with: proftui OLD... --vs NEW...");
     if (!sum->baseline != !more->baseline)
         return fail(error, "only one of them is a comparison");
     return profiles_check_shapes(sum->profile, more->profile, error);

@@ -45,38 +45,25 @@ def call(callee, cost):
     return f"cfn={callee}\ncalls={max(cost, 1)} 0\n0 {cost}\n"
 
 
+def hub(width, is_cycle):
+    """Each of so many callers reaches as many callees through one function, and spends 1 in each."""
+    lines = ["events: Ir\nfn=main\n0 0\n", *(call(f"in{i}", width) for i in range(width))]
+    lines += [f"fn=in{i}\n0 0\n" + call("hub", width) for i in range(width)]
+    lines += ["fn=hub\n0 0\n", *(call(f"out{i}", width) for i in range(width))]
+    lines += [f"fn=out{i}\n0 {width}\n" for i in range(width)]
+    if is_cycle:
+        lines += ["fn=hub\n" + call("again", 0), "fn=again\n0 0\n" + call("hub", 0)]
+    return "".join(lines).encode()
+
+
 class HiddenHub(TestCase):
-    """1,100 callers reach 1,100 callees through one function."""
+    def test_every_caller_gets_its_share_of_every_callee(self):
+        result = report("callees", "--hide", "^hub$", "--function", "in5", stdin=hub(1030, is_cycle=False))
+        self.assertEqual([row["total"] for row in result["rows"]], [1] * 1030)
 
-    def setUp(self):
-        super().setUp()
-        rng = random.Random(1)
-        self.costs = [10 * rng.randint(1, 99) for _ in range(1100)]
-        self.spent = rng.sample(self.costs, len(self.costs))
-
-    def graph(self, is_cycle):
-        lines = ["events: Ir\nfn=main\n0 0\n", *(call(f"in{i}", cost) for i, cost in enumerate(self.spent))]
-        lines += [f"fn=in{i}\n0 0\n" + call("hub", cost) for i, cost in enumerate(self.spent)]
-        lines += ["fn=hub\n0 0\n", *(call(f"out{i}", cost) for i, cost in enumerate(self.costs))]
-        lines += [f"fn=out{i}\n0 {cost}\n" for i, cost in enumerate(self.costs)]
-        if is_cycle:
-            lines += ["fn=hub\n" + call("again", 0), "fn=again\n0 0\n" + call("hub", 0)]
-        return "".join(lines).encode()
-
-    def neighbours(self, view, function, is_cycle):
-        result = report(view, "--hide", "^hub$", "--function", function, stdin=self.graph(is_cycle))
-        self.assertIn("rough estimate", result.messages)
-        return [row["total"] for row in result["rows"] if row["total"]]
-
-    def test_each_caller_and_each_callee_keeps_its_cost(self):
+    def test_too_many_pairs_are_refused(self):
         for is_cycle in (False, True):
-            for i in (0, 400, 1099):
-                callers = self.neighbours("callers", f"out{i}", is_cycle)
-                callees = self.neighbours("callees", f"in{i}", is_cycle)
-                # The call that closes the cycle takes a share too, of less than a unit.
-                self.assertEqual(sum(callers), self.costs[i])
-                self.assertAlmostEqual(sum(callees), self.spent[i], delta=1 if is_cycle else 0)
-                self.assertLess(len(callees), 20)
+            self.assert_refused("100 million pairs", "--report", "flat", "--hide", "^hub$", stdin=hub(10001, is_cycle))
 
 
 class ManyRanges(TestCase):

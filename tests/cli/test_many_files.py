@@ -61,3 +61,12 @@ class ManyFiles(TestCase):
         paths = [recording(f"{index:02}", *[(0x100, 0x200), (0x200,), (0x100,)][index % 3]) for index in range(66)]
         rows = report("flat", *paths)["rows"]
         self.assertEqual([row["self"] for row in rows if row["name"] == "helper"], [44 * 0x200, 44 * 0x100])
+
+    def test_a_namesake_is_not_taken_for_a_function_that_has_moved(self):
+        """Only the first file has both, and nothing else in their library shows that it is the same build."""
+        sample = "app 7 5.0: {} cycles:\n\t{:16x} f+0x4 (/lib/l.so)\n\t            1404 main+0x4 (/app)\n\n"
+        small, large = sample.format(1, 0x1104), sample.format(1000, 0x1204)
+        paths = [self.write("00", small + large)]
+        paths += [self.write(f"{index:02}", small if index % 2 else large) for index in range(1, 65)]
+        rows = report("flat", *paths)["rows"]
+        self.assertEqual([row["self"] for row in rows if row["name"] == "f"], [33000, 33])

@@ -45,6 +45,7 @@ class Sides(RunsTest):
         result = report("flat", *old, "--vs", *new)
         self.assertEqual([result[key] for key in ("base_runs", "runs", "base_total", "total")], [3, 2, 1000, 2010])
         self.assertEqual(report("flat", *old, "--vs", new[0])["total"], 2000)
+        self.assertIn(b"peak of each heap", run(*old, "--vs", *new, "--limit", "1").stdout)
         self.assertEqual(run(*old, "--vs", *new, "--fail-above", "5%").returncode, 3)
         self.assertEqual(run(*old, "--vs", *old, "--fail-above", "5%").returncode, 0)
 

@@ -29,9 +29,8 @@ static void free_lines(void *result)
     vec_free((seen_lines *)result);
 }
 
-static const struct chunk_scanner scanners[] = {
-    {chunk_start_at_line, scan_lines, sizeof(seen_lines), .free_result = free_lines},
-    {chunk_start_at_unindented_line, scan_lines, sizeof(seen_lines), .free_result = free_lines}};
+static const struct chunk_scanner line_scanner = {chunk_start_at_line, scan_lines,
+                                                  sizeof(seen_lines), .free_result = free_lines};
 
 static void log_line(struct buffer *log, struct seen_line line)
 {
@@ -119,8 +118,8 @@ static void any_cuts_give_the_same_lines(void **state)
         FILE *file = file_of_lines(count, kind % 2);
         for (size_t i = 0; i < LENGTH(sizes); i++) {
             setenv("PROFTUI_CHUNK_BYTES", sizes[i], true);
-            expect_same_lines(file, &scanners[0], count / 3);
-            expect_same_lines(file, &scanners[1], count - 5);
+            expect_same_lines(file, &line_scanner, count / 3);
+            expect_same_lines(file, &line_scanner, count - 5);
         }
         fclose(file);
     }
@@ -130,7 +129,7 @@ static void any_cuts_give_the_same_lines(void **state)
 static void expect_failure(struct input *input, const char *message)
 {
     struct buffer seen = {0};
-    log_in_chunks(&seen, input, &scanners[0], UINT64_MAX);
+    log_in_chunks(&seen, input, &line_scanner, UINT64_MAX);
     assert_true(input->line < 6500);
     assert_string_equal(input->status->failure.message, message);
 
@@ -156,9 +155,21 @@ static void a_cancel_ends_the_chunks(void **state)
     fclose(file);
 }
 
+static void a_file_that_is_truncated_meanwhile_is_not_taken_for_whole(void **state)
+{
+    (void)state;
+    FILE *file = file_of_lines(6500, false);
+    struct input_status status;
+    struct input *input = open_from_start(file, &status);
+    assert_int_equal(ftruncate(fileno(file), 0), 0);
+    expect_failure(input, "the file became shorter while it was read");
+    fclose(file);
+}
+
 int chunks_suite(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(any_cuts_give_the_same_lines),
-                                       cmocka_unit_test(a_cancel_ends_the_chunks)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_cuts_give_the_same_lines), cmocka_unit_test(a_cancel_ends_the_chunks),
+        cmocka_unit_test(a_file_that_is_truncated_meanwhile_is_not_taken_for_whole)};
     return cmocka_run_group_tests_name("chunks", tests, NULL, NULL);
 }

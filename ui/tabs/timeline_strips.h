@@ -45,7 +45,7 @@ void strips_draw_lanes(const struct strip_frame *frame, const strip_lane_vec *la
 /* What the cells of lanes without samples mean. */
 void strips_draw_legend(const strip_lane_vec *lanes, struct pen pen);
 
-/* Such as "52% busyning, 45% GC, 3% idle", for some lanes without samples together. */
+/* Such as "52% busy, 45% GC, 3% idle", for some lanes without samples together. */
 void strips_add_shares(struct buffer *out, const struct strip_lane *lanes, size_t count,
                        struct time_range range);
 

@@ -12,7 +12,8 @@
 #include "query/graph/flow.h"
 #include "query/graph/hide_members.h"
 #include "query/graph/rows.h"
-#include "query/graph/stairs.h"
+
+#include <math.h>
 
 /* A visible function that hidden code calls, and its share of that code's flow. */
 struct exit {
@@ -33,22 +34,18 @@ struct passage {
     exit_vec exits;
     bool is_sifted; /* its first exits are the `large` ones that are passed up past the budget */
     size_t large;
-    double self_share;      /* of its flow: what takes no exit */
-    uint64_t visible_calls; /* the arcs into it from visible functions */
-    struct stairs stairs;
+    double self_share; /* of its flow: what takes no exit */
 };
 
 struct hiding {
     const struct profile *profile;
     bool *hidden; /* by component */
     struct graph_builder builder;
-    bool has_stairs;
 
     /* These are for one metric at a time. */
     metric_id metric;
     const struct flow *flow;
     struct passage *passages; /* by hidden component */
-    uint64_t most_pairs;      /* of one passage's calls and exits, for them all to be worked out */
     size_t exit_count;
     double *call_carry; /* by vertex: the remainder from rounding the calls into it */
     double self_carry;
@@ -164,55 +161,26 @@ static double weight_of(const struct hiding *hiding, const struct exit *exit)
     return is_counting(hiding) ? exit->calls : exit->share;
 }
 
-static uint64_t pairs_through(const struct passage *passage)
-{
-    return passage->visible_calls * passage->exits.count;
-}
-
-static void measure_passages(struct hiding *hiding)
+/* Of a visible function's call into hidden code, and an exit from that. */
+static uint64_t count_pairs(const struct hiding *hiding)
 {
     const struct graph *graph = hiding->profile->graph;
-    for (arc_id arc = 0; arc < graph->arc_count; arc++) {
-        const uint32_t entered = graph_callee_component(graph, arc);
-        if (hiding->hidden[entered] &&
-            !hiding->hidden[component_of(hiding, graph->arcs[arc].caller)]) {
-            hiding->passages[entered].visible_calls++;
-            hiding->passages[entered].stairs.amounts += fabs(amount_of(hiding, arc));
-        }
-    }
-
-    struct pair_census census = {0};
-    for (uint32_t id = 0; id < graph->component_count; id++) {
-        struct passage *passage = &hiding->passages[id];
-        for (size_t i = 0; i < passage->exits.count; i++)
-            passage->stairs.weights += fabs(weight_of(hiding, &passage->exits.at[i]));
-        pair_census_add(&census, pairs_through(passage));
-    }
-    hiding->most_pairs = pair_census_limit(&census);
+    uint64_t pairs = 0;
+    for (arc_id arc = 0; arc < graph->arc_count; arc++)
+        if (!hiding->hidden[component_of(hiding, graph->arcs[arc].caller)])
+            pairs += hiding->passages[graph_callee_component(graph, arc)].exits.count;
+    return pairs;
 }
 
-static void call_exit(struct hiding *hiding, vertex_id caller, const struct exit *exit, double part)
-{
-    const int64_t rounded = round_with_carry(&hiding->call_carry[exit->vertex], part);
-    if (rounded)
-        add_call(hiding, caller, exit->vertex, rounded);
-}
-
-static void call_exits(struct hiding *hiding, vertex_id caller, struct passage *passage,
+static void call_exits(struct hiding *hiding, vertex_id caller, const exit_vec *exits,
                        double amount)
 {
-    const exit_vec *exits = &passage->exits;
-    if (pairs_through(passage) <= hiding->most_pairs) {
-        for (size_t i = 0; i < exits->count; i++)
-            call_exit(hiding, caller, &exits->at[i], amount * weight_of(hiding, &exits->at[i]));
-        return;
-    }
-
-    hiding->has_stairs = true;
-    while (amount != 0 && passage->stairs.part < exits->count) {
-        const struct exit *exit = &exits->at[passage->stairs.part];
-        call_exit(hiding, caller, exit,
-                  stairs_take(&passage->stairs, &amount, weight_of(hiding, exit)));
+    for (size_t i = 0; i < exits->count; i++) {
+        const struct exit *exit = &exits->at[i];
+        const int64_t part =
+            round_with_carry(&hiding->call_carry[exit->vertex], amount * weight_of(hiding, exit));
+        if (part)
+            add_call(hiding, caller, exit->vertex, part);
     }
 }
 
@@ -220,7 +188,7 @@ static void call_exits(struct hiding *hiding, vertex_id caller, struct passage *
 static void reroute(struct hiding *hiding, vertex_id caller, arc_id arc)
 {
     const uint32_t entered = graph_callee_component(hiding->profile->graph, arc);
-    call_exits(hiding, caller, &hiding->passages[entered], amount_of(hiding, arc));
+    call_exits(hiding, caller, &hiding->passages[entered].exits, amount_of(hiding, arc));
 
     /* The count of a hidden function goes with it. */
     if (is_counting(hiding))
@@ -259,7 +227,7 @@ static void promote_exits(struct hiding *hiding, uint32_t id)
     }
 }
 
-static void hide_in_metric(struct hiding *hiding)
+static void hide_in_metric(struct hiding *hiding, struct error *error)
 {
     const struct graph *graph = hiding->profile->graph;
 
@@ -271,10 +239,11 @@ static void hide_in_metric(struct hiding *hiding)
             promote_exits(hiding, id);
         }
     }
-    measure_passages(hiding);
 
+    const bool fits = graph_check_pairs(count_pairs(hiding), error);
     for (vertex_id vertex = 0;
-         vertex < graph->vertex_count && progress_step(vertex, graph->vertex_count); vertex++)
+         fits && vertex < graph->vertex_count && progress_step(vertex, graph->vertex_count);
+         vertex++)
         if (!hiding->hidden[component_of(hiding, vertex)])
             copy_visible(hiding, vertex);
 
@@ -297,7 +266,7 @@ static bool *hidden_components(const struct graph *graph, const bool *matches)
 }
 
 static struct profile *hide_components(const struct profile *profile, const bool *matches,
-                                       const char **note, struct error *error)
+                                       struct error *error)
 {
     const struct graph *graph = profile->graph;
     struct flow *flows = flows_create(profile);
@@ -309,21 +278,23 @@ static struct profile *hide_components(const struct profile *profile, const bool
                             .exit_of = ids_unset(graph->vertex_count)};
     graph_builder_derive(&hiding.builder, profile, graph_estimate_reason);
 
-    for (metric_id metric = 0; metric < profile->metrics.count && !progress_cancelled(); metric++) {
+    for (metric_id metric = 0;
+         metric < profile->metrics.count && !error->message && !progress_cancelled(); metric++) {
         hiding.metric = metric;
         hiding.flow = &flows[metric];
-        hide_in_metric(&hiding);
+        hide_in_metric(&hiding, error);
     }
-
-    if (hiding.has_stairs && !*note)
-        *note = "some hidden functions have too many callers and callees to join them all, so "
-                "which of those calls which is a rough estimate";
 
     free(hiding.hidden);
     free(hiding.passages);
     free(hiding.call_carry);
     free(hiding.exit_of);
     flows_free(flows, profile);
+
+    if (error->message) {
+        graph_builder_discard(&hiding.builder);
+        return NULL;
+    }
     return graph_builder_finish(&hiding.builder, error);
 }
 
@@ -348,7 +319,7 @@ static struct profile *hide_matches(const struct profile *profile, const bool *m
     bool *members = memory_alloc(profile->graph->vertex_count, sizeof *members);
     if (!flag_matches_among_visible(profile->graph, matches, members)) {
         free(members);
-        return hide_components(profile, matches, note, error);
+        return hide_components(profile, matches, error);
     }
 
     struct profile *partly_hidden = graph_hide_members(profile, members, error);
@@ -358,7 +329,7 @@ static struct profile *hide_matches(const struct profile *profile, const bool *m
 
     *note = "some hidden functions share a cycle with visible ones, so the callers within that "
             "cycle are rough estimates";
-    struct profile *result = hide_components(partly_hidden, matches, note, error);
+    struct profile *result = hide_components(partly_hidden, matches, error);
     profile_release(partly_hidden);
     return result;
 }

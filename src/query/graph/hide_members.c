@@ -4,7 +4,6 @@
 #include "model/graph_builder.h"
 #include "query/graph/flow.h"
 #include "query/graph/rows.h"
-#include "query/graph/stairs.h"
 
 #include <assert.h>
 
@@ -14,8 +13,6 @@ struct hiding {
     struct flow *flows;
     vertex_id *nearest_visible; /* by vertex: itself, or if it is hidden a caller that is not */
     vertex_id *moved_to;        /* by visible vertex: its id in the new graph */
-    uint64_t most_pairs;        /* of one hidden vertex, for them all to be worked out */
-    struct stairs stairs[COLUMN_LIMIT]; /* for the hidden vertex whose calls are being moved */
     struct graph_builder builder;
 };
 
@@ -119,70 +116,26 @@ static void pass_self_costs(struct hiding *hiding, metric_id metric)
     free(costs);
 }
 
-/* Its callers times its callees. */
-static uint64_t pairs_through(const struct graph *graph, vertex_id vertex)
-{
-    const uint64_t callees = graph->first_out[vertex + 1] - graph->first_out[vertex];
-    return graph_arcs_into(graph, vertex).count * callees;
-}
-
-static uint64_t most_pairs_for_one(const struct graph *graph, const bool *hidden)
-{
-    struct pair_census census = {0};
-    for (vertex_id vertex = 0; vertex < graph->vertex_count; vertex++)
-        if (hidden[vertex])
-            pair_census_add(&census, pairs_through(graph, vertex));
-    return pair_census_limit(&census);
-}
-
-static struct stairs start_stairs(const struct hiding *hiding, vertex_id vertex, metric_id metric)
-{
-    const struct graph *graph = hiding->graph;
-    struct stairs stairs = {0};
-    for (arc_id arc = graph->first_out[vertex]; arc < graph->first_out[vertex + 1]; arc++)
-        if (!hiding->hidden[graph->arcs[arc].callee])
-            stairs.amounts += fabs((double)graph->arc_cost[metric][arc]);
-
-    const struct arc_list in = graph_arcs_into(graph, vertex);
-    for (uint32_t i = 0; i < in.count; i++)
-        stairs.weights += hiding->flows[metric].caller_share[in.at[i]];
-    return stairs;
-}
-
-/* The caller of `in` gets a part of the call `out`. */
-static void add_shared_call(struct hiding *hiding, arc_id in, arc_id out, metric_id metric,
-                            int64_t part)
-{
-    if (part == 0)
-        return;
-
-    const vertex_id caller = new_vertex(hiding, hiding->graph->arcs[in].caller);
-    const vertex_id callee = new_vertex(hiding, hiding->graph->arcs[out].callee);
-    const arc_id shared = graph_builder_arc(&hiding->builder, caller, callee);
-    graph_builder_add_to_arc(&hiding->builder, shared, metric, part);
-}
-
 /* A call that a hidden function made is shared among its callers. */
 static void share_call(struct hiding *hiding, arc_id arc, metric_id metric)
 {
     const struct graph *graph = hiding->graph;
-    const vertex_id hidden = graph->arcs[arc].caller;
-    const struct arc_list in = graph_arcs_into(graph, hidden);
-    const double *shares = hiding->flows[metric].caller_share;
-    double cost = (double)graph->arc_cost[metric][arc], carry = 0;
-
-    if (pairs_through(graph, hidden) <= hiding->most_pairs) {
-        for (uint32_t i = 0; i < in.count && cost != 0; i++)
-            add_shared_call(hiding, in.at[i], arc, metric,
-                            round_with_carry(&carry, cost * shares[in.at[i]]));
+    const double cost = (double)graph->arc_cost[metric][arc];
+    if (cost == 0)
         return;
-    }
 
-    struct stairs *stairs = &hiding->stairs[metric];
-    while (cost != 0 && stairs->part < in.count) {
-        const arc_id from = in.at[stairs->part];
-        const double part = stairs_take(stairs, &cost, shares[from]);
-        add_shared_call(hiding, from, arc, metric, round_with_carry(&carry, part));
+    const vertex_id callee = new_vertex(hiding, graph->arcs[arc].callee);
+    const struct arc_list in = graph_arcs_into(graph, graph->arcs[arc].caller);
+    const double *shares = hiding->flows[metric].caller_share;
+    double carry = 0;
+    for (uint32_t i = 0; i < in.count; i++) {
+        const int64_t part = round_with_carry(&carry, cost * shares[in.at[i]]);
+        if (part == 0)
+            continue;
+
+        const vertex_id caller = new_vertex(hiding, graph->arcs[in.at[i]].caller);
+        const arc_id shared = graph_builder_arc(&hiding->builder, caller, callee);
+        graph_builder_add_to_arc(&hiding->builder, shared, metric, part);
     }
 }
 
@@ -206,19 +159,6 @@ static void move_call(struct hiding *hiding, arc_id arc)
         builder->vertices.at[callee].is_root = true;
 }
 
-static void move_calls(struct hiding *hiding, vertex_id caller)
-{
-    const struct graph *graph = hiding->graph;
-    for (metric_id metric = 0; hiding->hidden[caller] && metric < hiding->builder.metrics.count;
-         metric++)
-        hiding->stairs[metric] = start_stairs(hiding, caller, metric);
-
-    for (arc_id arc = graph->first_out[caller];
-         arc < graph->first_out[caller + 1] && progress_step(arc, graph->arc_count); arc++)
-        if (!hiding->hidden[graph->arcs[arc].callee])
-            move_call(hiding, arc);
-}
-
 static vertex_id copy_vertex(struct hiding *hiding, vertex_id vertex)
 {
     const struct graph *graph = hiding->graph;
@@ -237,13 +177,34 @@ static vertex_id copy_vertex(struct hiding *hiding, vertex_id vertex)
     return to;
 }
 
+bool graph_check_pairs(uint64_t pairs, struct error *error)
+{
+    enum { MOST_MILLIONS = 100 };
+    return pairs / 1000000 < MOST_MILLIONS ||
+           fail(error,
+                "hiding that would join over %d million pairs of a caller and a callee; focus on "
+                "a part of the graph first",
+                MOST_MILLIONS);
+}
+
+static uint64_t count_pairs(const struct graph *graph, const bool *hidden)
+{
+    uint64_t pairs = 0;
+    for (arc_id arc = 0; arc < graph->arc_count; arc++)
+        if (hidden[graph->arcs[arc].caller] && !hidden[graph->arcs[arc].callee])
+            pairs += graph_arcs_into(graph, graph->arcs[arc].caller).count;
+    return pairs;
+}
+
 struct profile *graph_hide_members(const struct profile *profile, const bool *hidden,
                                    struct error *error)
 {
     const struct graph *graph = profile->graph;
+    if (!graph_check_pairs(count_pairs(graph, hidden), error))
+        return NULL;
+
     struct hiding hiding = {.graph = graph,
                             .hidden = hidden,
-                            .most_pairs = most_pairs_for_one(graph, hidden),
                             .flows = flows_create(profile),
                             .moved_to = ids_unset(graph->vertex_count)};
     hiding.nearest_visible =
@@ -257,8 +218,9 @@ struct profile *graph_hide_members(const struct profile *profile, const bool *hi
     for (metric_id metric = 0; metric < profile->metrics.count; metric++)
         if (profile->metrics.at[metric].kind == METRIC_COST)
             pass_self_costs(&hiding, metric);
-    for (vertex_id vertex = 0; vertex < graph->vertex_count && !progress_cancelled(); vertex++)
-        move_calls(&hiding, vertex);
+    for (arc_id arc = 0; arc < graph->arc_count && progress_poll(arc, graph->arc_count); arc++)
+        if (!hidden[graph->arcs[arc].callee])
+            move_call(&hiding, arc);
 
     flows_free(hiding.flows, profile);
     free(hiding.nearest_visible);
