@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "query/compare/noise.h"
+#include "ui/state/traits.h"
 #include "ui/widgets/tab_line.h"
 #include "units/amount.h"
 
@@ -108,6 +109,19 @@ static void draw_following(const struct following *following, struct pen *pen)
     pen_string(&end, STYLE_NOTICE, words[following->state]);
 }
 
+/* A timeline shows them in its lanes, but without one nothing would say that there are any. */
+static void draw_labels_hint(const struct ui_state *ui, struct pen *pen)
+{
+    const struct text hint = TEXT("  labels (w) ");
+    if (!has_samples(ui) || has_timeline(ui) || pen_room(pen) < (int)hint.length)
+        return;
+    if (ui->analysis.stages.at[0].profile->recorded->labels.all.count == 0)
+        return;
+
+    struct pen end = pen_take_end(pen, (int)hint.length);
+    pen_text(&end, STYLE_QUIET, hint);
+}
+
 void heading_draw_title(const struct ui_state *ui, struct pen pen)
 {
     const struct session *session = ui->session;
@@ -127,6 +141,7 @@ void heading_draw_title(const struct ui_state *ui, struct pen pen)
     add_totals(&totals, ui, (size_t)pen_room(&pen));
     pen_text(&pen, STYLE_PLAIN, buffer_text(&totals));
     vec_free(&totals);
+    draw_labels_hint(ui, &pen);
 }
 
 static bool compares_censuses(const struct analysis *analysis)

@@ -173,9 +173,7 @@ static struct span readable_span(struct source_texts *texts, struct origins *ori
 static bool find_caller(struct source_texts *texts, struct origins *origins, const id_vec *callers,
                         struct stand_in *stand_in, struct buffer *name)
 {
-    /* Each may cost a search of the disk. */
-    enum { MOST_CALLERS = 64 };
-    for (size_t i = 0; i < MIN(callers->count, MOST_CALLERS); i++) {
+    for (size_t i = 0; i < MIN(callers->count, MOST_CALLERS_TRIED); i++) {
         const struct span span = readable_span(texts, origins, callers->at[i], name);
         if (span.first_line) {
             *stand_in = (struct stand_in){callers->at[i], span};

@@ -4,6 +4,9 @@
 
 #include "session/source_file.h"
 
+/* Of a function that has no source itself. Each may cost a search of the disk. */
+enum { MOST_CALLERS_TRIED = 64 };
+
 struct source_text {
     struct source_answer found;
     struct error error; /* why there is no path, no choice of paths or no text */

@@ -63,6 +63,12 @@ class SourceLines(ScreenTest):
         self.press("v")
         self.wait_for(r"The hottest line is util.h:3, whose file cannot be found(.|\n)*^> +20.0 +20.0 +70 ")
 
+    def test_a_row_in_a_library_names_the_caller_that_has_a_source(self):
+        library = "\t7001 malloc (/lib/libc.so.6)\n  malloc.c:5\n\t7002 grow (/lib/libc.so.6)\n  grow.c:5\n"
+        self.open(perf_sample(1, ("work", 42), ("main", 91)).replace("\n", "\n" + library, 1), "--function", "malloc")
+        self.press("v")
+        self.wait_for(r"Cannot find malloc.c(.|\n)*nearest caller with a source is work, in main.c")
+
     def test_calls_have_their_cost_and_follow_a_filter(self):
         self.open()
         self.press("G", "v")

@@ -150,6 +150,7 @@ class Labels(ScreenTest):
 
     def test_splitting_and_back(self):
         self.start(self.write("p", pprof([Sample(0, "io", stack("a.f"), 1), Sample(0, "work", stack("a.f"), 3)])))
+        self.wait_for(r"\A.* labels \(w\)$")
         self.press("w", "s")
         self.wait_for(r"^ split by thread\n.*\n.*75.0 .* work .*\n.*25.0 .* io ")
         self.press("w", "s")

@@ -97,6 +97,7 @@ void code_view_draw(struct code_view *view, const struct ui_state *ui, struct ar
         draw_note(&area, STYLE_QUIET, text_of(text->error.message));
         if (view->suggests_instructions)
             draw_note(&area, STYLE_QUIET, TEXT("V shows its instructions"));
+        draw_note(&area, STYLE_QUIET, buffer_text(&view->note));
     } else {
         draw_heading(view, ui, &area, focused);
         if (area.height > 2)

@@ -152,6 +152,43 @@ static bool has_addresses(struct subject *subject)
     return has_any;
 }
 
+/* Where it is defined, or else where its hottest line is. It may be empty. */
+static struct text file_of(struct ui_state *ui, struct subject *subject, function_id function)
+{
+    struct text file = source_span(ui->session, function).file;
+    if (file.length)
+        return file;
+
+    line_total_vec lines = {0};
+    source_costs_of_function(&subject->costs, BY_FUNCTION_LINE, function, &lines);
+    if (lines.count)
+        file = text_of(lines.at[0].frame.file);
+    vec_free(&lines);
+    return file;
+}
+
+/* The system's headers are at hand too, but are not what the user can change. */
+static bool is_own_source(struct subject *subject, function_id function, struct text file)
+{
+    return !text_starts(file, "/usr/") &&
+           source_text_is_read(source_texts_get(&subject->texts, function, file));
+}
+
+/* A hot spot is often in a library, while its cause is in the program. */
+static void name_caller_with_source(struct code_view *view, struct ui_state *ui,
+                                    struct subject *subject)
+{
+    id_vec callers = callers_of(ui, subject->function);
+    for (size_t i = 0; i < MIN(callers.count, MOST_CALLERS_TRIED) && !view->note.count; i++) {
+        const struct text file = file_of(ui, subject, callers.at[i]);
+        if (is_own_source(subject, callers.at[i], file))
+            buffer_printf(&view->note, "Its nearest caller with a source is %.*s, in %.*s",
+                          TEXT_ARG(function_label(state_functions(ui), callers.at[i])),
+                          TEXT_ARG(path_base_name(file)));
+    }
+    vec_free(&callers);
+}
+
 void code_view_open(struct code_view *view, struct ui_state *ui, struct subject *subject)
 {
     view->window.left = 0;
@@ -165,6 +202,10 @@ void code_view_open(struct code_view *view, struct ui_state *ui, struct subject 
         show_line(view, ui, subject, view->span.file, view->span.first_line);
 
     view->suggests_instructions = view->text->error.message && has_addresses(subject);
+    if (view->text->error.message && subject->function != NO_ID) {
+        view->note.count = 0;
+        name_caller_with_source(view, ui, subject);
+    }
 }
 
 static size_t shifted(size_t row, int64_t distance)

@@ -66,7 +66,7 @@ static void follow(struct ui_state *ui, struct source_pane *pane, function_id fu
     if (pane->generation != ui->generation) {
         is_same = text_equal(symbol, pane->symbol);
         follow_analysis(ui, pane);
-    } else if (described && haskell_lacks_span(described)) {
+    } else if (described && (haskell_lacks_span(described) || pane->code.note.count)) {
         is_same &= row == pane->row;
     }
     if (!is_same)
