@@ -245,10 +245,6 @@ void builder_add_moved(struct builder *builder, metric_id metric, const int64_t 
     uint64_t magnitude = builder->magnitude[metric], bits = 0;
     int64_t signs = 0;
     for (size_t i = 0; i < count; i++) {
-        /* Most nodes of a sampled profile have no cost of their own. */
-        if (running[i + 1] == running[i])
-            continue;
-
         int64_t value;
         bits |= 0 - (uint64_t)__builtin_mul_overflow(running[i + 1] - running[i], factor, &value);
         int64_t *to = &cost[(node_id)(moved_to[i] + 1)];

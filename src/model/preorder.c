@@ -25,23 +25,22 @@ static node_id *measure_subtrees(const struct builder *builder)
     return size;
 }
 
-/* Each node's end, or NULL if the nodes are not in preorder. If they are, a node's parent is on the
- * path to the node before, and what lies below it on that path has ended. */
-static node_id *find_ends(const struct builder *builder)
+/* The order is preorder exactly if every subtree fits inside its parent's range. */
+static bool is_preorder(const struct builder *builder, const node_id *size)
 {
-    const node_id *parent = builder->parent;
-    node_id *end = memory_alloc(builder->count, sizeof *end);
-    for (node_id node = 1; node <= builder->count; node++) {
-        const node_id above = node < builder->count ? parent[node] : TREE_ROOT;
-        for (node_id ended = node - 1; ended != above; ended = parent[ended]) {
-            if (ended == TREE_ROOT) {
-                free(end);
-                return NULL;
-            }
-            end[ended] = node;
-        }
+    for (node_id node = 0; node < builder->count; node++) {
+        const node_id parent = builder->parent[node];
+        if (parent != TREE_ROOT && node + size[node] > parent + size[parent])
+            return false;
     }
-    return end;
+    return true;
+}
+
+static node_id *sizes_to_ends(node_id *size, node_id count)
+{
+    for (node_id node = 0; node < count; node++)
+        size[node] += node;
+    return size;
 }
 
 /* Returns each node's place, and turns its parent into the parent's place. */
@@ -101,11 +100,10 @@ static void permute_costs(struct builder *builder, const node_id *place)
 
 node_id *builder_put_in_preorder(struct builder *builder, node_id **new_place)
 {
-    node_id *end = find_ends(builder);
-    if (end)
-        return end;
-
     node_id *size = measure_subtrees(builder);
+    if (is_preorder(builder, size))
+        return sizes_to_ends(size, builder->count);
+
     node_id *place = place_nodes(builder, size);
     recorded_move_nodes(&builder->recorded, place);
 
@@ -116,8 +114,5 @@ node_id *builder_put_in_preorder(struct builder *builder, node_id **new_place)
     free(spare);
     permute_costs(builder, place);
     *new_place = place;
-
-    for (node_id node = 0; node < builder->count; node++)
-        size[node] += node;
-    return size;
+    return sizes_to_ends(size, builder->count);
 }
