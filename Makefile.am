@@ -3,7 +3,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir) -I$(srcdir)/src $(CORE_CFLAGS) $(ZST
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual \
 	-Wstrict-prototypes -Wmissing-prototypes -Wvla -Wwrite-strings -Wundef $(WERROR)
 LDADD = libproftui.a $(CORE_LIBS) $(ZSTD_LIBS) $(ISAL_LIBS) \
-	$(LIBDW_LIBS) $(LIBELF_LIBS) $(CAPSTONE_LIBS)
+	$(LIBDW_LIBS) $(LIBELF_LIBS)
 ARFLAGS = cr
 
 # Everything but the terminal, which the tests link too.
@@ -376,6 +376,7 @@ libproftui_a_SOURCES = \
 	src/symbols/binary.c src/symbols/binary.h \
 	src/symbols/binary_parts.h \
 	src/symbols/build_id.c src/symbols/build_id.h \
+	src/symbols/capstone_library.c src/symbols/capstone_library.h \
 	src/symbols/disassemble.c src/symbols/disassemble.h \
 	src/symbols/dwarf/debug_info.c src/symbols/dwarf/debug_info.h \
 	src/symbols/dwarf/index.h \
@@ -565,8 +566,11 @@ static: all
 	$(MAKE) $(AM_MAKEFLAGS) proftui-static
 proftui-static: $(proftui_OBJECTS) libproftui.a static-cjson/libcjson.a
 	$(AM_V_CC)$(COMPILE) -DFOR_STATIC_PROGRAM -c -o static-cjson/gzip.o $(srcdir)/formats/input/gzip.c
+	$(AM_V_CC)$(COMPILE) -DFOR_STATIC_PROGRAM -c -o static-cjson/capstone_library.o \
+		$(srcdir)/src/symbols/capstone_library.c
 	$(AM_V_CCLD)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -Wl,--gc-sections -o $@ $(proftui_OBJECTS) \
-		static-cjson/gzip.o libproftui.a -Lstatic-cjson `$(PKG_CONFIG) --static --libs $(MODULES)` $(LIBS)
+		static-cjson/gzip.o static-cjson/capstone_library.o libproftui.a \
+		-Lstatic-cjson `$(PKG_CONFIG) --static --libs $(MODULES)` $(LIBS)
 static-cjson/libcjson.a:
 	$(AM_V_GEN)CC='$(CC)' AR='$(AR)' $(srcdir)/scripts/static-cjson static-cjson
 

@@ -18,6 +18,7 @@ AS_IF([test -z "$TIC"], [AC_MSG_ERROR([tic, which comes with ncurses, is missing
 AC_SEARCH_LIBS([rint], [m])
 AC_SEARCH_LIBS([iconv_open], [iconv])
 AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([dlopen], [dl])
 PKG_CHECK_MODULES([CURSES], [ncursesw])
 PKG_CHECK_MODULES([CORE], [libcjson libpcre2-8 >= 10.34 zlib libxxhash >= 0.8])
 dnl MODULES names the pkg-config modules for `make static`.

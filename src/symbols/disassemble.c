@@ -6,8 +6,7 @@
 #include "formats/scan/scan.h"
 #include "names/demangle.h"
 #include "names/haskell.h"
-
-#include <capstone.h>
+#include "symbols/capstone_library.h"
 
 #if CS_API_MAJOR >= 6
 #define CS_ARCH_ARM64 CS_ARCH_AARCH64
@@ -17,6 +16,7 @@ struct decoder {
     struct binary *binary;
     const struct symbol *symbol;
     bool is_x86;
+    struct capstone_library library;
     csh capstone;
     cs_insn *decoded;
     struct buffer text;
@@ -33,14 +33,14 @@ static bool start(struct decoder *decoder)
     } else if (target.machine != MACHINE_X86 && target.machine != MACHINE_X86_64) {
         return false;
     }
-    if (cs_open(architecture, mode, &decoder->capstone) != CS_ERR_OK)
+    if (decoder->library.cs_open(architecture, mode, &decoder->capstone) != CS_ERR_OK)
         return false;
 
     decoder->is_x86 = architecture == CS_ARCH_X86;
     if (decoder->is_x86)
-        cs_option(decoder->capstone, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-    cs_option(decoder->capstone, CS_OPT_DETAIL, CS_OPT_ON);
-    decoder->decoded = memory_checked(cs_malloc(decoder->capstone));
+        decoder->library.cs_option(decoder->capstone, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+    decoder->library.cs_option(decoder->capstone, CS_OPT_DETAIL, CS_OPT_ON);
+    decoder->decoded = memory_checked(decoder->library.cs_malloc(decoder->capstone));
     return true;
 }
 
@@ -96,7 +96,7 @@ static size_t add_unknown(struct decoder *decoder, struct text code)
 static const struct symbol *branch_target(const struct decoder *decoder)
 {
     const cs_insn *decoded = decoder->decoded;
-    if (!cs_insn_group(decoder->capstone, decoded, CS_GRP_BRANCH_RELATIVE))
+    if (!decoder->library.cs_insn_group(decoder->capstone, decoded, CS_GRP_BRANCH_RELATIVE))
         return NULL;
 
     struct text operands = text_of(decoded->op_str);
@@ -127,7 +127,8 @@ static size_t decode(struct decoder *decoder, struct text code, uint64_t address
     decoder->text.count = 0;
     const uint8_t *bytes = (const uint8_t *)code.at;
     size_t left = code.length;
-    if (!cs_disasm_iter(decoder->capstone, &bytes, &left, &address, decoder->decoded))
+    if (!decoder->library.cs_disasm_iter(decoder->capstone, &bytes, &left, &address,
+                                         decoder->decoded))
         return add_unknown(decoder, code);
 
     buffer_printf(&decoder->text, "%-7s %s", decoder->decoded->mnemonic, decoder->decoded->op_str);
@@ -146,6 +147,8 @@ bool disassemble(struct binary *binary, const struct symbol *symbol, instruction
         return fail(error, "The program's file does not hold this function's code");
 
     struct decoder decoder = {.binary = binary, .symbol = symbol};
+    if (!capstone_library_load(&decoder.library, error))
+        return false;
     if (!start(&decoder))
         return fail(error, "Only code for x86 and AArch64 can be disassembled");
 
@@ -158,8 +161,8 @@ bool disassemble(struct binary *binary, const struct symbol *symbol, instruction
     }
 
     vec_free(&decoder.text);
-    cs_free(decoder.decoded, 1);
-    cs_close(&decoder.capstone);
+    decoder.library.cs_free(decoder.decoded, 1);
+    decoder.library.cs_close(&decoder.capstone);
     return !progress_cancelled() || fail(error, "Cancelled");
 }
 
