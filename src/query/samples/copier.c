@@ -5,13 +5,16 @@
 void copier_start(struct sample_copier *copier, const struct recorded *from,
                   struct builder *builder)
 {
-    *copier = (struct sample_copier){
-        .from = from, .builder = builder, .label_sets = ids_unset(labels_set_count(&from->labels))};
+    *copier = (struct sample_copier){.from = from,
+                                     .builder = builder,
+                                     .label_sets = ids_unset(labels_set_count(&from->labels)),
+                                     .frame_ids = ids_unset(from->stacks.frames.count)};
 }
 
 void copier_free(struct sample_copier *copier)
 {
     free(copier->label_sets);
+    free(copier->frame_ids);
     vec_free(&copier->frames);
 }
 
@@ -23,21 +26,29 @@ label_set copier_labels(struct sample_copier *copier, label_set set)
     return copier->label_sets[set];
 }
 
+static frame_id copy_frame(struct sample_copier *copier, frame_id frame)
+{
+    if (copier->frame_ids[frame] == NO_ID)
+        copier->frame_ids[frame] = stacks_add_frame(builder_stacks(copier->builder),
+                                                    &copier->from->stacks.frames.at[frame]);
+    return copier->frame_ids[frame];
+}
+
 stack_id copier_stack(struct sample_copier *copier, stack_id stack, node_id node,
                       size_t added_levels)
 {
-    const struct stacks *from = &copier->from->stacks;
-    const size_t depth = stack_depth(from, stack);
+    id_vec *frames = &copier->frames;
+    stack_list_frames(&copier->from->stacks, stack, frames);
+    const size_t depth = frames->count;
     if (depth == 0)
         return stack_of_node(node);
 
     struct stacks *to = builder_stacks(copier->builder);
-    id_vec *frames = &copier->frames;
-    frames->count = 0;
+    vec_extend(frames, added_levels + depth);
+    for (size_t level = depth; level-- > 0;)
+        frames->at[added_levels + level] = copy_frame(copier, frames->at[level]);
     for (size_t level = 0; level < added_levels; level++)
-        vec_push(frames, stacks_add_frame(to, &(struct frame){0}));
-    for (size_t level = 0; level < depth; level++)
-        vec_push(frames, stacks_add_frame(to, &from->frames.at[stack_frame(from, stack, level)]));
+        frames->at[level] = stacks_add_frame(to, &(struct frame){0});
     return stacks_add(to, node, frames->at, frames->count);
 }
 

@@ -9,6 +9,7 @@ struct sample_copier {
     const struct recorded *from;
     struct builder *builder;
     label_set *label_sets; /* by the old set; NO_ID until it is needed */
+    frame_id *frame_ids;   /* by the old frame, likewise */
     id_vec frames;
 };
 

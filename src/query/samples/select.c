@@ -81,6 +81,12 @@ struct profile *samples_select(struct profile *loaded, const struct selection *s
     return selected;
 }
 
+/* What a loaded node has become under one top row. */
+struct node_copy {
+    function_id top;
+    node_id node_plus_one; /* 0 if there is none yet */
+};
+
 struct splitting {
     const struct profile *loaded;
     struct text key; /* its bytes are NULL for a copy, which has no new top rows */
@@ -90,7 +96,10 @@ struct splitting {
     function_id *top_of; /* by label set; NO_ID until it is needed */
     struct map stacks;   /* a top row's function and a loaded stack, to the new stack */
     node_id *moved_to;   /* by loaded node, for a copy; NO_ID until a sample ends there */
-    struct map nodes;    /* a top row's function and a loaded node, to the new node */
+    /* Most nodes of a large tree are under one top row alone, and need no search. With the
+     * copier's list of frames, that takes the split of a large perf.data from 1.5 to 0.6 s. */
+    struct node_copy *first_copy; /* by loaded node */
+    struct map later_copies;      /* a top row's function and a loaded node, to the new node */
     id_vec missing;
 };
 
@@ -116,6 +125,25 @@ static function_id top_function(struct splitting *splitting, label_set set)
     return splitting->top_of[set];
 }
 
+static node_id find_copy(const struct splitting *splitting, function_id top, node_id loaded_node)
+{
+    const struct node_copy first = splitting->first_copy[loaded_node];
+    if (first.node_plus_one == 0)
+        return NO_ID;
+    if (first.top == top)
+        return first.node_plus_one - 1;
+    return map_get(&splitting->later_copies, map_pair(top, loaded_node));
+}
+
+static void note_copy(struct splitting *splitting, function_id top, node_id loaded_node,
+                      node_id node)
+{
+    if (splitting->first_copy[loaded_node].node_plus_one == 0)
+        splitting->first_copy[loaded_node] = (struct node_copy){top, node + 1};
+    else
+        map_set(&splitting->later_copies, map_pair(top, loaded_node), node);
+}
+
 /* Climbs only as far as a node that is known, or a deep stack would be walked once for each level.
  */
 static node_id node_under(struct splitting *splitting, function_id top, node_id loaded_node)
@@ -124,7 +152,7 @@ static node_id node_under(struct splitting *splitting, function_id top, node_id 
     id_vec *missing = &splitting->missing;
     node_id node = NO_ID;
     for (; loaded_node != TREE_ROOT; loaded_node = tree->parent[loaded_node]) {
-        node = map_get(&splitting->nodes, map_pair(top, loaded_node));
+        node = find_copy(splitting, top, loaded_node);
         if (node != NO_ID)
             break;
         vec_push(missing, loaded_node);
@@ -135,7 +163,7 @@ static node_id node_under(struct splitting *splitting, function_id top, node_id 
     while (missing->count) {
         loaded_node = missing->at[--missing->count];
         node = builder_child(&splitting->builder, node, tree->function[loaded_node]);
-        map_set(&splitting->nodes, map_pair(top, loaded_node), node);
+        note_copy(splitting, top, loaded_node, node);
     }
     return node;
 }
@@ -180,6 +208,7 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
     struct splitting splitting = {.loaded = loaded, .key = key, .compares_runs = compares_runs};
     splitting.top_of = ids_unset(labels_set_count(&loaded->recorded->labels));
     splitting.moved_to = ids_unset(loaded->tree.limit);
+    splitting.first_copy = memory_zeroed(loaded->tree.limit, sizeof *splitting.first_copy);
     builder_start(&splitting.builder, loaded->functions, &loaded->metrics);
     copier_start(&splitting.copier, loaded->recorded, &splitting.builder);
 
@@ -198,7 +227,8 @@ struct profile *samples_split(const struct profile *loaded, const struct selecti
     free(splitting.top_of);
     free(splitting.moved_to);
     map_free(&splitting.stacks);
-    map_free(&splitting.nodes);
+    free(splitting.first_copy);
+    map_free(&splitting.later_copies);
     vec_free(&splitting.missing);
     return builder_finish(&splitting.builder, error);
 }
