@@ -1,6 +1,7 @@
 #include "query/lines/lines.h"
 
 #include "base/progress.h"
+#include "base/sort.h"
 #include "query/lines/added_up.h"
 #include "query/samples/cursor.h"
 
@@ -19,18 +20,23 @@ static frame_id place_of(struct tally *tally, const struct frame *frame)
     return stacks_add_frame(&tally->places, &place);
 }
 
-static uint32_t row_of(struct tally *tally, function_id function, frame_id place,
-                       const struct frame *frame)
+static uint32_t row_of(struct tally *tally, function_id function, const struct frame *frame)
 {
     line_total_vec *rows = &tally->totals.rows;
     const bool is_by_function =
         tally->grain == BY_FUNCTION_LINE || tally->grain == BY_FUNCTION_ADDRESS;
-    const uint64_t key = map_pair(is_by_function ? function : 0, place);
+    const uint64_t key = map_pair(is_by_function ? function : 0, place_of(tally, frame));
     const uint32_t row = map_intern(&tally->rows, key, (uint32_t)rows->count);
     if (row == rows->count)
         vec_push(rows, (struct line_total){.function = function, .frame = *frame});
     return row;
 }
+
+/* A frame is nearly always in the same function, so its last row saves a search. */
+struct frame_row {
+    function_id function;
+    uint32_t row_plus_one; /* 0 until the frame is met */
+};
 
 /* The lines that come with the samples. */
 struct stack_tally {
@@ -38,8 +44,9 @@ struct stack_tally {
     const struct tree *shown;
     struct sample_cursor cursor;
     bool is_count;
-    frame_id *places;  /* by frame; NO_ID until it is needed */
+    struct frame_row *frame_rows;
     id_vec last_stack; /* by row: the stack that it last counted */
+    id_vec frames;     /* of the stack in hand */
 };
 
 /* A frame counts while its node is on the way to the one that has the cost. One that folding cut
@@ -54,11 +61,13 @@ static bool is_on_stack(const struct stack_tally *walk, node_fate frame, node_id
 
 static uint32_t row_of_frame(struct stack_tally *walk, function_id function, frame_id id)
 {
-    const struct frame *frame = &walk->cursor.recorded->stacks.frames.at[id];
-    if (walk->places[id] == NO_ID)
-        walk->places[id] = place_of(walk->tally, frame);
+    struct frame_row *last = &walk->frame_rows[id];
+    if (last->row_plus_one && last->function == function)
+        return last->row_plus_one - 1;
 
-    const uint32_t row = row_of(walk->tally, function, walk->places[id], frame);
+    const struct frame *frame = &walk->cursor.recorded->stacks.frames.at[id];
+    const uint32_t row = row_of(walk->tally, function, frame);
+    *last = (struct frame_row){function, row + 1};
     if (row == walk->last_stack.count)
         vec_push(&walk->last_stack, NO_ID);
     return row;
@@ -72,7 +81,8 @@ static void tally_stack(struct stack_tally *walk, stack_id stack, int64_t value)
     const node_id leaf = fate_node(lineage_fate(lineage, loaded_node));
 
     /* A count belongs to its own frame alone. */
-    const size_t depth = stack_depth(stacks, stack);
+    stack_list_frames(stacks, stack, &walk->frames);
+    const size_t depth = walk->frames.count;
     const size_t outermost = walk->is_count ? depth - 1 : 0;
 
     int64_t self = value;
@@ -82,8 +92,8 @@ static void tally_stack(struct stack_tally *walk, stack_id stack, int64_t value)
         if (!is_on_stack(walk, fate, leaf))
             continue;
 
-        const uint32_t row = row_of_frame(walk, walk->shown->function[fate_node(fate)],
-                                          stack_frame(stacks, stack, level));
+        const uint32_t row =
+            row_of_frame(walk, walk->shown->function[fate_node(fate)], walk->frames.at[level]);
         if (walk->last_stack.at[row] == stack)
             continue;
         walk->last_stack.at[row] = stack;
@@ -113,13 +123,22 @@ static void tally_stacks(struct tally *tally, const struct profile *profile, met
         *sum = saturating_add(*sum, cursor_unweighed_value(&walk.cursor, column));
     }
 
-    walk.places = ids_unset(stacks->frames.count);
-    for (uint32_t i = 0; i < stacks->node.count && progress_step(i, stacks->node.count); i++)
+    /* In the order of their nodes, neighbours share most of the way to the root. With the rows
+     * that frames remember, that takes a large perf.data from 580 to 270 ms. */
+    VEC(struct keyed) order = {0};
+    for (uint32_t i = 0; i < stacks->node.count; i++)
         if (sums[i])
-            tally_stack(&walk, i | STACK_HAS_FRAMES, sums[i]);
+            vec_push(&order, (struct keyed){stacks->node.at[i], i});
+    sort_keyed(order.at, order.count);
+
+    walk.frame_rows = memory_zeroed(stacks->frames.count, sizeof *walk.frame_rows);
+    for (size_t i = 0; i < order.count && progress_step(i, order.count); i++)
+        tally_stack(&walk, order.at[i].id | STACK_HAS_FRAMES, sums[order.at[i].id]);
 
     free(sums);
-    free(walk.places);
+    vec_free(&order);
+    free(walk.frame_rows);
+    vec_free(&walk.frames);
     vec_free(&walk.last_stack);
 }
 
@@ -143,8 +162,7 @@ static void tally_parts(struct tally *tally, const struct profile *profile, metr
         if (part->self == 0 && part->total == 0)
             continue;
 
-        const uint32_t row =
-            row_of(tally, part->function, place_of(tally, &part->frame), &part->frame);
+        const uint32_t row = row_of(tally, part->function, &part->frame);
         struct line_total *cost = &tally->totals.rows.at[row];
         cost->self = saturating_add(cost->self, part->self);
         cost->total = saturating_add(cost->total, part->total);
