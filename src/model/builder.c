@@ -98,17 +98,26 @@ void builder_expect(struct builder *builder, size_t count)
         set_capacity(builder, capacity);
 }
 
-static bool grow(struct builder *builder)
+static bool grow(struct builder *builder, size_t more)
 {
-    builder->full = builder->capacity == NODE_LIMIT;
-    builder_expect(builder, MAX((size_t)builder->capacity * 2, 1024));
-    return !builder->full;
+    const size_t needed = builder->count + more;
+    builder_expect(builder, MAX(MAX((size_t)builder->capacity * 2, 1024), needed));
+    return needed <= builder->capacity;
+}
+
+/* False if the tree may not have so many more nodes. */
+static inline bool make_room(struct builder *builder, size_t more)
+{
+    return more <= builder->capacity - builder->count || grow(builder, more);
 }
 
 static inline node_id add_node(struct builder *builder, node_id parent)
 {
-    if (builder->count == builder->capacity && !grow(builder))
+    if (!make_room(builder, 1)) {
+        builder->full = true;
         return builder->count - 1;
+    }
+
     const node_id node = builder->count++;
     builder->parent[node] = parent;
     for (metric_id metric = 0; metric < builder->metrics.count; metric++)
@@ -210,8 +219,9 @@ void builder_descend(struct builder *builder, node_id parent, const function_id 
 {
     for (size_t level = 0; level < count; level++) {
         const size_t left = count - level;
-        const bool has_room = builder->siblings && left <= builder->capacity - builder->count;
-        if (has_room && builder_sibling(builder, parent)->first_child == NO_ID) {
+        const bool is_leaf =
+            builder->siblings && builder_sibling(builder, parent)->first_child == NO_ID;
+        if (is_leaf && make_room(builder, left)) {
             append_line(builder, parent, frames + level, left, nodes + level);
             return;
         }
