@@ -124,11 +124,6 @@ static void free_result(void *result)
     folded_scan_free(result);
 }
 
-static void free_scratch(void *scratch)
-{
-    name_numbering_free(scratch);
-}
-
 /* The first line of a chunk shares no frames with the one before, so very long lines stay together.
  * With a chunk each, ten stacks of up to 100,000 frames take twice as long. */
 static const char *find_start(struct text text)
@@ -147,4 +142,4 @@ const struct chunk_scanner folded_scanner = {.find_start = find_start,
                                              .result_size = sizeof(struct folded_scan),
                                              .scratch_size = sizeof(struct name_numbering),
                                              .free_result = free_result,
-                                             .free_scratch = free_scratch};
+                                             .free_scratch = name_numbering_free};

@@ -43,8 +43,9 @@ void chunk_names_free(struct chunk_names *names)
     vec_free(&names->numbers);
 }
 
-void name_numbering_free(struct name_numbering *numbering)
+void name_numbering_free(void *scratch)
 {
+    struct name_numbering *numbering = scratch;
     interner_free(&numbering->names);
     free(numbering->ids);
 }

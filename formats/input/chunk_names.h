@@ -67,6 +67,7 @@ static inline function_id chunk_names_function(struct functions *functions,
 }
 
 void chunk_names_free(struct chunk_names *names);
-void name_numbering_free(struct name_numbering *numbering);
+/* The `free_scratch` of a scanner whose scratch is a name_numbering. */
+void name_numbering_free(void *scratch);
 
 #endif

@@ -153,17 +153,12 @@ static void free_lines(void *lines)
     sample_lines_free(lines);
 }
 
-static void free_numbering(void *numbering)
-{
-    name_numbering_free(numbering);
-}
-
 const struct chunk_scanner sample_line_scanner = {.find_start = chunk_start_at_line,
                                                   .scan = scan,
                                                   .result_size = sizeof(struct sample_lines),
                                                   .scratch_size = sizeof(struct name_numbering),
                                                   .free_result = free_lines,
-                                                  .free_scratch = free_numbering};
+                                                  .free_scratch = name_numbering_free};
 
 bool context_take_caller(struct text *context, struct text *name, code_site *site)
 {

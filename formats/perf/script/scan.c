@@ -57,14 +57,9 @@ static void free_result(void *result)
     chunk_names_free(&scan->frames);
 }
 
-static void free_scratch(void *scratch)
-{
-    name_numbering_free(scratch);
-}
-
 const struct chunk_scanner perf_scanner = {.find_start = chunk_start_at_line,
                                            .scan = scan_chunk,
                                            .result_size = sizeof(struct perf_scan),
                                            .scratch_size = sizeof(struct name_numbering),
                                            .free_result = free_result,
-                                           .free_scratch = free_scratch};
+                                           .free_scratch = name_numbering_free};
