@@ -2,6 +2,7 @@
 #include "model/builder.h"
 #include "query/filter/name_list.h"
 #include "query/samples/range_costs.h"
+#include "query/samples/row_nodes.h"
 #include "query/samples/slices.h"
 #include "query/samples/time_text.h"
 #include "tests/unit/suites.h"
@@ -127,6 +128,64 @@ static void costs_in_time_are_exact(void **state)
     }
 }
 
+/* Mostly deep, and mostly of one function, so that chains of calls overlap themselves. */
+static struct profile *make_recursive_tree(struct functions *functions, uint64_t *seed)
+{
+    const struct metrics metrics = {.at = {plain_nanoseconds}, .count = 1};
+    struct builder builder;
+    builder_start(&builder, functions, &metrics);
+
+    node_id node = TREE_ROOT;
+    for (size_t i = 0; i < SAMPLE_COUNT; i++) {
+        if (i && random_below(seed, 8) == 0)
+            node = random_below(seed, builder_node_count(&builder));
+        const char *name = names[random_below(seed, 2) ? 0 : random_below(seed, KINDS)];
+        node = builder_child(&builder, node, functions_add_named(functions, text_of(name)));
+    }
+
+    struct error error = {0};
+    struct profile *profile = builder_finish(&builder, &error);
+    assert_non_null(profile);
+    return profile;
+}
+
+static bool is_called_through(const struct tree *tree, node_id node, const id_vec *path)
+{
+    for (size_t i = 0; i < path->count; i++, node = tree_parent(tree, node))
+        if (node == TREE_ROOT || tree->function[node] != path->at[i])
+            return false;
+    return true;
+}
+
+/* Checks each inverted row that the stack of `leaf` is part of. */
+static void check_inverted_rows(const struct tree *tree, node_id leaf)
+{
+    id_vec path = {0};
+    for (node_id caller = leaf; caller != TREE_ROOT; caller = tree_parent(tree, caller)) {
+        vec_push(&path, tree->function[caller]);
+        bool *flags = nodes_of_row(tree, VIEW_INVERTED, &path);
+        assert_true(flags[leaf + 1]);
+        for (node_id node = tree->first; node < tree->limit; node++)
+            assert_int_equal(flags[node + 1], is_called_through(tree, node, &path));
+        free(flags);
+    }
+    vec_free(&path);
+}
+
+static void an_inverted_row_has_the_stacks_that_end_in_its_calls(void **state)
+{
+    (void)state;
+    for (uint64_t first_seed = 1; first_seed <= SEEDS; first_seed++) {
+        uint64_t seed = first_seed;
+        struct functions functions = {0};
+        struct profile *profile = make_recursive_tree(&functions, &seed);
+        for (node_id leaf = 0; leaf < profile->tree.limit; leaf += 10)
+            check_inverted_rows(&profile->tree, leaf);
+        profile_release(profile);
+        functions_free(&functions);
+    }
+}
+
 static void expect_range(int64_t start, int64_t end, const char *expected)
 {
     struct buffer out = {0};
@@ -168,6 +227,7 @@ int time_suite(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(costs_in_time_are_exact),
+        cmocka_unit_test(an_inverted_row_has_the_stacks_that_end_in_its_calls),
         cmocka_unit_test(a_range_has_the_digits_that_tell_its_ends_apart),
         cmocka_unit_test(lists_of_names_read_as_names)};
     return cmocka_run_group_tests_name("time", tests, NULL, NULL);
