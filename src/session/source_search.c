@@ -1,6 +1,7 @@
 #include "session/source_search.h"
 
 #include "base/buffer.h"
+#include "base/progress.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -119,6 +120,9 @@ static void search_below(struct search *search, const char *root)
         if (entries < MOST_ENTRIES_SEARCHED)
             entries += search_folder(search, pending.at[next], &pending);
         free(pending.at[next]);
+
+        /* Even a cancel waits for the end, as part of a search could settle on the wrong file. */
+        progress_poll(entries, MOST_ENTRIES_SEARCHED);
     }
     vec_free(&pending);
 }

@@ -88,7 +88,8 @@ static void sum_by_function(struct following *following)
 
     /* By node: the cost of the unbroken line of hidden frames that starts there. */
     int64_t *hidden = memory_zeroed((size_t)loaded->limit, sizeof *hidden);
-    for (node_id node = loaded->limit; node-- > 0;) {
+    for (node_id node = loaded->limit;
+         node-- > 0 && progress_step(loaded->limit - node, loaded->limit);) {
         const struct remains own = remains_of_node(following, node);
         add_remains(remains_of(following, loaded->function[node], NO_ID), own);
         if (own.function == NO_ID)
@@ -154,7 +155,8 @@ struct line_parts line_parts_of_tree(const struct profile *profile, metric_id co
     parts.is_estimate = lines->is_estimate;
     sum_kept_costs(&following, profile, column);
     struct line_cursor cursor = {.costs = lines, .merges_addresses = !is_by_address(grain)};
-    while (line_cursor_next(&cursor)) {
+    for (size_t done = 0; line_cursor_next(&cursor) && progress_step(done, lines->entries.count);
+         done++) {
         const struct line_cost *entry = &cursor.cost;
         const struct remains remains = remains_of_entry(&following, entry);
         if (remains.function != NO_ID)

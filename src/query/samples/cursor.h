@@ -8,6 +8,7 @@
 #define QUERY_SAMPLES_CURSOR_H
 
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "model/lineage.h"
 #include "model/sides.h"
 
@@ -85,12 +86,16 @@ static inline bool cursor_is_outside_range(const struct sample_cursor *cursor)
     return !samples->have_durations || samples_end(samples, cursor->index) <= cursor->range.start;
 }
 
+/* False at the end, and once the work is cancelled. */
 static inline bool cursor_next(struct sample_cursor *cursor)
 {
     const bool *chosen = cursor->lineage.selection.label_sets.at;
     while (cursor->next < cursor->limit || cursor_next_range(cursor)) {
         const struct samples *samples = &cursor->recorded->samples;
         cursor->index = cursor->next++;
+        if (!progress_step(cursor->index, samples->count))
+            return false;
+
         cursor->labels = samples_labels(samples, cursor->index);
         if ((chosen && !chosen[cursor->labels]) || cursor_is_outside_range(cursor))
             continue;

@@ -75,7 +75,7 @@ static void copy_samples(struct gathering *gathering, bool with_lines)
     label_set *sets = ids_unset(labels_set_count(&loaded->labels));
     stack_id *stacks = ids_unset(loaded->stacks.node.count);
 
-    while (cursor_next(&cursor) && progress_step(cursor.index, loaded->samples.count)) {
+    while (cursor_next(&cursor)) {
         if (sets[cursor.labels] == NO_ID)
             sets[cursor.labels] =
                 labels_copy_set(&gathered->labels, &loaded->labels, cursor.labels);

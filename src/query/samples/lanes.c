@@ -20,9 +20,7 @@ void lanes_make(struct lanes *lanes, const struct profile *profile, metric_id co
 
     lanes->lineage = cursor.lineage;
     uint32_t *lane_of = ids_unset(labels_set_count(&cursor.recorded->labels));
-    for (size_t done = 0; cursor_next(&cursor); done++) {
-        if (!progress_step(done, cursor.recorded->samples.count))
-            break;
+    while (cursor_next(&cursor)) {
         if (nodes && !nodes[(node_id)(cursor.node + 1)])
             continue;
         const int64_t value = cursor_unweighed_value(&cursor, column);

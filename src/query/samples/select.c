@@ -1,6 +1,5 @@
 #include "query/samples/select.h"
 
-#include "base/progress.h"
 #include "query/samples/copier.h"
 #include "query/samples/cursor.h"
 #include "query/samples/label_rows.h"
@@ -23,10 +22,7 @@ static struct sums sum_samples(const struct profile *loaded, const struct select
 
     struct sample_cursor cursor;
     cursor_start_selected(&cursor, loaded, selection);
-    for (size_t done = 0; cursor_next(&cursor); done++) {
-        if (!progress_step(done, cursor.recorded->samples.count))
-            break;
-
+    while (cursor_next(&cursor)) {
         /* No sum overflows, as the sizes of all the samples together did not. */
         const size_t at = (node_id)(cursor.node + 1);
         sums.is_needed[at] = true;
@@ -187,10 +183,7 @@ static void split_samples(struct splitting *splitting, const struct selection *s
 {
     struct sample_cursor cursor;
     cursor_start_selected(&cursor, splitting->loaded, selection);
-    for (size_t done = 0; cursor_next(&cursor); done++) {
-        if (!progress_step(done, cursor.recorded->samples.count))
-            break;
-
+    while (cursor_next(&cursor)) {
         int64_t values[METRIC_LIMIT];
         for (metric_id metric = 0; metric < splitting->loaded->metrics.count; metric++)
             values[metric] = cursor_value(&cursor, metric);

@@ -1,7 +1,5 @@
 #include "query/samples/slices.h"
 
-#include "base/progress.h"
-
 /* Samples are looked at in runs, as neighbours share a cache line and may be of different threads.
  */
 enum { RUN_LENGTH = 32 };
@@ -72,7 +70,7 @@ bool slices_add_costs(struct slices slices, const struct slicing *slicing, int64
 
     const size_t count = cursor.recorded->samples.count;
     const size_t stride = slicing->most_samples ? 1 + (count - 1) / slicing->most_samples : 1;
-    for (size_t done = 0; cursor_next(&cursor) && progress_step(done, count); done++) {
+    while (cursor_next(&cursor)) {
         if (stride > 1 && cursor.index / RUN_LENGTH % stride != 0) {
             const size_t period = RUN_LENGTH * stride;
             cursor_skip(&cursor, period - 1 - cursor.index % period);

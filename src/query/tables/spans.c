@@ -72,8 +72,7 @@ static void list_samples(const struct table_request *request, struct side *side)
 
     /* The ranges that are asked for lie in the chosen time already. */
     cursor.lineage.selection.by_time = false;
-    for (size_t done = 0;
-         cursor_next(&cursor) && progress_step(done, cursor.recorded->samples.count); done++)
+    while (cursor_next(&cursor))
         series_add(&side->series, &cursor, side->column,
                    cursor_unweighed_value(&cursor, side->column));
     series_finish(&side->series);
