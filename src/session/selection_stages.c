@@ -9,7 +9,8 @@ struct side {
     const struct document *document;
     struct profile *loaded; /* NULL if there is no such side, or it has no costs by function */
     struct selection *selection;
-    struct run_set *runs; /* what `loaded` is the sum of, if it is one */
+    struct run_set *runs;        /* what `loaded` is the sum of, if it is one */
+    const struct profile *uncut; /* the sum before its runs were cut, if that left no sample */
 };
 
 static bool has_own_baseline_time(const struct recipe *recipe)
@@ -74,11 +75,15 @@ static void cut_runs(const struct recipe *recipe, struct side *side, bool is_bas
     for (size_t run = 0; run < cut->count && !error->message; run++)
         cut->at[run] = cut_run(recipe, side, run, is_baseline, error);
 
+    struct profile *uncut = side->loaded;
     if (error->message || cut->at[0] == side->runs->at[0])
         profile_retain(side->loaded);
     else
-        side->loaded = profiles_add(cut, &side->loaded->metrics, error);
+        side->loaded = profiles_add(cut, &uncut->metrics, error);
+
     side->runs = cut;
+    if (side->loaded && !side->loaded->recorded)
+        side->uncut = uncut;
 }
 
 static void release_cut_runs(const struct side *side)
@@ -95,12 +100,13 @@ static bool narrow(const struct side *side, const struct filter *filter, struct 
     if (filter_chooses_time(filter->kind) && side->runs)
         return matched;
 
+    const struct profile *labelled = side->uncut ? side->uncut : side->loaded;
     if (filter_chooses_time(filter->kind))
         selection_narrow_time(side->selection, side->document, filter, error);
     else if (filter->kind == FILTER_SPLIT)
-        labels_check_key(side->loaded, text_of(filter->argument), error);
+        labels_check_key(labelled, text_of(filter->argument), error);
     else
-        selection_narrow_labels(side->selection, side->loaded, filter, &matched, error);
+        selection_narrow_labels(side->selection, labelled, filter, &matched, error);
     return matched;
 }
 
@@ -146,6 +152,9 @@ static struct profile *select_side(const struct recipe *recipe, const struct sid
 
     if (side->selection->by_time && !check_has_times(side->loaded, error))
         return NULL;
+
+    if (!side->loaded->recorded)
+        return profile_retain(side->loaded);
 
     const char *key = split_key(recipe);
     if (key)
@@ -235,12 +244,15 @@ bool selection_stages_add(struct analysis *analysis, const struct session *sessi
 {
     const struct recipe *recipe = &analysis->recipe;
     const struct stage first = analysis->stages.at[0];
-    struct side side = {&session->document, first.profile, &analysis->selection, NULL};
+    struct side side = {
+        .document = &session->document, .loaded = first.profile, .selection = &analysis->selection};
     if (first.profile == session->document.profile)
         side.runs = session->document.runs;
 
-    struct side base = {analysis_baseline(analysis, session), first.baseline,
-                        &analysis->base_selection, first.base_runs};
+    struct side base = {.document = analysis_baseline(analysis, session),
+                        .loaded = first.baseline,
+                        .selection = &analysis->base_selection,
+                        .runs = first.base_runs};
     if (!base.document)
         base.document = side.document;
     if (!base.loaded && has_own_baseline_time(recipe)) {

@@ -2,7 +2,6 @@
 
 #include "base/arithmetic.h"
 #include "base/progress.h"
-#include "base/sort.h"
 #include "session/source_shifts.h"
 
 void source_costs_free(struct source_costs *costs)
@@ -48,20 +47,14 @@ void source_costs_of_function(struct source_costs *costs, enum line_grain grain,
                               function_id function, line_total_vec *rows)
 {
     const line_total_vec *all = &source_costs_tally(costs, grain)->rows;
-    VEC(struct keyed) order = {0};
+    rows->count = 0;
     for (uint32_t i = 0; i < all->count; i++) {
         const struct frame *frame = &all->at[i].frame;
         const bool is_placed =
             grain == BY_FUNCTION_LINE ? frame->file && frame->line : frame->binary != NULL;
         if (all->at[i].function == function && is_placed)
-            vec_push(&order, (struct keyed){key_descending(all->at[i].total), i});
+            vec_push(rows, all->at[i]);
     }
-    sort_keyed(order.at, order.count);
-
-    rows->count = 0;
-    for (size_t i = 0; i < order.count; i++)
-        vec_push(rows, all->at[order.at[i].id]);
-    vec_free(&order);
 }
 
 /* NULL beyond the end of the file, which may have been edited since. */

@@ -145,6 +145,13 @@ class SamplesAndLines(RunsTest):
         self.assertEqual([(row["base_self"], row["self"]) for row in result["rows"] if row["location"] == "work.c:8"],
                          [(333.333, 666.667)])
 
+    def test_no_run_may_have_anything_in_the_chosen_time(self):
+        old, idle = self.files()[:3], ("--time", "1ms..2ms")
+        self.assertEqual(report("flat", *idle, "--thread", "app 1", *old)["total"], 0)
+        self.assertEqual(report("flat", *idle, "--split", "thread", *old)["total"], 0)
+        self.assertEqual(report("labels", *idle, "--split", "thread", old[0])["total"], 0)
+        self.assert_refused("no label has that key", *idle, "--split", "tenant", *old)
+
     def test_two_parts_of_the_same_runs(self):
         result = report("flat", "--base-time", "..1s", "--time", "1s..", *self.files()[:3])
         self.assertEqual([result[key] for key in ("base_runs", "runs", "base_total", "total")], [3, 3, 1000, 2333.333])
@@ -198,6 +205,14 @@ class Exports(RunsTest):
         self.assertNotRegex(gzip.decompress(exported), rb"e-\d+_nanoseconds")
         result = report("flat", stdin=exported)
         self.assertEqual((result["base_total"], result["total"]), (2333, 1000))
+
+    def test_pprof_holds_the_means_of_lines_and_threads(self):
+        old = [self.recording(f"old{count}", *[(1, 7)] * count, (2, 8)) for count in (1, 2, 4)]
+        exported = run(*old, "--vs", self.recording("new", (1, 7)), "--export", "-", "--to", "pprof").stdout
+        for name, key, costs in (("lines", "location", {"work.c:7": (2333, 1000), "work.c:8": (1000, 0)}),
+                                 ("labels", "value", {"app": (3333, 1000)})):
+            found = {row[key]: (row["base_total"], row["total"]) for row in report(name, stdin=exported)["rows"]}
+            self.assertEqual({row: found.get(row) for row in costs}, costs)
 
 
 class Gate(RunsTest):

@@ -1,10 +1,11 @@
 """The times, labels and lines that the pprof, V8, speedscope and callgrind readers keep."""
 import json
+from collections import Counter
 
 from formats.test_cpuprofile import flat_profile, frame
 from formats.test_pprof import Profile, field
 from formats.test_speedscope import encode, evented, sampled
-from support import TestCase, report
+from support import TestCase, report, run
 
 EVERYTHING = ("--limit", 0, "--min", 0)
 
@@ -64,6 +65,22 @@ class Pprof(TestCase):
         self.assertEqual(lines("--label", "tenant=globex", stdin=shop()),
                          {"main m.c:10": (0, 20), "work w.c:21": (20, 20)})
 
+    def test_samples_without_lines_count_in_any_order(self):
+        for stacks in ([[2, 2, 1], [20, 10]], [[20, 10], [2, 2, 1]]):
+            profile = Located()
+            for function in 1, 2:
+                profile.set(4, field(1, function) + field(4, field(1, function)))
+            for stack in stacks:
+                profile.labelled(stack, len(stack))
+
+            costs = Counter()
+            for row, (own, total) in lines(stdin=profile.encode()).items():
+                name = row if ":" in row else row.split()[0]
+                costs.update({(name, "self"): own, (name, "total"): total})
+            self.assertEqual(+costs, {("work", "self"): 3, ("work", "total"): 3, ("main", "total"): 3,
+                                      ("work w.c:20", "self"): 2, ("work w.c:20", "total"): 2,
+                                      ("main m.c:10", "total"): 2})
+
     def test_a_diff_base_file_is_a_comparison(self):
         profile = Located()
         profile.labelled([20, 10], 7)
@@ -118,6 +135,22 @@ class V8Lines(TestCase):
                             ((self.file,), {11: 60, 12: 60, 21: 80})):
             with self.subTest(args):
                 self.assertEqual(self.own(*args, self.file), (costs, True))
+
+    def test_the_caller_of_a_hidden_function_has_its_cost_on_no_line(self):
+        self.assertEqual(lines("--hide", "^f$", self.file),
+                         {"g /a.js:21": (40000, 40000), "g ": (20000, 20000), "main ": (40000, 40000)})
+
+    def test_a_run_without_lines_has_its_cost_on_no_line(self):
+        bare = self.write("bare", self.file.read_text().replace("positionTicks", "unused"))
+        self.assertEqual(lines(self.file, bare, keys=("self",)),
+                         {"f /a.js:11": (30000,), "f /a.js:12": (30000,), "f ": (60000,),
+                          "g /a.js:21": (40000,), "g ": (40000,)})
+
+    def test_an_export_has_the_means_of_the_lines(self):
+        exported = run(self.file, self.file, "--vs", self.file, "--export", "-", "--to", "pprof").stdout
+        found = lines("--metric", "time", stdin=exported, keys=("base_self", "self"))
+        self.assertEqual({row: costs for row, costs in found.items() if any(costs)},
+                         {"f /a.js:11": (30000, 30000), "f /a.js:12": (30000, 30000), "g /a.js:21": (40000, 40000)})
 
     def test_a_range_that_cuts_a_node_keeps_a_share_of_its_lines(self):
         self.assertEqual(self.own("--time", "20us..60us", self.file), ({11: 15, 12: 25}, False))

@@ -149,6 +149,8 @@ class SampleProperties(TestCase):
         self.assertEqual(reported_tree(report("tree", *arguments)), tree(samples), arguments)
         result = report("lines", *arguments)
         self.assertEqual(reported_lines(result), lines(samples), arguments)
+        self.assertEqual(sum(row["self"] for row in result["rows"]),
+                         sum(sample.cost for sample in samples if sample.path), arguments)
         self.assertEqual((result["total"], result["exact"]), (sum(sample.cost for sample in samples), True))
 
     def check_selections_and_filters(self, encode, has_times, options, split=False):

@@ -105,41 +105,92 @@ static void tally_stack(struct stack_tally *walk, stack_id stack, int64_t value)
     }
 }
 
-static void tally_stacks(struct tally *tally, const struct profile *profile, metric_id column)
+/* `sums` has the cost of each stack with frames. */
+static void tally_stacks(struct stack_tally *walk, const int64_t *sums)
 {
-    struct stack_tally walk = {.tally = tally,
-                               .shown = &profile->tree,
-                               .is_count = profile->metrics.at[column].kind == METRIC_COUNT};
-    if (!cursor_start(&walk.cursor, profile, column, NULL))
-        return;
-
-    /* There are far fewer stacks than samples, so each stack is walked only once. */
-    const struct stacks *stacks = &walk.cursor.recorded->stacks;
-    int64_t *sums = memory_zeroed(stacks->node.count, sizeof *sums);
-    while (stacks->node.count && cursor_next(&walk.cursor)) {
-        if (!(walk.cursor.stack & STACK_HAS_FRAMES))
-            continue;
-        int64_t *sum = &sums[walk.cursor.stack & ~STACK_HAS_FRAMES];
-        *sum = saturating_add(*sum, cursor_unweighed_value(&walk.cursor, column));
-    }
-
     /* In the order of their nodes, neighbours share most of the way to the root. With the rows
      * that frames remember, that takes a large perf.data from 580 to 270 ms. */
+    const struct stacks *stacks = &walk->cursor.recorded->stacks;
     VEC(struct keyed) order = {0};
     for (uint32_t i = 0; i < stacks->node.count; i++)
         if (sums[i])
             vec_push(&order, (struct keyed){stacks->node.at[i], i});
     sort_keyed(order.at, order.count);
 
-    walk.frame_rows = memory_zeroed(stacks->frames.count, sizeof *walk.frame_rows);
+    walk->frame_rows = memory_zeroed(stacks->frames.count, sizeof *walk->frame_rows);
     for (size_t i = 0; i < order.count && progress_step(i, order.count); i++)
-        tally_stack(&walk, order.at[i].id | STACK_HAS_FRAMES, sums[order.at[i].id]);
+        tally_stack(walk, order.at[i].id | STACK_HAS_FRAMES, sums[order.at[i].id]);
 
-    free(sums);
     vec_free(&order);
-    free(walk.frame_rows);
-    vec_free(&walk.frames);
-    vec_free(&walk.last_stack);
+    free(walk->frame_rows);
+    vec_free(&walk->frames);
+    vec_free(&walk->last_stack);
+}
+
+/* A sample without frames counts for each function on its stack, in the row that has no line.
+ * `running` has the self costs of those samples at node + 1, and is left with their running sums.
+ */
+static void tally_bare_nodes(const struct stack_tally *walk, int64_t *running)
+{
+    const struct tree *tree = walk->shown;
+    for (node_id node = 0; node < tree->limit; node++)
+        running[node + 1] = saturating_add(running[node + 1], running[node]);
+
+    id_vec counted_until = {0}; /* by row: the end of the last subtree that its total has */
+    for (node_id node = tree->first; node < tree->limit && progress_step(node, tree->limit);
+         node++) {
+        const int64_t self = running[node + 1] - running[node];
+        const node_id end = walk->is_count ? node + 1 : tree->end[node];
+        const int64_t total = running[end] - running[node];
+        if (self == 0 && total == 0)
+            continue;
+
+        const uint32_t row = row_of(walk->tally, tree->function[node], &(struct frame){0});
+        struct line_total *cost = &walk->tally->totals.rows.at[row];
+        cost->self = saturating_add(cost->self, self);
+
+        vec_extend(&counted_until, (size_t)row + 1);
+        if (node >= counted_until.at[row]) {
+            cost->total = saturating_add(cost->total, total);
+            counted_until.at[row] = end;
+        }
+    }
+    vec_free(&counted_until);
+}
+
+static void tally_samples(struct tally *tally, const struct profile *profile, metric_id column)
+{
+    struct stack_tally walk = {.tally = tally,
+                               .shown = &profile->tree,
+                               .is_count = profile->metrics.at[column].kind == METRIC_COUNT};
+    struct sample_cursor *cursor = &walk.cursor;
+    if (!cursor_start(cursor, profile, column, NULL))
+        return;
+
+    /* A file that has added up its lines has none in its samples. */
+    if (cursor->recorded->lines.entries.count)
+        return;
+
+    /* There are far fewer stacks than samples, so each stack is walked only once. */
+    int64_t *by_stack = memory_zeroed(cursor->recorded->stacks.node.count, sizeof *by_stack);
+    int64_t *by_node = memory_zeroed((size_t)profile->tree.limit + 1, sizeof *by_node);
+    bool has_bare_nodes = false;
+    while (cursor_next(cursor)) {
+        if (cursor->node == TREE_ROOT)
+            continue;
+
+        const bool has_frames = cursor->stack & STACK_HAS_FRAMES;
+        int64_t *sum =
+            has_frames ? &by_stack[cursor->stack & ~STACK_HAS_FRAMES] : &by_node[cursor->node + 1];
+        *sum = saturating_add(*sum, cursor_value(cursor, column));
+        has_bare_nodes |= !has_frames;
+    }
+
+    tally_stacks(&walk, by_stack);
+    if (has_bare_nodes)
+        tally_bare_nodes(&walk, by_node);
+    free(by_stack);
+    free(by_node);
 }
 
 int64_t line_parts_share(struct line_parts *parts, int64_t value, int64_t kept, int64_t whole)
@@ -187,12 +238,29 @@ bool profile_has_lines(const struct profile *profile, metric_id column)
            (recorded->lines.entries.count && column < recorded->lines.metric_count);
 }
 
+static void put_largest_first(line_total_vec *rows)
+{
+    struct keyed *order = memory_alloc(rows->count, sizeof *order);
+    for (uint32_t i = 0; i < rows->count; i++)
+        order[i] = (struct keyed){key_descending(rows->at[i].total), i};
+    sort_keyed(order, rows->count);
+
+    line_total_vec sorted = {0};
+    vec_reserve(&sorted, rows->count);
+    for (size_t i = 0; i < rows->count; i++)
+        vec_push(&sorted, rows->at[order[i].id]);
+
+    free(order);
+    vec_free(rows);
+    *rows = sorted;
+}
+
 struct line_totals lines_tally(const struct profile *profile, metric_id column,
                                enum line_grain grain)
 {
     struct tally tally = {.grain = grain};
     if (!profile->graph)
-        tally_stacks(&tally, profile, column);
+        tally_samples(&tally, profile, column);
     tally_parts(&tally, profile, column);
 
     for (size_t i = 0; i < tally.totals.rows.count; i++) {
@@ -200,6 +268,7 @@ struct line_totals lines_tally(const struct profile *profile, metric_id column,
         row->self = profile_weigh(profile, column, row->self);
         row->total = profile_weigh(profile, column, row->total);
     }
+    put_largest_first(&tally.totals.rows);
 
     stacks_free(&tally.places);
     map_free(&tally.rows);

@@ -36,7 +36,7 @@ struct line_totals {
 /* Whether the file behind a column says anything about lines or addresses. */
 bool profile_has_lines(const struct profile *profile, metric_id column);
 
-/* The rows are to be freed. */
+/* The rows have the largest total first, and are to be freed. */
 struct line_totals lines_tally(const struct profile *profile, metric_id column,
                                enum line_grain grain);
 

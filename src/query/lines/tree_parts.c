@@ -29,7 +29,7 @@ static void sum_kept_costs(struct following *following, const struct profile *pr
     struct sample_cursor cursor;
     if (cursor_start(&cursor, profile, column, NULL)) {
         while (cursor_next(&cursor))
-            running[(node_id)(cursor.loaded_node + 1)] += cursor_unweighed_value(&cursor, column);
+            running[(node_id)(cursor.loaded_node + 1)] += cursor_value(&cursor, column);
     } else {
         for (node_id node = 0; node < loaded->limit; node++)
             if (lineage_fate(&following->lineage, node) & FATE_KEEPS_COST)
@@ -137,6 +137,41 @@ static void add_part(struct line_parts *parts, const struct line_cost *entry, in
     vec_push(&parts->parts, (struct line_part){cost, entry->callee, remains.node});
 }
 
+/* What is kept of the part of a node's self cost that the file puts on no line. The caller of a
+ * hidden node has all of its cost, and the file does not say which line made the call. */
+static int64_t unplaced_cost(const struct following *following, struct line_parts *parts,
+                             node_id node, int64_t placed)
+{
+    const int64_t kept = kept_between(following, node, node + 1);
+    if (placed == 0 || function_now(following, node) == NO_ID)
+        return kept;
+
+    /* What estimated lines leave over is only their rounding. */
+    if (following->lineage.ancestor->recorded->lines.is_estimate)
+        return 0;
+
+    const int64_t self = tree_self(following->loaded, following->metric, node);
+    return line_parts_share(parts, saturating_multiply(self - placed, following->factor), kept,
+                            saturating_multiply(self, following->factor));
+}
+
+/* `placed` has what the lines of each loaded node add up to. */
+static void add_unplaced_parts(const struct following *following, struct line_parts *parts,
+                               const int64_t *placed)
+{
+    for (node_id node = 0; node < following->loaded->limit; node++) {
+        const node_id now = fate_node(lineage_fate(&following->lineage, node));
+        if (now == TREE_ROOT)
+            continue;
+
+        const int64_t self = unplaced_cost(following, parts, node, placed[node]);
+        const struct line_total cost = {
+            .function = following->shown->function[now], .self = self, .total = self};
+        if (self != 0)
+            vec_push(&parts->parts, (struct line_part){cost, NO_ID, now});
+    }
+}
+
 struct line_parts line_parts_of_tree(const struct profile *profile, metric_id column,
                                      enum line_grain grain)
 {
@@ -154,6 +189,9 @@ struct line_parts line_parts_of_tree(const struct profile *profile, metric_id co
 
     parts.is_estimate = lines->is_estimate;
     sum_kept_costs(&following, profile, column);
+    const bool is_by_node = lines->entries.at[0].node != NO_ID;
+    int64_t *placed = memory_zeroed(is_by_node ? following.loaded->limit : 0, sizeof *placed);
+
     struct line_cursor cursor = {.costs = lines, .merges_addresses = !is_by_address(grain)};
     for (size_t done = 0; line_cursor_next(&cursor) && progress_step(done, lines->entries.count);
          done++) {
@@ -161,8 +199,13 @@ struct line_parts line_parts_of_tree(const struct profile *profile, metric_id co
         const struct remains remains = remains_of_entry(&following, entry);
         if (remains.function != NO_ID)
             add_part(&parts, entry, cursor.values[following.metric], remains, following.factor);
+        if (is_by_node)
+            placed[entry->node] += cursor.values[following.metric];
     }
+    if (is_by_node)
+        add_unplaced_parts(&following, &parts, placed);
 
+    free(placed);
     free(following.running);
     map_free(&following.index);
     vec_free(&following.remains);

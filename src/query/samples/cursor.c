@@ -32,7 +32,7 @@ static bool start(struct sample_cursor *cursor, const struct time_range *window)
 bool cursor_start(struct sample_cursor *cursor, const struct profile *profile, metric_id column,
                   const struct time_range *window)
 {
-    *cursor = (struct sample_cursor){.sides = profile->sides};
+    *cursor = (struct sample_cursor){0};
     return lineage_of(profile, column, &cursor->lineage) && start(cursor, window);
 }
 

@@ -26,7 +26,6 @@ struct lasting_samples {
 struct sample_cursor {
     const struct recorded *recorded; /* NULL if the profile has no samples */
     struct lineage lineage;
-    const struct sides *sides;
 
     /* The current sample. One that lasts through several ranges comes once for each. */
     size_t index;
@@ -116,9 +115,9 @@ static inline void cursor_skip(struct sample_cursor *cursor, size_t count)
     cursor->next = MIN(cursor->next + count, cursor->limit);
 }
 
-/* As cursor_value(), but with no regard to means or scaling. A sum of these that goes through
- * profile_weigh() is rounded only once. */
-static inline int64_t cursor_unweighed_value(const struct sample_cursor *cursor, metric_id column)
+/* In any column of the profile that is of the same side. It takes no account of means or scaling:
+ * the sum of the values goes through profile_weigh(), and so is rounded only once. */
+static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id column)
 {
     const struct samples *samples = &cursor->recorded->samples;
     const metric_id metric = cursor->lineage.ancestor_metric[column];
@@ -126,13 +125,6 @@ static inline int64_t cursor_unweighed_value(const struct sample_cursor *cursor,
                               ? cursor_clipped_value(cursor, metric)
                               : column_at(&samples->value[metric], cursor->index);
     return saturating_multiply(value, cursor->lineage.factor[column]);
-}
-
-/* In any column of the profile that is of the same side. */
-static inline int64_t cursor_value(const struct sample_cursor *cursor, metric_id column)
-{
-    const int64_t value = cursor_unweighed_value(cursor, column);
-    return cursor->sides ? fraction_of(value, cursor->sides->weight[column]) : value;
 }
 
 #endif

@@ -132,25 +132,20 @@ static void add_cost(struct gathering *gathering, stack_id stack, metric_id metr
                     values, gathering->metric_count);
 }
 
-/* Gives each line that a node's self cost is known to be on a sample, and the rest another. */
+/* Makes a sample of each part of a node's self cost. */
 static void split_metric_by_line(struct gathering *gathering, metric_id metric,
                                  const struct line_parts *parts)
 {
-    const struct tree *tree = &gathering->profile->tree;
-    int64_t *left = copy_self_costs(gathering, metric);
-
     for (size_t i = 0; i < parts->parts.count; i++) {
         const struct line_part *part = &parts->parts.at[i];
         start_stack(gathering, part->node);
         *vec_last(&gathering->frames) = copy_line(gathering, &part->cost.frame);
         add_cost(gathering, finish_stack(gathering, part->node), metric, part->cost.self);
-        left[place_of(tree, part->node)] -= part->cost.self;
     }
 
-    add_cost(gathering, stack_of_node(TREE_ROOT), metric, left[0]);
-    for (node_id node = tree->first; node < tree->limit; node++)
-        add_cost(gathering, stack_of_node(node), metric, left[place_of(tree, node)]);
-    free(left);
+    const struct tree *tree = &gathering->profile->tree;
+    add_cost(gathering, stack_of_node(TREE_ROOT), metric,
+             tree->root_cost[gathering->first_column + metric]);
 }
 
 static bool are_exact_by_node(const struct line_parts *parts)
@@ -179,7 +174,51 @@ static void split_by_line(struct gathering *gathering)
     }
 }
 
-/* They do not if there are none, or if the tree holds rounded means of them. */
+static size_t place_of_sample(const struct gathering *gathering, size_t sample)
+{
+    const struct recorded *gathered = &gathering->gathered;
+    return place_of(&gathering->profile->tree,
+                    stack_node(&gathered->stacks, gathered->samples.stack[sample]));
+}
+
+/* The tree holds rounded means, and the samples are those of all the runs. So each node's cost is
+ * shared among its samples. Each takes its share of what is left, so that they add up exactly. */
+static void share_means(struct gathering *gathering, metric_id metric)
+{
+    const struct tree *tree = &gathering->profile->tree;
+    struct samples *samples = &gathering->gathered.samples;
+    struct sample_column *column = &samples->value[metric];
+
+    int64_t *sum_left = memory_zeroed((size_t)tree->limit - tree->first + 1, sizeof *sum_left);
+    for (size_t i = 0; i < samples->count; i++) {
+        int64_t *sum = &sum_left[place_of_sample(gathering, i)];
+        *sum = saturating_add(*sum, column_at(column, i));
+    }
+
+    int64_t *mean_left = copy_self_costs(gathering, metric);
+    int64_t *shares = memory_alloc(samples->capacity, sizeof *shares);
+    for (size_t i = 0; i < samples->count; i++) {
+        const size_t place = place_of_sample(gathering, i);
+        shares[i] = share_of(mean_left[place], ratio_of(column_at(column, i), sum_left[place]));
+        mean_left[place] -= shares[i];
+        sum_left[place] -= column_at(column, i);
+    }
+
+    free(column->at);
+    column->at = shares;
+    free(mean_left);
+    free(sum_left);
+}
+
+static bool has_negative_value(const struct samples *samples, metric_id metric)
+{
+    for (size_t i = 0; i < samples->count; i++)
+        if (column_at(&samples->value[metric], i) < 0)
+            return true;
+    return false;
+}
+
+/* They do not if there are none, or if the tree holds means that could not be shared out. */
 static bool samples_add_up(const struct gathering *gathering)
 {
     const struct tree *tree = &gathering->profile->tree;
@@ -189,8 +228,7 @@ static bool samples_add_up(const struct gathering *gathering)
     for (metric_id metric = 0; add_up && metric < gathering->metric_count; metric++) {
         int64_t *left = copy_self_costs(gathering, metric);
         for (size_t i = 0; i < gathered->samples.count; i++) {
-            int64_t *cost =
-                &left[place_of(tree, stack_node(&gathered->stacks, gathered->samples.stack[i]))];
+            int64_t *cost = &left[place_of_sample(gathering, i)];
             *cost = saturating_add(*cost, -column_at(&gathered->samples.value[metric], i));
         }
 
@@ -235,6 +273,10 @@ struct recorded samples_gather(const struct profile *profile, metric_id first_co
         split_by_line(&gathering);
     if (gathering.gathered.samples.count == 0)
         copy_samples(&gathering, with_lines);
+
+    for (metric_id metric = 0; profile->sides && metric < gathering.metric_count; metric++)
+        if (!has_negative_value(&gathering.gathered.samples, metric))
+            share_means(&gathering, metric);
 
     if (!samples_add_up(&gathering)) {
         recorded_free(&gathering.gathered);

@@ -18,7 +18,7 @@ label_total_vec label_totals(const struct profile *profile, metric_id column)
     struct set_total *sets = memory_zeroed(labels_set_count(labels), sizeof *sets);
     while (cursor_next(&cursor)) {
         struct set_total *set = &sets[cursor.labels];
-        set->total = saturating_add(set->total, cursor_unweighed_value(&cursor, column));
+        set->total = saturating_add(set->total, cursor_value(&cursor, column));
         set->has_samples = true;
     }
 

@@ -23,7 +23,7 @@ void lanes_make(struct lanes *lanes, const struct profile *profile, metric_id co
     while (cursor_next(&cursor)) {
         if (nodes && !nodes[(node_id)(cursor.node + 1)])
             continue;
-        const int64_t value = cursor_unweighed_value(&cursor, column);
+        const int64_t value = cursor_value(&cursor, column);
         if (value == 0)
             continue;
 

@@ -39,7 +39,7 @@ static void add_sample(struct slices slices, const struct sample_cursor *cursor,
     const struct time_range time = cursor_time(cursor);
     const int first = slices_index(slices, time.start);
     if (!samples->have_durations) {
-        const int64_t cost = saturating_multiply(cursor_unweighed_value(cursor, column), weight);
+        const int64_t cost = saturating_multiply(cursor_value(cursor, column), weight);
         if (first >= 0 && first < slices.count)
             costs[first] = saturating_add(costs[first], cost);
         return;

@@ -5,8 +5,17 @@
 
 bool request_has_samples(const struct table_request *request)
 {
+    if (!request->shown)
+        return false;
+
+    /* A copy of no samples, as --split makes of an idle time, has no lineage that leads to any. */
+    const struct profile *loaded = request->document->profile;
+    const bool is_empty = !request->shown->graph && request->shown->tree.limit == 0;
+    if (is_empty && loaded && loaded->recorded && loaded->recorded->samples.count)
+        return true;
+
     struct sample_cursor cursor;
-    return request->shown && cursor_start(&cursor, request->shown, request->metric, NULL);
+    return cursor_start(&cursor, request->shown, request->metric, NULL);
 }
 
 bool request_has_two_sides(const struct table_request *request)

@@ -73,8 +73,7 @@ static void list_samples(const struct table_request *request, struct side *side)
     /* The ranges that are asked for lie in the chosen time already. */
     cursor.lineage.selection.by_time = false;
     while (cursor_next(&cursor))
-        series_add(&side->series, &cursor, side->column,
-                   cursor_unweighed_value(&cursor, side->column));
+        series_add(&side->series, &cursor, side->column, cursor_value(&cursor, side->column));
     series_finish(&side->series);
 }
 
