@@ -10,7 +10,7 @@ bool request_has_samples(const struct table_request *request)
 
     /* A copy of no samples, as --split makes of an idle time, has no lineage that leads to any. */
     const struct profile *loaded = request->document->profile;
-    const bool is_empty = !request->shown->graph && request->shown->tree.limit == 0;
+    const bool is_empty = profile_magnitude(request->shown, request->metric) == 0;
     if (is_empty && loaded && loaded->recorded && loaded->recorded->samples.count)
         return true;
 
