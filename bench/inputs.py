@@ -15,7 +15,8 @@ def make_large(folder: Path, times: int, seed: int) -> None:
     runs = [("big.eventlog", "make-ghc", 1_000_000 * times, []), ("big.hot.txt", "make-native", 100 * times, []),
             ("runtime.eventlog", "make-runtime", 100 * times, []),
             ("big.folded", "make-others", 100 * times, ["perf pprof callgrind"]),
-            ("big.jfr", "make-memory", 100 * times, []),
+            # At ten times the size, heaptrack itself asks for more than 24 GB.
+            ("big.jfr", "make-memory", 100 * min(times, 3), []),
             ("big.dwarf.data", "make-dwarf", 100 * times, []),
             ("big.trace.json", "make-trace", 100 * times, []),
             # Node cannot write a profile of more than 512 MB.
