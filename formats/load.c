@@ -148,7 +148,7 @@ static bool read_document(struct load *load)
     do
         load->input->at = load->input->end;
     while (input_more(load->input));
-    return true;
+    return !progress_cancelled() || fail(load->error, "cancelled");
 }
 
 static void read_with_memory(struct load *load)

@@ -331,6 +331,7 @@ static struct profile *hand_over(struct builder *builder, node_id *end)
     tree->end = end;
 
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
+        progress_poll(metric, builder->metrics.count);
         int64_t *running = tree->running_cost[metric] = builder->cost[metric];
         if (builder->negative >> metric & 1)
             tree->running_magnitude[metric] = running_magnitudes(running, builder->count);
@@ -427,7 +428,8 @@ struct profile *builder_finish_samples(struct builder *builder, const struct met
     start_metrics(builder, metrics);
 
     const struct samples *samples = &builder->recorded.samples;
-    for (size_t sample = 0; sample < samples->count; sample++) {
+    for (size_t sample = 0; sample < samples->count && progress_step(sample, samples->count);
+         sample++) {
         const node_id node = stack_node(&builder->recorded.stacks, samples->stack[sample]);
         for (metric_id metric = 0; metric < metrics->count; metric++)
             builder_add(builder, node, metric, column_at(&samples->value[metric], sample));

@@ -1,5 +1,7 @@
 #include "model/check.h"
 
+#include "base/progress.h"
+
 /* Each of these returns what is wrong, or NULL. */
 
 static const char *check_metrics(const struct metrics *metrics)
@@ -117,8 +119,10 @@ static const char *find_fault(const struct profile *profile)
         fault = check_graph(profile);
 
     const struct recorded *recorded = profile->recorded;
+    progress_poll(1, 3);
     if (!fault && recorded)
         fault = check_stacks(&profile->tree, &recorded->stacks);
+    progress_poll(2, 3);
     if (!fault && recorded)
         fault = check_samples(profile, recorded);
     if (!fault && recorded)

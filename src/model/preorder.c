@@ -101,10 +101,12 @@ static void permute_costs(struct builder *builder, const node_id *place)
 node_id *builder_put_in_preorder(struct builder *builder, node_id **new_place)
 {
     node_id *size = measure_subtrees(builder);
+    progress_poll(builder->count, 0);
     if (is_preorder(builder, size))
         return sizes_to_ends(size, builder->count);
 
     node_id *place = place_nodes(builder, size);
+    progress_poll(builder->count, 0);
     recorded_move_nodes(&builder->recorded, place);
 
     uint32_t *spare = memory_alloc(builder->count, sizeof *spare);
