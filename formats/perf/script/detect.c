@@ -79,11 +79,13 @@ static bool starts_sample(struct text line, struct text next)
 
 static bool detect(struct text head)
 {
-    enum { LINES_TRIED = 200 };
+    /* Other lines will tell, and to parse the deepest folded stacks here took a tenth of their
+     * load. */
+    enum { LINES_TRIED = 200, LONGEST_LINE_TRIED = 32 << 10 };
     struct text line;
     for (int tried = 0; tried < LINES_TRIED && text_take_line(&head, &line);) {
         line = text_trim_right(line);
-        if (line.length == 0 || text_starts(line, "# "))
+        if (line.length == 0 || line.length > LONGEST_LINE_TRIED || text_starts(line, "# "))
             continue;
         if (starts_sample(line, next_line(head)))
             return true;
