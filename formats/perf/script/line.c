@@ -335,7 +335,8 @@ bool perf_parse_frame(struct text line, struct perf_frame *frame)
 
         /* -F +dsoff adds the place in the library. */
         uint64_t ignored;
-        take_offset(&frame->library, &ignored);
+        if (frame->library.length)
+            take_offset(&frame->library, &ignored);
     }
 
     struct text symbol = text_trim(line);
