@@ -178,7 +178,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--program", type=Path, default=inputs.HERE.parent / "build" / "proftui")
     parser.add_argument("--inputs", type=Path, default=Path.home() / ".cache" / "proftui-bench",
-                        help="where the inputs are kept; those that are missing are made (about 17 GB)")
+                        help="where the inputs are kept; those that are missing are made (about 24 GB)")
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("tables", nargs="*", default=list(TABLES), help=f"any of {', '.join(TABLES)}")
     options = parser.parse_args()
