@@ -45,6 +45,12 @@ static struct text key_of(struct functions *functions, const struct function *fu
     return buffer_text(key);
 }
 
+static bool may_be_encoded(const struct function *function)
+{
+    return !(function->flags & FUNCTION_COST_CENTRE) &&
+           (looks_mangled(function->symbol) || haskell_may_be_symbol(function->symbol));
+}
+
 /* Its key, which is the latest, has the only copy of the strings. */
 static void keep_new(struct functions *functions, const struct function *function)
 {
@@ -52,6 +58,7 @@ static void keep_new(struct functions *functions, const struct function *functio
     kept.symbol.at = vec_last(&functions->keys.texts)->at;
     kept.module.at = text_end(kept.symbol);
     kept.location.at = text_end(kept.module);
+    kept.may_be_encoded = may_be_encoded(function);
     vec_push(&functions->all, kept);
 }
 
@@ -173,12 +180,6 @@ void functions_free(struct functions *functions)
     functions->has_moved_one = false;
 }
 
-static bool may_be_encoded(const struct function *function)
-{
-    return !(function->flags & FUNCTION_COST_CENTRE) &&
-           (looks_mangled(function->symbol) || haskell_may_be_symbol(function->symbol));
-}
-
 static struct text decode_name(struct functions *functions, struct text symbol)
 {
     struct buffer *name = &functions->scratch;
@@ -192,7 +193,7 @@ static struct text decode_name(struct functions *functions, struct text symbol)
 struct text function_name(struct functions *functions, function_id id)
 {
     const struct function *function = function_at(functions, id);
-    if (!may_be_encoded(function))
+    if (!function->may_be_encoded)
         return function->symbol;
 
     vec_extend(&functions->names, (size_t)id + 1);
@@ -213,7 +214,7 @@ bool functions_may_share_names(const struct functions *functions)
 {
     for (function_id id = 0; id < functions_count(functions); id++) {
         const struct function *function = function_at(functions, id);
-        if (function->module.length || function->location.length || may_be_encoded(function))
+        if (function->module.length || function->location.length || function->may_be_encoded)
             return true;
     }
     return false;
@@ -222,7 +223,7 @@ bool functions_may_share_names(const struct functions *functions)
 bool function_is_haskell_symbol(struct functions *functions, function_id id)
 {
     const struct function *function = function_at(functions, id);
-    return may_be_haskell_symbol(function) && !looks_mangled(function->symbol) &&
+    return function->may_be_encoded && !looks_mangled(function->symbol) &&
            function_name(functions, id).at != function->symbol.at;
 }
 

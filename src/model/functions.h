@@ -13,6 +13,8 @@ enum function_flag {
     FUNCTION_INLINED = 4,     /* its code was copied into its caller's; it may also be called */
 };
 
+enum { SHARED_BY_BITS = 30, MOST_SHARED_BY = (1 << SHARED_BY_BITS) - 1 };
+
 /* Two functions are the same if all but their flags and start are, and both or neither are inlined.
  * Those that only have the same name are called namesakes; where nothing else tells them apart, a
  * reader gives each but the first a location such as "<namesake 2>". */
@@ -21,10 +23,11 @@ struct function {
     struct text module;   /* a Haskell module, a library or a package; may be empty */
     struct text location; /* file, file:line or a GHC span; never a sampled line; may be empty */
     unsigned flags;
+    uint32_t may_be_encoded : 1; /* set by the table, so that most names need not be looked at */
     /* Only in a comparison: */
-    uint32_t shared_by : 31; /* how many namesakes that cannot be told apart it stands for, or 0 */
-    uint32_t is_gone : 1;    /* it is the baseline's, and a namesake now stands where it stood */
-    uint64_t start;          /* its address in the latest file that gave one, or 0 */
+    uint32_t shared_by : SHARED_BY_BITS; /* how many inseparable namesakes it stands for, or 0 */
+    uint32_t is_gone : 1; /* it is the baseline's, and a namesake now stands where it stood */
+    uint64_t start;       /* its address in the latest file that gave one, or 0 */
 };
 
 struct functions {

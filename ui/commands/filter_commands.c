@@ -169,13 +169,18 @@ void toggle_fold_inlined(struct browser *browser, int unused)
         state_say(ui, "This profile marks no function as inlined");
 }
 
-static bool can_group_by(const struct ui_state *ui, enum grouping grouping)
+/* GROUPING_COUNT if none from `first` to `last` is of use. */
+static enum grouping find_grouping(const struct ui_state *ui, enum grouping first,
+                                   enum grouping last)
 {
-    /* A comparison goes by origins already. */
-    if (grouping == GROUPING_ORIGIN && ui->analysis.recipe.compare)
-        return false;
+    grouping_set wanted = 0;
+    for (enum grouping grouping = first; grouping <= last; grouping++)
+        wanted |= grouping_alone(grouping);
 
-    return grouping_is_informative(ui->analysis.stages.at[0].profile, grouping);
+    /* A comparison goes by origins already. */
+    if (ui->analysis.recipe.compare)
+        wanted &= ~grouping_alone(GROUPING_ORIGIN);
+    return grouping_first_informative(ui->analysis.stages.at[0].profile, wanted);
 }
 
 void cycle_grouping(struct browser *browser, int unused)
@@ -187,9 +192,8 @@ void cycle_grouping(struct browser *browser, int unused)
         return;
 
     const char *current = without(browser, FILTER_GROUP, &filters);
-    enum grouping next = current ? grouping_named(current) + 1 : GROUPING_MODULE;
-    while (next < GROUPING_COUNT && !can_group_by(ui, next))
-        next++;
+    const enum grouping first = current ? grouping_named(current) + 1 : GROUPING_MODULE;
+    const enum grouping next = find_grouping(ui, first, GROUPING_COUNT - 1);
     if (next < GROUPING_COUNT)
         vec_push(&filters, (struct filter){FILTER_GROUP, grouping_names[next], false});
 
@@ -212,7 +216,7 @@ void toggle_origins(struct browser *browser, int unused)
     const char *current = without(browser, FILTER_GROUP, &filters);
     if (current && grouping_named(current) == GROUPING_ORIGIN) {
         history_change_filters(ui, &filters, SIZE_MAX);
-    } else if (can_group_by(ui, GROUPING_ORIGIN)) {
+    } else if (find_grouping(ui, GROUPING_ORIGIN, GROUPING_ORIGIN) == GROUPING_ORIGIN) {
         vec_push(&filters, (struct filter){FILTER_GROUP, grouping_names[GROUPING_ORIGIN], false});
         history_change_filters(ui, &filters, SIZE_MAX);
     } else {

@@ -188,7 +188,7 @@ static function_id *name_rows(const struct members *members)
             shown[id] = add_gone(members, member, &rows_of_after);
         } else if (size > 1) {
             struct function shared = *function_at(members->functions, member->function);
-            shared.shared_by = size & INT32_MAX;
+            shared.shared_by = size & MOST_SHARED_BY;
             shown[id] = functions_add(members->functions, &shared);
         } else {
             shown[id] = member->function;

@@ -22,6 +22,17 @@ enum grouping grouping_named(const char *name);
  * to go by. */
 bool grouping_is_informative(const struct profile *profile, enum grouping grouping);
 
+/* One bit for each grouping. */
+typedef unsigned grouping_set;
+
+static inline grouping_set grouping_alone(enum grouping grouping)
+{
+    return 1U << grouping;
+}
+
+/* The first of `wanted` that is informative, or GROUPING_COUNT. */
+enum grouping grouping_first_informative(const struct profile *profile, grouping_set wanted);
+
 /* For each function of the profile, the one that stands for its group; to be freed. Origins are a
  * renaming instead (renaming.h). */
 function_id *groups_assign(const struct profile *profile, enum grouping grouping);
