@@ -150,7 +150,8 @@ class SamplesAndLines(RunsTest):
         self.assertEqual(report("flat", *idle, "--thread", "app 1", *old)["total"], 0)
         self.assertEqual(report("flat", *idle, "--split", "thread", *old)["total"], 0)
         self.assertEqual(report("labels", *idle, "--split", "thread", old[0])["total"], 0)
-        self.assertEqual(report("labels", *idle, "--base-time", "..1s", "--split", "thread", old[0])["base_total"], 1000)
+        against_busy = report("labels", *idle, "--base-time", "..1s", "--split", "thread", old[0])
+        self.assertEqual((against_busy["base_total"], against_busy["total"]), (1000, 0))
         self.assert_refused("no label has that key", *idle, "--split", "tenant", *old)
 
     def test_two_parts_of_the_same_runs(self):
