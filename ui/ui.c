@@ -94,7 +94,8 @@ static void go_back(struct browser *browser, const struct view_choice *before)
         ui->orders[view] = before->orders[view];
     }
 
-    if (browser->pane.widget && !before->pane)
+    /* A pane that the key has opened may hold only a part of its figures. */
+    if (browser->pane.widget && browser->pane.widget != before->pane)
         browser_close_pane(browser);
     state_say(ui, "Cancelled");
 }
