@@ -131,7 +131,7 @@ static void pack_line_sums(struct sums *sums)
 static inline void add_to_line(struct sums *sums, const struct frame *position, function_id callee,
                                const struct costs *costs)
 {
-    if (costs->count == 0 || (position->line == 0 && position->address == 0))
+    if (costs->count == 0)
         return;
 
     const struct line_cost entry = {
@@ -234,6 +234,14 @@ static struct profile *finish_graph(struct sums *sums, struct error *error)
     return profile;
 }
 
+static bool has_any_place(const struct line_costs *lines)
+{
+    for (struct line_cursor cursor = {.costs = lines}; line_cursor_next(&cursor);)
+        if (cursor.cost.frame.line || cursor.cost.frame.address)
+            return true;
+    return false;
+}
+
 struct profile *sums_finish(struct sums *sums, struct error *error)
 {
     sums_end_block(sums);
@@ -243,6 +251,8 @@ struct profile *sums_finish(struct sums *sums, struct error *error)
     }
 
     pack_line_sums(sums);
+    if (!has_any_place(&sums->lines))
+        line_costs_free(&sums->lines);
 
     const bool counts_calls = sums->has_calls || sums->may_be_tree;
     const bool is_also_an_event = metrics_find(&sums->metrics, TEXT("calls")) < sums->events;

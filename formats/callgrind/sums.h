@@ -84,7 +84,7 @@ static inline void sums_add_next_self(struct sums *sums, uint32_t line, uint64_t
 {
     const struct line_position next = {sums->lines.last.entry, line, address};
     sums_add_all(sums, sums->block_self, costs->at, costs->count);
-    if (costs->count && (line || address))
+    if (costs->count)
         line_costs_pack(&sums->lines, next, costs->at, costs->count);
 }
 
