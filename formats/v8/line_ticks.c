@@ -22,26 +22,20 @@ static void add_node(const struct v8_recording *recording, const struct keyed *g
     struct line_cost entry = {
         .frame.file = files[function], .function = function, .callee = NO_ID, .node = node};
 
-    int64_t ticks_left = 0;
+    int64_t all_ticks = 0;
     for (size_t i = 0; i < count; i++)
-        ticks_left += recording->line_ticks.at[group[i].id].count;
+        all_ticks += recording->line_ticks.at[group[i].id].count;
 
-    int64_t cost_left[MOST_METRICS] = {0};
+    struct sharing costs[MOST_METRICS] = {0};
     for (metric_id metric = 0; metric < lines->metric_count; metric++)
-        cost_left[metric] = builder_self(builder, node, metric);
+        costs[metric] = (struct sharing){builder_self(builder, node, metric), all_ticks};
 
-    /* Each line takes its share of what is left, so that the shares add up exactly. */
     for (size_t i = 0; i < count; i++) {
         const struct line_ticks *ticks = &recording->line_ticks.at[group[i].id];
-        const double share = ratio_of(ticks->count, ticks_left);
-        ticks_left -= ticks->count;
-
         entry.frame.line = ticks->line;
         int64_t values[MOST_METRICS];
-        for (metric_id metric = 0; metric < lines->metric_count; metric++) {
-            values[metric] = share_of(cost_left[metric], share);
-            cost_left[metric] -= values[metric];
-        }
+        for (metric_id metric = 0; metric < lines->metric_count; metric++)
+            values[metric] = sharing_take(&costs[metric], ticks->count);
         line_costs_add(lines, &entry, values, lines->metric_count);
     }
 }

@@ -77,4 +77,18 @@ static inline double ratio_of(int64_t part, int64_t whole)
     return whole ? (double)part / (double)whole : 0;
 }
 
+/* An amount that is being shared out by weights, none of which is negative. */
+struct sharing {
+    int64_t amount_left, weight_left;
+};
+
+/* Each takes its share of what is left, so that the shares add up exactly. */
+static inline int64_t sharing_take(struct sharing *sharing, int64_t weight)
+{
+    const int64_t share = share_of(sharing->amount_left, ratio_of(weight, sharing->weight_left));
+    sharing->amount_left -= share;
+    sharing->weight_left -= weight;
+    return share;
+}
+
 #endif

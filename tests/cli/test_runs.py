@@ -154,6 +154,11 @@ class SamplesAndLines(RunsTest):
         self.assertEqual((against_busy["base_total"], against_busy["total"]), (1000, 0))
         self.assert_refused("no label has that key", *idle, "--split", "tenant", *old)
 
+    def test_an_empty_census_is_no_idle_time(self):
+        log = DATA / "ghc-eventlog" / "heap-hc.eventlog"
+        self.assertIn("metric", report("timeline", "--drop", ".", log))
+        self.assertNotIn("metric", report("timeline", "--drop", ".", "--census", 1, log))
+
     def test_two_parts_of_the_same_runs(self):
         result = report("flat", "--base-time", "..1s", "--time", "1s..", *self.files()[:3])
         self.assertEqual([result[key] for key in ("base_runs", "runs", "base_total", "total")], [3, 3, 1000, 2333.333])

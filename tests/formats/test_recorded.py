@@ -145,6 +145,8 @@ class V8Lines(TestCase):
         self.assertEqual(lines(self.file, bare, keys=("self",)),
                          {"f /a.js:11": (30000,), "f /a.js:12": (30000,), "f ": (60000,),
                           "g /a.js:21": (40000,), "g ": (40000,)})
+        self.assertEqual(lines("--time", "20us..60us", self.file, bare, keys=("self",)),
+                         {"f /a.js:11": (15000,), "f /a.js:12": (25000,), "f ": (40000,)})
 
     def test_an_export_has_the_means_of_the_lines(self):
         exported = run(self.file, self.file, "--vs", self.file, "--export", "-", "--to", "pprof").stdout
@@ -184,6 +186,14 @@ class Callgrind(TestCase):
         self.assertEqual(lines("--strict", stdin=text),
                          {"main a.c:5": (321, 321), "main a.c:6": (0, 600), "f a.c:9": (600, 600)})
         self.assertEqual(lines("--metric", "Dr", stdin=text)["main a.c:5"], (70, 70))
+
+    def test_cost_on_line_0_has_a_row_with_no_line(self):
+        text = b"events: Ir\nfl=a.c\nfn=main\n0 1\n5 20\n0 300\ncfn=f\ncalls=1 0\n0 4000\nfn=f\n0 4000\n"
+        self.assertEqual(lines(stdin=text), {"main a.c:5": (20, 20), "main a.c": (301, 4301), "f a.c": (4000, 4000)})
+        self.assertEqual(lines("--hide", "^f$", stdin=text), {"main a.c:5": (20, 20), "main a.c": (4301, 4301)})
+
+    def test_a_file_with_nothing_but_line_0_has_no_lines(self):
+        self.assert_refused("no costs by line", "--report", "lines", self.write("p", "events: Ir\nfn=main\n0 1\n"))
 
 
 class CallgrindFilters(TestCase):

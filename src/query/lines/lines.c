@@ -2,6 +2,7 @@
 
 #include "base/progress.h"
 #include "base/sort.h"
+#include "model/sides.h"
 #include "query/lines/added_up.h"
 #include "query/samples/cursor.h"
 

@@ -18,7 +18,7 @@ static inline bool is_by_address(enum line_grain grain)
     return grain == BY_FUNCTION_ADDRESS || grain == BY_ADDRESS;
 }
 
-/* A line's self cost includes that of the hidden functions that it calls. */
+/* A line's self cost includes that of the hidden functions that it is known to call. */
 struct line_total {
     function_id function; /* as the profile now has it; if the row has several, the first */
     struct frame frame;   /* its line is 0 for the cost whose line is not known */

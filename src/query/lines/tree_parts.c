@@ -1,4 +1,5 @@
 /* Added-up line costs under the selection and filters of a tree. */
+#include "base/progress.h"
 #include "query/lines/added_up.h"
 #include "query/samples/cursor.h"
 
@@ -145,10 +146,6 @@ static int64_t unplaced_cost(const struct following *following, struct line_part
     const int64_t kept = kept_between(following, node, node + 1);
     if (placed == 0 || function_now(following, node) == NO_ID)
         return kept;
-
-    /* What estimated lines leave over is only their rounding. */
-    if (following->lineage.ancestor->recorded->lines.is_estimate)
-        return 0;
 
     const int64_t self = tree_self(following->loaded, following->metric, node);
     return line_parts_share(parts, saturating_multiply(self - placed, following->factor), kept,

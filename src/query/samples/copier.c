@@ -94,6 +94,9 @@ void copier_add_line_shares(struct sample_copier *copier, const struct tree *old
     to->metric_count = from->metric_count;
     to->is_estimate = from->is_estimate;
 
+    /* The lines of a node follow each other. */
+    node_id shared_node = NO_ID;
+    struct sharing kept[METRIC_LIMIT] = {0};
     for (struct line_cursor cursor = {.costs = from}; line_cursor_next(&cursor);) {
         const node_id old_node = cursor.cost.node;
         if (old_node == NO_ID || moved_to[old_node] == NO_ID)
@@ -101,11 +104,14 @@ void copier_add_line_shares(struct sample_copier *copier, const struct tree *old
 
         cursor.cost.node = moved_to[old_node];
         for (metric_id metric = 0; metric < from->metric_count; metric++) {
-            const int64_t whole = tree_self(old, metric, old_node);
-            const int64_t kept = builder_self(copier->builder, cursor.cost.node, metric);
-            cursor.values[metric] = share_of(cursor.values[metric], ratio_of(kept, whole));
-            to->is_estimate |= kept != whole;
+            if (old_node != shared_node) {
+                kept[metric].amount_left = builder_self(copier->builder, cursor.cost.node, metric);
+                kept[metric].weight_left = tree_self(old, metric, old_node);
+                to->is_estimate |= kept[metric].amount_left != kept[metric].weight_left;
+            }
+            cursor.values[metric] = sharing_take(&kept[metric], cursor.values[metric]);
         }
+        shared_node = old_node;
         line_costs_add(to, &cursor.cost, cursor.values, from->metric_count);
     }
 }

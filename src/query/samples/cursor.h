@@ -10,7 +10,6 @@
 #include "base/arithmetic.h"
 #include "base/progress.h"
 #include "model/lineage.h"
-#include "model/sides.h"
 
 #define ALL_TIME ((struct time_range){-INT64_MAX, INT64_MAX})
 
@@ -85,7 +84,7 @@ static inline bool cursor_is_outside_range(const struct sample_cursor *cursor)
     return !samples->have_durations || samples_end(samples, cursor->index) <= cursor->range.start;
 }
 
-/* False at the end, and once the work is cancelled. */
+/* False at the end. It polls, so a cancel can end a long walk early. */
 static inline bool cursor_next(struct sample_cursor *cursor)
 {
     const bool *chosen = cursor->lineage.selection.label_sets.at;

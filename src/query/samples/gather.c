@@ -174,40 +174,37 @@ static void split_by_line(struct gathering *gathering)
     }
 }
 
-static size_t place_of_sample(const struct gathering *gathering, size_t sample)
+static node_id node_of_sample(const struct gathering *gathering, size_t sample)
 {
     const struct recorded *gathered = &gathering->gathered;
-    return place_of(&gathering->profile->tree,
-                    stack_node(&gathered->stacks, gathered->samples.stack[sample]));
+    return stack_node(&gathered->stacks, gathered->samples.stack[sample]);
 }
 
 /* The tree holds rounded means, and the samples are those of all the runs. So each node's cost is
- * shared among its samples. Each takes its share of what is left, so that they add up exactly. */
+ * shared among its samples. */
 static void share_means(struct gathering *gathering, metric_id metric)
 {
     const struct tree *tree = &gathering->profile->tree;
     struct samples *samples = &gathering->gathered.samples;
     struct sample_column *column = &samples->value[metric];
 
-    int64_t *sum_left = memory_zeroed((size_t)tree->limit - tree->first + 1, sizeof *sum_left);
+    struct sharing *means = memory_zeroed((size_t)tree->limit - tree->first + 1, sizeof *means);
     for (size_t i = 0; i < samples->count; i++) {
-        int64_t *sum = &sum_left[place_of_sample(gathering, i)];
-        *sum = saturating_add(*sum, column_at(column, i));
+        const node_id node = node_of_sample(gathering, i);
+        struct sharing *mean = &means[place_of(tree, node)];
+        mean->amount_left = self_of(tree, gathering->first_column + metric, node);
+        mean->weight_left = saturating_add(mean->weight_left, column_at(column, i));
     }
 
-    int64_t *mean_left = copy_self_costs(gathering, metric);
     int64_t *shares = memory_alloc(samples->capacity, sizeof *shares);
     for (size_t i = 0; i < samples->count; i++) {
-        const size_t place = place_of_sample(gathering, i);
-        shares[i] = share_of(mean_left[place], ratio_of(column_at(column, i), sum_left[place]));
-        mean_left[place] -= shares[i];
-        sum_left[place] -= column_at(column, i);
+        struct sharing *mean = &means[place_of(tree, node_of_sample(gathering, i))];
+        shares[i] = sharing_take(mean, column_at(column, i));
     }
 
     free(column->at);
     column->at = shares;
-    free(mean_left);
-    free(sum_left);
+    free(means);
 }
 
 static bool has_negative_value(const struct samples *samples, metric_id metric)
@@ -228,7 +225,7 @@ static bool samples_add_up(const struct gathering *gathering)
     for (metric_id metric = 0; add_up && metric < gathering->metric_count; metric++) {
         int64_t *left = copy_self_costs(gathering, metric);
         for (size_t i = 0; i < gathered->samples.count; i++) {
-            int64_t *cost = &left[place_of_sample(gathering, i)];
+            int64_t *cost = &left[place_of(tree, node_of_sample(gathering, i))];
             *cost = saturating_add(*cost, -column_at(&gathered->samples.value[metric], i));
         }
 

@@ -1,5 +1,6 @@
 #include "query/samples/label_totals.h"
 
+#include "model/sides.h"
 #include "query/samples/cursor.h"
 
 struct set_total {

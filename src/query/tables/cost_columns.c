@@ -3,19 +3,26 @@
 #include "query/samples/cursor.h"
 #include "units/amount.h"
 
+/* A copy of no samples, as --split makes of an idle time, has no lineage that leads to any. */
+static bool shows_no_sample_of_many(const struct table_request *request)
+{
+    const struct profile *loaded = request->document->profile;
+    if (!loaded || !loaded->recorded || loaded->recorded->samples.count == 0)
+        return false;
+
+    const struct text metric = text_of(request->shown->metrics.at[request->metric].name);
+    const bool is_of_census = metrics_find(&loaded->metrics, metric) == NO_ID;
+    return !is_of_census && profile_magnitude(request->shown, request->metric) == 0;
+}
+
 bool request_has_samples(const struct table_request *request)
 {
     if (!request->shown)
         return false;
 
-    /* A copy of no samples, as --split makes of an idle time, has no lineage that leads to any. */
-    const struct profile *loaded = request->document->profile;
-    const bool is_empty = profile_magnitude(request->shown, request->metric) == 0;
-    if (is_empty && loaded && loaded->recorded && loaded->recorded->samples.count)
-        return true;
-
     struct sample_cursor cursor;
-    return cursor_start(&cursor, request->shown, request->metric, NULL);
+    return cursor_start(&cursor, request->shown, request->metric, NULL) ||
+           shows_no_sample_of_many(request);
 }
 
 bool request_has_two_sides(const struct table_request *request)

@@ -1,6 +1,7 @@
 /* The named stretches of a run: how long those of each name last, and the cost inside them. */
 #include "base/progress.h"
 #include "base/sort.h"
+#include "model/sides.h"
 #include "query/samples/choose.h"
 #include "query/samples/series.h"
 #include "query/tables/cost_columns.h"

@@ -1,4 +1,5 @@
 /* The chosen time, or else the run, in equal slices: the cost in each, and what the runtime did. */
+#include "model/sides.h"
 #include "query/samples/choose.h"
 #include "query/samples/slices.h"
 #include "query/samples/time_text.h"
