@@ -109,6 +109,13 @@ static void choose_files(struct session *session, const char *whole, const char 
     }
 }
 
+/* The fuzzer learns the words that are looked for, and a message may quote them from the input. */
+static bool is_misread(const struct error *error, const uint8_t *bytes, size_t size)
+{
+    const struct text input = {(const char *)bytes, size};
+    return strstr(error->message, PROFILE_NOT_VALID) && !text_find(input, PROFILE_NOT_VALID);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     const struct file whole = file_make(bytes, size);
@@ -121,7 +128,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct error error = {0};
     if (session_load(&session, &error))
         analyse_plain_and_filtered(&session, size);
-    else if (strstr(error.message, PROFILE_NOT_VALID))
+    else if (is_misread(&error, bytes, size))
         abort();
 
     session_free(&session);
