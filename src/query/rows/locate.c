@@ -104,7 +104,8 @@ static uint64_t heat(struct rows *rows, row_id row, metric_id metric)
         change_of(rows_cost(rows, row, baseline).weight, rows_cost(rows, row, metric).weight)));
 }
 
-row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
+/* With its heat. */
+static struct best heaviest_child(struct rows *rows, row_id parent, metric_id metric)
 {
     struct best best = {ROW_ROOT, 0};
     for (row_id child = rows_next_child(rows, parent, ROW_ROOT); child != ROW_ROOT;
@@ -113,7 +114,12 @@ row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
         if (is_better(&best, size) && !is_builtin(rows, child))
             best = (struct best){child, size};
     }
-    return best.row;
+    return best;
+}
+
+row_id locate_heaviest_child(struct rows *rows, row_id parent, metric_id metric)
+{
+    return heaviest_child(rows, parent, metric).row;
 }
 
 /* The path ends where it has thinned out to a twentieth. An inverted tree has its self cost on
@@ -123,20 +129,19 @@ row_id locate_along_hot_path(struct rows *rows, row_id start, metric_id metric)
     struct best best = {ROW_ROOT, 0};
     uint64_t least = 1, steps = 0;
 
-    for (row_id row = locate_heaviest_child(rows, start, metric);
-         row != ROW_ROOT && rows_walk_goes_on(rows, steps++);
-         row = locate_heaviest_child(rows, row, metric)) {
-        const uint64_t size = heat(rows, row, metric);
-        if (best.row != ROW_ROOT && size < least)
+    for (struct best step = heaviest_child(rows, start, metric);
+         step.row != ROW_ROOT && rows_walk_goes_on(rows, steps++);
+         step = heaviest_child(rows, step.row, metric)) {
+        if (best.row != ROW_ROOT && step.size < least)
             break;
 
         /* Below a real root, so that idle time beside the program's own does not count. */
-        if (rows_parent(rows, row) != ROW_ROOT || start != ROW_ROOT)
-            least = MAX(least, size / 20);
+        if (rows_parent(rows, step.row) != ROW_ROOT || start != ROW_ROOT)
+            least = MAX(least, step.size / 20);
 
-        const uint64_t own = own_heat(rows, row, metric);
+        const uint64_t own = own_heat(rows, step.row, metric);
         if (rows->view == VIEW_INVERTED || own >= best.size)
-            best = (struct best){row, own};
+            best = (struct best){step.row, own};
     }
     return best.row;
 }
@@ -170,6 +175,11 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
         }
         if (rows_weight(rows, row, metric) <= whole / 1000)
             continue;
+        rows_children(rows, row, &pending);
+
+        const uint64_t own = own_heat(rows, row, metric);
+        if (own == 0)
+            continue;
 
         const uint32_t index =
             map_intern(&heat_of, rows_function(rows, row), (uint32_t)heats.count);
@@ -177,12 +187,10 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
             vec_push(&heats, (struct function_heat){0, {ROW_ROOT, 0}});
 
         struct function_heat *function = &heats.at[index];
-        const uint64_t own = own_heat(rows, row, metric);
         function->sum += own;
         offer(&function->best, row, own);
         if (function->sum > hottest.function.sum)
             hottest.function = *function;
-        rows_children(rows, row, &pending);
     }
 
     vec_free(&heats);
@@ -196,16 +204,16 @@ static struct hottest find_hottest(struct rows *rows, metric_id metric)
  * no news, so there it is the largest part. */
 static row_id find_fan(struct rows *rows, metric_id metric)
 {
-    row_id row = locate_heaviest_child(rows, ROW_ROOT, metric);
+    struct best parent = heaviest_child(rows, ROW_ROOT, metric);
     const uint64_t whole = (uint64_t)comparison_magnitude(rows->profile, metric);
-    for (row_id child; (child = locate_heaviest_child(rows, row, metric)) != ROW_ROOT;
-         row = child) {
-        if (heat(rows, child, metric) >= heat(rows, row, metric) / 2)
+    for (struct best child; (child = heaviest_child(rows, parent.row, metric)).row != ROW_ROOT;
+         parent = child) {
+        if (child.size >= parent.size / 2)
             continue;
-        const bool is_whole_program = heat(rows, row, metric) >= whole - whole / 10;
-        return is_whole_program ? child : row;
+        const bool is_whole_program = parent.size >= whole - whole / 10;
+        return is_whole_program ? child.row : parent.row;
     }
-    return row;
+    return parent.row;
 }
 
 static row_id find_most_self_cost(struct rows *rows, metric_id metric,
