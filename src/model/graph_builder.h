@@ -7,6 +7,12 @@
 
 typedef VEC(int64_t) cost_vec;
 
+/* What finds the arcs at a vertex; see graph_builder_arc(). */
+struct vertex_arcs {
+    arc_id first_out, latest_in; /* NO_ID until there is one */
+    bool is_mapped;              /* its arcs out are in `arc_of` */
+};
+
 struct graph_builder {
     struct functions *functions;
     struct metrics metrics;
@@ -15,6 +21,7 @@ struct graph_builder {
     bool overflowed;
     VEC(struct vertex) vertices;
     VEC(struct arc) arcs;
+    VEC(struct vertex_arcs) arcs_at; /* by vertex */
     struct map vertex_of, arc_of;
     cost_vec self, total;            /* one value per metric for each vertex */
     cost_vec arc_cost[COLUMN_LIMIT]; /* by arc; those past the end are 0 */

@@ -1,5 +1,6 @@
 #include "model/builder.h"
 #include "model/check.h"
+#include "model/graph_builder.h"
 #include "tests/unit/suites.h"
 #include "units/amount.h"
 
@@ -157,6 +158,34 @@ static void the_check_finds_what_a_reader_got_wrong(void **state)
     functions_free(&functions);
 }
 
+/* Callers come in runs of any length, come back, repeat their callees and call themselves. */
+static void an_arc_keeps_its_id_in_any_order(void **state)
+{
+    enum { VERTICES = 12, ARCS = 200, ROUNDS = 300 };
+    (void)state;
+    const struct metrics metrics = {.at = {plain_bytes}, .count = 1};
+    for (uint64_t round = 0, seed = 7; round < ROUNDS; round++) {
+        struct graph_builder builder;
+        graph_builder_start(&builder, NULL, &metrics, GRAPH_MEASURED);
+        for (function_id function = 0; function < VERTICES; function++)
+            graph_builder_vertex(&builder, function);
+
+        arc_id expected[VERTICES][VERTICES], count = 0;
+        memset(expected, 0xff, sizeof expected);
+        const uint32_t usual_run = 1 + random_below(&seed, 2 * VERTICES);
+        vertex_id caller = 0;
+        for (unsigned step = 0; step < ARCS; step++) {
+            if (random_below(&seed, usual_run) == 0)
+                caller = random_below(&seed, VERTICES);
+            const vertex_id callee = random_below(&seed, VERTICES);
+            if (expected[caller][callee] == NO_ID)
+                expected[caller][callee] = count++;
+            assert_int_equal(graph_builder_arc(&builder, caller, callee), expected[caller][callee]);
+        }
+        graph_builder_discard(&builder);
+    }
+}
+
 int model_suite(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(locations_are_read_from_the_right),
@@ -164,6 +193,7 @@ int model_suite(void)
                                        cmocka_unit_test(symbols_are_demangled_on_demand),
                                        cmocka_unit_test(stacks_keep_frames_of_any_number),
                                        cmocka_unit_test(the_check_finds_what_a_reader_got_wrong),
+                                       cmocka_unit_test(an_arc_keeps_its_id_in_any_order),
                                        cmocka_unit_test(limits_hold_exactly)};
     return cmocka_run_group_tests_name("model", tests, NULL, NULL);
 }
