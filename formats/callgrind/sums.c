@@ -134,6 +134,7 @@ static inline void add_to_line(struct sums *sums, const struct frame *position, 
     if (costs->count == 0)
         return;
 
+    sums->has_places |= position->line || position->address;
     const struct line_cost entry = {
         .frame = *position, .function = sums->block.function, .callee = callee, .node = NO_ID};
     if (sums->repeats_lines)
@@ -234,14 +235,6 @@ static struct profile *finish_graph(struct sums *sums, struct error *error)
     return profile;
 }
 
-static bool has_any_place(const struct line_costs *lines)
-{
-    for (struct line_cursor cursor = {.costs = lines}; line_cursor_next(&cursor);)
-        if (cursor.cost.frame.line || cursor.cost.frame.address)
-            return true;
-    return false;
-}
-
 struct profile *sums_finish(struct sums *sums, struct error *error)
 {
     sums_end_block(sums);
@@ -251,7 +244,7 @@ struct profile *sums_finish(struct sums *sums, struct error *error)
     }
 
     pack_line_sums(sums);
-    if (!has_any_place(&sums->lines))
+    if (!sums->has_places)
         line_costs_free(&sums->lines);
 
     const bool counts_calls = sums->has_calls || sums->may_be_tree;

@@ -37,6 +37,7 @@ struct sums {
     metric_id events;
     struct graph_builder builder;
     struct line_costs lines;
+    bool has_places; /* some cost has a line or an address */
     bool has_calls;
     bool overflowed;
     int64_t self_total[METRIC_LIMIT]; /* of the blocks that have ended */
@@ -84,8 +85,11 @@ static inline void sums_add_next_self(struct sums *sums, uint32_t line, uint64_t
 {
     const struct line_position next = {sums->lines.last.entry, line, address};
     sums_add_all(sums, sums->block_self, costs->at, costs->count);
-    if (costs->count)
-        line_costs_pack(&sums->lines, next, costs->at, costs->count);
+    if (costs->count == 0)
+        return;
+
+    sums->has_places |= (line | address) != 0;
+    line_costs_pack(&sums->lines, next, costs->at, costs->count);
 }
 
 /* How many functions were called at a cost, and have no block of their own. */
