@@ -2,7 +2,8 @@
 
 enum {
     PROBE_BYTES = 2 << 10, /* a cut is first looked for in so many bytes */
-    LONGEST_PROBE = 1 << 20,
+    /* A probe reads its bytes once more, so a file whose cuts are further apart is streamed. */
+    LONGEST_PROBE = 128 << 10,
     FEWEST_PIECES_IN_PLACE = 4
 };
 

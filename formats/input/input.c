@@ -118,6 +118,15 @@ void input_close(struct input *input)
     free(input);
 }
 
+/* A window that is outgrown twice gets room for huge pages, which costs nothing until it is used.
+ * Doubling instead takes a tenth longer for 5 MB of very long lines. */
+static size_t next_capacity(size_t capacity)
+{
+    enum { ROOMY_BYTES = 16 << 20 };
+    const size_t least = capacity < (size_t)2 * WINDOW_BYTES ? WINDOW_BYTES : ROOMY_BYTES;
+    return MAX(capacity * 2, least);
+}
+
 static bool read_more(struct input *input)
 {
     if (input->ended)
@@ -128,7 +137,7 @@ static bool read_more(struct input *input)
     if (input->at != input->buffer)
         memmove(input->buffer, input->at, kept);
     if (kept > input->capacity / 2 || input->capacity < WINDOW_BYTES)
-        set_capacity(input, MAX(input->capacity * 2, WINDOW_BYTES));
+        set_capacity(input, next_capacity(input->capacity));
 
     const size_t room = MIN(input->capacity - kept, WINDOW_BYTES);
     size_t added = 0;

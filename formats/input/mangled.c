@@ -155,6 +155,11 @@ static struct text prefix_of(struct text line, struct text previous)
 {
     static bool (*const kinds[])(struct text *, struct text) = {take_timestamp, take_line_number,
                                                                 take_label, take_service};
+    /* No prefix goes past a semicolon, and a line of folded stacks can be one very long word. */
+    const char *semicolon = text_find(line, ";");
+    if (semicolon)
+        line = text_between(line.at, semicolon + 1);
+
     for (size_t i = 0; i < LENGTH(kinds); i++) {
         struct text rest = line;
         if (kinds[i](&rest, previous))
