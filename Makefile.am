@@ -512,6 +512,7 @@ unit_tests_SOURCES = \
 	tests/unit/model_test.c \
 	tests/unit/outline_test.c \
 	tests/unit/pack_test.c \
+	tests/unit/source_test.c \
 	tests/unit/statistics_test.c \
 	tests/unit/suites.h \
 	tests/unit/symbols_test.c \

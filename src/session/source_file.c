@@ -1,5 +1,6 @@
 #include "session/source_file.h"
 
+#include "base/progress.h"
 #include "formats/registry.h"
 #include "session/source_fit.h"
 
@@ -100,7 +101,7 @@ best_candidate(const candidate_vec *candidates, const definition_vec *definition
 {
     const struct source_candidate *best = NULL;
     unsigned best_fit = 0;
-    for (size_t i = 0; i < candidates->count; i++) {
+    for (size_t i = 0; i < candidates->count && progress_poll(i, candidates->count); i++) {
         const struct source_candidate *candidate = &candidates->at[i];
         if (candidate->match == PATH_ABSOLUTE)
             return candidate;
@@ -134,6 +135,12 @@ struct source_answer source_find(struct session *session, const char *source_fol
     const struct source_candidate *best =
         best_candidate(&answer.candidates, &definitions, &answer.several_fit);
     vec_free(&definitions);
+
+    /* Part of a search could settle on the wrong file. */
+    if (progress_cancelled()) {
+        source_candidates_free(&answer.candidates);
+        return (struct source_answer){0};
+    }
     if (!best)
         return answer;
 

@@ -20,7 +20,7 @@ uint32_t source_file_id(struct session *session, function_id function, struct te
 
 /* Which file on disk is `file`, which has some of a function's code. Another file of the same name
  * is never taken on trust: it has to have the profile's functions where the profile says. The
- * answer is remembered, so that it stands when the file is edited. */
+ * answer is remembered, so that it stands when the file is edited. A cancel gives no answer. */
 struct source_answer source_find(struct session *session, const char *source_folder,
                                  function_id function, struct text file);
 

@@ -117,12 +117,9 @@ static void search_below(struct search *search, const char *root)
     size_t entries = 0;
     vec_push(&pending, text_copy(text_of(root)));
     for (size_t next = 0; next < pending.count; next++) {
-        if (entries < MOST_ENTRIES_SEARCHED)
+        if (entries < MOST_ENTRIES_SEARCHED && progress_poll(entries, MOST_ENTRIES_SEARCHED))
             entries += search_folder(search, pending.at[next], &pending);
         free(pending.at[next]);
-
-        /* Even a cancel waits for the end, as part of a search could settle on the wrong file. */
-        progress_poll(entries, MOST_ENTRIES_SEARCHED);
     }
     vec_free(&pending);
 }

@@ -27,7 +27,7 @@ typedef VEC(struct source_candidate) candidate_vec;
 
 /* The regular files that have the last component of `file`, each once, the best path first. They
  * come from under `source_folder`, which may be NULL; or if it has none, from beside the profile
- * and under the working directory. */
+ * and under the working directory. After a cancel they are only a part. */
 candidate_vec source_search(struct text file, const char *source_folder, const char *profile_path);
 void source_candidates_free(candidate_vec *candidates);
 

@@ -17,6 +17,7 @@ int ghc_suite(void);
 int input_suite(void);
 int model_suite(void);
 int outline_suite(void);
+int source_suite(void);
 int symbols_suite(void);
 int statistics_suite(void);
 int pack_suite(void);

@@ -1,5 +1,6 @@
 /* From the profile to the code, in the user's editor. */
 #include "base/process.h"
+#include "base/progress.h"
 #include "ui/commands/commands.h"
 #include "ui/panes/source/source_pane.h"
 #include "ui/terminal/terminal.h"
@@ -63,7 +64,7 @@ void open_editor(struct browser *browser, int unused)
     (void)unused;
     struct ui_state *ui = &browser->ui;
     const struct edit_place place = place_to_edit(browser);
-    if (!place.path)
+    if (!place.path || progress_cancelled())
         return;
 
     terminal_pause();
