@@ -77,25 +77,30 @@ static void permute_ids(uint32_t **column, uint32_t **spare, const node_id *plac
     *spare = from;
 }
 
-/* Most nodes of a sampled profile have no cost of their own, and need not move. */
+/* Most nodes of a sampled profile have no cost of their own, so only the other costs are lifted out
+ * and put back. The memory that is not needed for them is never touched. */
 static void permute_costs(struct builder *builder, const node_id *place)
 {
     const node_id count = builder->count;
-    int64_t *to = memory_alloc((size_t)count + 1, sizeof *to);
+    int64_t *values = memory_alloc(count, sizeof *values);
+    node_id *goes_to = memory_alloc(count, sizeof *goes_to);
     for (metric_id metric = 0; metric < builder->metrics.count; metric++) {
-        int64_t *from = builder->cost[metric];
+        int64_t *cost = builder->cost[metric] + 1; /* past the root's */
         progress_poll(count, 0);
-        memset(to, 0, ((size_t)count + 1) * sizeof *to);
+
+        node_id lifted = 0;
         for (node_id node = 0; node < count; node++) {
-            const node_id coming = ahead_of(node, count);
-            __builtin_prefetch(&to[from[coming + 1] ? place[coming] + 1 : 0], 1);
-            to[from[node + 1] ? place[node] + 1 : 0] = from[node + 1];
+            values[lifted] = cost[node];
+            goes_to[lifted] = place[node];
+            lifted += cost[node] != 0;
+            cost[node] = 0;
         }
-        to[0] = from[0];
-        builder->cost[metric] = to;
-        to = from;
+
+        for (node_id i = 0; i < lifted; i++)
+            cost[goes_to[i]] = values[i];
     }
-    free(to);
+    free(goes_to);
+    free(values);
 }
 
 node_id *builder_put_in_preorder(struct builder *builder, node_id **new_place)
