@@ -94,8 +94,11 @@ CLOCK = "-e cpu-clock:u -c 200000"
 
 
 def comparable(name):
-    """Code with no symbol counts as one function. So do a library's stubs, which perf 6.1 names wrongly."""
-    if re.match(r"(0x)?[0-9a-f]{16}$|\[unknown]", name):
+    """Code with no symbol counts as one function. So do a library's stubs, which perf 6.1 names wrongly.
+
+    `_init` has no size, and perf stretches it past its section, over the nameless code in front of the stubs.
+    """
+    if re.match(r"(0x)?[0-9a-f]{16}$|\[unknown]|_init$", name):
         return "[unknown]"
     return re.sub(r".*@plt$", "@plt", name)
 
