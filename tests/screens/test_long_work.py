@@ -26,3 +26,14 @@ class LongWork(ScreenTest):
         self.wait_for("Cancelled")
         self.assertEqual(self.screen().splitlines()[:20], before)
         self.assertEqual([path.name for path in self.folder.glob("*pb*")], [])
+
+    def test_a_pane_that_is_cancelled_over_another_shows_no_partial_figures(self):
+        # Each sample has a process and a thread of its own, so it is the labels that take the time.
+        samples = (f"app {pid}/{pid} 1.0: 1 cycles: 5c14 work+0x10 (/bin/app)\n" for pid in range(1, 800_001))
+        self.write("threads.txt", "".join(samples))
+        self.start("threads.txt")
+        self.type("c")
+        self.wait_for("Callees")
+
+        self.press("w", "Escape")
+        self.assertNotIn("Threads and labels", self.wait_for("Cancelled"))

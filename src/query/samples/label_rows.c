@@ -1,5 +1,6 @@
 #include "query/samples/label_rows.h"
 
+#include "base/progress.h"
 #include "query/filter/name_list.h"
 #include "query/samples/label_totals.h"
 
@@ -23,7 +24,7 @@ static void add_side(struct label_rows *rows, const struct profile *profile, met
     label_total_vec totals = label_totals(profile, column);
     struct buffer lasting = {0};
 
-    for (size_t i = 0; i < totals.count; i++) {
+    for (size_t i = 0; i < totals.count && progress_step(i, totals.count); i++) {
         const struct label label = totals.at[i].label;
         lasting.count = 0;
         label_add_lasting_value(&lasting, label);

@@ -16,7 +16,8 @@ label_total_vec label_totals(const struct profile *profile, metric_id column)
         return totals;
 
     const struct labels *labels = &cursor.recorded->labels;
-    struct set_total *sets = memory_zeroed(labels_set_count(labels), sizeof *sets);
+    const size_t set_count = labels_set_count(labels);
+    struct set_total *sets = memory_zeroed(set_count, sizeof *sets);
     while (cursor_next(&cursor)) {
         struct set_total *set = &sets[cursor.labels];
         set->total = saturating_add(set->total, cursor_value(&cursor, column));
@@ -25,7 +26,7 @@ label_total_vec label_totals(const struct profile *profile, metric_id column)
 
     /* Labels that were renamed can have become alike. */
     struct labels distinct = {0};
-    for (label_set set = 0; set < labels_set_count(labels); set++) {
+    for (label_set set = 0; set < set_count && progress_step(set, set_count); set++) {
         for (size_t i = 0; sets[set].has_samples && i < label_set_size(labels, set); i++) {
             const struct label *label = label_set_member(labels, set, i);
             const label_id id = labels_add(&distinct, label->key, label->value);

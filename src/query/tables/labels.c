@@ -1,4 +1,5 @@
 /* The cost under each value of each label. */
+#include "base/progress.h"
 #include "query/samples/label_rows.h"
 #include "query/tables/cost_columns.h"
 
@@ -9,7 +10,7 @@ static void add_rows(struct table *table, const struct table_request *request)
     struct label_rows rows =
         label_rows_make(request->shown, request->metric, request->compares_runs);
     struct buffer name = {0};
-    for (uint32_t i = 0; i < rows.all.count; i++) {
+    for (uint32_t i = 0; i < rows.all.count && progress_step(i, rows.all.count); i++) {
         const struct label_row *row = &rows.all.at[i];
         name.count = 0;
         buffer_add(&name, row->label.key);

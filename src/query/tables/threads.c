@@ -1,5 +1,6 @@
 /* The threads of a profile, by name: their cost, and for Haskell's, where their time went. */
 #include "base/arithmetic.h"
+#include "base/progress.h"
 #include "query/runtime/advice.h"
 #include "query/runtime/thread_times.h"
 #include "query/samples/label_rows.h"
@@ -108,7 +109,7 @@ static void add_costs(struct listing *listing, const struct table_request *reque
     cost_table_describe(listing->table, request, "thread");
     struct label_rows rows =
         label_rows_make(request->shown, request->metric, request->compares_runs);
-    for (size_t i = 0; i < rows.all.count; i++) {
+    for (size_t i = 0; i < rows.all.count && progress_step(i, rows.all.count); i++) {
         const struct label_row *row = &rows.all.at[i];
         if (text_equal(row->label.key, LABEL_THREAD))
             cost_cells_set(cells_of(listing, row->label.value) + COSTS, row->before, row->after);
